@@ -1,0 +1,99 @@
+// What ranks say. BOOST_DESCRIBE lists each type's JSON fields; see json_codec.hpp for the rules.
+#pragma once
+
+#include "model/groups.hpp"
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rankdbg {
+
+BOOST_DEFINE_ENUM_CLASS(RankState, Starting, Running, Stopped, Exited, Detached, Lost)
+BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal)
+BOOST_DEFINE_ENUM_CLASS(StopMode, All, Single)
+BOOST_DEFINE_ENUM_CLASS(StartAt, Init, Main)
+BOOST_DEFINE_ENUM_CLASS(Stream, Stdout, Stderr)
+// User: the program's own code. Mpi: one MPI call with all its inner frames. System: libc and the like.
+BOOST_DEFINE_ENUM_CLASS(FrameKind, User, Mpi, System)
+
+// A place in the code. Without debug information it has a function and perhaps a library, no more.
+struct Place {
+    static constexpr bool flatJson = true;
+    std::optional<std::string> function;
+    std::optional<std::string> file; // the last part of path
+    std::optional<int> line;
+    std::optional<std::string> path;
+    std::optional<std::string> library;
+    auto operator<=>(const Place&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Place, (), (function, file, line, path, library))
+
+struct Frame {
+    Place place;
+    FrameKind kind = FrameKind::User;
+    auto operator<=>(const Frame&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Frame, (), (place, kind))
+
+// Why a rank stopped. The place is the user's innermost frame.
+struct Stop {
+    static constexpr bool flatJson = true;
+    StopReason reason = StopReason::Interrupt;
+    Place place;
+    std::optional<std::string> inside; // the MPI or system call that the user's frame is in
+    std::optional<BreakpointId> breakpoint;
+    std::optional<std::string> signal;
+    std::optional<std::string> returned; // the result of the function that finish left
+    std::optional<std::string> note;     // such as why a condition could not be tested
+    auto operator<=>(const Stop&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Stop, (), (reason, place, inside, breakpoint, signal, returned, note))
+
+// How a process ended: one of the two is set.
+struct Exit {
+    static constexpr bool flatJson = true;
+    std::optional<int> code;
+    std::optional<std::string> signal;
+    [[nodiscard]] bool clean() const { return code == 0; }
+    auto operator<=>(const Exit&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Exit, (), (code, signal))
+
+// One rank's answer to a command. Each command fills the fields that docs/protocol.md lists for it.
+struct Answer {
+    static constexpr bool flatJson = true;
+    std::optional<std::string> value;
+    std::optional<std::string> error;
+    std::optional<bool> cut; // value or frames is only the beginning
+    std::optional<RankState> state;
+    std::optional<StopReason> reason;
+    Place place;
+    std::optional<std::string> inside;
+    std::optional<int> code;
+    std::optional<std::string> signal;
+    std::optional<std::vector<Frame>> frames; // innermost first
+    std::optional<int> level;                 // the selected frame's index in frames
+    std::optional<int> hits;
+    std::optional<bool> pending; // a breakpoint's location is in no loaded code yet
+
+    static Answer failure(std::string message) { return {.error = std::move(message)}; }
+    // Values that merely begin alike are not equal.
+    [[nodiscard]] bool mergeable() const { return !(cut && value); }
+    auto operator<=>(const Answer&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Answer, (),
+                      (value, error, cut, state, reason, place, inside, code, signal, frames, level, hits,
+                       pending))
+
+using Answers = Groups<Answer>;
+
+struct Variable {
+    std::string name;
+    Answers groups;
+};
+BOOST_DESCRIBE_STRUCT(Variable, (), (name, groups))
+
+} // namespace rankdbg

@@ -1,0 +1,128 @@
+#include "model/command_table.hpp"
+
+#include "model/command_arguments.hpp"
+
+namespace rankdbg {
+namespace {
+
+using Text = std::string_view;
+using namespace arguments;
+
+constexpr Text ranks = "Choosing ranks";
+constexpr Text breaks = "Breakpoints";
+constexpr Text running = "Running";
+constexpr Text looking = "Looking";
+constexpr Text session = "The session";
+
+constexpr Text stepping =
+    "A rank inside MPI first returns to the user's frame. At the prompt it returns after 2 s and names the "
+    "ranks that still run; they stop when their step ends. In a batch run it waits until --timeout.";
+
+const std::vector<CommandSpec>& table() {
+    static const std::vector<CommandSpec> specs = {
+        {"focus", "", ranks, "[SET]", "Choose the ranks that commands act on",
+         "SET is ranks and ranges such as 0-3,7, or `all`, or a group's name. Without SET it shows the "
+         "focus.",
+         Argument::Ranks, focus},
+        {"on", "", ranks, "SET COMMAND", "Run one command on other ranks than the focus",
+         "`on 2 break halo` sets a breakpoint for rank 2 only.", Argument::Ranks, nullptr},
+        {"group", "", ranks, "[NAME SET]", "Name a rank set", "Without arguments it lists the groups.",
+         Argument::Ranks, group},
+        {"status", "", ranks, "", "Show each rank's state and place", "", Argument::Other,
+         [](Text text) { return none(text, command::Status{}); }},
+
+        {"break", "b br", breaks, "[LOCATION] [--stop all|single] [if EXPR]",
+         "Set a breakpoint for the ranks in focus",
+         "LOCATION is FILE:LINE, a LINE of the current file or a FUNCTION; the default is the current line. "
+         "With `--stop all` a hit stops every rank, once the others have had a moment to arrive. With "
+         "`--stop "
+         "single` only the ranks that hit it stop. EXPR is tested on each rank and may use $rank, $size and "
+         "$host. A location in no loaded code stays pending until a library brings it.",
+         Argument::Location, [](Text text) { return breakpoint(text, false); }},
+        {"tbreak", "tb", breaks, "[LOCATION] [--stop all|single] [if EXPR]",
+         "Set a breakpoint that stops each rank once", "", Argument::Location,
+         [](Text text) { return breakpoint(text, true); }},
+        {"delete", "d", breaks, "[NUMBER...]", "Delete breakpoints, or all of them",
+         "It deletes them for every rank. `on SET delete` takes them from those ranks only.", Argument::Other,
+         remove},
+        {"enable", "en", breaks, "[NUMBER...]", "Switch breakpoints on", "", Argument::Other,
+         [](Text text) { return enable(text, true); }},
+        {"disable", "dis disa", breaks, "[NUMBER...]", "Switch breakpoints off", "", Argument::Other,
+         [](Text text) { return enable(text, false); }},
+        {"ignore", "", breaks, "NUMBER COUNT", "Let each rank in focus pass a breakpoint COUNT times", "",
+         Argument::Other, ignore},
+        {"info breakpoints", "", breaks, "", "List the breakpoints, with each rank's hits", "",
+         Argument::Other, [](Text text) { return none(text, command::ListBreakpoints{}); }},
+        {"set stop", "", breaks, "[all|single]", "Choose what a breakpoint stops unless it says otherwise",
+         "It applies to existing breakpoints too, and to crashes.", Argument::Other, stopMode},
+
+        {"continue", "c cont fg", running, "[&]", "Run the ranks in focus",
+         "It returns when a breakpoint has stopped ranks, or when none in focus still runs. Ctrl-C "
+         "interrupts "
+         "them. With `&` it returns at once, as do the other commands here.",
+         Argument::Other, [](Text text) { return resume(text, Motion::Continue); }},
+        {"next", "n", running, "[COUNT] [&]", "Run to the next line, over calls", stepping, Argument::Other,
+         [](Text text) { return resume(text, Motion::Next); }},
+        {"step", "s", running, "[COUNT] [&]", "Run to the next line, into calls", stepping, Argument::Other,
+         [](Text text) { return resume(text, Motion::Step); }},
+        {"finish", "fin", running, "[&]", "Run until the selected frame returns", stepping, Argument::Other,
+         [](Text text) { return resume(text, Motion::Finish); }},
+        {"until", "u", running, "[LOCATION] [&]", "Run to a later line, or to LOCATION",
+         "Like `next`, but it runs a loop to its end. With LOCATION it stops there, or when the frame "
+         "returns.",
+         Argument::Location, [](Text text) { return resume(text, Motion::Until); }},
+        {"interrupt", "", running, "[&]", "Stop the ranks in focus", "", Argument::Other, interrupt},
+        {"wait", "", running, "", "Wait until every rank in focus has stopped or exited", "", Argument::Other,
+         [](Text text) { return none(text, command::Wait{}); }},
+
+        {"where", "bt backtrace", looking, "[--mpi]", "Show the stacks, merged into one tree",
+         "An MPI call is one frame. `--mpi` shows the frames inside it too.", Argument::Other, where},
+        {"up", "", looking, "[COUNT]", "Select the caller's frame", "", Argument::Other,
+         [](Text text) { return moveFrame(text, 1); }},
+        {"down", "", looking, "[COUNT]", "Select the frame that this one called", "", Argument::Other,
+         [](Text text) { return moveFrame(text, -1); }},
+        {"frame", "f", looking, "[LEVEL]", "Show the selected frame, or select one",
+         "Level 0 is the innermost frame that `where` shows. Each stop selects the user's innermost frame.",
+         Argument::Other, frame},
+        {"list", "l", looking, "[LOCATION]", "Show the source around each rank's line, or around LOCATION",
+         "A second `list` shows the lines that follow.", Argument::Location, list},
+        {"print", "p", looking, "[/FORMAT] EXPR", "Show a value on each rank; equal values merge",
+         "EXPR is in the language of the selected frame, and may use $rank, $size and $host. FORMAT is one "
+         "of "
+         "GDB's letters, such as x. A value that is too long ends in `(cut)` and never merges.",
+         Argument::Expression, print},
+        {"info locals", "", looking, "", "Show the selected frame's local variables", "", Argument::Other,
+         [](Text text) { return none(text, command::Locals{}); }},
+        {"info args", "", looking, "", "Show the selected frame's arguments", "", Argument::Other,
+         [](Text text) { return none(text, command::Locals{command::Scope::Arguments}); }},
+        {"info sources", "", looking, "", "List the program's source files", "", Argument::Other,
+         [](Text text) { return none(text, command::ListSources{}); }},
+        {"display", "disp", looking, "[EXPR]", "Watch a value: show it for each rank at every stop",
+         "$rank is always watched. A watch never calls a function of the program. Without EXPR it shows "
+         "every "
+         "watch now.",
+         Argument::Expression, display},
+        {"undisplay", "", looking, "[NUMBER...]", "Remove watches, or all of them", "", Argument::Other,
+         undisplay},
+        {"assert", "", looking, "EXPR", "Fail unless EXPR is true on every rank in focus",
+         "A batch run in which one fails exits with status 1.", Argument::Expression, assertion},
+
+        {"help", "h", session, "[COMMAND]", "List the commands, or explain one", "", Argument::CommandName,
+         help},
+        {"quit", "q exit", session, "", "End the job and the session", "", Argument::Other,
+         [](Text text) { return none(text, command::Quit{}); }},
+    };
+    return specs;
+}
+
+} // namespace
+
+std::span<const CommandSpec> commandTable() {
+    return table();
+}
+
+std::string CommandSpec::usage() const {
+    return std::string(name) + (arguments.empty() ? "" : " ") + std::string(arguments);
+}
+
+} // namespace rankdbg

@@ -1,0 +1,39 @@
+// Every prompt command with its help and its parser. Help, completion and docs/commands.md come from here.
+#pragma once
+
+#include "model/commands.hpp"
+
+#include <span>
+
+namespace rankdbg {
+
+// What a command's argument is, for completion.
+enum class Argument { Other, Expression, Location, Ranks, CommandName };
+
+struct CommandSpec {
+    std::string_view name;    // two words for the `info` and `set` commands
+    std::string_view aliases; // separated by spaces
+    std::string_view section;
+    std::string_view arguments;
+    std::string_view summary;
+    std::string_view details;
+    Argument argument = Argument::Other;
+    // Null for `on`, which wraps another command. An empty error means "show the usage".
+    Result<Command> (*parse)(std::string_view arguments) = nullptr;
+
+    [[nodiscard]] std::string usage() const;
+};
+
+std::span<const CommandSpec> commandTable();
+
+struct FoundCommand {
+    const CommandSpec* spec = nullptr;
+    std::string_view arguments;
+};
+// Finds the command that a line starts with, by name, alias or unambiguous prefix.
+Result<FoundCommand> findCommand(std::string_view line);
+
+Result<std::string> helpText(const std::optional<std::string>& topic);
+std::string commandReferenceMarkdown();
+
+} // namespace rankdbg

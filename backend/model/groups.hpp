@@ -1,0 +1,83 @@
+// Every answer is a list of groups: a rank set and the one value that those ranks share.
+#pragma once
+
+#include "model/rank_set.hpp"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+namespace rankdbg {
+
+template <class T>
+struct Group {
+    RankSet ranks;
+    T value;
+    bool operator==(const Group&) const = default;
+};
+
+template <class T>
+using Groups = std::vector<Group<T>>;
+
+// Collects values and joins the equal ones. A value whose mergeable() is false keeps its own group.
+template <class T>
+class Merger {
+public:
+    void add(const RankSet& ranks, T value) {
+        if (ranks.empty()) {
+            return;
+        }
+        if constexpr (requires { value.mergeable(); }) {
+            if (!value.mergeable()) {
+                apart_.push_back({ranks, std::move(value)});
+                return;
+            }
+        }
+        auto& ranges = merged_[std::move(value)];
+        ranges.insert(ranges.end(), ranks.ranges().begin(), ranks.ranges().end());
+    }
+
+    void add(Groups<T> groups) {
+        for (auto& group : groups) {
+            add(group.ranks, std::move(group.value));
+        }
+    }
+
+    [[nodiscard]] bool empty() const { return merged_.empty() && apart_.empty(); }
+
+    // Empties the merger. Groups come in the order of their lowest rank.
+    Groups<T> take() {
+        Groups<T> groups = std::exchange(apart_, {});
+        while (!merged_.empty()) {
+            auto node = merged_.extract(merged_.begin());
+            groups.push_back({RankSet::fromRanges(std::move(node.mapped())), std::move(node.key())});
+        }
+        std::sort(groups.begin(), groups.end(),
+                  [](const auto& a, const auto& b) { return a.ranks.front() < b.ranks.front(); });
+        return groups;
+    }
+
+private:
+    std::map<T, std::vector<RankSet::Range>> merged_;
+    Groups<T> apart_;
+};
+
+template <class T>
+RankSet ranksOf(const Groups<T>& groups) {
+    RankSet ranks;
+    for (const auto& group : groups) {
+        ranks |= group.ranks;
+    }
+    return ranks;
+}
+
+// Takes the ranks out of every group, and drops the groups that become empty.
+template <class T>
+void removeRanks(Groups<T>& groups, const RankSet& ranks) {
+    for (auto& group : groups) {
+        group.ranks -= ranks;
+    }
+    std::erase_if(groups, [](const auto& group) { return group.ranks.empty(); });
+}
+
+} // namespace rankdbg

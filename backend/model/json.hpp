@@ -1,0 +1,26 @@
+// The JSON Lines protocol of docs/protocol.md, for both of its ends. Lines carry no newline.
+#pragma once
+
+#include "model/commands.hpp"
+#include "model/events.hpp"
+
+namespace rankdbg {
+
+std::string encodeEvent(const Event& event);
+// `id` is the JSON text of the request's id, which may be of any type.
+std::string encodeResult(const event::CommandResult& result, const std::optional<std::string>& id);
+// Fails on a type that it does not know; a client skips such lines.
+Result<Event> decodeEvent(std::string_view line);
+
+std::string encodeRequest(std::int64_t id, const Request& request);
+// A command as typed at the prompt.
+std::string encodeRequest(std::int64_t id, std::string_view commandText);
+
+struct DecodedRequest {
+    std::optional<std::string> id; // JSON text
+    std::string text;              // for the result's "command"
+    Result<Request> request;
+};
+DecodedRequest decodeRequest(std::string_view line);
+
+} // namespace rankdbg

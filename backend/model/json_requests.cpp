@@ -1,0 +1,55 @@
+#include "model/command_parser.hpp"
+#include "model/json.hpp"
+#include "model/json_codec.hpp"
+
+namespace rankdbg {
+namespace {
+
+Result<Request> readRequest(const codec::Json& object, std::string& text) {
+    Result<Request> request = Request{};
+    if (object.contains("command")) {
+        object.at("command").get_to(text);
+        request = parseCommand(text);
+    } else if (object.contains("request")) {
+        object.at("request").get_to(text);
+        codec::readTagged(object, request->command, "request");
+    } else {
+        throw std::invalid_argument(R"(it has neither "command" nor "request")");
+    }
+    if (request && !request->ranks && object.contains("ranks")) {
+        request->ranks = object.at("ranks").get<std::string>();
+    }
+    return request;
+}
+
+} // namespace
+
+std::string encodeRequest(std::int64_t id, const Request& request) {
+    auto object = codec::writeTagged(request.command, "request");
+    object["id"] = id;
+    if (request.ranks) {
+        object["ranks"] = *request.ranks;
+    }
+    return codec::toLine(object);
+}
+
+std::string encodeRequest(std::int64_t id, std::string_view commandText) {
+    return codec::toLine({{"id", id}, {"command", commandText}});
+}
+
+DecodedRequest decodeRequest(std::string_view line) {
+    DecodedRequest decoded;
+    try {
+        const auto object = codec::Json::parse(line);
+        if (object.contains("id") && object.at("id").is_primitive()) {
+            decoded.id = codec::toLine(object.at("id"));
+        }
+        decoded.request = readRequest(object, decoded.text);
+    } catch (const std::exception& error) {
+        decoded.request = fail("Cannot read the request: " + std::string(error.what()) +
+                               R"( A request is one line such as {"id":1,"command":"print nx"}.)");
+    }
+    return decoded;
+}
+
+} // namespace rankdbg

@@ -1,0 +1,20 @@
+// Ranks' stacks merged from the outermost frame inwards: a branch is where they part.
+#pragma once
+
+#include "model/answer.hpp"
+
+namespace rankdbg {
+
+struct StackNode {
+    Frame frame;
+    RankSet ranks;
+    std::vector<StackNode> children; // in the order of their lowest rank
+};
+
+// Takes the groups of a `where` result, and skips those without frames.
+std::vector<StackNode> mergeStacks(const Answers& stacks);
+
+// "halo at a.f90:41", "poll in libc.so.6" or "MPI_Recv".
+std::string describe(const Place& place);
+
+} // namespace rankdbg
