@@ -1,0 +1,80 @@
+#include "io/descendants.hpp"
+
+#include "io/files.hpp"
+#include "model/text.hpp"
+
+#include <csignal>
+#include <filesystem>
+#include <map>
+#include <unistd.h>
+
+namespace rankdbg::io {
+namespace {
+
+struct ProcessStatus {
+    int pid = 0;
+    int parent = 0;
+    bool alive = false;
+    std::uint64_t startTime = 0;
+};
+
+std::optional<ProcessStatus> statusOf(int pid) {
+    // Positions in proc(5)'s list, counted from the field after the name, which may hold any character.
+    constexpr std::size_t state = 0;
+    constexpr std::size_t parent = 1;
+    constexpr std::size_t threads = 17;
+    constexpr std::size_t startTime = 19;
+    const auto text = readFile("/proc/" + std::to_string(pid) + "/stat").value_or("");
+    const auto fields = split(trim(std::string_view(text).substr(text.rfind(')') + 1)), ' ');
+    if (fields.size() <= startTime) {
+        return std::nullopt;
+    }
+    // A process whose main thread has ended shows as a zombie while its other threads run on.
+    const bool ended = (fields[state] == "Z" || fields[state] == "X") && parseInt(fields[threads]) <= 1;
+    return ProcessStatus{.pid = pid,
+                         .parent = parseInt(fields[parent]).value_or(0),
+                         .alive = !ended,
+                         .startTime = std::stoull(std::string(fields[startTime]))};
+}
+
+// Parents come before their children.
+std::vector<int> liveDescendants() {
+    std::multimap<int, ProcessStatus> byParent;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+        const auto pid = parseInt(entry.path().filename().string());
+        if (const auto status = pid ? statusOf(*pid) : std::nullopt) {
+            byParent.emplace(status->parent, *status);
+        }
+    }
+    std::vector<int> family{::getpid()};
+    std::vector<int> live;
+    for (std::size_t next = 0; next < family.size(); ++next) {
+        while (const auto child = byParent.extract(family[next])) {
+            family.push_back(child.mapped().pid);
+            if (child.mapped().alive) {
+                live.push_back(child.mapped().pid);
+            }
+        }
+    }
+    return live;
+}
+
+} // namespace
+
+void signalDescendants(int signal) {
+    for (const int pid : liveDescendants()) {
+        ::kill(pid, signal);
+    }
+}
+
+bool hasDescendants() {
+    return !liveDescendants().empty();
+}
+
+std::optional<std::uint64_t> processStartTime(int pid) {
+    const auto status = statusOf(pid);
+    return status && status->alive ? std::optional(status->startTime) : std::nullopt;
+}
+
+} // namespace rankdbg::io

@@ -1,0 +1,18 @@
+// The processes below this one, read from /proc. Only a child subreaper keeps those whose parent ended.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace rankdbg::io {
+
+// A process may fork meanwhile: to end them all, repeat SIGKILL while hasDescendants().
+void signalDescendants(int signal);
+// Zombies do not count.
+bool hasDescendants();
+
+// When a process started, in clock ticks since boot, which tells it from a later user of its pid.
+// Absent once it has ended, as a zombie too.
+std::optional<std::uint64_t> processStartTime(int pid);
+
+} // namespace rankdbg::io
