@@ -51,11 +51,12 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
     return pointers;
 }
 
+using Clock = std::chrono::steady_clock;
+
 // Reads both pipes to their ends. False if the deadline came first.
-bool collect(std::array<pollfd, 2> pipes, std::array<std::string*, 2> texts, Duration limit) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
+bool collect(std::array<pollfd, 2> pipes, std::array<std::string*, 2> texts, Clock::time_point deadline) {
     while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
-        const auto left = std::chrono::duration_cast<Duration>(deadline - std::chrono::steady_clock::now());
+        const auto left = std::chrono::duration_cast<Duration>(deadline - Clock::now());
         if (left.count() <= 0) {
             return false;
         }
@@ -73,6 +74,17 @@ bool collect(std::array<pollfd, 2> pipes, std::array<std::string*, 2> texts, Dur
                 pipes[i].fd = -1;
             }
         }
+    }
+    return true;
+}
+
+// A command may close its output and live on. False if the deadline came first.
+bool reap(int pid, int& status, Clock::time_point deadline) {
+    while (::waitpid(pid, &status, WNOHANG) == 0) {
+        if (Clock::now() >= deadline) {
+            return false;
+        }
+        ::poll(nullptr, 0, 1);
     }
     return true;
 }
@@ -145,16 +157,16 @@ Result<Captured> capture(Launch launch, Duration limit) {
     out.write.reset();
     err.write.reset();
     Captured captured;
-    const bool ended = collect({pollfd{out.read.get(), POLLIN, 0}, pollfd{err.read.get(), POLLIN, 0}},
-                               {&captured.out, &captured.err}, limit);
-    if (!ended) {
-        ::kill(launch.ownSession ? -*pid : *pid, SIGKILL);
-    }
+    const auto deadline = Clock::now() + limit;
     int status = 0;
-    while (::waitpid(*pid, &status, 0) < 0 && errno == EINTR) {
-    }
-    if (!ended) {
-        return fail(fmt::format("{} gave no answer within {} s.", launch.argv.front(), limit.count() / 1000));
+    if (!collect({pollfd{out.read.get(), POLLIN, 0}, pollfd{err.read.get(), POLLIN, 0}},
+                 {&captured.out, &captured.err}, deadline) ||
+        !reap(*pid, status, deadline)) {
+        ::kill(launch.ownSession ? -*pid : *pid, SIGKILL);
+        while (::waitpid(*pid, nullptr, 0) < 0 && errno == EINTR) {
+        }
+        return fail(fmt::format("{} gave no answer within {:g} s.", launch.argv.front(),
+                                std::chrono::duration<double>(limit).count()));
     }
     captured.exit = exitOf(status);
     return captured;

@@ -35,17 +35,19 @@ Result<std::vector<Number>> numbers(std::string_view text) {
     constexpr int most = 10000;
     std::vector<Number> found;
     for (auto part : split(text, ',')) {
-        while (!trim(part).empty()) {
+        // An empty part is an error too, or `delete ,` would delete every breakpoint.
+        do {
             const auto [word, rest] = splitWord(part);
             const auto set = RankSet::parse(word);
-            if (!set || set->size() > most) {
-                return fail(fmt::format("\"{}\" is not a number or a range of numbers.", word));
+            if (!set || set->empty() || set->size() > most) {
+                return fail(
+                    fmt::format("\"{}\" is not a number or a range of numbers.", word.empty() ? text : word));
             }
             for (const Rank number : set->list()) {
                 found.push_back(Number{number.value});
             }
             part = rest;
-        }
+        } while (!part.empty());
     }
     return found;
 }

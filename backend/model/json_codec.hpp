@@ -142,7 +142,12 @@ void read(const Json& json, T& value) {
         }
         value = *named;
     } else if constexpr (isA<T, Id>) {
-        json.get_to(value.value);
+        read(json, value.value);
+    } else if constexpr (std::is_same_v<T, int>) {
+        // The library would cut 41.5 to 41, and 4294967297 to 1.
+        if (!json.is_number_integer() || json != json.get_to(value)) {
+            throw std::invalid_argument("expected a whole number of at most 32 bits");
+        }
     } else if constexpr (isA<T, std::optional>) {
         read(json, value.emplace());
     } else if constexpr (isA<T, std::vector>) {
