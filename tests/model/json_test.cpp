@@ -1,0 +1,152 @@
+// The JSON Lines protocol. Scripts rely on the lines that are spelled out here.
+#include "model/json.hpp"
+
+#include <gtest/gtest.h>
+
+namespace rankdbg {
+namespace {
+
+RankSet ranks(std::string_view text) {
+    return RankSet::parse(text).value();
+}
+
+Place halo() {
+    return {.function = "halo", .file = "a.f90", .line = 41};
+}
+
+std::string recoded(std::string_view line) {
+    const auto event = decodeEvent(line);
+    return event ? encodeEvent(*event) : event.error().message;
+}
+
+void expectLine(const Event& event, const std::string& line) {
+    EXPECT_EQ(encodeEvent(event), line);
+    EXPECT_EQ(recoded(line), line);
+}
+
+TEST(EventJson, TellsOfTheJobAndItsRanks) {
+    expectLine(event::Hello{}, R"({"type":"hello","protocol":1})");
+    expectLine(event::Job{.scheduler = "slurm", .id = "12", .reason = "Resources"},
+               R"({"type":"job","scheduler":"slurm","id":"12","state":"pending","reason":"Resources"})");
+    expectLine(event::Stopped{ranks("0-3"), {.reason = StopReason::Breakpoint, .place = halo()}},
+               R"({"type":"stopped","ranks":"0-3","reason":"breakpoint",)"
+               R"("function":"halo","file":"a.f90","line":41})");
+    expectLine(event::Exited{ranks("0-3"), {.code = 0}}, R"({"type":"exited","ranks":"0-3","code":0})");
+    expectLine(event::Exited{ranks("1"), {.signal = "SIGKILL"}},
+               R"({"type":"exited","ranks":"1","signal":"SIGKILL"})");
+    expectLine(event::Output{ranks("2"), Stream::Stdout, "step 1\n"},
+               R"({"type":"output","ranks":"2","stream":"stdout","text":"step 1\n"})");
+    expectLine(event::Watch{{1}, "$rank", {{ranks("0"), {.value = "0"}}, {ranks("1"), {.value = "1"}}}},
+               R"({"type":"watch","number":1,"expression":"$rank",)"
+               R"("groups":[{"ranks":"0","value":"0"},{"ranks":"1","value":"1"}]})");
+}
+
+TEST(EventJson, GivesResultsAsGroups) {
+    const auto result = [](const char* command, bool ok, const Answers& groups) {
+        return event::CommandResult{.command = command, .ok = ok, .groups = groups};
+    };
+    expectLine(result("print nx", true, {{ranks("0-6"), {.value = "128"}}, {ranks("7"), {.value = "127"}}}),
+               R"({"type":"result","command":"print nx","ok":true,)"
+               R"("groups":[{"ranks":"0-6","value":"128"},{"ranks":"7","value":"127"}]})");
+    expectLine(
+        result("print q", false, {{ranks("0-7"), Answer::failure("No symbol \"q\" in current context.")}}),
+        R"({"type":"result","command":"print q","ok":false,)"
+        R"("groups":[{"ranks":"0-7","error":"No symbol \"q\" in current context."}]})");
+    expectLine(
+        result("status", true,
+               {{ranks("0"), {.state = RankState::Stopped}}, {ranks("1-7"), {.state = RankState::Running}}}),
+        R"({"type":"result","command":"status","ok":true,)"
+        R"("groups":[{"ranks":"0","state":"stopped"},{"ranks":"1-7","state":"running"}]})");
+    expectLine(result("where", true, {{ranks("0-7"), {.frames = std::vector{Frame{halo()}}}}}),
+               R"({"type":"result","command":"where","ok":true,"groups":[{"ranks":"0-7",)"
+               R"("frames":[{"function":"halo","file":"a.f90","line":41,"kind":"user"}]}]})");
+}
+
+TEST(EventJson, SpellsFieldsInSnakeCase) {
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, R"("seconds_left":60)",
+                        encodeEvent(event::Job{.secondsLeft = 60}));
+}
+
+TEST(EventJson, StaysOneValidLineWhateverTheProgramPrints) {
+    EXPECT_EQ(encodeEvent(event::Output{.text = std::string("\xff\0\r\n\xc3\xa9", 6)}),
+              R"({"type":"output","ranks":"","stream":"stdout","text":")"
+              "\xef\xbf\xbd\\u0000\\r\\n\xc3\xa9\"}");
+}
+
+TEST(EventJson, SkipsFieldsFromANewerVersion) {
+    EXPECT_EQ(recoded(R"({"colour":"red","ranks":"1,0","type":"running"})"),
+              R"({"type":"running","ranks":"0-1"})");
+}
+
+TEST(EventJson, RefusesWhatIsNoEvent) {
+    for (const auto* line :
+         {"", "[]", "{", "{}", R"({"type":"weather"})", R"({"type":"running","ranks":"x"})",
+          R"({"type":"job","state":"asleep"})", R"({"type":"watch","groups":3})"}) {
+        EXPECT_FALSE(decodeEvent(line)) << line;
+    }
+}
+
+template <class... Alternatives>
+std::vector<std::variant<Alternatives...>> oneOfEach(const std::variant<Alternatives...>& /*type*/) {
+    return {Alternatives{}...};
+}
+
+// Two alternatives with one name would be read as the first of them.
+TEST(Json, ReadsEveryEventAndRequestBackAsItself) {
+    for (const auto& event : oneOfEach(Event{})) {
+        EXPECT_EQ(decodeEvent(encodeEvent(event)).value().index(), event.index()) << encodeEvent(event);
+    }
+    for (const auto& command : oneOfEach(Command{})) {
+        const auto line = encodeRequest(1, Request{command});
+        EXPECT_EQ(decodeRequest(line).request.value().command.index(), command.index()) << line;
+    }
+}
+
+TEST(RequestJson, TakesACommandAsTyped) {
+    const std::string line = R"({"id":1,"command":"print nx"})";
+    EXPECT_EQ(encodeRequest(1, "print nx"), line);
+    const auto decoded = decodeRequest(line);
+    EXPECT_EQ(decoded.id, "1");
+    EXPECT_EQ(decoded.text, "print nx");
+    EXPECT_EQ(std::get<command::Print>(decoded.request.value().command).expression, "nx");
+}
+
+TEST(RequestJson, TakesATypedRequest) {
+    const auto request =
+        decodeRequest(R"({"request":"break","file":"a b.f90","line":41,"stop":"single","ranks":"2"})")
+            .request;
+    ASSERT_TRUE(request) << request.error().message;
+    const auto& breakpoint = std::get<command::Break>(request->command);
+    EXPECT_EQ(breakpoint.file, "a b.f90");
+    EXPECT_EQ(breakpoint.line, 41);
+    EXPECT_EQ(breakpoint.stop, StopMode::Single);
+    EXPECT_EQ(request->ranks, "2");
+}
+
+TEST(RequestJson, PutsTheIdOnTheResultEvenOfABadRequest) {
+    const auto decoded = decodeRequest(R"({"id":"a-1","command":"pirnt"})");
+    EXPECT_FALSE(decoded.request);
+    EXPECT_EQ(encodeResult({.command = decoded.text, .ok = false}, decoded.id),
+              R"({"type":"result","id":"a-1","command":"pirnt","ok":false})");
+}
+
+TEST(RequestJson, SaysWhatIsWrong) {
+    for (const auto& [line, message] : std::initializer_list<std::pair<const char*, const char*>>{
+             {"print nx", "A request is one line such as"},
+             {"[1]", "neither"},
+             {R"({"id":1})", "neither"},
+             {R"({"command":7})", "must be string"},
+             {R"({"request":"pritn"})", "Did you mean \"print\"?"},
+             {R"({"request":"break","line":"41"})", "\"line\""},
+             {R"({"request":"break","line":41.5})", "\"line\""},
+             {R"({"request":"delete","breakpoints":[4294967297]})", "\"breakpoints\""},
+             {R"({"request":"resume","motion":"leap"})", "unknown value \"leap\""},
+         }) {
+        const auto request = decodeRequest(line).request;
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, message, request ? "accepted" : request.error().message)
+            << line;
+    }
+}
+
+} // namespace
+} // namespace rankdbg
