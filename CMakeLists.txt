@@ -10,6 +10,8 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(backend/model)
 add_subdirectory(backend/io)
+add_subdirectory(launcher/scheduler)
+add_subdirectory(launcher/guard)
 
 include(cmake/Debuggees.cmake)
 if(MPI_Fortran_FOUND)

@@ -3,6 +3,7 @@
 #include "io/files.hpp"
 #include "model/text.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <map>
@@ -14,6 +15,7 @@ namespace {
 struct ProcessStatus {
     int pid = 0;
     int parent = 0;
+    int group = 0;
     bool alive = false;
     std::uint64_t startTime = 0;
 };
@@ -22,6 +24,7 @@ std::optional<ProcessStatus> statusOf(int pid) {
     // Positions in proc(5)'s list, counted from the field after the name, which may hold any character.
     constexpr std::size_t state = 0;
     constexpr std::size_t parent = 1;
+    constexpr std::size_t group = 2;
     constexpr std::size_t threads = 17;
     constexpr std::size_t startTime = 19;
     const auto text = readFile("/proc/" + std::to_string(pid) + "/stat").value_or("");
@@ -33,12 +36,12 @@ std::optional<ProcessStatus> statusOf(int pid) {
     const bool ended = (fields[state] == "Z" || fields[state] == "X") && parseInt(fields[threads]) <= 1;
     return ProcessStatus{.pid = pid,
                          .parent = parseInt(fields[parent]).value_or(0),
+                         .group = parseInt(fields[group]).value_or(0),
                          .alive = !ended,
                          .startTime = std::stoull(std::string(fields[startTime]))};
 }
 
-// Parents come before their children.
-std::vector<int> liveDescendants() {
+std::multimap<int, ProcessStatus> processesByParent() {
     std::multimap<int, ProcessStatus> byParent;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
@@ -47,7 +50,13 @@ std::vector<int> liveDescendants() {
             byParent.emplace(status->parent, *status);
         }
     }
-    std::vector<int> family{::getpid()};
+    return byParent;
+}
+
+// Parents come before their children.
+std::vector<int> liveDescendants(int ancestor) {
+    auto byParent = processesByParent();
+    std::vector<int> family{ancestor};
     std::vector<int> live;
     for (std::size_t next = 0; next < family.size(); ++next) {
         while (const auto child = byParent.extract(family[next])) {
@@ -63,13 +72,23 @@ std::vector<int> liveDescendants() {
 } // namespace
 
 void signalDescendants(int signal) {
-    for (const int pid : liveDescendants()) {
+    signalDescendantsOf(::getpid(), signal);
+}
+
+void signalDescendantsOf(int ancestor, int signal) {
+    for (const int pid : liveDescendants(ancestor)) {
         ::kill(pid, signal);
     }
 }
 
 bool hasDescendants() {
-    return !liveDescendants().empty();
+    return !liveDescendants(::getpid()).empty();
+}
+
+bool processGroupLives(int group) {
+    return std::ranges::any_of(processesByParent(), [&](const auto& process) {
+        return process.second.alive && process.second.group == group;
+    });
 }
 
 std::optional<std::uint64_t> processStartTime(int pid) {

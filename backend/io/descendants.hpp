@@ -8,8 +8,11 @@ namespace rankdbg::io {
 
 // A process may fork meanwhile: to end them all, repeat SIGKILL while hasDescendants().
 void signalDescendants(int signal);
+// The same for the descendants of another process.
+void signalDescendantsOf(int ancestor, int signal);
 // Zombies do not count.
 bool hasDescendants();
+bool processGroupLives(int group);
 
 // When a process started, in clock ticks since boot, which tells it from a later user of its pid.
 // Absent once it has ended, as a zombie too.

@@ -136,7 +136,8 @@ std::vector<ClusterProcess> Cluster::processes() const {
 
 std::vector<ClusterProcess> Cluster::processesWith(const std::string& text) const {
     auto found = processes();
-    std::erase_if(found, [&](const auto& process) { return process.command.find(text) == std::string::npos; });
+    std::erase_if(found,
+                  [&](const auto& process) { return process.command.find(text) == std::string::npos; });
     return found;
 }
 

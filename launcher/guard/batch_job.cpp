@@ -1,0 +1,229 @@
+#include "guard/batch_job.hpp"
+
+#include "guard/job_reporter.hpp"
+#include "io/descendants.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::launcher {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Every poll is a request to a controller that thousands share.
+constexpr Clock::duration firstPoll = 100ms;
+constexpr Clock::duration slowestPoll = 30s;
+// A controller may still act on a submission that its client has given up on.
+constexpr auto doubtLasts = 5s;
+constexpr auto cancelAgainAfter = 3s;
+// How long the session waits to hear that the job is gone, if cancelling fails and if it does not.
+constexpr auto failurePatience = 10s;
+constexpr auto endingPatience = 30s;
+constexpr auto giveUpAfter = 1h;
+
+class BatchJob {
+public:
+    BatchJob(SessionLink& link, LedgerEntry& entry, const Scheduler& scheduler)
+        : link_(link), entry_(entry), scheduler_(scheduler), reporter_(link, scheduler.description()) {}
+
+    std::optional<Report> submit(const JobPlan& plan) {
+        const auto submission = prepareSubmission(scheduler_.description(), plan);
+        if (!submission) {
+            return Report{.refusal = submission.error().message};
+        }
+        for (const auto& warning : submission->warnings) {
+            link_.notify(Severity::Warning, warning);
+        }
+        const auto answer = scheduler_.submit(*submission);
+        if (answer.id) {
+            if (!answer.words.empty()) {
+                link_.notify(Severity::Info, answer.words);
+            }
+            record(*answer.id);
+            idIsFresh_ = true;
+            return follow();
+        }
+        refusal_ =
+            fmt::format("{} refused the job: {}{}", title(), answer.words, scheduler_.cureFor(answer.words));
+        if (answer.inDoubt) {
+            doubtEnds_ = Clock::now() + doubtLasts;
+        } else if (!scheduler_.findByTag(entry_.tag).value_or(std::nullopt)) {
+            // A site's wrapper can fail after the real command has succeeded, hence that one look.
+            return Report{.refusal = refusal_};
+        }
+        return follow();
+    }
+
+    std::optional<Report> adopt(int formerGuard) {
+        if (entry_.id) {
+            reporter_.submitted(*entry_.id);
+            return follow();
+        }
+        const auto end = Clock::now() + Scheduler::commandLimit;
+        while (io::processGroupLives(formerGuard) && Clock::now() < end) {
+            link_.wait(firstPoll);
+        }
+        doubtEnds_ = Clock::now() + doubtLasts;
+        return follow();
+    }
+
+private:
+    [[nodiscard]] const std::string& title() const { return scheduler_.description().title; }
+    [[nodiscard]] bool mustEnd() const { return link_.cancelWanted() || (entry_.id && refusal_); }
+
+    void record(const std::string& id) {
+        entry_.id = id;
+        refusal_.reset();
+        reporter_.submitted(id);
+        if (const auto written = writeEntry(entry_); !written) {
+            link_.notify(Severity::Warning, written.error().message);
+        }
+    }
+
+    std::optional<Report> follow() {
+        for (link_.wait(0s); !link_.released(); pause()) {
+            touchEntry(entry_);
+            if (auto last = entry_.id ? poll() : search()) {
+                last->refusal = refusal_;
+                return last;
+            }
+            if (endingSince_ && !link_.sessionLives() && Clock::now() > *endingSince_ + giveUpAfter) {
+                return std::nullopt;
+            }
+            reportSlowEnd();
+        }
+        return Report{};
+    }
+
+    std::optional<Report> search() {
+        const auto id = scheduler_.findByTag(entry_.tag);
+        if (!id) {
+            noteFailure(id.error());
+        } else if (*id) {
+            record(**id);
+            return poll();
+        } else if (Clock::now() > doubtEnds_) {
+            return Report{};
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Report> poll() {
+        const bool fresh = std::exchange(idIsFresh_, false);
+        const auto status = fresh ? scheduler_.status(*entry_.id) : scheduler_.status(*entry_.id, entry_.tag);
+        if (!status) {
+            noteFailure(status.error());
+            return std::nullopt;
+        }
+        if (status->phase == Phase::Gone) {
+            return reporter_.ended(*status, cancelledAt_.has_value());
+        }
+        if (status->tag != entry_.tag) {
+            return refuseUntagged(*status);
+        }
+        if (status->impossible && !refusal_) {
+            const auto reason = status->reason.value_or(status->state);
+            refusal_ =
+                fmt::format("The job can never start, so it was cancelled. {} {} says: {}{}",
+                            status->explanation.value_or(""), title(), reason, scheduler_.cureFor(reason));
+        }
+        reporter_.observe(*status);
+        ending_ = status->phase == Phase::Ending;
+        if (ending_ || (cancelledAt_ && Clock::now() < *cancelledAt_ + cancelAgainAfter)) {
+            failure_.reset();
+        } else if (mustEnd()) {
+            cancel();
+        }
+        return std::nullopt;
+    }
+
+    // Only now is it certain that this id is ours, so this is the one chance to cancel it.
+    Report refuseUntagged(const JobStatus& status) {
+        const auto cancelled = scheduler_.cancel(*entry_.id);
+        refusal_ =
+            fmt::format("{} did not keep rankdbg's tag on job {}, so it could not be guarded. {} Set "
+                        "submit.tag and status.tag in {}.toml to a field that this site leaves alone.",
+                        title(), *entry_.id,
+                        cancelled ? "It was cancelled." : "Cancel it yourself: " + cancelled.error().message,
+                        entry_.scheduler);
+        return reporter_.ended(status, true);
+    }
+
+    void cancel() {
+        const auto cancelled = scheduler_.cancel(*entry_.id);
+        failure_ = cancelled ? std::nullopt : std::optional(cancelled.error().message);
+        if (cancelled && !std::exchange(cancelledAt_, Clock::now())) {
+            delay_ = 10ms; // a pending job is gone at once
+        }
+    }
+
+    void noteFailure(const Error& error) {
+        failure_ = error.message;
+        reporter_.unreachable(error);
+    }
+
+    void reportSlowEnd() {
+        const auto patience = failure_ ? failurePatience : endingPatience;
+        if (!patienceStarts_ || Clock::now() < *patienceStarts_ + patience) {
+            return;
+        }
+        patienceStarts_.reset();
+        const auto job = entry_.id ? "job " + *entry_.id : "the job";
+        const auto cause = failure_ ? fmt::format("Cannot cancel {}: {}", job, *failure_)
+                                    : fmt::format("{} is slow to end {}.", title(), job);
+        link_.send({.cancelFailure = cause + "\nrankdbg-guard keeps trying in the background. Check with "
+                                             "`rankdbg jobs`."});
+    }
+
+    // Waits until the next poll is due: soon after news, and then ever less often.
+    void pause() {
+        const auto start = Clock::now();
+        while (!link_.released()) {
+            if (link_.takeCancelRequest() || (mustEnd() && !endingSince_)) {
+                patienceStarts_ = Clock::now();
+                endingSince_ = endingSince_.value_or(Clock::now());
+                delay_ = std::min(delay_, firstPoll);
+                if (!cancelledAt_) {
+                    return;
+                }
+            }
+            if (link_.takeRefresh()) {
+                delay_ = std::min(delay_, firstPoll);
+            }
+            if (Clock::now() >= start + delay_) {
+                break;
+            }
+            link_.wait(start + delay_ - Clock::now());
+        }
+        const bool userWaits = endingSince_ && Clock::now() < *endingSince_ + endingPatience;
+        delay_ = std::min<Clock::duration>(delay_ * 2, userWaits ? 500ms : ending_ ? 2s : slowestPoll);
+    }
+
+    SessionLink& link_;
+    LedgerEntry& entry_;
+    const Scheduler& scheduler_;
+    JobReporter reporter_;
+    Clock::duration delay_ = firstPoll;
+    Clock::time_point doubtEnds_;
+    std::optional<Clock::time_point> endingSince_;
+    std::optional<Clock::time_point> patienceStarts_;
+    std::optional<Clock::time_point> cancelledAt_;
+    std::optional<std::string> refusal_;
+    std::optional<std::string> failure_;
+    bool idIsFresh_ = false;
+    bool ending_ = false;
+};
+
+} // namespace
+
+std::optional<Report> runBatchJob(SessionLink& link, LedgerEntry& entry, const Scheduler& scheduler,
+                                  const JobPlan& plan) {
+    return BatchJob(link, entry, scheduler).submit(plan);
+}
+
+std::optional<Report> adoptBatchJob(SessionLink& link, LedgerEntry& entry, const Scheduler& scheduler,
+                                    int formerGuard) {
+    return BatchJob(link, entry, scheduler).adopt(formerGuard);
+}
+
+} // namespace rankdbg::launcher

@@ -1,0 +1,39 @@
+// What the command line needs to know about schedulers before there is a session.
+#pragma once
+
+#include "model/result.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rankdbg::launcher {
+
+// Checks the name and that the scheduler's commands exist. "auto" gives the one that is installed here,
+// and "local" gives itself.
+Result<std::string> resolveScheduler(const std::string& name);
+
+// Seconds, from minutes, H:M:S or D-H:M:S.
+Result<int> parseTimeLimit(std::string_view text);
+
+struct Allocation {
+    std::string scheduler;
+    std::string id;
+};
+// The user's own job that this process runs in, as the environment tells.
+std::optional<Allocation> currentAllocation();
+
+struct RunningJob {
+    std::string scheduler;
+    std::string id;            // as jobIdVariable holds it
+    std::string jobIdVariable; // set in every process of the job
+    std::vector<std::string> hosts;
+    // Start them all: together they run the command once on each host, and end when it does.
+    std::vector<std::vector<std::string>> commands;
+};
+// Fails unless the job is the user's and running. `scheduler` may be "auto". Blocks while it asks.
+Result<RunningJob> reachJob(const std::string& scheduler, const std::string& id,
+                            const std::vector<std::string>& command);
+
+} // namespace rankdbg::launcher

@@ -1,0 +1,116 @@
+#include "scheduler/submission.hpp"
+
+#include "model/text.hpp"
+#include "scheduler/batch_script.hpp"
+#include "scheduler/schedulers.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+namespace rankdbg::launcher {
+namespace {
+
+// Short jobs are backfilled sooner.
+constexpr int defaultSeconds = 30 * 60;
+
+// The options that the user gave, a line for each directive and one for the submit arguments.
+std::string usersOptions(const Words& directives, const Words& arguments) {
+    std::string options;
+    for (const auto& directive : directives) {
+        options += directive.substr(0, std::min(directive.find(" #"), directive.find("\t#"))) + '\n';
+    }
+    std::ranges::replace(options, '\t', ' ');
+    return options + ' ' + join(arguments, " ");
+}
+
+// A script's job is named after it, as without rankdbg. Grid Engine and PBS allow few characters.
+std::string jobName(const JobPlan& plan) {
+    std::string name =
+        plan.script ? std::string(baseName(*plan.script)) : "rankdbg-" + std::string(baseName(plan.program));
+    std::ranges::replace_if(
+        name, [](char c) { return !isNameChar(c) && c != '-' && c != '.'; }, '_');
+    constexpr std::size_t longest = 64;
+    return (name.empty() || isDigit(name.front()) ? "job-" : "") + name.substr(0, longest);
+}
+
+Values valuesOf(const JobPlan& plan, int seconds) {
+    const int nodes = std::max(plan.nodes.value_or(1), 1);
+    const int tasks = plan.tasks.value_or(nodes);
+    return {{"tag", plan.tag},
+            {"name", jobName(plan)},
+            {"user", userName()},
+            {"nodes", std::to_string(nodes)},
+            {"tasks", std::to_string(tasks)},
+            {"tasks_per_node", std::to_string((tasks - 1) / nodes + 1)},
+            {"hms", fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)},
+            {"total_minutes", std::to_string((seconds + 59) / 60)},
+            {"total_seconds", std::to_string(seconds)},
+            {"partition", plan.partition.value_or("")},
+            {"account", plan.account.value_or("")}};
+}
+
+} // namespace
+
+std::string userName() {
+    const passwd* user = ::getpwuid(::getuid());
+    return user != nullptr ? user->pw_name : std::to_string(::getuid());
+}
+
+Result<Submission> prepareSubmission(const Description& description, const JobPlan& plan) {
+    const auto seconds = plan.time ? parseTimeLimit(*plan.time) : defaultSeconds;
+    if (!seconds) {
+        return fail(seconds.error());
+    }
+    auto lines = plan.script ? readDirectives(description, *plan.script) : Words{};
+    if (!lines) {
+        return fail(lines.error());
+    }
+    const auto options = usersOptions(*lines, plan.submitArguments);
+    for (const auto& [name, rule] : description.unsupported) {
+        if (rule.match.matches(options)) {
+            return fail(rule.text);
+        }
+    }
+
+    const auto& submit = description.submit;
+    const auto values = valuesOf(plan, *seconds);
+    Submission submission;
+    const auto add = [&](const Words& words) {
+        submission.command.insert(submission.command.end(), words.begin(), words.end());
+    };
+    const auto ask = [&](bool wanted, const Words& words, std::string_view what) {
+        if (wanted && words.empty()) {
+            submission.warnings.push_back(
+                fmt::format("{} is not told {}: it has no standard option for that. Use --submit-arg.",
+                            description.title, what));
+        } else if (wanted) {
+            add(expand(words, values));
+        }
+    };
+    add(expand(submit.command, values));
+    for (const auto& [name, rule] : description.defaults) {
+        if (!rule.unless.matches(options)) {
+            add(expand(rule.arguments, values));
+        }
+    }
+    if (plan.nodes && plan.tasks && !submit.nodesAndTasks.empty()) {
+        add(expand(submit.nodesAndTasks, values));
+    } else {
+        ask(plan.nodes.has_value(), submit.nodes, "the number of nodes");
+        ask(plan.tasks.has_value(), submit.tasks, "the number of tasks");
+    }
+    ask(plan.time || !submit.givesTime.matches(options), submit.time, "the time limit");
+    ask(plan.partition.has_value(), submit.partition, "the partition");
+    ask(plan.account.has_value(), submit.account, "the account");
+    add(plan.submitArguments);
+    // Last, so that no argument of the user's replaces it.
+    add(expand(submit.tag, values));
+
+    lines->insert(lines->end(), submit.setup.begin(), submit.setup.end());
+    submission.script = batchScript(*lines, plan);
+    return submission;
+}
+
+} // namespace rankdbg::launcher
