@@ -10,6 +10,11 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(backend/model)
 add_subdirectory(backend/io)
+add_subdirectory(backend/mi)
+add_subdirectory(backend/wire)
+add_subdirectory(backend/agent)
+add_subdirectory(launcher/preload)
+add_subdirectory(launcher/supervisor)
 add_subdirectory(launcher/scheduler)
 add_subdirectory(launcher/guard)
 

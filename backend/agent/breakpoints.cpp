@@ -1,0 +1,170 @@
+#include "agent/breakpoints.hpp"
+
+namespace rankdbg::agent {
+
+bool Breakpoints::Entry::armedFor(Rank rank) const {
+    return spec.enabled && spec.ranks.contains(rank) && !retired.contains(rank);
+}
+
+Breakpoints::Entry* Breakpoints::find(BreakpointId id) const {
+    const auto found = entries_.find(id);
+    return found == entries_.end() ? nullptr : found->second.get();
+}
+
+void Breakpoints::changed(const mi::Breakpoint& breakpoint) {
+    for (const auto& [id, entry] : entries_) {
+        if (entry->inGdb && entry->inGdb->number == breakpoint.number) {
+            entry->inGdb->sites = breakpoint.sites;
+            switchSites(entry);
+            return;
+        }
+    }
+}
+
+Task<Result<std::string>> Breakpoints::set(Spec spec) {
+    const auto id = spec.id;
+    const bool isNew = !entries_.contains(id);
+    const auto entry = isNew ? entries_[id] = std::make_shared<Entry>() : entries_[id];
+    entry->spec = std::move(spec);
+    if (isNew) {
+        auto inserted = co_await gdb_.insertBreakpoint(entry->spec.location);
+        if (!inserted) {
+            entries_.erase(id);
+            co_return fail(inserted.error());
+        }
+        entry->inGdb = std::move(*inserted);
+        if (find(id) != entry.get()) { // removed meanwhile
+            gdb_.deleteBreakpoint(entry->inGdb->number);
+        }
+    }
+    co_await sync(id);
+    co_return entry->inGdb ? entry->inGdb->whyPending : "";
+}
+
+void Breakpoints::remove(BreakpointId id) {
+    if (const auto* entry = find(id); entry != nullptr && entry->inGdb) {
+        gdb_.deleteBreakpoint(entry->inGdb->number);
+    }
+    entries_.erase(id);
+}
+
+void Breakpoints::ignore(BreakpointId id, Rank rank, int count) {
+    if (auto* entry = find(id)) {
+        entry->ignore[rank] = count;
+    }
+}
+
+void Breakpoints::retire(BreakpointId id, Rank rank) {
+    if (auto* entry = find(id)) {
+        entry->retired.insert(rank);
+        if (id < fortranMainBreakpoint && static_cast<int>(entry->retired.size()) == entry->spec.ranks.size()) {
+            remove(id); // an `until` that all its ranks have finished
+        } else {
+            sync(id);
+        }
+    }
+}
+
+std::vector<Breakpoints::Spec> Breakpoints::armedAt(Rank rank, mi::Address address) const {
+    std::vector<Spec> armed;
+    for (const auto& [id, entry] : entries_) {
+        if (!entry->armedFor(rank)) {
+            continue;
+        }
+        const auto points = sites(id, rank);
+        if (std::ranges::find(points, address, &mi::CodePoint::address) != points.end()) {
+            armed.push_back(entry->spec);
+        }
+    }
+    return armed;
+}
+
+bool Breakpoints::hit(BreakpointId id, Rank rank) {
+    auto* entry = find(id);
+    if (entry == nullptr || !entry->armedFor(rank)) {
+        return false; // changed while its condition was tested
+    }
+    ++entry->hits[rank];
+    if (auto& left = entry->ignore[rank]; left > 0) {
+        --left;
+        return false;
+    }
+    if (entry->spec.temporary) {
+        retire(id, rank);
+    }
+    return true;
+}
+
+std::vector<mi::CodePoint> Breakpoints::sites(BreakpointId id, Rank rank) const {
+    std::vector<mi::CodePoint> points;
+    if (const auto* entry = find(id); entry != nullptr && entry->inGdb) {
+        for (const auto& site : entry->inGdb->sites) {
+            if (const auto owner = ranks_.find(site.inferior); owner != ranks_.end() && owner->second == rank) {
+                points.push_back(site.at);
+            }
+        }
+    }
+    return points;
+}
+
+int Breakpoints::hits(BreakpointId id, Rank rank) const {
+    const auto* entry = find(id);
+    return entry != nullptr && entry->hits.contains(rank) ? entry->hits.at(rank) : 0;
+}
+
+std::vector<int> Breakpoints::sitesToSwitch(const Entry& entry, bool on) const {
+    std::vector<int> indices;
+    for (const auto& site : entry.inGdb ? entry.inGdb->sites : std::vector<mi::BreakpointSite>()) {
+        // A process that is no rank yet keeps its sites on: it may become one, and must then stop at main.
+        const auto owner = ranks_.find(site.inferior);
+        const bool wanted = owner == ranks_.end() || entry.armedFor(owner->second);
+        if (wanted == on && site.enabled != on) {
+            indices.push_back(site.index);
+        }
+    }
+    return indices;
+}
+
+Task<> Breakpoints::sync(BreakpointId id) {
+    const Promise<> synced;
+    if (const auto found = entries_.find(id); found != entries_.end()) {
+        found->second->awaitingSync.push_back(synced);
+        switchSites(found->second);
+    } else {
+        synced.resolve();
+    }
+    return synced.task();
+}
+
+// Sites are switched off only for speed. A library may renumber them under a command of ours, so this
+// reads them back until they are as wanted.
+Task<> Breakpoints::switchSites(std::shared_ptr<Entry> entry) {
+    if (std::exchange(entry->syncing, true)) {
+        co_return;
+    }
+    constexpr int mostRounds = 50; // a GDB that will not switch a site must not keep us here
+    for (int round = 0; round < mostRounds && entry->inGdb; ++round) {
+        const auto number = entry->inGdb->number;
+        bool settled = true;
+        for (const bool on : {true, false}) {
+            if (auto indices = sitesToSwitch(*entry, on); !indices.empty()) {
+                gdb_.enableSites(number, std::move(indices), on);
+                settled = false;
+            }
+        }
+        if (settled) {
+            break;
+        }
+        auto now = co_await gdb_.readBreakpoint(number);
+        if (!now) {
+            break;
+        }
+        entry->inGdb->sites = std::move(now->sites);
+    }
+    entry->syncing = false;
+    for (const auto& synced : std::exchange(entry->awaitingSync, {})) {
+        synced.resolve();
+    }
+}
+
+} // namespace rankdbg::agent

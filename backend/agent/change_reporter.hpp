@@ -1,0 +1,31 @@
+// Tells the session of stops and exits: merged, and after the output that the ranks wrote before them.
+#pragma once
+
+#include "agent/output_relay.hpp"
+#include "wire/channel.hpp"
+
+namespace rankdbg::agent {
+
+class ChangeReporter {
+public:
+    ChangeReporter(wire::Channel& channel, OutputRelay& output) : channel_(channel), output_(output) {}
+
+    void stopped(Rank rank, Stop stop);
+    void exited(Rank rank, Exit exit);
+    void lost(Rank rank, std::string reason);
+    // Ranks that we end ourselves are no news.
+    void silence() { silent_ = true; }
+
+private:
+    Task<> send();
+
+    wire::Channel& channel_;
+    OutputRelay& output_;
+    Merger<Stop> stopped_;
+    Merger<Exit> exited_;
+    Merger<Answer> lost_;
+    bool sending_ = false;
+    bool silent_ = false;
+};
+
+} // namespace rankdbg::agent

@@ -1,0 +1,168 @@
+#include "agent/debugged_rank.hpp"
+
+#include "io/descendants.hpp"
+#include "io/files.hpp"
+#include "model/json_names.hpp"
+
+#include <csignal>
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+
+DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
+    : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
+      startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb, inferior),
+      evaluator_(around_.gdb, {identity_.rank, identity_.size, io::hostName()}) {}
+
+Task<Result<>> DebuggedRank::attach() {
+    if (const auto attached = co_await around_.gdb.attach(inferior_, identity_.pid); !attached) {
+        co_return fail(fmt::format("GDB cannot attach on {}: {} `rankdbg doctor` checks the permission to trace.",
+                                   io::hostName(), attached.error().message));
+    }
+    co_await threads_.haltAll(false);
+    threads_.dropRoutineHalts();
+    thread_ = threads_.first();
+    if (identity_.thread != identity_.pid) {
+        const auto byKernelId = co_await around_.gdb.threadsOf(inferior_);
+        if (byKernelId && byKernelId->contains(identity_.thread)) {
+            thread_ = byKernelId->at(identity_.thread);
+        }
+    }
+    co_return Result<>();
+}
+
+Task<> DebuggedRank::start(bool held) {
+    if (identity_.beforeMain) {
+        return drive({});
+    }
+    held_ = held;
+    return report({.reason = StopReason::Start});
+}
+
+Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint) {
+    const auto selected = co_await selection();
+    if (!selected) {
+        co_return fail(selected.error());
+    }
+    const Stack& stack = *selected->stack;
+    const bool outermost = selected->level + 1 == static_cast<int>(stack.frames().size()) && !stack.cut();
+    if (how.motion == Motion::Finish && outermost) {
+        co_return fail("\"finish\" is not meaningful in the outermost frame. Use `continue`.");
+    }
+    Run run{.untilBreakpoint = untilBreakpoint};
+    // An `until LOCATION` is a `finish` that a breakpoint may cut short.
+    const auto motion = untilBreakpoint ? (outermost ? Motion::Continue : Motion::Finish) : how.motion;
+    if (motion != Motion::Continue) {
+        const int level = motion == Motion::Finish ? selected->level : stack.userLevel().value_or(0);
+        auto depth = Result<int>(static_cast<int>(stack.unfolded().size()));
+        if (stack.cut()) {
+            depth = co_await readStack();
+        }
+        if (!depth || state_ != RankState::Stopped) {
+            co_return fail(depth ? Error{"The rank is no longer stopped."} : depth.error());
+        }
+        run.stepper.emplace(motion, how.count, Position{stack, *depth}, level);
+    }
+    state_ = RankState::Running;
+    drive(std::move(run));
+    co_return Result<>();
+}
+
+void DebuggedRank::interrupt() {
+    if (state_ == RankState::Running) {
+        interruptWanted_ = true;
+        threads_.wake();
+    }
+}
+
+Task<> DebuggedRank::detach() {
+    if (state_ == RankState::Running) {
+        auto stopped = stopWaiter_.emplace().task();
+        interrupt();
+        co_await stopped;
+    }
+    if (!threads_.closed()) {
+        state_ = RankState::Detached;
+        threads_.close();
+        co_await around_.gdb.detach(inferior_);
+    }
+}
+
+void DebuggedRank::kill() const {
+    if (startTime_ && io::processStartTime(identity_.pid) == startTime_) {
+        ::kill(identity_.pid, SIGKILL);
+    }
+}
+
+void DebuggedRank::breakOffCall() {
+    if (state_ == RankState::Stopped) {
+        expectSigint_ = true; // GDB keeps it from the program
+        ::kill(identity_.pid, SIGINT);
+    }
+}
+
+void DebuggedRank::halted(const mi::Halt& halt) {
+    if (!threads_.halted(halt) && halt.cause == mi::Halt::Cause::Breakpoint) {
+        stack_.reset();
+    }
+}
+
+void DebuggedRank::exited(const Exit& exit) {
+    state_ = RankState::Exited;
+    threads_.close();
+    around_.reporter.exited(rank(), exit);
+}
+
+void DebuggedRank::lost(const std::string& reason) {
+    if (!threads_.closed()) {
+        state_ = RankState::Lost;
+        threads_.close();
+        around_.reporter.lost(rank(), reason);
+    }
+}
+
+Task<Result<DebuggedRank::Selection>> DebuggedRank::selection() {
+    if (state_ == RankState::Stopped && !stack_) {
+        if (const auto read = co_await readStack(); !read) {
+            co_return fail(read.error());
+        }
+    }
+    if (state_ != RankState::Stopped) {
+        co_return fail("The rank is " + nameOf(state_) + '.');
+    }
+    Selection selected{stack_, level_, {thread_, stack_->gdbFrame(level_)}};
+    co_return selected;
+}
+
+// Gives the depth.
+Task<Result<int>> DebuggedRank::readStack() {
+    const auto points = co_await around_.gdb.stack(thread_, Stack::limit);
+    if (!points) {
+        co_return fail(points.error());
+    }
+    stack_ = std::make_shared<const Stack>(*points, libraries_, held_);
+    level_ = stack_->userLevel().value_or(0);
+    if (stack_->cut()) {
+        co_return co_await around_.gdb.stackDepth(thread_);
+    }
+    co_return static_cast<int>(stack_->unfolded().size());
+}
+
+Task<> DebuggedRank::report(Stop stop) {
+    if (!stack_ && !threads_.closed()) {
+        co_await readStack();
+    }
+    if (!threads_.closed()) {
+        if (stack_) {
+            stop.place = stack_->placeAt(level_);
+            stop.inside = level_ > 0 ? stack_->placeAt(level_ - 1).function : std::nullopt;
+        }
+        state_ = RankState::Stopped;
+        around_.reporter.stopped(rank(), std::move(stop));
+    }
+    if (const auto waiter = std::exchange(stopWaiter_, std::nullopt)) {
+        waiter->resolve();
+    }
+}
+
+} // namespace rankdbg::agent

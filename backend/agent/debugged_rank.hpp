@@ -1,0 +1,92 @@
+// One rank under GDB. It runs and stops as a whole, with all its threads, and reports each stop once.
+#pragma once
+
+#include "agent/breakpoints.hpp"
+#include "agent/change_reporter.hpp"
+#include "agent/door.hpp"
+#include "agent/evaluator.hpp"
+#include "agent/stepper.hpp"
+#include "agent/threads.hpp"
+
+namespace rankdbg::agent {
+
+class DebuggedRank {
+public:
+    struct Surroundings {
+        io::Loop& loop;
+        mi::Gdb& gdb;
+        Breakpoints& breakpoints;
+        ChangeReporter& reporter;
+    };
+
+    DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior);
+
+    // Done when the process is halted under GDB.
+    Task<Result<>> attach();
+    // Reports the first stop: where the rank is held, or at main after running there.
+    Task<> start(bool held);
+    // `untilBreakpoint` stands at the location of an `until`.
+    Task<Result<>> resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint);
+    void interrupt();
+    Task<> detach();
+    void kill() const;
+    // Breaks off a call into the program that does not return.
+    void breakOffCall();
+
+    // From GDB.
+    void halted(const mi::Halt& halt);
+    void exited(const Exit& exit);
+    void lost(const std::string& reason);
+    Threads& threads() { return threads_; }
+    Libraries& libraries() { return libraries_; }
+
+    [[nodiscard]] Rank rank() const { return identity_.rank; }
+    [[nodiscard]] RankState state() const { return state_; }
+    [[nodiscard]] mi::ThreadId thread() const { return threads_.has(thread_) ? thread_ : threads_.first(); }
+    [[nodiscard]] mi::Gdb& gdb() const { return around_.gdb; }
+    [[nodiscard]] Breakpoints& breakpoints() const { return around_.breakpoints; }
+    Evaluator& evaluator() { return evaluator_; }
+
+    // The selected frame, while the rank is stopped.
+    struct Selection {
+        std::shared_ptr<const Stack> stack;
+        int level = 0;
+        mi::Context context;
+    };
+    Task<Result<Selection>> selection();
+    void select(int level) { level_ = level; }
+
+private:
+    struct Run {
+        std::optional<Stepper> stepper;
+        std::optional<BreakpointId> untilBreakpoint;
+        std::optional<mi::Halt> lastHalt; // of the stepping thread
+        bool othersFree = true;
+    };
+
+    Task<> drive(Run run);
+    Task<std::optional<Stop>> judge(mi::Halt halt, const Run& run);
+    Task<std::optional<Stop>> judgeBreakpoints(mi::Halt halt, const Run& run);
+    bool reachedMain(BreakpointId id, const mi::CodePoint& at);
+    Task<std::optional<Stop>> advance(Run& run);
+    Task<Result<int>> readStack();
+    Task<> report(Stop stop);
+
+    Surroundings around_;
+    Identity identity_;
+    mi::InferiorId inferior_;
+    std::optional<std::uint64_t> startTime_; // tells the process from a later one with its pid
+    Threads threads_;
+    Libraries libraries_;
+    Evaluator evaluator_;
+    RankState state_ = RankState::Starting;
+    mi::ThreadId thread_;
+    std::shared_ptr<const Stack> stack_; // null when stale
+    int level_ = 0;
+    bool held_ = false;
+    bool interruptWanted_ = false;
+    bool expectSigint_ = false;
+    std::optional<Promise<>> stopWaiter_;
+};
+
+} // namespace rankdbg::agent

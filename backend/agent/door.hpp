@@ -1,0 +1,55 @@
+// Where this node's ranks arrive: the agent's side of preload/handshake.hpp.
+#pragma once
+
+#include "io/streams.hpp"
+#include "model/ids.hpp"
+#include "preload/handshake.hpp"
+
+namespace rankdbg::agent {
+
+struct Identity {
+    Rank rank;
+    int size = 1;
+    int pid = 0;
+    int thread = 0; // the kernel's id of the thread that the user cares about
+    bool beforeMain = false;
+    std::string program;
+    std::string world;
+};
+
+// One process, from its call of MPI_Init until it is told to go on.
+class Visitor {
+public:
+    Visitor(io::Loop& loop, io::Fd socket, int pid);
+
+    [[nodiscard]] int pid() const { return pid_; }
+    // Nothing if the process ended first.
+    Task<std::optional<Identity>> introduction();
+    // Nothing if the rank could not hand over its output.
+    [[nodiscard]] std::optional<handshake::Descriptors> descriptors() const;
+    void dismiss(handshake::Decision::Kind kind, std::string_view message = {});
+
+private:
+    io::Loop& loop_;
+    io::Fd socket_;
+    int pid_;
+    std::array<io::Fd, 4> descriptors_;
+};
+
+class Door {
+public:
+    Door(io::Loop& loop, io::Fd listener, std::function<void(std::shared_ptr<Visitor>)> onVisitor);
+
+private:
+    void accept();
+
+    io::Loop& loop_;
+    io::Fd listener_;
+    io::Watch watch_;
+    std::function<void(std::shared_ptr<Visitor>)> onVisitor_;
+};
+
+// The file that a process runs.
+std::string programOf(int pid);
+
+} // namespace rankdbg::agent

@@ -1,0 +1,143 @@
+#include "agent/inspection.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+wire::Findings failure(const DebuggedRank& rank, const Error& error) {
+    return findingsOf(rank.rank(), Answer::failure(error.message));
+}
+
+Answer valueAnswer(std::string value) {
+    const bool cut = isCut(value);
+    return {.value = std::move(value), .cut = cut ? std::optional(true) : std::nullopt};
+}
+
+wire::Findings names(const DebuggedRank& rank, Result<std::vector<std::string>> found) {
+    return found ? wire::Findings{.names = std::move(*found)} : failure(rank, found.error());
+}
+
+} // namespace
+
+wire::Findings findingsOf(Rank rank, Answer answer) {
+    return {.groups = {{RankSet(rank), std::move(answer)}}};
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    const Evaluation how{.context = selected->context,
+                         .fortran = isFortran(selected->stack->placeAt(selected->level)),
+                         .calls = query.calls,
+                         .format = query.format ? std::optional(query.format->front()) : std::nullopt};
+    Result<std::string> value;
+    if (query.truth) {
+        const auto truth = co_await rank.evaluator().truth(query.expression, how);
+        value = truth.map([](bool holds) { return std::string(holds ? "true" : "false"); });
+    } else {
+        value = co_await rank.evaluator().value(query.expression, how);
+    }
+    co_return value ? findingsOf(rank.rank(), valueAnswer(std::move(*value))) : failure(rank, value.error());
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Where query) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    const Stack& stack = *selected->stack;
+    Answer answer{.cut = stack.cut() ? std::optional(true) : std::nullopt,
+                  .frames = query.full ? stack.unfolded() : stack.frames(),
+                  .level = query.full ? selected->context.frame : selected->level};
+    co_return findingsOf(rank.rank(), std::move(answer));
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectFrame query) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    const auto last = static_cast<long>(selected->stack->frames().size()) - 1;
+    const int from = query.level.value_or(selected->level);
+    const auto level = static_cast<int>(std::clamp(long{from} + query.up, 0L, last));
+    Answer answer{.place = selected->stack->placeAt(level), .level = level};
+    if (from < 0 || from > last) {
+        answer = Answer::failure(fmt::format("No frame at level {}: the levels are 0 to {}.", from, last));
+    } else if (query.up != 0 && level == from) {
+        answer = Answer::failure(query.up > 0 ? "This is the outermost frame." : "This is the innermost frame.");
+    } else {
+        rank.select(level);
+    }
+    co_return findingsOf(rank.rank(), std::move(answer));
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    const Place& place = selected->stack->placeAt(selected->level);
+    if (!place.line) {
+        co_return failure(rank, Error{place.function.value_or("This frame") +
+                                      " has no debug information. Compile it with -g, or go `up`."});
+    }
+    auto locals = co_await rank.gdb().locals(selected->context);
+    if (!locals) {
+        co_return failure(rank, locals.error());
+    }
+    auto findings = findingsOf(rank.rank(), {.place = {.function = place.function}});
+    std::set<std::string> seen; // an inner block's variable hides an outer one's
+    for (auto& local : *locals) {
+        const bool wanted = query.scope == command::Scope::Both ||
+                            local.argument == (query.scope == command::Scope::Arguments);
+        if (wanted && !local.name.ends_with("@entry") && seen.insert(local.name).second) {
+            findings.variables.push_back({local.name, {{RankSet(rank.rank()), valueAnswer(std::move(local.value))}}});
+        }
+    }
+    co_return findings;
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint query) {
+    const auto sites = rank.breakpoints().sites(query.id, rank.rank());
+    Answer answer{.hits = rank.breakpoints().hits(query.id, rank.rank())};
+    if (sites.empty()) {
+        answer.pending = true;
+    } else {
+        // The first site with a line: a function's stub in the program has none.
+        const auto withLine = std::ranges::find_if(sites, [](const auto& site) { return site.place.line.has_value(); });
+        answer.place = (withLine != sites.end() ? *withLine : sites.front()).place;
+    }
+    co_return findingsOf(rank.rank(), std::move(answer));
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Locate query) {
+    const auto found = co_await rank.gdb().insertBreakpoint(query.location, false);
+    if (!found) {
+        co_return failure(rank, found.error());
+    }
+    rank.gdb().deleteBreakpoint(found->number);
+    for (const auto& site : found->sites) {
+        if (site.at.place.line) {
+            co_return findingsOf(rank.rank(), {.place = site.at.place});
+        }
+    }
+    co_return failure(rank, Error{found->sites.empty() ? found->whyPending
+                                                       : query.location + " has no debug information."});
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Complete query) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    co_return names(rank, co_await rank.gdb().complete(selected->context, query.text, query.location));
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, command::ListSources /*query*/) {
+    co_return names(rank, co_await rank.gdb().sourceFiles(rank.thread()));
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,19 @@
+// One rank's answer to each query that only looks.
+#pragma once
+
+#include "agent/debugged_rank.hpp"
+
+namespace rankdbg::agent {
+
+wire::Findings findingsOf(Rank rank, Answer answer);
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query);
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Where query);
+Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectFrame query);
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query);
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint query);
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Locate query);
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Complete query);
+Task<wire::Findings> inspect(DebuggedRank& rank, command::ListSources query);
+
+} // namespace rankdbg::agent

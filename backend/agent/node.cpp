@@ -1,0 +1,182 @@
+#include "agent/node.hpp"
+
+#include "io/files.hpp"
+
+#include <csignal>
+
+namespace rankdbg::agent {
+
+using namespace std::chrono_literals;
+using Decision = handshake::Decision::Kind;
+
+Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess relay)
+    : loop_(loop), contact_(contact.value_or(wire::Contact{})),
+      channel_(loop, {.onMessage = [this](wire::Down message) { receive(std::move(message)); },
+                      .onLost = [this](const std::string& reason) { end(contact_.attached, reason); },
+                      .onCongested = [this](bool congested) { output_.pause(congested); }}),
+      output_(loop, std::move(relay), [this](event::Output output) { channel_.send(std::move(output)); }),
+      reporter_(channel_, output_), claimTimer_(loop) {
+    loop.onSignal(SIGTERM, [this] { end(contact_.attached, "The job is being ended."); });
+    if (contact) {
+        channel_.open(contact_, {.role = wire::Role::Agent, .host = io::hostName(), .run = run});
+    } else {
+        end(false, contact.error().message);
+    }
+}
+
+Task<> Node::admit(std::shared_ptr<Visitor> visitor) {
+    visitors_.insert(visitor);
+    std::optional<Seat> seat;
+    if (contact_.debugsAll && ranks_.empty() && !endReason_) {
+        seat = reserveSeat(programOf(visitor->pid()));
+    }
+    const auto identity = co_await visitor->introduction();
+    wire::down::Verdict verdict;
+    if (identity && !endReason_) {
+        verdict = co_await claim(*identity);
+    }
+    DebuggedRank* rank = nullptr;
+    if (identity && verdict.debug.contains(identity->rank) && !endReason_) {
+        auto attaching = attach(*identity, seat ? *seat : reserveSeat(identity->program));
+        const auto attached = co_await attaching;
+        if (!attached) {
+            co_return; // it stays held, and the session ends the job
+        }
+        rank = *attached;
+    }
+    visitors_.erase(visitor);
+    if (endReason_ || !identity) {
+        visitor->dismiss(Decision::Fail, endReason_.value_or(""));
+        co_return;
+    }
+    const auto descriptors = visitor->descriptors();
+    const bool labelled = verdict.chosen && descriptors && output_.add(identity->rank, *descriptors);
+    visitor->dismiss(labelled ? Decision::Label : Decision::Proceed);
+    if (rank != nullptr) {
+        rank->start(true);
+    }
+}
+
+Node::Seat Node::reserveSeat(const std::string& program) {
+    if (gdbs_.empty() || gdbs_.back()->reserved() >= contact_.ranksPerGdb) {
+        gdbs_.push_back(std::make_unique<SharedGdb>(loop_, contact_, static_cast<int>(gdbs_.size()), reporter_));
+    }
+    return {gdbs_.back().get(), gdbs_.back()->reserve(program)};
+}
+
+Task<Result<DebuggedRank*>> Node::attach(Identity identity, Seat seat) {
+    const auto inferior = co_await seat.inferior;
+    if (!inferior) {
+        const auto reason = "GDB does not start on " + io::hostName() + ": " + inferior.error().message +
+                            " Name one that works there with --gdb.";
+        reporter_.lost(identity.rank, reason);
+        co_return fail(reason);
+    }
+    auto& rank = seat.gdb->add(identity, *inferior);
+    ranks_[identity.rank] = &rank;
+    const auto attached = co_await rank.attach();
+    if (!attached) {
+        rank.lost(attached.error().message);
+    }
+    co_return attached.map([&] { return &rank; });
+}
+
+// Ranks that arrive together share one message.
+Task<wire::down::Verdict> Node::claim(const Identity& identity) {
+    auto open = std::ranges::find_if(unsent_, [&](const OpenClaim& other) {
+        return other.claim.size == identity.size && other.claim.program == identity.program &&
+               other.claim.world == identity.world && !other.claim.ranks.contains(identity.rank);
+    });
+    if (open == unsent_.end()) {
+        open = unsent_.insert(open, {{nextTicket_++, {}, identity.size, identity.program, identity.world}});
+    }
+    open->claim.ranks |= RankSet(identity.rank);
+    if (!claimTimer_.active()) {
+        claimTimer_.start(2ms, [this] { sendClaims(); });
+    }
+    return open->waiters.emplace_back().task();
+}
+
+void Node::sendClaims() {
+    for (auto& open : std::exchange(unsent_, {})) {
+        channel_.send(open.claim);
+        sent_[open.claim.ticket] = std::move(open);
+    }
+}
+
+void Node::receive(wire::Down message) {
+    std::visit(Overloaded{
+                   [this](const wire::down::Verdict& verdict) {
+                       if (const auto open = sent_.extract(verdict.ticket)) {
+                           for (const auto& waiter : open.mapped().waiters) {
+                               waiter.resolve(verdict);
+                           }
+                       }
+                   },
+                   [this](wire::down::Ask& ask) { answer(std::move(ask)); },
+                   [this](const wire::down::Abandon& abandon) {
+                       if (const auto survey = surveys_.find(abandon.id); survey != surveys_.end()) {
+                           std::shared_ptr(survey->second)->giveUp();
+                       }
+                   },
+                   [this](const wire::down::End& order) { end(order.detach, "The session has ended."); },
+                   [](const wire::down::Run&) {},
+               },
+               message);
+}
+
+Task<> Node::answer(wire::down::Ask ask) {
+    std::vector<DebuggedRank*> asked;
+    for (const auto& [number, rank] : ranks_) {
+        if (ask.ranks.contains(number)) {
+            asked.push_back(rank);
+        }
+    }
+    if (std::holds_alternative<wire::query::FlushOutput>(ask.query)) {
+        co_await output_.flush();
+    }
+    const auto survey = surveys_[ask.id] = std::make_shared<Survey>(loop_, std::move(asked));
+    auto findings = co_await survey->run(ask.id, ask.query);
+    surveys_.erase(ask.id);
+    channel_.send(wire::up::Reply{ask.id, std::move(findings)});
+}
+
+Task<> Node::end(bool detach, std::string reason) {
+    if (endReason_) {
+        co_return;
+    }
+    endReason_ = reason;
+    reporter_.silence();
+    if (detach) {
+        std::vector<Task<>> detaching;
+        for (const auto& [number, rank] : ranks_) {
+            detaching.push_back(rank->detach());
+        }
+        for (auto& detached : detaching) {
+            co_await detached;
+        }
+    } else {
+        for (const auto& [number, rank] : ranks_) {
+            rank->kill();
+        }
+    }
+    for (const auto& gdb : gdbs_) {
+        gdb->kill();
+        co_await gdb->ended();
+    }
+    // Ranks that are still on their way here learn why, and end.
+    if (ranks_.empty()) {
+        co_await loop_.sleep(50ms);
+    }
+    for (const auto& visitor : visitors_) {
+        visitor->dismiss(detach ? Decision::Proceed : Decision::Fail, reason);
+    }
+    if (!detach) {
+        output_.pause(false);
+        co_await output_.flush();
+        output_.kill();
+    }
+    finished_.resolve();
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,53 @@
+// The agent of one node. It takes in the ranks that arrive, shares GDBs among them, answers the session,
+// and ends its ranks when the session is gone.
+#pragma once
+
+#include "agent/shared_gdb.hpp"
+#include "agent/survey.hpp"
+
+namespace rankdbg::agent {
+
+class Node {
+public:
+    Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess relay);
+
+    // A process of a job that we started.
+    Task<> admit(std::shared_ptr<Visitor> visitor);
+    [[nodiscard]] Task<> finished() const { return finished_.task(); }
+
+private:
+    struct Seat {
+        SharedGdb* gdb;
+        Task<Result<mi::InferiorId>> inferior;
+    };
+    struct OpenClaim {
+        wire::up::Claim claim;
+        std::vector<Promise<wire::down::Verdict>> waiters;
+    };
+
+    Seat reserveSeat(const std::string& program);
+    Task<Result<DebuggedRank*>> attach(Identity identity, Seat seat);
+    Task<wire::down::Verdict> claim(const Identity& identity);
+    void sendClaims();
+    void receive(wire::Down message);
+    Task<> answer(wire::down::Ask ask);
+    Task<> end(bool detach, std::string reason);
+
+    io::Loop& loop_;
+    wire::Contact contact_;
+    wire::Channel channel_;
+    OutputRelay output_;
+    ChangeReporter reporter_;
+    std::vector<std::unique_ptr<SharedGdb>> gdbs_;
+    std::map<Rank, DebuggedRank*> ranks_;
+    std::set<std::shared_ptr<Visitor>> visitors_;
+    std::vector<OpenClaim> unsent_;
+    std::map<int, OpenClaim> sent_;
+    std::map<int, std::shared_ptr<Survey>> surveys_;
+    io::Timer claimTimer_;
+    int nextTicket_ = 1;
+    std::optional<std::string> endReason_;
+    Promise<> finished_;
+};
+
+} // namespace rankdbg::agent

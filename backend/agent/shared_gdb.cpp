@@ -1,0 +1,88 @@
+#include "agent/shared_gdb.hpp"
+
+#include "io/files.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+std::optional<std::string> logFile(const wire::Contact& contact, int number) {
+    if (!contact.logDirectory) {
+        return std::nullopt;
+    }
+    return fmt::format("{}/gdb-{}-{}.log", *contact.logDirectory, io::hostName(), number);
+}
+
+} // namespace
+
+SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, ChangeReporter& reporter)
+    : loop_(loop), reporter_(reporter), gdb_(loop, contact.gdb, logFile(contact, number), *this),
+      breakpoints_(gdb_) {}
+
+Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
+    ++reserved_;
+    return gdb_.addInferior(program);
+}
+
+DebuggedRank& SharedGdb::add(Identity identity, mi::InferiorId inferior) {
+    breakpoints_.addRank(inferior, identity.rank);
+    if (identity.beforeMain && !std::exchange(stopsAtMain_, true)) {
+        const auto everyRank = RankSet::firstN(identity.size);
+        breakpoints_.set({.id = mainBreakpoint, .location = "main", .ranks = everyRank});
+        breakpoints_.set({.id = fortranMainBreakpoint, .location = "MAIN__", .ranks = everyRank});
+    }
+    const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, reporter_};
+    return *(ranks_[inferior] = std::make_unique<DebuggedRank>(surroundings, std::move(identity), inferior));
+}
+
+DebuggedRank* SharedGdb::find(mi::InferiorId inferior) {
+    const auto found = ranks_.find(inferior);
+    return found == ranks_.end() || found->second->threads().closed() ? nullptr : found->second.get();
+}
+
+void SharedGdb::threadStarted(mi::InferiorId inferior, mi::ThreadId thread) {
+    if (auto* rank = find(inferior)) {
+        owners_[thread] = rank;
+        rank->threads().started(thread);
+    }
+}
+
+void SharedGdb::threadEnded(mi::ThreadId thread) {
+    if (const auto owner = owners_.extract(thread)) {
+        owner.mapped()->threads().ended(thread);
+    }
+}
+
+void SharedGdb::threadHalted(const mi::Halt& halt) {
+    if (const auto owner = owners_.find(halt.thread); owner != owners_.end()) {
+        owner->second->halted(halt);
+    }
+}
+
+void SharedGdb::processEnded(mi::InferiorId inferior, const Exit& exit) {
+    if (auto* rank = find(inferior)) {
+        rank->exited(exit);
+    }
+}
+
+void SharedGdb::libraryLoaded(mi::InferiorId inferior, const mi::Library& library) {
+    if (auto* rank = find(inferior)) {
+        rank->libraries().add(library);
+    }
+}
+
+void SharedGdb::libraryUnloaded(mi::InferiorId inferior, const std::string& path) {
+    if (auto* rank = find(inferior)) {
+        rank->libraries().remove(path);
+    }
+}
+
+void SharedGdb::gdbEnded(const std::string& reason) {
+    for (const auto& [inferior, rank] : ranks_) {
+        rank->lost(fmt::format("On {}, {}", io::hostName(), reason));
+    }
+    ended_.resolve();
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,144 @@
+#include "agent/stack.hpp"
+
+#include "model/text.hpp"
+
+#include <array>
+#include <set>
+
+namespace rankdbg::agent {
+namespace {
+
+constexpr std::string_view ourLibrary = "librankdbg-preload.";
+
+constexpr std::array mpiLibraries = {
+    "libmpi.",       "libmpich.",   "libmpichfort.", "libmpichcxx.",  "libmpifort",   "libmpicxx.",
+    "libmpi_mpifh.", "libmpi_cxx.", "libmpi_usempi", "libmpi_abi.",   "libmpi_cray.", "libmpi_gnu",
+    "libmpi_intel.", "libmpi_ibm",  "libopen-pal.",  "libopen-rte.",  "libpmix.",     "mca_",
+};
+// Compilers built at a site often carry line information in these, which does not make them the user's.
+constexpr std::array systemLibraries = {
+    "libc.",      "libc-2",    "libm.",    "ld-linux", "libpthread", "libgcc_s.", "libstdc++.", "libc++",
+    "libgfortran.", "libquadmath.", "libgomp.", "libomp.",  "libiomp5.",  "libifcore", "libasan.",   "libubsan.",
+};
+
+template <class Prefixes>
+bool startsWithAny(std::string_view name, const Prefixes& prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+FrameKind kindOf(const Place& place) {
+    const auto library = place.library.value_or("");
+    // By name only without a line: a user's own function may well be called mpi_setup.
+    if (library.starts_with(ourLibrary) || startsWithAny(library, mpiLibraries) ||
+        (!place.line && mpiCallName(place.function.value_or("")))) {
+        return FrameKind::Mpi;
+    }
+    const bool users = library.empty() ? place.line || place.function.value_or("??") != "??"
+                                       : place.line && !startsWithAny(library, systemLibraries);
+    return users && !place.function.value_or("").starts_with('<') ? FrameKind::User : FrameKind::System;
+}
+
+} // namespace
+
+void Libraries::add(const mi::Library& library) {
+    // After an exec the old libraries are gone without notice.
+    std::erase_if(byStart_, [&](const auto& entry) {
+        return entry.second.from < library.to && library.from < entry.second.to;
+    });
+    byStart_[library.from] = library;
+}
+
+void Libraries::remove(const std::string& path) {
+    std::erase_if(byStart_, [&](const auto& entry) { return entry.second.path == path; });
+}
+
+std::optional<std::string> Libraries::at(mi::Address address) const {
+    auto found = byStart_.upper_bound(address);
+    if (found == byStart_.begin() || address >= (--found)->second.to) {
+        return std::nullopt;
+    }
+    return std::string(baseName(found->second.path));
+}
+
+bool isFortran(const Place& place) {
+    constexpr std::array endings = {".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08", ".f18"};
+    const auto file = toLower(place.file.value_or(""));
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return file.ends_with(ending); });
+}
+
+std::optional<std::string> mpiCallName(std::string_view function) {
+    auto name = toLower(function.substr(0, function.find('@')));
+    name.erase(name.find_last_not_of('_') + 1);
+    const bool openMpiFortran = name.starts_with("ompi_") && (name.ends_with("_f") || name.ends_with("_f08"));
+    if (!openMpiFortran && !name.starts_with("mpi_") && !name.starts_with("pmpi_") && !name.starts_with("pmpir_")) {
+        return std::nullopt;
+    }
+    name.erase(0, name.find('_') + 1);
+    for (const std::string_view binding : {"_f08ts", "_f08", "_f"}) {
+        if (name.ends_with(binding)) {
+            name.resize(name.size() - binding.size());
+        }
+    }
+    if (!name.empty()) {
+        name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+    }
+    return "MPI_" + name;
+}
+
+Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held) {
+    for (const auto& point : points) {
+        Frame frame{point.place};
+        frame.place.library = libraries.at(point.address);
+        frame.kind = kindOf(frame.place);
+        unfolded_.push_back(std::move(frame));
+    }
+    // gfortran's own main() only calls the main program.
+    if (unfolded_.size() > 1 && unfolded_.back().place.function == "main" && isFortran(unfolded_.back().place) &&
+        isFortran(unfolded_[unfolded_.size() - 2].place)) {
+        unfolded_.pop_back();
+    }
+    if (unfolded_.empty()) {
+        unfolded_.push_back({.kind = FrameKind::System});
+    }
+    fold();
+    if (held && frames_.size() > 1 && frames_.front().kind == FrameKind::Mpi) {
+        frames_.erase(frames_.begin());
+        gdbFrames_.erase(gdbFrames_.begin());
+    }
+}
+
+// From the outside in, since all that an MPI call calls belongs to it, unless it calls the user back.
+void Stack::fold() {
+    std::set<std::optional<std::string>> usersFiles = {std::nullopt};
+    bool insideMpi = false;
+    for (auto index = static_cast<int>(unfolded_.size()) - 1; index >= 0; --index) {
+        const Frame& frame = unfolded_[static_cast<std::size_t>(index)];
+        const bool callback =
+            frame.kind == FrameKind::User && frame.place.line && usersFiles.contains(frame.place.library);
+        const auto call = mpiCallName(frame.place.function.value_or(""));
+        if (insideMpi && !callback) {
+            auto& shown = frames_.back().place.function;
+            shown = call && !mpiCallName(shown.value_or("")) ? call : shown;
+            continue;
+        }
+        insideMpi = frame.kind == FrameKind::Mpi;
+        if (frame.kind == FrameKind::User) {
+            usersFiles.insert(frame.place.library);
+        }
+        frames_.push_back(insideMpi ? Frame{{.function = call ? call : frame.place.function}, FrameKind::Mpi} : frame);
+        gdbFrames_.push_back(index);
+    }
+    std::ranges::reverse(frames_);
+    std::ranges::reverse(gdbFrames_);
+}
+
+std::optional<int> Stack::userLevel() const {
+    const auto isUsers = [](const Frame& frame) { return frame.kind == FrameKind::User; };
+    auto found = std::ranges::find_if(frames_, [&](const Frame& frame) { return isUsers(frame) && frame.place.line; });
+    if (found == frames_.end()) {
+        found = std::ranges::find_if(frames_, isUsers);
+    }
+    return found == frames_.end() ? std::nullopt : std::optional(static_cast<int>(found - frames_.begin()));
+}
+
+} // namespace rankdbg::agent

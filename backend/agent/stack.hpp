@@ -1,0 +1,51 @@
+// A thread's stack as the user sees it: each MPI call is one frame, and none of ours shows.
+#pragma once
+
+#include "mi/types.hpp"
+
+#include <map>
+
+namespace rankdbg::agent {
+
+// Which library each address of one process belongs to. GDB names it only for frames without a line.
+class Libraries {
+public:
+    void add(const mi::Library& library);
+    void remove(const std::string& path);
+    // The file's name; nothing for the program itself.
+    [[nodiscard]] std::optional<std::string> at(mi::Address address) const;
+
+private:
+    std::map<mi::Address, mi::Library> byStart_;
+};
+
+bool isFortran(const Place& place);
+// "MPI_Recv" for any of its spellings, such as PMPI_Recv, pmpi_recv__ and ompi_recv_f.
+std::optional<std::string> mpiCallName(std::string_view function);
+
+class Stack {
+public:
+    static constexpr int limit = 300;
+
+    // `held`: the rank still waits in our library, and counts as being in the frame that called MPI_Init.
+    Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held);
+
+    [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
+    // Every frame that GDB found, for `where --mpi`.
+    [[nodiscard]] const std::vector<Frame>& unfolded() const { return unfolded_; }
+    [[nodiscard]] bool cut() const { return unfolded_.size() >= limit; }
+    // GDB's number for the frame at this level.
+    [[nodiscard]] int gdbFrame(int level) const { return gdbFrames_.at(static_cast<std::size_t>(level)); }
+    // The level of the user's innermost frame, if any frame is the user's.
+    [[nodiscard]] std::optional<int> userLevel() const;
+    [[nodiscard]] const Place& placeAt(int level) const { return frames_.at(static_cast<std::size_t>(level)).place; }
+
+private:
+    void fold();
+
+    std::vector<Frame> unfolded_;
+    std::vector<Frame> frames_; // never empty
+    std::vector<int> gdbFrames_;
+};
+
+} // namespace rankdbg::agent

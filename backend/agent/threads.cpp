@@ -1,0 +1,99 @@
+#include "agent/threads.hpp"
+
+namespace rankdbg::agent {
+
+void Threads::started(mi::ThreadId thread) {
+    running_[thread] = true;
+    if (halting_) {
+        gdb_.interrupt(inferior_); // it was born after the last interrupt
+    }
+}
+
+void Threads::ended(mi::ThreadId thread) {
+    running_.erase(thread);
+    std::erase_if(halts_, [&](const mi::Halt& halt) { return halt.thread == thread; });
+    wake();
+}
+
+bool Threads::halted(const mi::Halt& halt) {
+    const auto found = running_.find(halt.thread);
+    if (found == running_.end() || !std::exchange(found->second, false)) {
+        return false;
+    }
+    halts_.push_back(halt);
+    wake();
+    return true;
+}
+
+void Threads::close() {
+    closed_ = true;
+    running_.clear();
+    halts_.clear();
+    wake();
+}
+
+std::optional<mi::Halt> Threads::takeHalt(std::optional<mi::ThreadId> only) {
+    const auto found =
+        std::ranges::find_if(halts_, [&](const mi::Halt& halt) { return !only || halt.thread == *only; });
+    if (found == halts_.end()) {
+        return std::nullopt;
+    }
+    auto halt = std::move(*found);
+    halts_.erase(found);
+    return halt;
+}
+
+void Threads::dropRoutineHalts() {
+    std::erase_if(halts_, [](const mi::Halt& halt) {
+        return halt.cause != mi::Halt::Cause::Breakpoint && halt.cause != mi::Halt::Cause::Signal;
+    });
+    refusal_.reset();
+}
+
+void Threads::move(mi::Context context, mi::Move move) {
+    running_[context.thread] = true;
+    gdb_.move(context, move, [this, thread = context.thread](const Error& error) {
+        if (has(thread)) { // otherwise it ended first, which is no fault
+            running_[thread] = false;
+            refusal_ = error;
+            wake();
+        }
+    });
+}
+
+// One by one: a command for the whole process could also catch a thread that has just halted.
+void Threads::continueHalted() {
+    for (const auto& [thread, running] : std::map(running_)) {
+        if (!running) {
+            move({thread}, mi::Move::Continue);
+        }
+    }
+}
+
+bool Threads::allHalted() const {
+    // With no threads left, the news of the exit is on its way.
+    return !running_.empty() && std::ranges::none_of(running_, [](const auto& entry) { return entry.second; });
+}
+
+Task<> Threads::haltAll(bool interrupt) {
+    halting_ = interrupt;
+    if (interrupt && !running_.empty() && !allHalted()) {
+        gdb_.interrupt(inferior_);
+    }
+    while (!closed_ && !allHalted()) {
+        co_await changed();
+    }
+    halting_ = false;
+}
+
+Task<> Threads::changed() {
+    return waiter_.emplace().task();
+}
+
+void Threads::wake() {
+    if (const auto waiter = std::exchange(waiter_, std::nullopt)) {
+        waiter->resolve();
+    }
+}
+
+} // namespace rankdbg::agent

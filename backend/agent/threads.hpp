@@ -1,0 +1,55 @@
+// The threads of one rank under a non-stop GDB: which of them run, and the halts not yet dealt with.
+#pragma once
+
+#include "mi/gdb.hpp"
+
+#include <deque>
+
+namespace rankdbg::agent {
+
+class Threads {
+public:
+    Threads(mi::Gdb& gdb, mi::InferiorId inferior) : gdb_(gdb), inferior_(inferior) {}
+
+    void started(mi::ThreadId thread);
+    void ended(mi::ThreadId thread);
+    // False if the thread was halted already: a call from `print` stopped half-way.
+    bool halted(const mi::Halt& halt);
+    // The process is gone, or out of our hands.
+    void close();
+
+    [[nodiscard]] bool closed() const { return closed_; }
+    [[nodiscard]] bool has(mi::ThreadId thread) const { return running_.contains(thread); }
+    [[nodiscard]] bool isHalted(mi::ThreadId thread) const { return has(thread) && !running_.at(thread); }
+    // The oldest live thread.
+    [[nodiscard]] mi::ThreadId first() const { return running_.empty() ? mi::ThreadId{} : running_.begin()->first; }
+
+    // The oldest halt not yet taken: of one thread, or of any.
+    std::optional<mi::Halt> takeHalt(std::optional<mi::ThreadId> only = {});
+    std::optional<Error> takeRefusal() { return std::exchange(refusal_, {}); }
+    // Keeps only the halts that are news for a later run: other threads' breakpoints and signals.
+    void dropRoutineHalts();
+
+    void move(mi::Context context, mi::Move move);
+    void continueHalted();
+    // Done when every thread is halted or the process is gone. After an attach GDB stops them unasked.
+    Task<> haltAll(bool interrupt = true);
+
+    // Done at the next change, or at wake(). One waiter at a time.
+    Task<> changed();
+    void wake();
+
+private:
+    [[nodiscard]] bool allHalted() const;
+
+    mi::Gdb& gdb_;
+    mi::InferiorId inferior_;
+    std::map<mi::ThreadId, bool> running_;
+    std::deque<mi::Halt> halts_;
+    std::optional<Error> refusal_;
+    std::optional<Promise<>> waiter_;
+    bool halting_ = false;
+    bool closed_ = false;
+};
+
+} // namespace rankdbg::agent

@@ -1,0 +1,130 @@
+#include "mi/connection.hpp"
+
+#include "io/process.hpp"
+#include "model/text.hpp"
+
+#include <csignal>
+#include <fcntl.h>
+#include <fmt/core.h>
+
+namespace rankdbg::mi {
+
+Connection::Connection(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile,
+                       Listener listener)
+    : listener_(std::move(listener)), lines_([this](std::string_view line) { readLine(line); }) {
+    if (logFile) {
+        logFile_.reset(::open(logFile->c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    }
+    auto input = io::makePipe();
+    auto output = io::makePipe();
+    // -nx: a user's `set output-radix 16` would change results. C.UTF-8: or non-ASCII text stays octal.
+    // The job's Python settings are for another Python than GDB's, and can keep it from starting.
+    const auto pid = io::spawn({
+        .argv = {program, "-nx", "-q", "--interpreter=mi3"},
+        .environment = {{"LC_ALL", "C.UTF-8"}, {"DEBUGINFOD_URLS", {}}, {"PYTHONHOME", {}}, {"PYTHONPATH", {}}},
+        .descriptors = {{0, input.read.get()}, {1, output.write.get()}, {2, output.write.get()}},
+    });
+    if (!pid) {
+        loop.post([this, reason = pid.error().message] { end(reason); });
+        return;
+    }
+    pid_ = *pid;
+    input_.emplace(loop, std::move(input.write));
+    output_.emplace(
+        loop, std::move(output.read), [this](std::string_view bytes) { lines_.feed(bytes); }, nullptr);
+    loop.onChildExit(*pid, [this, program](int status) {
+        pid_.reset();
+        output_->drain();
+        end(fmt::format("{} ended with {}.{}", program, io::describe(io::exitOf(status)),
+                        noise_.empty() ? "" : " It said: " + noise_));
+    });
+}
+
+Task<Result<Reply>> Connection::send(const Command& command, std::function<void(const Error&)> lateError) {
+    const Promise<Result<Reply>> promise;
+    if (endReason_) {
+        promise.resolve(fail(*endReason_));
+        return promise.task();
+    }
+    const int token = nextToken_++;
+    pending_[token] = {promise, std::move(lateError)};
+    const auto line = std::to_string(token) + command.line();
+    log(">", line);
+    if (input_) {
+        input_->write(line + '\n');
+    }
+    return promise.task();
+}
+
+void Connection::kill() {
+    if (pid_) {
+        ::kill(*pid_, SIGKILL);
+    }
+}
+
+void Connection::readLine(std::string_view line) {
+    if (line.starts_with("(gdb)")) {
+        console_.clear();
+        log_.clear();
+        return;
+    }
+    log("<", line);
+    auto record = parseRecord(line);
+    if (!record) {
+        noise_ = trim(line).empty() ? noise_ : trim(line);
+        return;
+    }
+    switch (record->kind) {
+    case Record::Kind::Console:
+        console_ += record->body.text;
+        break;
+    case Record::Kind::Log:
+        log_ += record->body.text;
+        break;
+    case Record::Kind::Async:
+        // Text before a stop or a new thread describes that event, not the next command.
+        if (record->body.name == "stopped" || record->body.name.starts_with("thread-")) {
+            console_.clear();
+            log_.clear();
+        }
+        listener_.onAsync(record->body);
+        break;
+    case Record::Kind::Result:
+        finish(std::move(*record));
+        break;
+    }
+}
+
+void Connection::finish(Record record) {
+    const bool failed = record.body.name == "error";
+    const Error error{record.body.string("msg").value_or("")};
+    auto pending = pending_.extract(record.token.value_or(0));
+    if (!pending) {
+        // One token can get ^running and then ^error, as when a breakpoint cannot be inserted.
+        if (failed && record.token == lastToken_ && lastLateError_) {
+            std::exchange(lastLateError_, nullptr)(error);
+        }
+        return;
+    }
+    lastToken_ = pending.key();
+    lastLateError_ = std::move(pending.mapped().lateError);
+    Reply reply{std::move(record.body), std::exchange(console_, {}), std::exchange(log_, {})};
+    pending.mapped().promise.resolve(failed ? Result<Reply>(fail(error)) : Result<Reply>(std::move(reply)));
+}
+
+void Connection::end(const std::string& reason) {
+    endReason_ = reason;
+    listener_.onEnd(reason);
+    for (const auto& [token, pending] : std::exchange(pending_, {})) {
+        pending.promise.resolve(fail(reason));
+    }
+}
+
+void Connection::log(std::string_view direction, std::string_view line) {
+    if (logFile_) {
+        const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+        io::writeAll(logFile_.get(), fmt::format("{:.4f} {} {}\n", now.count(), direction, line));
+    }
+}
+
+} // namespace rankdbg::mi

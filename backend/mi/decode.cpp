@@ -1,0 +1,116 @@
+#include "mi/decode.hpp"
+
+#include "model/text.hpp"
+
+#include <cstdlib>
+
+namespace rankdbg::mi {
+namespace {
+
+Address decodeAddress(const Value& owner, std::string_view field) {
+    return std::strtoull(owner.string(field).value_or("").c_str(), nullptr, 16);
+}
+
+void addSites(Breakpoint& breakpoint, const Value& site, int index, bool enabled) {
+    const auto at = decodeCodePoint(site);
+    if (at.address == 0) { // "<PENDING>" or "<MULTIPLE>"
+        return;
+    }
+    for (const auto& group : site.list("thread-groups")) {
+        breakpoint.sites.push_back({index, decodeInferior(group.text), at, enabled});
+    }
+}
+
+Halt::Cause causeOf(const std::string& reason, const std::optional<std::string>& signal) {
+    if (reason == "breakpoint-hit") {
+        return Halt::Cause::Breakpoint;
+    }
+    if (reason == "end-stepping-range" || reason == "location-reached") {
+        return Halt::Cause::StepEnd;
+    }
+    if (reason == "function-finished") {
+        return Halt::Cause::Returned;
+    }
+    return signal && *signal != "0" ? Halt::Cause::Signal : Halt::Cause::Request;
+}
+
+} // namespace
+
+InferiorId decodeInferior(std::string_view text) {
+    return InferiorId{parseInt(text.substr(text.empty() ? 0 : 1)).value_or(0)};
+}
+
+CodePoint decodeCodePoint(const Value& frame) {
+    CodePoint point{.address = decodeAddress(frame, "addr")};
+    point.place.function = frame.string("func");
+    // A breakpoint without line information has only at="<poll+4>".
+    if (const auto at = frame.string("at"); at && at->size() > 2 && !point.place.function) {
+        point.place.function = at->substr(1, at->find_last_of(at->find('+') != std::string::npos ? '+' : '>') - 1);
+    }
+    if (const auto file = frame.string("file")) {
+        point.place.file = baseName(*file);
+        point.place.path = frame.string("fullname").value_or(*file);
+        point.place.line = frame.number("line");
+    }
+    return point;
+}
+
+Breakpoint decodeBreakpoint(const Value& breakpoint) {
+    Breakpoint decoded{.number = BreakpointNumber{breakpoint.number("number").value_or(0)}};
+    addSites(decoded, breakpoint, 1, true);
+    int index = 0;
+    for (const auto& site : breakpoint.list("locations")) {
+        addSites(decoded, site, ++index, site.string("enabled") == "y");
+    }
+    return decoded;
+}
+
+void EventDecoder::decode(const Value& event) {
+    const auto inferior = [&](std::string_view field) { return decodeInferior(event.string(field).value_or("")); };
+    if (event.name == "stopped") {
+        decodeStop(event);
+    } else if (event.name == "thread-created") {
+        observer_.threadStarted(inferior("group-id"), ThreadId{event.number("id").value_or(0)});
+    } else if (event.name == "thread-exited") {
+        observer_.threadEnded(ThreadId{event.number("id").value_or(0)});
+    } else if (event.name == "thread-group-exited") {
+        // GDB writes this field in octal: exit(10) arrives as "012".
+        if (const auto code = event.number("exit-code", 8)) {
+            observer_.processEnded(inferior("id"), {.code = code});
+        } else {
+            killed_ = inferior("id");
+        }
+    } else if (event.name == "library-loaded") {
+        for (const auto& range : event.list("ranges")) {
+            observer_.libraryLoaded(inferior("thread-group"), {event.string("target-name").value_or(""),
+                                                               decodeAddress(range, "from"),
+                                                               decodeAddress(range, "to")});
+        }
+    } else if (event.name == "library-unloaded") {
+        observer_.libraryUnloaded(inferior("thread-group"), event.string("target-name").value_or(""));
+    } else if (const auto* breakpoint = event.find("bkpt"); breakpoint != nullptr) {
+        observer_.breakpointChanged(decodeBreakpoint(*breakpoint));
+    }
+}
+
+void EventDecoder::decodeStop(const Value& event) {
+    const auto reason = event.string("reason").value_or("");
+    const auto signal = event.string("signal-name");
+    if (reason == "exited-signalled" && killed_) {
+        const auto inferior = *killed_;
+        killed_.reset();
+        observer_.processEnded(inferior, {.signal = signal});
+    }
+    const auto thread = event.number("thread-id");
+    if (!thread || reason.starts_with("exited")) {
+        return;
+    }
+    const auto* frame = event.find("frame");
+    observer_.threadHalted({.cause = causeOf(reason, signal),
+                            .thread = ThreadId{*thread},
+                            .at = frame != nullptr ? decodeCodePoint(*frame) : CodePoint{},
+                            .signal = signal,
+                            .returned = event.string("return-value")});
+}
+
+} // namespace rankdbg::mi

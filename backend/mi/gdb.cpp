@@ -1,0 +1,243 @@
+#include "mi/gdb.hpp"
+
+#include "mi/connection.hpp"
+#include "mi/decode.hpp"
+#include "model/text.hpp"
+
+#include <array>
+#include <fmt/core.h>
+
+namespace rankdbg::mi {
+namespace {
+
+// One that an older GDB lacks fails harmlessly.
+constexpr std::array settings = {
+    "set mi-async on", // or GDB reads nothing while a process runs
+    "set non-stop on",
+    "set confirm off",
+    "set width 0",
+    "set debuginfod enabled off",
+    "set debug-file-directory", // the system's debug files cost 40 MB a GDB and show none of the user's code
+    "set print frame-arguments none",
+    "set print thread-events off",
+    "set print inferior-events off",
+    "set print symbol-loading off",
+    "set max-value-size 16777216",
+    "set max-completions 500",
+    "set unwindonsignal on", // a call from `print` that crashes or is interrupted leaves no frames behind
+    "handle all nostop noprint pass",
+    "handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGSYS stop",
+    "handle SIGSTOP nostop noprint nopass", // a non-stop attach leaves stray ones behind
+};
+
+template <class Decode>
+auto decoded(Task<Result<Reply>> reply, Decode decode) -> Task<Result<decltype(decode(Reply{}))>> {
+    const auto result = co_await reply;
+    co_return result.map(decode);
+}
+
+Task<Result<>> done(Task<Result<Reply>> reply) {
+    return decoded(std::move(reply), [](const Reply&) {});
+}
+
+std::string_view operationOf(Move move) {
+    constexpr std::array operations = {"-exec-continue", "-exec-next", "-exec-step", "-exec-until", "-exec-finish"};
+    return operations.at(static_cast<std::size_t>(move));
+}
+
+Task<> reportRefusal(Task<Result<Reply>> reply, std::function<void(const Error&)> refused) {
+    if (const auto result = co_await reply; !result) {
+        refused(result.error());
+    }
+}
+
+} // namespace
+
+Gdb::Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile, Observer& observer)
+    : events_(std::make_unique<EventDecoder>(observer)) {
+    connection_ = std::make_unique<Connection>(
+        loop, program, logFile,
+        Connection::Listener{[this](const Value& event) { events_->decode(event); },
+                             [&observer](const std::string& reason) { observer.gdbEnded(reason); }});
+    for (const char* setting : settings) {
+        connection_->send(Command::console(setting));
+    }
+}
+
+Gdb::~Gdb() = default;
+
+Task<Result<InferiorId>> Gdb::addInferior(std::string program) {
+    const auto added = co_await connection_->send(Command("-add-inferior"));
+    if (!added) {
+        co_return fail(added.error());
+    }
+    const auto inferior = decodeInferior(added->fields.string("inferior").value_or(""));
+    // If this fails, the attach finds the program itself.
+    connection_->send(Command("-file-exec-and-symbols").on(inferior).quoted(program));
+    co_return inferior;
+}
+
+Task<Result<>> Gdb::attach(InferiorId inferior, int pid) {
+    return done(connection_->send(Command("-target-attach").on(inferior).word(pid)));
+}
+
+Task<Result<>> Gdb::detach(InferiorId inferior) {
+    return done(connection_->send(Command("-target-detach").word(fmt::format("i{}", inferior.value))));
+}
+
+void Gdb::kill() {
+    connection_->kill();
+}
+
+void Gdb::move(Context context, Move move, const std::function<void(const Error&)>& refused) {
+    Command command(operationOf(move));
+    reportRefusal(connection_->send(move == Move::Finish ? command.in(context) : command.on(context.thread), refused),
+                  refused);
+}
+
+// Never --all, which crashes GDB once any of its processes has exited.
+void Gdb::interrupt(InferiorId inferior) {
+    connection_->send(Command("-exec-interrupt").on(inferior));
+}
+
+Task<Result<std::map<int, ThreadId>>> Gdb::threadsOf(InferiorId inferior) {
+    const auto command = Command("-list-thread-groups").word(fmt::format("i{}", inferior.value));
+    return decoded(connection_->send(command), [](const Reply& reply) {
+        std::map<int, ThreadId> threads;
+        for (const auto& thread : reply.fields.list("threads")) {
+            // "Thread 0x7f... (LWP 123)", "LWP 123" or "process 123": the last number in each.
+            const auto text = thread.string("target-id").value_or("");
+            const auto last = std::string_view(text).substr(text.rfind(' ') + 1);
+            threads[parseInt(last.substr(0, last.find(')'))).value_or(0)] = ThreadId{thread.number("id").value_or(0)};
+        }
+        return threads;
+    });
+}
+
+Task<Result<std::vector<CodePoint>>> Gdb::stack(ThreadId thread, int limit) {
+    return decoded(connection_->send(Command("-stack-list-frames").on(thread).word(0).word(limit - 1)),
+                   [](const Reply& reply) {
+                       std::vector<CodePoint> frames;
+                       for (const auto& frame : reply.fields.list("stack")) {
+                           frames.push_back(decodeCodePoint(frame));
+                       }
+                       return frames;
+                   });
+}
+
+Task<Result<int>> Gdb::stackDepth(ThreadId thread) {
+    return decoded(connection_->send(Command("-stack-info-depth").on(thread)),
+                   [](const Reply& reply) { return reply.fields.number("depth").value_or(0); });
+}
+
+Task<Result<std::vector<Local>>> Gdb::locals(Context context) {
+    return decoded(connection_->send(Command("-stack-list-variables").in(context).word("--all-values")),
+                   [](const Reply& reply) {
+                       std::vector<Local> locals;
+                       for (const auto& local : reply.fields.list("variables")) {
+                           locals.push_back({local.string("name").value_or(""), local.string("value").value_or(""),
+                                             local.find("arg") != nullptr});
+                       }
+                       return locals;
+                   });
+}
+
+Task<Result<std::string>> Gdb::evaluate(Context context, std::string expression, Language language) {
+    const auto command = Command("-data-evaluate-expression").in(context).as(language).quoted(expression);
+    return decoded(connection_->send(command),
+                   [](const Reply& reply) { return reply.fields.string("value").value_or(""); });
+}
+
+Task<Result<std::string>> Gdb::evaluateFormatted(Context context, std::string expression, char format) {
+    return decoded(connection_->send(Command::console(fmt::format("output/{} {}", format, expression)).in(context)),
+                   [](const Reply& reply) { return std::string(trim(reply.console)); });
+}
+
+Task<std::optional<std::string>> Gdb::variableNamed(Context context, std::string name) {
+    // The one lookup that does not pass through the expression parser.
+    const auto reply = co_await connection_->send(Command::console("info address " + name).in(context));
+    if (!reply) {
+        co_return std::nullopt;
+    }
+    const auto parts = split(reply->console, '"'); // Symbol "m::size" is static storage at ...
+    if (parts.size() < 3 || parts[2].starts_with(" is a function") || parts[2].starts_with(" is at ") ||
+        parts[2].starts_with(" is a typedef")) {
+        co_return std::nullopt;
+    }
+    co_return std::string(parts[1]);
+}
+
+void Gdb::allowCalls(bool allowed) {
+    if (std::exchange(callsAllowed_, allowed) != allowed) {
+        connection_->send(Command("-gdb-set").word("may-call-functions").word(allowed ? "on" : "off"));
+    }
+}
+
+Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enabled) {
+    const auto command = Command("-break-insert").word(enabled ? "-f --" : "-f -d --").quoted(location);
+    return decoded(connection_->send(command), [](const Reply& reply) {
+        const auto* fields = reply.fields.find("bkpt");
+        auto breakpoint = fields != nullptr ? decodeBreakpoint(*fields) : Breakpoint{};
+        breakpoint.whyPending = breakpoint.sites.empty() ? trim(reply.log) : "";
+        return breakpoint;
+    });
+}
+
+Task<Result<Breakpoint>> Gdb::readBreakpoint(BreakpointNumber number) {
+    const auto reply = co_await connection_->send(Command("-break-info").word(number.value));
+    const auto* table = reply ? reply->fields.find("BreakpointTable") : nullptr;
+    if (table == nullptr || table->list("body").empty()) {
+        co_return fail("The breakpoint is gone.");
+    }
+    co_return decodeBreakpoint(table->list("body").front());
+}
+
+Task<Result<>> Gdb::enableSites(BreakpointNumber number, std::vector<int> indices, bool enabled) {
+    Command command(enabled ? "-break-enable" : "-break-disable");
+    for (const int index : indices) {
+        command.word(fmt::format("{}.{}", number.value, index));
+    }
+    return done(connection_->send(command));
+}
+
+Task<Result<>> Gdb::deleteBreakpoint(BreakpointNumber number) {
+    return done(connection_->send(Command("-break-delete").word(number.value)));
+}
+
+Task<Result<>> Gdb::checkExpression(ThreadId thread, Address address, std::string expression) {
+    // GDB parses a condition in the scope of its address, whether or not the process is stopped.
+    const auto command =
+        Command("-break-insert").on(thread).word("-d -c").quoted(expression).word(fmt::format("*{:#x}", address));
+    const auto reply = co_await connection_->send(command);
+    if (!reply) {
+        co_return fail(reply.error());
+    }
+    if (const auto* fields = reply->fields.find("bkpt")) {
+        deleteBreakpoint(decodeBreakpoint(*fields).number);
+    }
+    co_return Result<>();
+}
+
+Task<Result<std::vector<std::string>>> Gdb::sourceFiles(ThreadId thread) {
+    return decoded(connection_->send(Command("-file-list-exec-source-files").on(thread)), [](const Reply& reply) {
+        std::vector<std::string> paths;
+        for (const auto& file : reply.fields.list("files")) {
+            paths.push_back(file.string("fullname").value_or(file.string("file").value_or("")));
+        }
+        return paths;
+    });
+}
+
+Task<Result<std::vector<std::string>>> Gdb::complete(Context context, std::string text, bool location) {
+    const std::string lead = location ? "break " : "print ";
+    return decoded(connection_->send(Command("-complete").in(context).quoted(lead + text)),
+                   [length = lead.size()](const Reply& reply) {
+                       std::vector<std::string> matches;
+                       for (const auto& match : reply.fields.list("matches")) {
+                           matches.push_back(match.text.substr(std::min(length, match.text.size())));
+                       }
+                       return matches;
+                   });
+}
+
+} // namespace rankdbg::mi

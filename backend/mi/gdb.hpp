@@ -1,0 +1,63 @@
+// One GDB in non-stop mode, attached to any number of processes, behind typed calls.
+// GDB carries out calls in the order in which they were made, so a caller need not await each one.
+#pragma once
+
+#include "io/loop.hpp"
+#include "mi/types.hpp"
+
+namespace rankdbg::mi {
+
+class Connection;
+class EventDecoder;
+
+enum class Move { Continue, Next, Step, Until, Finish };
+
+class Gdb {
+public:
+    Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile, Observer& observer);
+    ~Gdb();
+
+    // Makes room for a process, and reads its program's symbols ahead of the attach.
+    Task<Result<InferiorId>> addInferior(std::string program);
+    // Done before the threads have stopped: wait for each one's halt.
+    Task<Result<>> attach(InferiorId inferior, int pid);
+    Task<Result<>> detach(InferiorId inferior);
+    // Leaves its breakpoints in the processes: only for when those are dead or detached.
+    void kill();
+
+    // Finish leaves the context's frame. `refused` is called if the thread does not move after all.
+    void move(Context context, Move move, const std::function<void(const Error&)>& refused);
+    void interrupt(InferiorId inferior);
+
+    // The threads by their kernel ids.
+    Task<Result<std::map<int, ThreadId>>> threadsOf(InferiorId inferior);
+    Task<Result<std::vector<CodePoint>>> stack(ThreadId thread, int limit);
+    Task<Result<int>> stackDepth(ThreadId thread);
+    Task<Result<std::vector<Local>>> locals(Context context);
+    Task<Result<std::string>> evaluate(Context context, std::string expression,
+                                       Language language = Language::OfFrame);
+    // `format` is one of print's letters.
+    Task<Result<std::string>> evaluateFormatted(Context context, std::string expression, char format);
+    // The full name, such as m::size, of the variable that a name means in this frame.
+    Task<std::optional<std::string>> variableNamed(Context context, std::string name);
+    void allowCalls(bool allowed);
+
+    // Pending if no loaded code has the location. It has sites in every process of this GDB.
+    Task<Result<Breakpoint>> insertBreakpoint(std::string location, bool enabled = true);
+    Task<Result<Breakpoint>> readBreakpoint(BreakpointNumber number);
+    Task<Result<>> enableSites(BreakpointNumber number, std::vector<int> indices, bool enabled);
+    Task<Result<>> deleteBreakpoint(BreakpointNumber number);
+    // Whether the expression can be parsed at that address of the thread's process.
+    Task<Result<>> checkExpression(ThreadId thread, Address address, std::string expression);
+
+    Task<Result<std::vector<std::string>>> sourceFiles(ThreadId thread);
+    // The ways to finish the last word of an expression, or of a location.
+    Task<Result<std::vector<std::string>>> complete(Context context, std::string text, bool location);
+
+private:
+    std::unique_ptr<EventDecoder> events_;
+    std::unique_ptr<Connection> connection_;
+    bool callsAllowed_ = true;
+};
+
+} // namespace rankdbg::mi

@@ -1,0 +1,32 @@
+// The contact file: how a job's processes reach their session. It holds the key, so only its owner can
+// read it, and only its path ever travels in a command line or the environment.
+#pragma once
+
+#include "model/answer.hpp"
+
+namespace rankdbg::wire {
+
+struct Contact {
+    std::string version = RANKDBG_VERSION;
+    std::string host;
+    std::vector<std::string> addresses; // other hosts try these; the session's own host uses loopback
+    int port = 0;
+    std::string key;
+    int graceSeconds = 60; // how long the job outlives a session that it cannot reach
+    std::string gdb = "gdb";
+    int ranksPerGdb = 16;
+    bool debugsAll = true; // so an agent may prepare a GDB for every process that enters MPI_Init
+    bool attached = false; // the job is the user's own, and must survive the session
+    std::optional<std::string> logDirectory;
+};
+BOOST_DESCRIBE_STRUCT(Contact, (), (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll, attached, logDirectory))
+
+Result<> writeContact(const std::string& path, const Contact& contact);
+Result<Contact> readContact(const std::string& path);
+
+// Hexadecimal digits from the system's random source.
+std::string randomHex(std::size_t bytes);
+// This host's IPv4 addresses, without loopback.
+std::vector<std::string> localAddresses();
+
+} // namespace rankdbg::wire

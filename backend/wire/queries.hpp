@@ -1,0 +1,94 @@
+// What the session asks of ranks. An agent answers for its own, with equal answers merged.
+#pragma once
+
+#include "model/commands.hpp"
+
+namespace rankdbg::wire {
+
+namespace query {
+
+struct Evaluate {
+    static constexpr std::string_view name = "evaluate";
+    std::string expression;
+    std::optional<std::string> format;
+    bool calls = false; // may it call the program's functions?
+    bool truth = false; // answer "true" or "false", whatever the language
+};
+BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, truth))
+
+// Creates the breakpoint, or changes its ranks and whether it is enabled.
+struct SetBreakpoint {
+    static constexpr std::string_view name = "set-breakpoint";
+    BreakpointId id;
+    std::string location;
+    std::optional<std::string> condition;
+    RankSet ranks;
+    bool enabled = true;
+    bool temporary = false;
+};
+BOOST_DESCRIBE_STRUCT(SetBreakpoint, (), (id, location, condition, ranks, enabled, temporary))
+
+struct RemoveBreakpoint {
+    static constexpr std::string_view name = "remove-breakpoint";
+    BreakpointId id;
+};
+BOOST_DESCRIBE_STRUCT(RemoveBreakpoint, (), (id))
+
+// Where it is, and how often each rank has hit it.
+struct DescribeBreakpoint {
+    static constexpr std::string_view name = "describe-breakpoint";
+    BreakpointId id;
+};
+BOOST_DESCRIBE_STRUCT(DescribeBreakpoint, (), (id))
+
+// The place that a location names.
+struct Locate {
+    static constexpr std::string_view name = "locate";
+    std::string location;
+};
+BOOST_DESCRIBE_STRUCT(Locate, (), (location))
+
+struct Complete {
+    static constexpr std::string_view name = "complete";
+    std::string text;
+    bool location = false;
+};
+BOOST_DESCRIBE_STRUCT(Complete, (), (text, location))
+
+// Answered after all the output that the ranks have written so far.
+struct FlushOutput {
+    static constexpr std::string_view name = "flush-output";
+};
+BOOST_DESCRIBE_STRUCT(FlushOutput, (), ())
+
+} // namespace query
+
+// Resume and Interrupt are answered at once; the stops follow as changes.
+using Query = std::variant<query::Evaluate, query::SetBreakpoint, query::RemoveBreakpoint, query::DescribeBreakpoint,
+                           query::Locate, query::Complete, query::FlushOutput, command::Ignore, command::Resume,
+                           command::Interrupt, command::Where, command::SelectFrame, command::Locals,
+                           command::ListSources>;
+
+struct Findings {
+    static constexpr bool flatJson = true;
+    Answers groups;
+    std::vector<Variable> variables;
+    std::vector<std::string> names;
+};
+BOOST_DESCRIBE_STRUCT(Findings, (), (groups, variables, names))
+
+// Merges ranks' findings on a node, and nodes' findings in the session.
+class FindingsMerger {
+public:
+    void add(const RankSet& ranks, Answer answer) { groups_.add(ranks, std::move(answer)); }
+    void add(Findings findings);
+    Findings take();
+
+private:
+    Merger<Answer> groups_;
+    std::vector<std::string> order_; // variables keep the order in which they were first seen
+    std::map<std::string, Merger<Answer>> variables_;
+    std::vector<std::string> names_;
+};
+
+} // namespace rankdbg::wire

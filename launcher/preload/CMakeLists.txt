@@ -1,0 +1,17 @@
+add_library(rankdbg_handshake INTERFACE)
+target_include_directories(rankdbg_handshake INTERFACE ${PROJECT_SOURCE_DIR}/launcher)
+
+# Every process of a job loads this code, so it needs libc alone. With line information, `step` would
+# walk into it.
+add_library(rankdbg_rendezvous OBJECT rank_environment.cpp rendezvous.cpp)
+target_compile_options(rankdbg_rendezvous PUBLIC -g0 -fPIC -fno-exceptions -fno-rtti -fno-threadsafe-statics
+                       -fvisibility=hidden -fno-sanitize=all)
+target_link_options(rankdbg_rendezvous PUBLIC -fno-sanitize=all LINKER:--as-needed)
+target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_handshake rankdbg_warnings)
+
+add_library(rankdbg-preload MODULE init_wrappers.cpp mpi_library.cpp)
+target_link_libraries(rankdbg-preload PRIVATE rankdbg_rendezvous ${CMAKE_DL_LIBS})
+target_link_options(rankdbg-preload PRIVATE LINKER:--no-undefined)
+install(TARGETS rankdbg-preload LIBRARY DESTINATION lib/rankdbg)
+
+rankdbg_program(rankdbg-rank SOURCES rank_main.cpp USES rankdbg_rendezvous)

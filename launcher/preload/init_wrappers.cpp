@@ -1,0 +1,76 @@
+// The library's entry points. It does nothing until a process initialises MPI.
+// Both names are needed: Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
+
+#include "preload/mpi_library.hpp"
+#include "preload/rank_environment.hpp"
+#include "preload/rendezvous.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace rankdbg::preload {
+namespace {
+
+// Set from the outermost wrapper on: MPI_Init may call PMPI_Init, which is ours too.
+bool taken = false;
+
+template <class... Arguments>
+int initialise(const char* name, Arguments... arguments) {
+    const auto next = reinterpret_cast<int (*)(Arguments...)>(nextDefinition(name));
+    if (next == nullptr) {
+        ::dprintf(STDERR_FILENO, "rankdbg: the program calls %s, but has loaded no MPI library.\n", name);
+        ::_exit(1);
+    }
+    if (taken || !underDebugger()) {
+        return next(arguments...);
+    }
+    taken = true;
+    const int agent = reachAgent();
+    const int status = next(arguments...);
+    if (status != 0) {
+        ::close(agent);
+        return status;
+    }
+    handshake::Introduction introduction;
+    if (!readRankFromMpi(introduction)) {
+        readRankFromEnvironment(introduction);
+    }
+    hold(agent, introduction);
+    return status;
+}
+
+// A wrapper script has the rank's variables too, but does not link MPI.
+[[gnu::constructor]] void holdBeforeMain() {
+    if (std::getenv(handshake::startAtMainVariable) == nullptr || !underDebugger()) {
+        return;
+    }
+    handshake::Introduction introduction{.beforeMain = true};
+    if (readRankFromEnvironment(introduction) && nextDefinition("PMPI_Init") != nullptr) {
+        taken = true;
+        hold(reachAgent(), introduction);
+    }
+}
+
+} // namespace
+} // namespace rankdbg::preload
+
+// NOLINTBEGIN(readability-identifier-naming): MPI's names.
+extern "C" {
+
+[[gnu::visibility("default")]] int MPI_Init(int* argc, char*** argv) {
+    return rankdbg::preload::initialise("MPI_Init", argc, argv);
+}
+
+[[gnu::visibility("default")]] int PMPI_Init(int* argc, char*** argv) {
+    return rankdbg::preload::initialise("PMPI_Init", argc, argv);
+}
+
+[[gnu::visibility("default")]] int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+    return rankdbg::preload::initialise("MPI_Init_thread", argc, argv, required, provided);
+}
+
+[[gnu::visibility("default")]] int PMPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+    return rankdbg::preload::initialise("PMPI_Init_thread", argc, argv, required, provided);
+}
+}
+// NOLINTEND(readability-identifier-naming)

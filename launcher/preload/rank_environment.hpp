@@ -1,0 +1,10 @@
+#pragma once
+
+#include "preload/handshake.hpp"
+
+namespace rankdbg::preload {
+
+// Fills in the rank and size from the launcher's variables. False if it set none.
+bool readRankFromEnvironment(handshake::Introduction& introduction);
+
+} // namespace rankdbg::preload

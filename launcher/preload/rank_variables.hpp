@@ -1,0 +1,26 @@
+// The variables in which launchers tell a process its rank. They serve only before MPI_Init, and for
+// jobs that we attach to; MPI itself is asked wherever it can be.
+#pragma once
+
+#include <array>
+
+namespace rankdbg::handshake {
+
+struct RankVariables {
+    const char* rank;
+    const char* size;
+};
+
+// The first pair that is set counts. Slurm's own come last: under mpirun and mpiexec inside a job,
+// SLURM_PROCID is the node's index.
+constexpr std::array rankVariables = {
+    RankVariables{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+    RankVariables{"PMI_RANK", "PMI_SIZE"},
+    RankVariables{"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
+    RankVariables{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+};
+
+// Equal on all ranks of one launch, and different between launches.
+constexpr const char* worldVariable = "PMIX_NAMESPACE";
+
+} // namespace rankdbg::handshake

@@ -1,0 +1,146 @@
+#include "preload/rendezvous.hpp"
+
+#include "preload/rank_variables.hpp"
+
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+
+namespace rankdbg::preload {
+namespace {
+
+[[noreturn]] void die(const char* what, const char* detail = "") {
+    ::dprintf(STDERR_FILENO, "rankdbg: %s%s\n", what, detail);
+    ::_exit(1);
+}
+
+const char* variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+struct Address {
+    sockaddr_un name{.sun_family = AF_UNIX};
+    socklen_t length = 0;
+
+    Address() {
+        std::strncpy(&name.sun_path[1], variable(handshake::socketVariable), sizeof name.sun_path - 2);
+        length = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 + std::strlen(&name.sun_path[1]));
+    }
+    [[nodiscard]] const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&name); }
+};
+
+// The agent gets none of the libraries preloaded into the job, such as a sanitizer or a profiler.
+char** environmentWithoutPreload() {
+    std::size_t count = 0;
+    while (environ[count] != nullptr) {
+        ++count;
+    }
+    auto** kept = static_cast<char**>(std::calloc(count + 1, sizeof(char*)));
+    for (std::size_t from = 0, to = 0; kept != nullptr && from < count; ++from) {
+        if (std::strncmp(environ[from], "LD_PRELOAD=", std::strlen("LD_PRELOAD=")) != 0) {
+            kept[to++] = environ[from];
+        }
+    }
+    return kept;
+}
+
+void startAgent(int listener) {
+    posix_spawn_file_actions_t actions{};
+    ::posix_spawn_file_actions_init(&actions);
+    // Through a copy: dup2 onto the same number would leave close-on-exec set.
+    const int copy = ::fcntl(listener, F_DUPFD_CLOEXEC, handshake::listenerFd + 1);
+    ::posix_spawn_file_actions_adddup2(&actions, copy, handshake::listenerFd);
+    std::array<char*, 2> arguments = {const_cast<char*>(variable(handshake::agentVariable)), nullptr};
+    char** environment = environmentWithoutPreload();
+    pid_t pid = 0;
+    const int error = ::posix_spawn(&pid, arguments[0], &actions, nullptr, arguments.data(), environment);
+    if (error != 0) {
+        die("cannot start the agent. Install rankdbg in a folder that every node can read: ", arguments[0]);
+    }
+    ::posix_spawn_file_actions_destroy(&actions);
+    std::free(static_cast<void*>(environment));
+    ::close(copy);
+    // It forks and exits at once, so the program never meets a child that it did not make.
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(::waitpid(pid, &status, 0)) == pid && status != 0) {
+        die("the agent cannot run on this node: ", arguments[0]);
+    }
+}
+
+void labelOutput(const std::array<int, 2>& out, const std::array<int, 2>& err) {
+    ::dup2(out[1], STDOUT_FILENO);
+    ::dup2(err[1], STDERR_FILENO);
+    // On a pipe C would keep the output until its buffer is full.
+    (void)std::fflush(stdout);
+    (void)std::setvbuf(stdout, nullptr, _IOLBF, 0);
+}
+
+} // namespace
+
+bool underDebugger() {
+    return std::getenv(handshake::socketVariable) != nullptr;
+}
+
+int reachAgent() {
+    const Address address;
+    // Binding the name elects the one rank that starts the agent. The others are refused only between
+    // its bind and its listen.
+    constexpr int mostRounds = 10000;
+    for (int round = 0; round < mostRounds; ++round) {
+        const int socket = ::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+        if (::connect(socket, address.get(), address.length) == 0) {
+            if (handshake::trustedPeer(socket) == 0) {
+                die("another user holds the agent's socket on this node. Start the session again.");
+            }
+            return socket;
+        }
+        if (::bind(socket, address.get(), address.length) == 0 && ::listen(socket, SOMAXCONN) == 0) {
+            startAgent(socket);
+        } else {
+            ::usleep(1000);
+        }
+        ::close(socket);
+    }
+    die("cannot reach this node's agent: ", std::strerror(errno));
+}
+
+void hold(int socket, handshake::Introduction& introduction) {
+    constexpr const char* agentGone = "this node's agent ended before it had attached.";
+    handshake::Welcome welcome;
+    if (!handshake::receive(socket, welcome)) {
+        die(agentGone);
+    }
+    // Under Yama only a named process and its children may attach.
+    ::prctl(PR_SET_PTRACER, welcome.agentPid, 0, 0, 0);
+
+    introduction.thread = static_cast<int>(::syscall(SYS_gettid));
+    std::strncpy(introduction.world.data(), variable(handshake::worldVariable), introduction.world.size() - 1);
+    std::array<int, 2> out{-1, -1};
+    std::array<int, 2> err{-1, -1};
+    const bool canLabel = ::fcntl(STDOUT_FILENO, F_GETFD) >= 0 && ::fcntl(STDERR_FILENO, F_GETFD) >= 0 &&
+                          ::pipe2(out.data(), O_CLOEXEC) == 0 && ::pipe2(err.data(), O_CLOEXEC) == 0;
+    const handshake::Descriptors descriptors = {out[0], err[0], STDOUT_FILENO, STDERR_FILENO};
+    handshake::Decision decision;
+    if (!handshake::send(socket, introduction, canLabel ? &descriptors : nullptr) ||
+        !handshake::receive(socket, decision)) {
+        die(agentGone);
+    }
+    if (decision.kind == handshake::Decision::Kind::Fail) {
+        die(decision.message.data());
+    }
+    if (decision.kind == handshake::Decision::Kind::Label) {
+        labelOutput(out, err);
+    }
+    for (const int fd : {out[0], out[1], err[0], err[1], socket}) {
+        ::close(fd);
+    }
+}
+
+} // namespace rankdbg::preload

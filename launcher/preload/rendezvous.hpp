@@ -1,0 +1,19 @@
+// The rank's side of the handshake. A failure is fatal, with a message: a job that ran on without its
+// debugger would only burn its time.
+#pragma once
+
+#include "preload/handshake.hpp"
+
+namespace rankdbg::preload {
+
+// Whether this process belongs to a job that rankdbg started.
+bool underDebugger();
+
+// Connects to this node's agent, and starts one if there is none. Call it before MPI_Init: making a
+// process afterwards is unsafe on some fabrics.
+int reachAgent();
+
+// Introduces the rank and returns once the debugger lets it run. Closes the socket.
+void hold(int socket, handshake::Introduction& introduction);
+
+} // namespace rankdbg::preload

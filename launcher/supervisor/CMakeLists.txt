@@ -1,0 +1,2 @@
+rankdbg_program(rankdbg-job SOURCES main.cpp supervisor.cpp USES rankdbg_wire)
+target_include_directories(rankdbg-job PRIVATE ${PROJECT_SOURCE_DIR}/launcher)
