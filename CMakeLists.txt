@@ -25,6 +25,8 @@ else()
     message(STATUS "Not building the example: it needs a Fortran compiler and MPI")
 endif()
 
+add_subdirectory(gui)
+
 if(RANKDBG_TESTS)
     find_package(GTest CONFIG QUIET)
     if(TARGET GTest::gmock)

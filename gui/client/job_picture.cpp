@@ -1,0 +1,134 @@
+#include "gui/client/job_picture.hpp"
+
+#include "model/text.hpp"
+
+namespace rankdbg::gui {
+namespace {
+
+// A crash matters more than a breakpoint, and that more than the interrupts that all-stop adds to it.
+int weightOf(StopReason reason) {
+    switch (reason) {
+    case StopReason::Interrupt:
+        return 1;
+    case StopReason::Start:
+    case StopReason::Step:
+        return 2;
+    case StopReason::Breakpoint:
+        return 3;
+    default:
+        return 4;
+    }
+}
+
+} // namespace
+
+bool JobPicture::apply(const Event& event) {
+    bool moved = false;
+    std::visit(Overloaded{
+                   [&](const event::Job& news) { job = news; },
+                   [&](const event::Progress& news) { progress = news; },
+                   [&](const event::Ready& ready) {
+                       ranks = focus = ready.ranks;
+                       hosts = ready.hosts;
+                       statuses = {{ranks, {}}};
+                   },
+                   [&](const event::Running& running) {
+                       assign(running.ranks, {.state = RankState::Running});
+                       followedWeight_ = 0;
+                   },
+                   [&](const event::Stopped& stopped) { moved = noteStop(stopped); },
+                   [&](const event::Exited& exited) {
+                       assign(exited.ranks, {.state = RankState::Exited, .exit = exited.exit});
+                   },
+                   [&](const event::Lost& lost) { assign(lost.ranks, {.state = RankState::Lost}); },
+                   [&](const event::Breakpoints& news) { breakpoints = news.breakpoints; },
+                   [&](const event::Settings& settings) { moved = noteSettings(settings); },
+                   [](const auto&) {},
+               },
+               event);
+    return moved;
+}
+
+RankSet JobPicture::inState(RankState state) const {
+    RankSet found;
+    for (const auto& group : statuses) {
+        if (group.value.state == state) {
+            found |= group.ranks;
+        }
+    }
+    return found;
+}
+
+const Group<RankStatus>* JobPicture::currentStop() const {
+    for (const auto& group : statuses) {
+        if (current && group.value.state == RankState::Stopped && group.ranks.contains(*current)) {
+            return &group;
+        }
+    }
+    return nullptr;
+}
+
+void JobPicture::assign(const RankSet& changed, RankStatus status) {
+    removeRanks(statuses, changed);
+    const auto same = std::ranges::find(statuses, status, &Group<RankStatus>::value);
+    if (same != statuses.end()) {
+        same->ranks |= changed;
+    } else if (!changed.empty()) {
+        statuses.push_back({changed, std::move(status)});
+    }
+}
+
+bool JobPicture::noteStop(const event::Stopped& stopped) {
+    assign(stopped.ranks, {.state = RankState::Stopped, .stop = stopped.stop});
+    const int weight = weightOf(stopped.stop.reason);
+    // Late arrivals of the same kind must not pull the source away from under the reader.
+    if (stopped.ranks.empty() || weight <= followedWeight_) {
+        return false;
+    }
+    followedWeight_ = weight;
+    if (!current || !stopped.ranks.contains(*current)) {
+        const auto focused = stopped.ranks & focus;
+        current = (focused.empty() ? stopped.ranks : focused).front();
+    }
+    return true;
+}
+
+bool JobPicture::noteSettings(const event::Settings& settings) {
+    stopMode = settings.stop;
+    if (std::exchange(focus, settings.focus) == settings.focus) {
+        return false;
+    }
+    const auto candidates = focus & inState(RankState::Stopped);
+    if (candidates.empty()) {
+        return false;
+    }
+    if (!current || !candidates.contains(*current)) {
+        current = candidates.front();
+    }
+    return true;
+}
+
+std::vector<Place> placesOf(const BreakpointInfo& breakpoint) {
+    std::vector<Place> places;
+    for (const auto& group : breakpoint.groups) {
+        if (group.value.place.path && group.value.place.line) {
+            places.push_back(group.value.place);
+        }
+    }
+    const auto colon = breakpoint.location.rfind(':');
+    if (places.empty() && colon != std::string::npos) {
+        const auto path = breakpoint.location.substr(0, colon);
+        if (const auto line = parseInt(std::string_view(breakpoint.location).substr(colon + 1))) {
+            places.push_back({.file = std::string(baseName(path)), .line = line, .path = path});
+        }
+    }
+    return places;
+}
+
+bool isPending(const BreakpointInfo& breakpoint) {
+    return !breakpoint.groups.empty() && std::ranges::all_of(breakpoint.groups, [](const auto& group) {
+        return group.value.pending.value_or(false);
+    });
+}
+
+} // namespace rankdbg::gui

@@ -1,0 +1,139 @@
+#include "gui/client/wording.hpp"
+
+#include "model/json_names.hpp"
+#include "model/stack_tree.hpp"
+
+#include <QStringList>
+
+namespace rankdbg::gui {
+namespace {
+
+QString stopPhrase(const Stop& stop) {
+    QString phrase = "stopped";
+    if (stop.signal) {
+        phrase = "received " + text(*stop.signal);
+    } else if (stop.breakpoint) {
+        phrase = QString("hit breakpoint %1").arg(stop.breakpoint->value);
+    } else if (stop.reason == StopReason::Interrupt) {
+        phrase = "paused";
+    }
+    phrase += " in " + (stop.inside ? text(*stop.inside) + ", called from " : QString());
+    phrase += text(describe(stop.place));
+    return stop.returned ? phrase + "; the call returned " + text(*stop.returned) : phrase;
+}
+
+} // namespace
+
+QString text(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+QString shorten(const QString& whole, qsizetype length) {
+    return whole.size() <= length ? whole : whole.left(length - 1) + u'…';
+}
+
+QString capitalize(QString sentence) {
+    return sentence.replace(0, 1, sentence.left(1).toUpper());
+}
+
+QString toolTip(const QString& plain) {
+    constexpr qsizetype longest = 2000;
+    constexpr qsizetype longestUnwrapped = 100;
+    if (plain.isEmpty()) {
+        return {};
+    }
+    return QString("<p style='white-space:%1'>%2</p>")
+        .arg(plain.size() > longestUnwrapped ? "pre-wrap" : "pre", shorten(plain, longest).toHtmlEscaped());
+}
+
+QString rankLabel(const RankSet& ranks, qsizetype length) {
+    if (std::ssize(ranks.ranges()) <= length) {
+        if (auto label = text(ranks.toString()); label.size() <= length) {
+            return label;
+        }
+    }
+    return QString("%1 ranks").arg(ranks.size());
+}
+
+QString rankPhrase(const RankSet& ranks) {
+    constexpr std::size_t mostRanges = 6;
+    return ranks.ranges().size() <= mostRanges ? text(ranks.describe())
+                                               : QString("%1 ranks").arg(ranks.size());
+}
+
+QString fileAndLine(const Place& place) {
+    if (place.file && place.line) {
+        return text(*place.file) + ':' + QString::number(*place.line);
+    }
+    return text(place.library.value_or(""));
+}
+
+QString stateLabel(const RankStatus& status) {
+    if (status.state == RankState::Stopped && status.stop.reason == StopReason::Breakpoint) {
+        return "Breakpoint";
+    }
+    if (status.stop.signal) {
+        return text(*status.stop.signal);
+    }
+    if (status.state == RankState::Exited && !status.exit.clean()) {
+        return status.exit.code ? QString("Exit %1").arg(*status.exit.code) : "Killed";
+    }
+    return capitalize(text(nameOf(status.state)));
+}
+
+QString statusSentence(const RankSet& ranks, const RankStatus& status) {
+    const auto subject = capitalize(rankPhrase(ranks)) + ' ';
+    if (status.state == RankState::Stopped) {
+        return subject + stopPhrase(status.stop);
+    }
+    if (status.exit.signal) {
+        return subject + "died of " + text(*status.exit.signal);
+    }
+    if (status.exit.code) {
+        return subject + QString("exited with code %1").arg(*status.exit.code);
+    }
+    return subject + (ranks.size() == 1 ? "is " : "are ") + text(nameOf(status.state));
+}
+
+QString stateSummary(const JobPicture& picture) {
+    std::map<RankState, int> counts;
+    for (const auto& group : picture.statuses) {
+        counts[group.value.state] += group.ranks.size();
+    }
+    QStringList parts;
+    for (const auto& [state, count] : counts) {
+        parts.append(QString::number(count) + ' ' + text(nameOf(state)));
+    }
+    return parts.join(", ");
+}
+
+QString schedulerName(std::string_view scheduler) {
+    if (scheduler == "gridengine") {
+        return "Grid Engine";
+    }
+    return scheduler == "pbs" || scheduler == "lsf" ? text(scheduler).toUpper() : capitalize(text(scheduler));
+}
+
+QString duration(qint64 seconds) {
+    const auto padded = [](qint64 number) { return QString::number(number).rightJustified(2, '0'); };
+    const auto minutes = seconds / 60;
+    const auto front =
+        minutes < 60 ? QString::number(minutes) : QString::number(minutes / 60) + ':' + padded(minutes % 60);
+    return front + ':' + padded(seconds % 60);
+}
+
+QString failureOf(const event::CommandResult& result) {
+    constexpr qsizetype mostLines = 4;
+    if (result.error) {
+        return text(*result.error);
+    }
+    QStringList lines;
+    for (const auto& [ranks, answer] : result.groups.value_or(Answers{})) {
+        if (answer.error && lines.size() < mostLines) {
+            lines.append(capitalize(rankPhrase(ranks)) + ": " + text(*answer.error));
+        }
+    }
+    return lines.isEmpty() && !result.ok ? "The command failed." : lines.join('\n');
+}
+
+} // namespace rankdbg::gui

@@ -1,0 +1,19 @@
+// The list of breakpoints, to tick, edit, delete and go to.
+#pragma once
+
+#include "gui/client/session.hpp"
+
+#include <QDockWidget>
+
+namespace rankdbg::gui {
+
+class BreakpointDock : public QDockWidget {
+    Q_OBJECT
+public:
+    explicit BreakpointDock(Session& session);
+
+Q_SIGNALS:
+    void placeChosen(const rankdbg::Place& place);
+};
+
+} // namespace rankdbg::gui

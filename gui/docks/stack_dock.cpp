@@ -1,0 +1,60 @@
+#include "gui/docks/stack_dock.hpp"
+
+#include "gui/look/widgets.hpp"
+#include "gui/models/stack_model.hpp"
+
+#include <QAction>
+#include <QHeaderView>
+#include <QScrollBar>
+#include <QTreeView>
+
+namespace rankdbg::gui {
+
+StackDock::StackDock(Session& session, Inspector& inspector) : QDockWidget("Stacks") {
+    setObjectName("stackDock");
+    auto* model = new StackModel;
+    model->setParent(this);
+    auto* tree = named(makeTree(model, "The stacks of all stopped ranks appear here, merged."), "stacks");
+    const int digit = fontMetrics().horizontalAdvance('0');
+    tree->header()->setStretchLastSection(false);
+    tree->header()->setSectionResizeMode(StackModel::Function, QHeaderView::Stretch);
+    tree->setColumnWidth(StackModel::Where, 14 * digit);
+    tree->setColumnWidth(StackModel::Ranks, 7 * digit);
+    tree->setTextElideMode(Qt::ElideMiddle);
+    tree->setExpandsOnDoubleClick(false);
+    fillDock(this, tree);
+
+    auto* select = addLocalAction(tree, {}, "Select This Frame", Qt::Key_Return);
+    connect(select, &QAction::triggered, this, [this, model, tree, &inspector] {
+        if (const auto* entry = model->entryAt(tree->currentIndex())) {
+            Q_EMIT frameChosen(entry->frame.place, entry->ranks);
+            inspector.selectFrame(entry->ranks, entry->depth);
+        }
+    });
+    auto* focus = addLocalAction(tree, {}, "Focus These Ranks");
+    connect(focus, &QAction::triggered, this, [model, tree, &session] {
+        const auto* entry = model->entryAt(tree->currentIndex());
+        if (entry != nullptr && session.debugging()) {
+            session.perform({command::Focus{entry->ranks.toString()}});
+        }
+    });
+    connect(tree, &QTreeView::clicked, select, &QAction::trigger);
+    connect(tree, &QTreeView::doubleClicked, focus, &QAction::trigger);
+
+    connect(&inspector, &Inspector::stacksChanged, this, [model, tree](const Answers& stacks) {
+        const int scrolled = tree->verticalScrollBar()->value();
+        const auto* current = model->entryAt(tree->currentIndex());
+        const auto before = current != nullptr ? std::optional(*current) : std::nullopt;
+        model->show(stacks);
+        tree->expandAll();
+        tree->verticalScrollBar()->setValue(scrolled);
+        // Selecting a frame brings new stacks, and the keyboard must not lose its place over that.
+        for (auto row = model->index(0, 0, {}); before && row.isValid(); row = tree->indexBelow(row)) {
+            if (const auto* entry = model->entryAt(row); entry != nullptr && *entry == *before) {
+                tree->setCurrentIndex(row);
+            }
+        }
+    });
+}
+
+} // namespace rankdbg::gui

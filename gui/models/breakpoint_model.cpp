@@ -1,0 +1,92 @@
+#include "gui/models/breakpoint_model.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+#include "model/stack_tree.hpp"
+
+namespace rankdbg::gui {
+namespace {
+
+QString whereOf(const BreakpointInfo& breakpoint) {
+    const auto places = placesOf(breakpoint);
+    if (isPending(breakpoint)) {
+        return (places.empty() ? text(breakpoint.location) : fileAndLine(places.front())) + " (pending)";
+    }
+    const auto where = text(places.empty() ? breakpoint.location : describe(places.front()));
+    return breakpoint.temporary ? where + " (once)" : where;
+}
+
+} // namespace
+
+void BreakpointModel::show(const JobPicture& picture) {
+    const bool sameRows = std::ranges::equal(breakpoints_, picture.breakpoints, {}, &BreakpointInfo::number,
+                                             &BreakpointInfo::number);
+    if (!sameRows) {
+        beginResetModel();
+    }
+    breakpoints_ = picture.breakpoints;
+    allRanks_ = picture.ranks;
+    stopMode_ = picture.stopMode;
+    if (!sameRows) {
+        endResetModel();
+    } else if (!breakpoints_.empty()) {
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, ColumnCount - 1));
+    }
+}
+
+int BreakpointModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(breakpoints_.size());
+}
+
+int BreakpointModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant BreakpointModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const auto& breakpoint = at(index.row());
+    if (role == Qt::DisplayRole) {
+        return cellsOf(breakpoint).value(index.column());
+    }
+    if (role == Qt::ToolTipRole) {
+        return toolTip(isPending(breakpoint) && index.column() == Where
+                           ? "No code that is loaded has " + text(breakpoint.location) + " yet."
+                           : cellsOf(breakpoint).value(index.column()));
+    }
+    if (role == Qt::CheckStateRole && index.column() == Number) {
+        return breakpoint.enabled ? Qt::Checked : Qt::Unchecked;
+    }
+    if (role == Qt::ForegroundRole && (!breakpoint.enabled || isPending(breakpoint))) {
+        return color::muted;
+    }
+    return {};
+}
+
+QVariant BreakpointModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
+        return {};
+    }
+    return QStringList{"No.", "Where", "Ranks", "Stops", "Condition"}.value(section);
+}
+
+Qt::ItemFlags BreakpointModel::flags(const QModelIndex& index) const {
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsUserCheckable, index.column() == Number);
+}
+
+bool BreakpointModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (index.isValid() && role == Qt::CheckStateRole) {
+        Q_EMIT enableRequested(at(index.row()).number, value.toInt() == Qt::Checked);
+    }
+    return false;
+}
+
+QStringList BreakpointModel::cellsOf(const BreakpointInfo& breakpoint) const {
+    const QString stops = breakpoint.stop.value_or(stopMode_) == StopMode::All ? "All-stop" : "Single-stop";
+    return {QString::number(breakpoint.number.value), whereOf(breakpoint),
+            breakpoint.ranks == allRanks_ ? "all" : rankLabel(breakpoint.ranks),
+            breakpoint.stop ? stops : stops + " (default)", text(breakpoint.condition.value_or(""))};
+}
+
+} // namespace rankdbg::gui

@@ -1,0 +1,104 @@
+#include "gui/models/output_model.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+
+#include <QRegularExpression>
+
+namespace rankdbg::gui {
+namespace {
+
+// Drops a terminal's colour codes and control characters, which a table would draw as boxes.
+QString printable(std::string_view raw) {
+    static const QRegularExpression controls(R"(\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f])");
+    return text(raw).remove(controls).replace('\t', "    ");
+}
+
+} // namespace
+
+void OutputModel::append(const event::Output& output) {
+    const std::pair writer{output.ranks.toString(), output.stream};
+    const auto label = output.ranks.empty() ? "job" : rankLabel(output.ranks);
+    widestLabel_ = std::max(widestLabel_, label.size() + 3); // with its brackets and mark
+    for (std::string_view rest = output.text; !rest.empty();) {
+        const auto newline = rest.find('\n');
+        const auto open = unfinished_.extract(writer);
+        auto row = open ? open.mapped() - dropped_ : -1;
+        if (row < 0) {
+            row = std::ssize(lines_);
+            lines_.push_back({label, output.stream});
+        }
+        auto& line = lines_.at(row).text;
+        line = shorten(line + printable(rest.substr(0, newline)), longestLine);
+        widest_ = std::max(widest_, line.size());
+        if (newline == std::string_view::npos) {
+            unfinished_[writer] = row + dropped_;
+            break;
+        }
+        rest.remove_prefix(newline + 1);
+    }
+}
+
+void OutputModel::flush() {
+    const auto excess = static_cast<int>(std::max<qint64>(std::ssize(lines_) - mostLines, 0));
+    const int removed = std::min(excess, shown_);
+    if (removed > 0) {
+        beginRemoveRows({}, 0, removed - 1);
+    }
+    lines_.erase(lines_.begin(), lines_.begin() + excess);
+    dropped_ += excess;
+    shown_ -= removed;
+    if (removed > 0) {
+        endRemoveRows();
+    }
+    if (shown_ > 0) {
+        Q_EMIT dataChanged(index(0, Text), index(shown_ - 1, Text)); // unfinished lines may have grown
+    }
+    if (const auto count = static_cast<int>(lines_.size()); count > shown_) {
+        beginInsertRows({}, shown_, count - 1);
+        shown_ = count;
+        endInsertRows();
+    }
+}
+
+void OutputModel::clear() {
+    beginResetModel();
+    lines_.clear();
+    unfinished_.clear();
+    shown_ = 0;
+    dropped_ = widest_ = widestLabel_ = 0;
+    endResetModel();
+}
+
+int OutputModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : shown_;
+}
+
+int OutputModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant OutputModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const auto& line = lines_.at(index.row());
+    const bool label = index.column() == Ranks;
+    const bool error = line.stream == Stream::Stderr;
+    if (role == Qt::DisplayRole) {
+        return label ? '[' + line.ranks + (error ? "]!" : "] ") : line.text;
+    }
+    if (role == Qt::ForegroundRole && (label || error)) {
+        return error ? color::danger : color::muted;
+    }
+    if (role == Qt::TextAlignmentRole && label) {
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    }
+    if (role == Qt::ToolTipRole && label) {
+        return toolTip((error ? "Standard error of " : "Standard output of ") +
+                       (line.ranks == "job" ? "the launcher or a script" : "rank " + line.ranks));
+    }
+    return {};
+}
+
+} // namespace rankdbg::gui

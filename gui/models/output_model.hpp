@@ -1,0 +1,46 @@
+// The job's last lines of output, each with its ranks. Lines are bounded in number and in length.
+#pragma once
+
+#include "model/events.hpp"
+
+#include <QAbstractTableModel>
+#include <deque>
+
+namespace rankdbg::gui {
+
+class OutputModel : public QAbstractTableModel {
+public:
+    enum Column { Ranks, Text, ColumnCount };
+    static constexpr int mostLines = 10'000;
+    static constexpr qsizetype longestLine = 1'000;
+
+    // Views learn of what was appended at the next flush, so that a flood costs them one update.
+    void append(const event::Output& output);
+    void flush();
+    void clear();
+
+    [[nodiscard]] qint64 droppedLines() const { return dropped_; }
+    [[nodiscard]] qsizetype widestLine() const { return widest_; }
+    [[nodiscard]] qsizetype widestLabel() const { return widestLabel_; }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    struct Line {
+        QString ranks;
+        Stream stream = Stream::Stdout;
+        QString text;
+    };
+
+    std::deque<Line> lines_;
+    int shown_ = 0;      // how many of them the views know
+    qint64 dropped_ = 0; // how many came before them
+    qsizetype widest_ = 0;
+    qsizetype widestLabel_ = 0;
+    // For each writer, its line that has no newline yet, counted from the first line ever.
+    std::map<std::pair<std::string, Stream>, qint64> unfinished_;
+};
+
+} // namespace rankdbg::gui

@@ -1,0 +1,68 @@
+#include "gui/models/stack_model.hpp"
+
+#include "gui/client/wording.hpp"
+
+namespace rankdbg::gui {
+namespace {
+
+// For each depth, the ranks whose selected frame is there.
+std::map<int, RankSet> selectedByDepth(const Answers& stacks) {
+    std::map<int, RankSet> selected;
+    for (const auto& [ranks, answer] : stacks) {
+        if (answer.frames && answer.level) {
+            selected[static_cast<int>(answer.frames->size()) - 1 - *answer.level] |= ranks;
+        }
+    }
+    return selected;
+}
+
+} // namespace
+
+void StackModel::show(const Answers& stacks) {
+    struct Visit {
+        const StackNode* node;
+        RowId parent;
+        int depth;
+        bool branch; // it has siblings, so what it calls goes below it
+    };
+    std::vector<Visit> visits;
+    const auto plan = [&](const std::vector<StackNode>& nodes, RowId parent, int depth) {
+        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+            visits.push_back({&*node, parent, depth, nodes.size() > 1});
+        }
+    };
+
+    beginResetModel();
+    clearRows();
+    entries_.clear();
+    auto selected = selectedByDepth(stacks);
+    const auto roots = mergeStacks(stacks);
+    plan(roots, root, 0);
+    while (!visits.empty()) {
+        const auto [node, parent, depth, branch] = visits.back();
+        visits.pop_back();
+        const auto& place = node->frame.place;
+        const auto id = addRow(
+            parent,
+            {.cells = {text(place.function.value_or("??")), fileAndLine(place), rankLabel(node->ranks)},
+             .tip = text(describe(place)) + '\n' + capitalize(text(node->ranks.describe())),
+             .bold = selected[depth].intersects(node->ranks),
+             .muted = node->frame.kind != FrameKind::User});
+        entries_[id] = {node->frame, node->ranks, depth};
+        plan(node->children, branch || node->children.size() > 1 ? id : parent, depth + 1);
+    }
+    for (const auto& [ranks, answer] : stacks) {
+        if (answer.error || answer.cut.value_or(false)) {
+            const auto why = text(answer.error.value_or("Outer frames are left out"));
+            addRow(root, {.cells = {why, {}, rankLabel(ranks)}, .tip = why, .muted = true});
+        }
+    }
+    endResetModel();
+}
+
+const StackModel::Entry* StackModel::entryAt(const QModelIndex& index) const {
+    const auto entry = entries_.find(index.internalId());
+    return entry == entries_.end() ? nullptr : &entry->second;
+}
+
+} // namespace rankdbg::gui

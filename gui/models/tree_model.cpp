@@ -1,0 +1,64 @@
+#include "gui/models/tree_model.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+
+#include <QFont>
+
+namespace rankdbg::gui {
+
+QModelIndex TreeModel::index(int row, int column, const QModelIndex& parent) const {
+    if (!hasIndex(row, column, parent)) {
+        return {};
+    }
+    return createIndex(row, column, nodes_.at(parent.internalId()).children.at(row));
+}
+
+QModelIndex TreeModel::parent(const QModelIndex& child) const {
+    const auto id = nodes_.at(child.internalId()).parent;
+    return id == root ? QModelIndex() : createIndex(nodes_.at(id).position, 0, id);
+}
+
+int TreeModel::rowCount(const QModelIndex& parent) const {
+    return parent.column() > 0 ? 0 : static_cast<int>(nodes_.at(parent.internalId()).children.size());
+}
+
+int TreeModel::columnCount(const QModelIndex& /*parent*/) const {
+    return static_cast<int>(headers_.size());
+}
+
+QVariant TreeModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const auto& row = nodes_.at(index.internalId()).row;
+    if (role == Qt::DisplayRole) {
+        return row.cells.value(index.column());
+    }
+    if (role == Qt::ToolTipRole) {
+        return toolTip(row.tip);
+    }
+    if (role == Qt::ForegroundRole && row.muted) {
+        return color::muted;
+    }
+    if (role == Qt::FontRole && row.bold && index.column() == 0) {
+        QFont font;
+        font.setBold(true);
+        return font;
+    }
+    return {};
+}
+
+QVariant TreeModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? headers_.value(section) : QVariant();
+}
+
+TreeModel::RowId TreeModel::addRow(RowId parent, Row row) {
+    const auto id = nodes_.size();
+    const auto position = static_cast<int>(nodes_.at(parent).children.size());
+    nodes_.push_back({.row = std::move(row), .parent = parent, .position = position});
+    nodes_.at(parent).children.push_back(id);
+    return id;
+}
+
+} // namespace rankdbg::gui

@@ -1,0 +1,44 @@
+// Sets or changes one breakpoint: its place, condition, ranks and what it stops. The dialog stays open
+// until the session has taken it, so that a mistake can be mended where it was typed.
+#pragma once
+
+#include "gui/client/session.hpp"
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace rankdbg::gui {
+
+// A breakpoint cannot be changed in place, so this sets a new one and then deletes the old.
+void replaceBreakpoint(Session& session, const BreakpointInfo& old, const Request& request, QObject* receiver,
+                       Connection::Reply reply);
+// The request that would set this breakpoint again.
+Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks);
+
+class BreakpointDialog : public QDialog {
+public:
+    // Without a file and line in `initial`, the user types a location.
+    static void create(QWidget* parent, Session& session, const command::Break& initial);
+    static void edit(QWidget* parent, Session& session, const BreakpointInfo& breakpoint);
+
+private:
+    BreakpointDialog(QWidget* parent, Session& session, const Request& initial,
+                     std::optional<BreakpointInfo> old);
+
+    void submit();
+
+    Session* session_;
+    command::Break initial_;
+    std::optional<BreakpointInfo> old_;
+    QLineEdit* location_;
+    QLineEdit* condition_;
+    QLineEdit* ranks_;
+    QComboBox* stop_;
+    QLabel* problem_;
+    bool submitted_ = false;
+};
+
+} // namespace rankdbg::gui

@@ -1,0 +1,13 @@
+// Lets the user pick one of the program's source files by typing a part of its name.
+#pragma once
+
+#include "gui/client/session.hpp"
+
+class QWidget;
+
+namespace rankdbg::gui {
+
+// Returns at once. `chosen` is called with the file's path unless the user cancels.
+void pickSourceFile(QWidget* parent, Session& session, std::function<void(const std::string&)> chosen);
+
+} // namespace rankdbg::gui

@@ -1,0 +1,112 @@
+#include "gui/source/line_actions.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/icons.hpp"
+#include "gui/source/breakpoint_dialog.hpp"
+
+#include <QMenu>
+
+namespace rankdbg::gui {
+namespace {
+
+std::vector<BreakpointInfo> breakpointsOn(const JobPicture& picture, const SourceLine& where) {
+    std::vector<BreakpointInfo> found;
+    for (const auto& breakpoint : picture.breakpoints) {
+        if (std::ranges::any_of(placesOf(breakpoint), [&](const Place& place) {
+                return place.path == where.path && place.line == where.line;
+            })) {
+            found.push_back(breakpoint);
+        }
+    }
+    return found;
+}
+
+void addSettingActions(QMenu& menu, Session& session, const SourceLine& where) {
+    const auto add = [&](Glyph glyph, const QString& title, std::optional<StopMode> stop,
+                         const std::string& ranks) {
+        const Request request{command::Break{.file = where.path, .line = where.line, .stop = stop}, ranks};
+        menu.addAction(icon(glyph), title, &session, [&session, request] { session.perform(request); });
+    };
+    const auto& picture = session.picture();
+    menu.addAction("Set Breakpoint\tF9", &session, [&session, where] { toggleBreakpoint(session, where); });
+    add(Glyph::Breakpoint, "Set All-Stop Breakpoint", StopMode::All, "all");
+    add(Glyph::SingleBreakpoint, "Set Single-Stop Breakpoint", StopMode::Single, "all");
+    if (picture.focus != picture.ranks) {
+        const Request request{command::Break{.file = where.path, .line = where.line},
+                              picture.focus.toString()};
+        menu.addAction("Set Breakpoint for " + rankPhrase(picture.focus), &session,
+                       [&session, request] { session.perform(request); });
+    }
+    menu.addAction("Set Breakpoint with Condition or Ranks…", &session,
+                   [&session, where, parent = menu.parentWidget()] {
+                       BreakpointDialog::create(parent, session, {.file = where.path, .line = where.line});
+                   });
+}
+
+void addChangingActions(QMenu& menu, Session& session, const BreakpointInfo& breakpoint) {
+    const auto number = QString::number(breakpoint.number.value);
+    menu.addAction("Delete Breakpoint " + number, &session,
+                   [&session, breakpoint] { session.perform({command::Delete{{breakpoint.number}}}); });
+    menu.addAction((breakpoint.enabled ? "Disable Breakpoint " : "Enable Breakpoint ") + number, &session,
+                   [&session, breakpoint] {
+                       session.perform({command::Enable{{breakpoint.number}, !breakpoint.enabled}});
+                   });
+
+    const bool stopsAll = breakpoint.stop.value_or(session.picture().stopMode) == StopMode::All;
+    auto switched = requestFor(breakpoint, session.picture().ranks);
+    std::get<command::Break>(switched.command).stop = stopsAll ? StopMode::Single : StopMode::All;
+    menu.addAction(
+        icon(stopsAll ? Glyph::SingleBreakpoint : Glyph::Breakpoint),
+        stopsAll ? "Make It Single-Stop" : "Make It All-Stop", &session, [&session, breakpoint, switched] {
+            replaceBreakpoint(session, breakpoint, switched, &session, [&session](const auto& result) {
+                if (!result.ok) {
+                    Q_EMIT session.notice(Severity::Error, failureOf(result));
+                }
+            });
+        });
+    menu.addAction("Edit Condition or Ranks…", &session,
+                   [&session, breakpoint, parent = menu.parentWidget()] {
+                       BreakpointDialog::edit(parent, session, breakpoint);
+                   });
+}
+
+} // namespace
+
+void toggleBreakpoint(Session& session, const SourceLine& where) {
+    if (!session.debugging()) {
+        return;
+    }
+    command::Delete existing;
+    for (const auto& breakpoint : breakpointsOn(session.picture(), where)) {
+        existing.breakpoints.push_back(breakpoint.number);
+    }
+    if (existing.breakpoints.empty()) {
+        session.perform({command::Break{.file = where.path, .line = where.line}, "all"});
+    } else {
+        session.perform({existing});
+    }
+}
+
+void runToLine(Session& session, const SourceLine& where) {
+    session.perform({command::Resume{.motion = Motion::Until,
+                                     .location = where.path + ':' + std::to_string(where.line),
+                                     .background = true}});
+}
+
+void addLineActions(QMenu& menu, Session& session, const SourceLine& where) {
+    const auto& picture = session.picture();
+    const auto breakpoints = breakpointsOn(picture, where);
+    if (breakpoints.empty()) {
+        addSettingActions(menu, session, where);
+        menu.addSeparator();
+    }
+    for (const auto& breakpoint : breakpoints) {
+        addChangingActions(menu, session, breakpoint);
+        menu.addSeparator();
+    }
+    menu.addAction(icon(Glyph::Continue), "Run to Here\tCtrl+F10", &session,
+                   [&session, where] { runToLine(session, where); })
+        ->setEnabled(picture.focus.intersects(picture.inState(RankState::Stopped)));
+}
+
+} // namespace rankdbg::gui

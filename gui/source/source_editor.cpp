@@ -1,0 +1,228 @@
+#include "gui/source/source_editor.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+#include "gui/look/icons.hpp"
+#include "gui/look/widgets.hpp"
+#include "gui/source/lexers.hpp"
+#include "model/text.hpp"
+
+#include <QContextMenuEvent>
+#include <QToolTip>
+
+namespace rankdbg::gui {
+namespace {
+
+enum Margin { BreakpointMargin, LineMargin, RankMargin, ArrowMargin, MarginCount };
+// A later marker is drawn over an earlier one.
+enum Marker {
+    Idle,
+    AllStop,
+    SingleStop,
+    Conditional,
+    OtherArrow,
+    FocusArrow,
+    OtherLine,
+    CallerLine,
+    FocusLine
+};
+
+constexpr int rankStyle = 200; // above every lexer's
+constexpr int longestLabel = 11;
+
+constexpr int bits(Marker first, Marker last) {
+    return (2 << last) - (1 << first);
+}
+
+Marker markerOf(const BreakpointInfo& breakpoint, StopMode usual) {
+    if (!breakpoint.enabled || isPending(breakpoint)) {
+        return Idle;
+    }
+    return breakpoint.stop.value_or(usual) == StopMode::All ? AllStop : SingleStop;
+}
+
+} // namespace
+
+SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
+    setUtf8(true);
+    setReadOnly(true);
+    setFrameShape(QFrame::NoFrame);
+    setFont(codeFont());
+    setLexer(makeLexer(gui::text(path_), this));
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    setSelectionBackgroundColor(color::selection);
+    resetSelectionForegroundColor();
+    setExtraAscent(1);
+    setExtraDescent(1);
+
+    setMargins(MarginCount);
+    setMarginsFont(codeFont());
+    setMarginsBackgroundColor(color::gutter);
+    setMarginsForegroundColor(color::stale);
+    const int side = textHeight(0) - 2;
+    const auto define = [this](Margin margin, MarginType type, int width, int markers) {
+        setMarginType(margin, type);
+        setMarginWidth(margin, width);
+        setMarginMarkerMask(margin, markers);
+        setMarginSensitivity(margin, true);
+        SendScintilla(SCI_SETMARGINCURSORN, margin, SC_CURSORARROW);
+    };
+    define(BreakpointMargin, SymbolMargin, side + 6, bits(Idle, Conditional));
+    define(LineMargin, NumberMargin, 0, 0);
+    define(RankMargin, TextMarginRightJustified, 0, 0);
+    define(ArrowMargin, SymbolMargin, side + 2, bits(OtherArrow, FocusArrow));
+
+    for (const auto& [marker, glyph] : {std::pair{Idle, Glyph::IdleBreakpoint},
+                                        {AllStop, Glyph::Breakpoint},
+                                        {SingleStop, Glyph::SingleBreakpoint},
+                                        {Conditional, Glyph::ConditionalBreakpoint},
+                                        {OtherArrow, Glyph::Elsewhere},
+                                        {FocusArrow, Glyph::Here}}) {
+        markerDefine(icon(glyph).pixmap(side, side), marker);
+    }
+    for (const auto& [marker, paper] : {std::pair{OtherLine, color::otherLine},
+                                        {CallerLine, color::callerLine},
+                                        {FocusLine, color::focusLine}}) {
+        markerDefine(Background, marker);
+        setMarkerBackgroundColor(paper, marker);
+    }
+    SendScintilla(SCI_STYLESETFONT, rankStyle, codeFont().family().toUtf8().constData());
+    SendScintilla(SCI_STYLESETSIZE, rankStyle, codeFont().pointSize());
+    SendScintilla(SCI_STYLESETBOLD, rankStyle, 1);
+    SendScintilla(SCI_STYLESETFORE, rankStyle, color::accent);
+    SendScintilla(SCI_STYLESETBACK, rankStyle, color::gutter);
+
+    connect(this, &QsciScintilla::marginClicked, this,
+            [this](int /*margin*/, int line) { Q_EMIT breakpointClicked(line + 1); });
+}
+
+void SourceEditor::setSource(const SourceText& source) {
+    setText(gui::text(join(source.lines, "\n")));
+    setMarginWidth(LineMargin, QString::number(lines()) + '0');
+    loaded_ = true;
+    reveal(wantedLine_);
+}
+
+void SourceEditor::mark(const JobPicture& picture, const std::optional<Group<Place>>& frame) {
+    if (loaded_) {
+        markerDeleteAll();
+        markBreakpoints(picture);
+        markRanks(picture, frame);
+    }
+}
+
+void SourceEditor::markBreakpoints(const JobPicture& picture) {
+    for (const auto& breakpoint : picture.breakpoints) {
+        for (const auto& place : placesOf(breakpoint)) {
+            if (place.path != path_) {
+                continue;
+            }
+            markerAdd(*place.line - 1, markerOf(breakpoint, picture.stopMode));
+            if (breakpoint.condition || breakpoint.ranks != picture.ranks) {
+                markerAdd(*place.line - 1, Conditional);
+            }
+        }
+    }
+}
+
+void SourceEditor::markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame) {
+    ranksByLine_.clear();
+    for (const auto& [ranks, status] : picture.statuses) {
+        const auto& place = status.stop.place;
+        if (status.state == RankState::Stopped && place.path == path_ && place.line) {
+            ranksByLine_[*place.line] |= ranks;
+            const bool focused = ranks.intersects(picture.focus);
+            markerAdd(*place.line - 1, focused ? FocusArrow : OtherArrow);
+            markerAdd(*place.line - 1, focused ? FocusLine : OtherLine);
+        }
+    }
+    if (frame && frame->value.path == path_ && frame->value.line) {
+        ranksByLine_[*frame->value.line] |= frame->ranks;
+        markerAdd(*frame->value.line - 1, OtherArrow);
+        markerAdd(*frame->value.line - 1, CallerLine);
+    }
+
+    clearMarginText();
+    qsizetype widest = 5;
+    for (const auto& [line, ranks] : ranksByLine_) {
+        const auto label = rankLabel(ranks, longestLabel);
+        widest = std::max(widest, label.size());
+        setMarginText(line - 1, label, rankStyle);
+    }
+    // It only grows, so that the text does not slide from stop to stop.
+    const int width = QFontMetrics(codeFont()).horizontalAdvance(QString(widest + 1, '0'));
+    setMarginWidth(RankMargin, std::max(width, marginWidth(RankMargin)));
+}
+
+void SourceEditor::reveal(int line) {
+    wantedLine_ = line;
+    if (!loaded_) {
+        return;
+    }
+    constexpr int context = 3;
+    const int top = firstVisibleLine();
+    const auto shown = static_cast<int>(SendScintilla(SCI_LINESONSCREEN));
+    const bool inView = line > top + context && line <= top + shown - context;
+    setCursorPosition(std::min(line, lines()) - 1, 0);
+    setFirstVisibleLine(inView ? top : std::max(line - 1 - shown / 2, 0));
+}
+
+int SourceEditor::cursorLine() const {
+    int line = 0;
+    int column = 0;
+    getCursorPosition(&line, &column);
+    return line + 1;
+}
+
+QString SourceEditor::cursorExpression() const {
+    if (hasSelectedText()) {
+        return selectedText().contains('\n') ? QString() : selectedText().trimmed();
+    }
+    int line = 0;
+    int column = 0;
+    getCursorPosition(&line, &column);
+    return wordAtLineIndex(line, column);
+}
+
+RankSet SourceEditor::ranksOn(int line) const {
+    const auto found = ranksByLine_.find(line);
+    return found == ranksByLine_.end() ? RankSet() : found->second;
+}
+
+QPoint SourceEditor::marginPoint(int line) const {
+    const int height = textHeight(0);
+    return {marginWidth(BreakpointMargin) / 2, (line - 1 - firstVisibleLine()) * height + height / 2};
+}
+
+int SourceEditor::lineAtHeight(int y) const {
+    return firstVisibleLine() + y / textHeight(0) + 1;
+}
+
+void SourceEditor::contextMenuEvent(QContextMenuEvent* menu) {
+    if (menu->reason() == QContextMenuEvent::Mouse) {
+        const auto at = SendScintilla(SCI_POSITIONFROMPOINT, menu->x(), menu->y());
+        const bool inSelection =
+            at >= SendScintilla(SCI_GETSELECTIONSTART) && at <= SendScintilla(SCI_GETSELECTIONEND);
+        if (!inSelection || lineAtHeight(menu->y()) != cursorLine()) {
+            SendScintilla(SCI_SETEMPTYSELECTION, at);
+        }
+    }
+    Q_EMIT menuRequested(menu->globalPos());
+}
+
+bool SourceEditor::viewportEvent(QEvent* happened) {
+    if (happened->type() != QEvent::ToolTip) {
+        return QsciScintilla::viewportEvent(happened);
+    }
+    const auto* help = static_cast<QHelpEvent*>(happened);
+    const auto ranks = ranksOn(lineAtHeight(help->y()));
+    const bool inMargin =
+        help->x() < SendScintilla(SCI_POINTXFROMPOSITION, 0UL, 0L) + SendScintilla(SCI_GETXOFFSET);
+    QToolTip::showText(
+        help->globalPos(),
+        inMargin && !ranks.empty() ? gui::toolTip(capitalize(gui::text(ranks.describe()))) : QString(), this);
+    return true;
+}
+
+} // namespace rankdbg::gui

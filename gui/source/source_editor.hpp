@@ -1,0 +1,49 @@
+// One source file, read-only, with margins for breakpoints, line numbers and the ranks on each line.
+// Lines count from 1 here; only the implementation knows that Scintilla's count from 0.
+#pragma once
+
+#include "gui/client/job_picture.hpp"
+
+#include <Qsci/qsciscintilla.h>
+
+namespace rankdbg::gui {
+
+class SourceEditor : public QsciScintilla {
+    Q_OBJECT
+public:
+    explicit SourceEditor(std::string path);
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+    void setSource(const SourceText& source);
+    // `frame` is the caller that the user chose in the stacks, if any.
+    void mark(const JobPicture& picture, const std::optional<Group<Place>>& frame);
+    // Moves the cursor to the line and brings it into view, now or when the text comes.
+    void reveal(int line);
+
+    [[nodiscard]] int cursorLine() const;
+    // The selection, or else the word at the cursor.
+    [[nodiscard]] QString cursorExpression() const;
+    [[nodiscard]] RankSet ranksOn(int line) const;
+    // A point of the viewport in the breakpoint margin, beside the line.
+    [[nodiscard]] QPoint marginPoint(int line) const;
+
+Q_SIGNALS:
+    void breakpointClicked(int line);
+    void menuRequested(const QPoint& globalPoint); // the cursor is on the line that it is for
+
+protected:
+    void contextMenuEvent(QContextMenuEvent* menu) override;
+    bool viewportEvent(QEvent* happened) override;
+
+private:
+    void markBreakpoints(const JobPicture& picture);
+    void markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame);
+    [[nodiscard]] int lineAtHeight(int y) const;
+
+    std::string path_;
+    bool loaded_ = false;
+    int wantedLine_ = 1;
+    std::map<int, RankSet> ranksByLine_;
+};
+
+} // namespace rankdbg::gui

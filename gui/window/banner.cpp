@@ -1,0 +1,88 @@
+#include "gui/window/banner.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+#include "gui/look/icons.hpp"
+#include "gui/look/widgets.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QToolButton>
+
+namespace rankdbg::gui {
+
+// As tall as its text up to a few lines, and then it scrolls: a launcher's complaint can fill a screen.
+class Banner::TextArea : public QScrollArea {
+public:
+    explicit TextArea(QLabel* label) {
+        setWidget(label);
+        setWidgetResizable(true);
+        setFrameShape(QFrame::NoFrame);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        label->setAutoFillBackground(false);
+        viewport()->setAutoFillBackground(false);
+    }
+
+    void fit() {
+        constexpr int mostLines = 8;
+        setFixedHeight(std::min(widget()->heightForWidth(width()), mostLines * fontMetrics().lineSpacing()));
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* resize) override {
+        fit();
+        QScrollArea::resizeEvent(resize);
+    }
+};
+
+Banner::Banner()
+    : symbol_(new QLabel), label_(named(plainLabel(), "bannerText")), area_(new TextArea(label_)) {
+    setObjectName("banner");
+    label_->setWordWrap(true);
+    auto* dismiss = new QAction(icon(Glyph::Close), "Dismiss", this);
+    auto* button = toolButton(dismiss);
+    button->setFixedSize(18, 18);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 7, 6, 7);
+    row->addWidget(symbol_, 0, Qt::AlignTop);
+    row->addWidget(area_, 1);
+    row->addWidget(button, 0, Qt::AlignTop);
+    connect(dismiss, &QAction::triggered, this, &Banner::clear);
+    hide();
+}
+
+void Banner::add(Severity severity, const QString& message) {
+    constexpr qsizetype mostMessages = 50;
+    constexpr qsizetype longestMessage = 4000;
+    const auto line = shorten(message.trimmed(), longestMessage);
+    lines_.removeAll(line);
+    lines_.append(line);
+    if (lines_.size() > mostMessages) {
+        lines_.removeFirst();
+    }
+    severity_ = std::max(severity_, severity);
+
+    auto [glyph, paper] = std::pair{Glyph::Info, color::infoPaper};
+    if (severity_ != Severity::Info) {
+        glyph = severity_ == Severity::Error ? Glyph::Crashed : Glyph::Warning;
+        paper = severity_ == Severity::Error ? color::errorPaper : color::warningPaper;
+    }
+    symbol_->setPixmap(icon(glyph).pixmap(16, 16));
+    setStyleSheet(QString("#banner { background: %1; border-bottom: 1px solid %2; }"
+                          "QScrollArea, QLabel { background: %1; }")
+                      .arg(paper.name(), paper.darker(115).name()));
+    label_->setText(lines_.join('\n'));
+    show();
+    area_->fit();
+}
+
+void Banner::clear() {
+    lines_.clear();
+    label_->clear();
+    severity_ = Severity::Info;
+    hide();
+}
+
+} // namespace rankdbg::gui

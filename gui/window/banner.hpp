@@ -1,0 +1,29 @@
+// Shows errors and notices above the source, so that none needs a dialog. It keeps the last few.
+#pragma once
+
+#include "model/events.hpp"
+
+#include <QFrame>
+
+class QLabel;
+
+namespace rankdbg::gui {
+
+class Banner : public QFrame {
+public:
+    Banner();
+
+    void add(Severity severity, const QString& message);
+    void clear();
+
+private:
+    class TextArea;
+
+    QLabel* symbol_;
+    QLabel* label_;
+    TextArea* area_;
+    QStringList lines_;
+    Severity severity_ = Severity::Info;
+};
+
+} // namespace rankdbg::gui

@@ -1,0 +1,75 @@
+#include "gui/window/run_controls.hpp"
+
+#include <QActionGroup>
+#include <QLabel>
+#include <QMenu>
+#include <QToolBar>
+
+namespace rankdbg::gui {
+
+RunControls::RunControls(Session& session, QMenu& menu, QToolBar& bar)
+    : QObject(&menu), session_(&session), menu_(&menu), bar_(&bar) {
+    addMotion(Glyph::Continue, "Continue", "Resume the ranks in focus", Motion::Continue, "F5");
+    pause_ = add(Glyph::Pause, "Pause", "Interrupt the ranks in focus (F6)",
+                 command::Interrupt{.background = true});
+    pause_->setShortcuts({Qt::Key_F6, Qt::Key_Pause});
+    addMotion(Glyph::Next, "Step Over", "Run to the next line", Motion::Next, "F10");
+    addMotion(Glyph::Step, "Step Into", "Run to the next line, entering calls", Motion::Step, "F11");
+    addMotion(Glyph::Finish, "Step Out", "Run until this function returns", Motion::Finish, "Shift+F11");
+
+    menu.addSeparator();
+    bar.addSeparator();
+    auto* caption = new QLabel("Breakpoints:");
+    caption->setContentsMargins(6, 0, 4, 0);
+    bar.addWidget(caption);
+    allStop_ = add(Glyph::Breakpoint, "All-Stop", "A rank that hits a breakpoint stops every rank",
+                   command::SetStopMode{StopMode::All});
+    singleStop_ = add(Glyph::SingleBreakpoint, "Single-Stop", "Only the ranks that hit a breakpoint stop",
+                      command::SetStopMode{StopMode::Single});
+    auto* modes = new QActionGroup(this);
+    for (auto* mode : {allStop_, singleStop_}) {
+        mode->setCheckable(true);
+        mode->setIconVisibleInMenu(false);
+        modes->addAction(mode);
+    }
+
+    connect(session_, &Session::progressed, this, &RunControls::enable);
+    connect(session_, &Session::ranksChanged, this, &RunControls::enable);
+    connect(session_, &Session::settingsChanged, this, [this] {
+        const auto& picture = session_->picture();
+        allStop_->setChecked(!picture.ranks.empty() && picture.stopMode == StopMode::All);
+        singleStop_->setChecked(!picture.ranks.empty() && picture.stopMode == StopMode::Single);
+        enable();
+    });
+    enable();
+}
+
+QAction* RunControls::add(Glyph glyph, const QString& title, const QString& hint, const Command& command) {
+    auto* action =
+        menu_->addAction(icon(glyph), title, this, [this, command] { session_->perform({command}); });
+    action->setToolTip(hint);
+    bar_->addAction(action);
+    return action;
+}
+
+void RunControls::addMotion(Glyph glyph, const QString& title, const QString& hint, Motion motion,
+                            const char* key) {
+    auto* action =
+        add(glyph, title, hint + " (" + key + ')', command::Resume{.motion = motion, .background = true});
+    action->setShortcut(QKeySequence(key));
+    motions_.append(action);
+}
+
+void RunControls::enable() {
+    const auto& picture = session_->picture();
+    const bool live = session_->debugging();
+    const bool anyStopped = picture.focus.intersects(picture.inState(RankState::Stopped));
+    for (auto* motion : std::as_const(motions_)) {
+        motion->setEnabled(live && anyStopped);
+    }
+    pause_->setEnabled(live && picture.focus.intersects(picture.inState(RankState::Running)));
+    allStop_->setEnabled(live);
+    singleStop_->setEnabled(live);
+}
+
+} // namespace rankdbg::gui

@@ -1,0 +1,32 @@
+// The actions that move ranks, and the all-stop/single-stop switch. They act on the focus.
+#pragma once
+
+#include "gui/client/session.hpp"
+#include "gui/look/icons.hpp"
+
+class QAction;
+class QMenu;
+class QToolBar;
+
+namespace rankdbg::gui {
+
+class RunControls : public QObject {
+public:
+    // Adds its actions to both, and belongs to the menu.
+    RunControls(Session& session, QMenu& menu, QToolBar& bar);
+
+private:
+    QAction* add(Glyph glyph, const QString& title, const QString& hint, const Command& command);
+    void addMotion(Glyph glyph, const QString& title, const QString& hint, Motion motion, const char* key);
+    void enable();
+
+    Session* session_;
+    QMenu* menu_;
+    QToolBar* bar_;
+    QList<QAction*> motions_;
+    QAction* pause_ = nullptr;
+    QAction* allStop_ = nullptr;
+    QAction* singleStop_ = nullptr;
+};
+
+} // namespace rankdbg::gui

@@ -1,0 +1,74 @@
+#include "gui/window/status_bar.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/widgets.hpp"
+#include "model/json_names.hpp"
+
+#include <QLabel>
+
+namespace rankdbg::gui {
+
+StatusBar::StatusBar(Session& session)
+    : session_(&session), current_(named(plainLabel(), "currentStatus")),
+      focus_(named(plainLabel(), "focusStatus")), job_(named(plainLabel(), "jobStatus")) {
+    setSizeGripEnabled(false);
+    current_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // C++ names can be very long
+    for (auto* label : {current_, focus_, job_}) {
+        label->setContentsMargins(6, 0, 10, 0);
+    }
+    addWidget(current_, 1);
+    addPermanentWidget(focus_);
+    addPermanentWidget(job_);
+
+    connect(session_, &Session::ranksChanged, this, &StatusBar::showRanks);
+    connect(session_, &Session::settingsChanged, this, &StatusBar::showRanks);
+    connect(session_, &Session::progressed, this, &StatusBar::showJob);
+    connect(session_, &Session::received, this, [this](const Event& event) {
+        if (const auto* job = std::get_if<event::Job>(&event)) {
+            limit_.setRemainingTime(std::chrono::seconds(std::max(job->secondsLeft.value_or(0), 0)));
+            showJob();
+        }
+    });
+    connect(&clock_, &QTimer::timeout, this, &StatusBar::showJob);
+    clock_.start(std::chrono::seconds(1));
+}
+
+void StatusBar::showRanks() {
+    const auto& picture = session_->picture();
+    QString sentence;
+    for (const auto& [ranks, status] : picture.statuses) {
+        if (picture.current && ranks.contains(*picture.current)) {
+            sentence = statusSentence(ranks, status);
+        }
+    }
+    current_->setText(sentence);
+    const auto focus = picture.focus == picture.ranks ? "all ranks" : rankPhrase(picture.focus);
+    focus_->setText(picture.ranks.empty() ? QString() : "Focus: " + focus);
+}
+
+void StatusBar::showJob() {
+    const auto& job = session_->picture().job;
+    if (!job) {
+        job_->clear();
+        return;
+    }
+    auto name =
+        job->scheduler == "local" ? "Local job" : schedulerName(job->scheduler) + " job " + text(job->id);
+    if (!session_->launch().host.empty()) {
+        name += " on " + text(session_->launch().host);
+    }
+    auto state = text(nameOf(job->state));
+    if (job->state != JobState::Ended && session_->phase() == Phase::Ending) {
+        state = "ending";
+    } else if (job->state != JobState::Ended && !session_->alive()) {
+        state = "session ended";
+    } else if (job->state == JobState::Running && job->secondsLeft) {
+        state += ", " + duration(limit_.remainingTime() / 1000) + " left";
+    } else if (job->reason) {
+        state += " (" + text(*job->reason) + ')';
+    }
+    job_->setText(name + ": " + state);
+    job_->setToolTip(gui::toolTip(job->outputFile ? "Output file: " + text(*job->outputFile) : QString()));
+}
+
+} // namespace rankdbg::gui
