@@ -62,7 +62,7 @@ public:
 
     Task<> release() override {
         const Promise<> done;
-        if (outcome_) {
+        if (outcome_ || lastWord_ == Instruction::Cancel) {
             done.resolve();
         } else {
             releases_.push_back(done);
@@ -152,6 +152,10 @@ private:
         }
         if (report.job) {
             job_ = report.job;
+        }
+        // The guard also cancels unasked, and then nobody awaits the failure.
+        if (report.cancelFailure && cancels_.empty() && !report.notice) {
+            report.notice = {.severity = Severity::Warning, .text = *report.cancelFailure};
         }
         const auto alive = alive_;
         const auto listener = listener_;

@@ -11,6 +11,7 @@
 #include "io/process.hpp"
 
 #include <optional>
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ struct ClusterProcess {
     int pid = 0; // as this machine numbers it, so that a test can signal it
     std::string command;
 };
+
+inline std::ostream& operator<<(std::ostream& out, const ClusterProcess& process) {
+    return out << process.host << ' ' << process.pid << ' ' << process.command;
+}
 
 class Cluster {
 public:

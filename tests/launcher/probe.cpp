@@ -1,7 +1,7 @@
 // The least that can stand where a session does, so that tests can kill it or run it on a login node.
 //
-//   launcher-probe guard [FIELD=VALUE...] -- SUPERVISOR...    obeys "refresh", "cancel" and "release" on stdin
-//   launcher-probe jobs | cleanup | resolve NAME | reach SCHEDULER ID COMMAND...
+//   launcher-probe guard [FIELD=VALUE...] -- SUPERVISOR...    obeys "refresh", "cancel" and "release" on
+//   stdin launcher-probe jobs | cleanup | resolve NAME | reach SCHEDULER ID COMMAND...
 //
 // It prints one line for each thing that it is told.
 #include "guard/guard.hpp"
@@ -64,8 +64,9 @@ JobPlan planFrom(const Words& words) {
 
 void sayJob(const event::Job& job) {
     say(fmt::format("{} {} reason=[{}] explanation=[{}] start=[{}] left=[{}] output=[{}]", nameOf(job.state),
-                    job.id, job.reason.value_or(""), job.explanation.value_or(""), job.expectedStart.value_or(""),
-                    job.secondsLeft.value_or(-1), job.outputFile.value_or("")));
+                    job.id, job.reason.value_or(""), job.explanation.value_or(""),
+                    job.expectedStart.value_or(""), job.secondsLeft.value_or(-1),
+                    job.outputFile.value_or("")));
 }
 
 Task<> obey(Guard* guard, std::string command) {
@@ -83,17 +84,19 @@ Task<> obey(Guard* guard, std::string command) {
 int guardJob(const Words& words) {
     io::Loop loop;
     const io::Fd input(::open("input", O_RDONLY | O_CLOEXEC));
-    const auto guard = Guard::start(loop, planFrom(words), input.get(),
-                                    {.onJob = sayJob,
-                                     .onRefused = [](const Error& error) { say("refused " + error.message); },
-                                     .onNotice = [](const event::Notice& notice) { say("notice " + notice.text); }});
+    const auto guard =
+        Guard::start(loop, planFrom(words), input.get(),
+                     {.onJob = sayJob,
+                      .onRefused = [](const Error& error) { say("refused " + error.message); },
+                      .onNotice = [](const event::Notice& notice) { say("notice " + notice.text); }});
     if (!guard) {
         return complain(guard.error());
     }
     bool ended = false;
     io::LineSplitter lines([&](std::string_view line) { obey(guard->get(), std::string(line)); });
     const io::Reader commands(
-        loop, io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { lines.feed(bytes); }, [&] { ended = true; });
+        loop, io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { lines.feed(bytes); },
+        [&] { ended = true; });
     loop.runUntil([&] { return ended; });
     return 0;
 }
