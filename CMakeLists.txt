@@ -15,6 +15,8 @@ add_subdirectory(backend/wire)
 add_subdirectory(backend/agent)
 add_subdirectory(launcher/preload)
 add_subdirectory(launcher/supervisor)
+add_subdirectory(backend/session)
+add_subdirectory(cli)
 add_subdirectory(launcher/scheduler)
 add_subdirectory(launcher/guard)
 

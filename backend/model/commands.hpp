@@ -169,6 +169,7 @@ BOOST_DESCRIBE_STRUCT(Undisplay, (), (watches))
 // The ways to finish the last word of a command line.
 struct Complete {
     static constexpr std::string_view name = "complete";
+    static constexpr std::string_view separators = " \t(),[]=+*/&|!<";
     std::string text;
 };
 BOOST_DESCRIBE_STRUCT(Complete, (), (text))

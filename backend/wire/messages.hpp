@@ -88,8 +88,9 @@ struct Run {
     std::vector<std::string> argv;
     std::string preload;
     std::map<std::string, std::string> environment;
+    bool hasOutputFile = false; // the supervisor's own output goes to one
 };
-BOOST_DESCRIBE_STRUCT(Run, (), (argv, preload, environment))
+BOOST_DESCRIBE_STRUCT(Run, (), (argv, preload, environment, hasOutputFile))
 
 // The receiver ends its processes, or with `detach` lets them go, and then closes the link.
 struct End {

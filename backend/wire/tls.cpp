@@ -26,7 +26,6 @@ public:
     explicit Keyed(std::string key) : key_(std::move(key)) {
         auto* native = context.native_handle();
         SSL_CTX_set_ciphersuites(native, "TLS_AES_128_GCM_SHA256");
-        SSL_CTX_set_verify(native, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
         SSL_CTX_set_num_tickets(native, 0);
         SSL_CTX_set_ex_data(native, slot(), this);
         SSL_CTX_set_psk_server_callback(native, [](SSL* ssl, const char*, unsigned char* key, unsigned room) {
@@ -243,6 +242,8 @@ Result<std::unique_ptr<Server>> Server::open(io::Loop& loop, const std::string& 
 Task<Result<std::shared_ptr<Link>>> connect(io::Loop& loop, const Destination& destination) {
     const auto race = std::make_shared<Race>();
     const auto keyed = std::make_shared<Keyed>(destination.key);
+    // The client alone: the server has no certificate, so the key is the only handshake that it can make.
+    SSL_CTX_set_verify(keyed->context.native_handle(), SSL_VERIFY_PEER, nullptr);
     race->running = destination.addresses.size();
     if (destination.addresses.empty()) {
         race->winner.resolve(fail("its host has no IPv4 address"));

@@ -13,7 +13,7 @@ struct RankVariables {
 
 // The first pair that is set counts. Slurm's own come last: under mpirun and mpiexec inside a job,
 // SLURM_PROCID is the node's index.
-constexpr std::array rankVariables = {
+inline constexpr std::array rankVariables = {
     RankVariables{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
     RankVariables{"PMI_RANK", "PMI_SIZE"},
     RankVariables{"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},

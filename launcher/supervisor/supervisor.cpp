@@ -50,6 +50,7 @@ Task<> Supervisor::run(wire::down::Run run) {
 }
 
 void Supervisor::startLauncher(const wire::down::Run& run) {
+    hasOutputFile_ = run.hasOutputFile;
     auto out = io::makePipe();
     auto err = io::makePipe();
     io::Launch launch{.argv = run.argv,
@@ -92,7 +93,9 @@ void Supervisor::launcherEnded(int pid, int status) {
 }
 
 void Supervisor::forward(Stream stream, std::string_view bytes) {
-    io::writeAll(stream == Stream::Stdout ? STDOUT_FILENO : STDERR_FILENO, bytes);
+    if (hasOutputFile_) {
+        io::writeAll(stream == Stream::Stdout ? STDOUT_FILENO : STDERR_FILENO, bytes);
+    }
     if (launcher_ || !ending_) {
         channel_.send(event::Output{.stream = stream, .text = std::string(bytes)});
     }

@@ -31,6 +31,7 @@ private:
     Promise<int> finished_;
     std::array<std::optional<io::Reader>, 2> output_;
     std::optional<int> launcher_;
+    bool hasOutputFile_ = false;
     bool ending_ = false;
     bool detached_ = false;
 };

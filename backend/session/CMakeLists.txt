@@ -1,0 +1,6 @@
+rankdbg_library(rankdbg_session
+    SOURCES breakpoint_list.cpp fleet.cpp job.cpp launch_line.cpp output_mixer.cpp rank_names.cpp rank_table.cpp
+            roll_call.cpp run_control.cpp session.cpp source_reader.cpp waiter.cpp watches.cpp engine.cpp
+            commands/breakpoints.cpp commands/completion.cpp commands/looking.cpp commands/ranks.cpp
+            commands/running.cpp commands/sources.cpp
+    USES rankdbg_wire rankdbg_guard rankdbg_handshake)

@@ -1,0 +1,50 @@
+// The user's breakpoints. The agents carry them out; this list is what the user set, and outlives a run.
+#pragma once
+
+#include "session/fleet.hpp"
+#include "session/options.hpp"
+#include "session/rank_table.hpp"
+
+namespace rankdbg::session {
+
+class BreakpointList {
+public:
+    BreakpointList(Fleet& fleet, const RankTable& table, Emit emit)
+        : fleet_(fleet), table_(table), emit_(std::move(emit)) {}
+
+    struct Added {
+        std::optional<BreakpointInfo> breakpoint; // absent if no rank could take it
+        Answers groups;                           // each rank's place, or its error
+        std::string whyPending;
+    };
+    Task<Added> add(BreakpointInfo breakpoint);
+    // No numbers means all. With ranks, the others keep the breakpoints.
+    Task<Result<>> remove(std::vector<BreakpointId> numbers, std::optional<RankSet> ranks);
+    Task<Result<>> enable(std::vector<BreakpointId> numbers, bool enabled);
+    // Asks the ranks where each is now, and how often they hit it.
+    Task<std::vector<BreakpointInfo>> describe();
+    // For ranks that have started anew.
+    Task<> install();
+
+    void wasHit(BreakpointId number, const RankSet& ranks);
+    // After a stop: tells clients of temporary ones that were used up, and pending ones that were found.
+    Task<> update();
+
+    [[nodiscard]] Result<std::vector<BreakpointId>> check(std::vector<BreakpointId> numbers) const;
+    [[nodiscard]] std::optional<StopMode> stopModeOf(BreakpointId number) const;
+
+private:
+    Task<wire::Findings> send(const BreakpointInfo& breakpoint);
+    void erase(BreakpointId number);
+    [[nodiscard]] std::vector<BreakpointInfo> list() const;
+    void announce();
+
+    Fleet& fleet_;
+    const RankTable& table_;
+    Emit emit_;
+    std::map<BreakpointId, BreakpointInfo> breakpoints_;
+    int next_ = 1;
+    bool changed_ = false;
+};
+
+} // namespace rankdbg::session

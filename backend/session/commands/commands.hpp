@@ -1,0 +1,74 @@
+// One function for each command. Session::carryOut picks it by the command's type.
+#pragma once
+
+#include "session/engine.hpp"
+
+namespace rankdbg::session::commands {
+
+using event::CommandResult;
+
+struct Call {
+    Engine& engine;
+    RankSet ranks;       // the focus, or what `on` put in its place
+    bool chosen = false; // by `on`
+};
+
+inline CommandResult failed(const Error& error) {
+    return {.ok = false, .error = error.message};
+}
+
+inline CommandResult outcomeOf(const Result<>& result) {
+    return result ? CommandResult() : failed(result.error());
+}
+
+// Fails only if every rank did.
+inline CommandResult fromGroups(Answers groups) {
+    const bool ok = std::ranges::any_of(groups, [](const auto& group) { return !group.value.error; });
+    return {.ok = ok, .groups = std::move(groups)};
+}
+
+// Asks those of the ranks that are stopped. The others answer with their state as an error.
+Task<wire::Findings> askStopped(Call call, wire::Query query);
+// The selected frame's place on the lowest stopped rank, or else where a rank last stopped.
+Task<Result<Place>> currentPlace(Call call);
+// Completes a location that is a bare line number, or nothing, from the current place.
+Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> location);
+std::string locationOf(const std::string& file, int line);
+
+// ranks.cpp
+Task<CommandResult> execute(Call call, command::Focus command);
+Task<CommandResult> execute(Call call, command::NameGroup command);
+Task<CommandResult> execute(Call call, command::Status command);
+// breakpoints.cpp
+Task<CommandResult> execute(Call call, command::Break command);
+Task<CommandResult> execute(Call call, command::Delete command);
+Task<CommandResult> execute(Call call, command::Enable command);
+Task<CommandResult> execute(Call call, command::Ignore command);
+Task<CommandResult> execute(Call call, command::ListBreakpoints command);
+Task<CommandResult> execute(Call call, command::SetStopMode command);
+// running.cpp
+Task<CommandResult> execute(Call call, command::Resume command);
+Task<CommandResult> execute(Call call, command::Interrupt command);
+Task<CommandResult> execute(Call call, command::Wait command);
+// looking.cpp
+Task<CommandResult> execute(Call call, command::Where command);
+Task<CommandResult> execute(Call call, command::SelectFrame command);
+Task<CommandResult> execute(Call call, command::Print command);
+Task<CommandResult> execute(Call call, command::Assert command);
+Task<CommandResult> execute(Call call, command::Locals command);
+Task<CommandResult> execute(Call call, command::Display command);
+Task<CommandResult> execute(Call call, command::Undisplay command);
+// sources.cpp
+Task<CommandResult> execute(Call call, command::List command);
+Task<CommandResult> execute(Call call, command::ReadSource command);
+Task<CommandResult> execute(Call call, command::ListSources command);
+// completion.cpp
+Task<CommandResult> execute(Call call, command::Complete command);
+Task<CommandResult> execute(Call call, command::Help command);
+
+// The session itself carries this one out.
+inline Task<CommandResult> execute(Call /*call*/, command::Quit /*command*/) {
+    co_return CommandResult();
+}
+
+} // namespace rankdbg::session::commands

@@ -1,0 +1,89 @@
+#include "session/commands/commands.hpp"
+
+#include "model/command_parser.hpp"
+#include "model/command_table.hpp"
+#include "model/text.hpp"
+
+namespace rankdbg::session::commands {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// The words that can follow `lead` in a command's name.
+Names commandWords(std::string_view lead) {
+    Names words;
+    for (const auto& spec : commandTable()) {
+        const auto [first, second] = splitWord(spec.name);
+        if (lead.empty() || (!second.empty() && first.starts_with(lead))) {
+            words.emplace_back(lead.empty() ? first : second);
+        }
+    }
+    return words;
+}
+
+// GDB offers `ns::halo` for "ha" too, and takes the bare name.
+Task<Names> programNames(Call call, std::string word, bool location) {
+    const auto stopped = call.ranks & call.engine.table.in(RankState::Stopped);
+    Names names = location ? Names() : Names{"$rank", "$size", "$host"};
+    if (!stopped.empty() && !word.empty()) {
+        const wire::Query query = wire::query::Complete{word, location};
+        const auto found = co_await call.engine.fleet.ask(RankSet(stopped.front()), query, io::Duration(2000));
+        for (const auto& name : found.names) {
+            const auto colons = name.rfind("::", name.find('('));
+            names.push_back(name.starts_with(word) || colons == std::string::npos ? name : name.substr(colons + 2));
+        }
+    }
+    co_return names;
+}
+
+// `before` is the line up to the word.
+Task<Names> candidates(Call call, std::string before, std::string word) {
+    const auto found = findCommand(before);
+    if (!found) {
+        co_return commandWords(trim(before));
+    }
+    if (found->spec->parse == nullptr && !found->arguments.empty()) { // on SET ...
+        const std::string inner(splitRankSet(found->arguments).second);
+        co_return co_await candidates(call, inner, word);
+    }
+    switch (found->spec->argument) {
+    case Argument::Ranks:
+        co_return call.engine.names.names();
+    case Argument::CommandName:
+        co_return commandWords(found->arguments);
+    case Argument::Expression:
+        co_return co_await programNames(call, word, false);
+    case Argument::Location:
+        co_return co_await programNames(call, word, before.find(" if ") == std::string::npos);
+    case Argument::Other:
+        break;
+    }
+    co_return Names();
+}
+
+} // namespace
+
+Task<CommandResult> execute(Call call, command::Complete command) {
+    const auto start = command.text.find_last_of(command::Complete::separators) + 1;
+    const auto word = command.text.substr(start);
+    const auto before = command.text.substr(0, start);
+    auto names = co_await candidates(call, before, word);
+    std::erase_if(names, [&](const std::string& name) {
+        return !name.starts_with(word) || name.find('@') != std::string::npos;
+    });
+    std::sort(names.begin(), names.end());
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    CommandResult result{.names = std::move(names)};
+    co_return result;
+}
+
+Task<CommandResult> execute(Call /*call*/, command::Help command) {
+    const auto text = helpText(command.topic);
+    CommandResult result = text ? CommandResult() : failed(text.error());
+    if (text) {
+        result.message = *text;
+    }
+    co_return result;
+}
+
+} // namespace rankdbg::session::commands

@@ -1,0 +1,131 @@
+#include "session/commands/commands.hpp"
+
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::session::commands {
+namespace {
+
+// What to do about a name that no rank knows.
+Task<std::optional<std::string>> adviseOnUnknownName(Call call, Group<Answer> failure) {
+    const auto error = failure.value.error.value_or("");
+    const auto parts = split(error, '"');
+    if (error.starts_with("No symbol table")) {
+        co_return "The program has no debug information. Compile it with -g.";
+    }
+    if (!error.starts_with("No symbol \"") || parts.size() < 2) {
+        co_return std::nullopt;
+    }
+    const wire::Query query = command::Locals{command::Scope::Both};
+    const auto locals = co_await call.engine.fleet.ask(RankSet(failure.ranks.front()), query);
+    if (!locals.groups.empty() && locals.groups.front().value.error) {
+        co_return locals.groups.front().value.error;
+    }
+    std::vector<std::string> names;
+    for (const auto& variable : locals.variables) {
+        names.push_back(variable.name);
+    }
+    co_return std::string(trim(suggest(parts[1], names) + " `info locals` lists this frame's variables; `up` goes to its caller."));
+}
+
+Task<CommandResult> withAdvice(Call call, Answers groups) {
+    auto result = fromGroups(std::move(groups));
+    if (!result.ok && !result.groups->empty()) {
+        result.message = co_await adviseOnUnknownName(call, result.groups->front());
+    }
+    co_return result;
+}
+
+} // namespace
+
+Task<wire::Findings> askStopped(Call call, wire::Query query) {
+    Engine& engine = call.engine;
+    const auto others = engine.table.explainNotStopped(call.ranks);
+    const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
+    auto findings = co_await engine.fleet.ask(stopped, query, engine.options.timeout);
+    if (!others.empty()) {
+        Merger<Answer> merger;
+        merger.add(std::move(findings.groups));
+        merger.add(others);
+        findings.groups = merger.take();
+    }
+    co_return findings;
+}
+
+Task<CommandResult> execute(Call call, command::Where command) {
+    co_return fromGroups((co_await askStopped(call, command)).groups);
+}
+
+Task<CommandResult> execute(Call call, command::SelectFrame command) {
+    call.engine.listed.reset();
+    co_return fromGroups((co_await askStopped(call, command)).groups);
+}
+
+Task<CommandResult> execute(Call call, command::Print command) {
+    Engine& engine = call.engine;
+    if (command.format && (command.format->size() != 1 || command.format->find_first_of("xduotacfsz") != 0)) {
+        co_return failed(Error{fmt::format("/{} is not a format. Use one of x d u o t a c f s z.", *command.format)});
+    }
+    const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
+    if (stopped == call.ranks && !command.format) {
+        if (auto known = knownValue(command.expression, stopped, engine.table.worldSize(), engine.hosts)) {
+            co_return fromGroups(std::move(*known));
+        }
+    }
+    const wire::Query query = wire::query::Evaluate{command.expression, command.format, true};
+    auto findings = co_await askStopped(call, query);
+    co_return co_await withAdvice(call, std::move(findings.groups));
+}
+
+Task<CommandResult> execute(Call call, command::Assert command) {
+    const wire::Query query = wire::query::Evaluate{.expression = command.expression, .calls = true, .truth = true};
+    auto result = fromGroups((co_await askStopped(call, query)).groups);
+    RankSet failing;
+    for (const auto& [ranks, answer] : *result.groups) {
+        failing |= answer.value == "true" ? RankSet() : ranks;
+    }
+    if (!failing.empty()) {
+        result.ok = false;
+        result.error = fmt::format("Assertion failed on {}: {}", failing.describe(), command.expression);
+    }
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Locals command) {
+    auto findings = co_await askStopped(call, command);
+    auto result = fromGroups(std::move(findings.groups));
+    if (result.ok && findings.variables.empty()) {
+        result.message = command.scope == command::Scope::Arguments ? "No arguments." : "No locals.";
+    }
+    result.variables = std::move(findings.variables);
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Display command) {
+    Engine& engine = call.engine;
+    // A watch is for every rank, so clients hear of all that can be read.
+    const auto stopped = engine.table.in(RankState::Stopped);
+    if (!command.expression) {
+        co_await engine.watches.show(stopped);
+        co_return CommandResult();
+    }
+    const auto number = engine.watches.add(*command.expression);
+    engine.announceSettings();
+    const auto values = co_await engine.watches.showOne(number, stopped);
+    CommandResult result;
+    if (!fromGroups(values).ok) {
+        result.message = fmt::format("Watch {0} has no value here, and is tried again at every stop. "
+                                     "`undisplay {0}` removes it.",
+                                     number.value);
+    }
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Undisplay command) {
+    const auto removed = call.engine.watches.remove(command.watches);
+    call.engine.announceSettings();
+    co_return outcomeOf(removed);
+}
+
+} // namespace rankdbg::session::commands

@@ -1,0 +1,63 @@
+// The parts of a session, wired together, and the way of each run from its launch to its end.
+#pragma once
+
+#include "session/job.hpp"
+#include "session/output_mixer.hpp"
+#include "session/rank_names.hpp"
+#include "session/roll_call.hpp"
+#include "session/run_control.hpp"
+
+namespace rankdbg::session {
+
+enum class Phase { Starting, Ready, Failed, Closing };
+
+class Engine {
+public:
+    Engine(io::Loop& loop, Options options, Emit emit);
+
+    void start();
+    // Ends the job, or leaves it to the user. False if it may be left behind.
+    Task<bool> close(bool detach);
+    void announceSettings();
+
+    [[nodiscard]] Phase phase() const { return phase_; }
+    [[nodiscard]] bool launcherRuns() const { return !launcherExit_ && !job.over() && fleet.hasSupervisor(); }
+    // Whether the program crashed, aborted or exited non-zero.
+    [[nodiscard]] bool programFailed() const;
+
+    io::Loop& loop;
+    const Options options;
+    const Emit emit;
+    Waiter waiter;
+    RankTable table;
+    RankNames names;
+    Fleet fleet;
+    OutputMixer output;
+    BreakpointList breakpoints;
+    Watches watches;
+    RunControl control;
+    Job job;
+    Answers hosts;
+    std::optional<SourceText> listed; // where a second `list` goes on
+    bool timedOut = false;
+
+private:
+    void launch();
+    void watchStart();
+    wire::down::Verdict claimed(const wire::up::Claim& claim);
+    void changed(wire::up::Changes changes);
+    Task<> becomeReady();
+    Task<> launcherEnded(wire::up::LauncherEnded ended);
+    void jobOver(const std::string& why);
+    void failToStart(const std::string& why);
+    [[nodiscard]] std::string explainEarlyEnd(const Exit& exit) const;
+    [[nodiscard]] std::string attachedSoFar() const;
+
+    RollCall rollCall_;
+    io::Timer startWatch_;
+    Phase phase_ = Phase::Starting;
+    std::optional<Exit> launcherExit_;
+    bool becomingReady_ = false;
+};
+
+} // namespace rankdbg::session

@@ -1,0 +1,82 @@
+// The connections to the job: one to each node's agent, and one to the supervisor.
+#pragma once
+
+#include "session/waiter.hpp"
+#include "wire/link.hpp"
+#include "wire/messages.hpp"
+
+#include <set>
+
+namespace rankdbg::session {
+
+using NodeId = Id<struct NodeTag>;
+
+class Fleet {
+public:
+    struct Listener {
+        std::function<void()> onSupervisor;
+        std::function<void()> onSupervisorLost;
+        std::function<void(const wire::up::LauncherEnded&)> onLauncherEnded;
+        std::function<wire::down::Verdict(const wire::up::Claim&)> onClaim;
+        std::function<void(wire::up::Changes)> onChanges;
+        std::function<void(event::Output)> onOutput;
+    };
+
+    Fleet(io::Loop& loop, Waiter& waiter, Listener listener)
+        : loop_(loop), waiter_(waiter), listener_(std::move(listener)), clock_(loop) {}
+
+    // Gives the port.
+    Result<int> listen(const std::string& key, bool loopbackOnly, int graceSeconds);
+    // Agents of earlier runs are sent away.
+    void beginRun(int run) { run_ = run; }
+
+    // Asks the nodes that have any of the ranks. A node that is lost, that lags far behind the others or
+    // that the user gives up on yields an error for its ranks.
+    Task<wire::Findings> ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit = {});
+    // Done when the output that the ranks have written so far has arrived.
+    Task<> flushOutput();
+
+    void tellSupervisor(const wire::Down& message);
+    [[nodiscard]] bool hasSupervisor() const { return supervisor_.has_value(); }
+    [[nodiscard]] bool hasAgents() const;
+    // Done when the agents have ended or let go of their ranks, or have had their time for it.
+    Task<> dismissAgents(bool detach);
+    [[nodiscard]] Answers hosts() const;
+
+private:
+    struct Node {
+        std::shared_ptr<wire::Link> link;
+        std::optional<wire::up::Hello> hello;
+        RankSet ranks;
+        int silentBeats = 0;
+        bool dismissed = false;
+    };
+    struct Question {
+        std::set<NodeId> unanswered;
+        wire::FindingsMerger merger;
+        RankSet ranks;
+        bool anyAnswered = false;
+    };
+
+    void accept(std::shared_ptr<wire::Link> link);
+    void receive(NodeId id, wire::Up message);
+    void greet(NodeId id, const wire::up::Hello& hello);
+    void lose(NodeId id, const std::string& reason);
+    void checkHeartbeats(io::Duration interval);
+    int pose(const RankSet& ranks, const wire::Query& query, bool everyAgent);
+
+    io::Loop& loop_;
+    Waiter& waiter_;
+    Listener listener_;
+    std::unique_ptr<wire::Server> server_;
+    io::Timer clock_;
+    std::map<NodeId, Node> nodes_;
+    std::optional<NodeId> supervisor_;
+    std::map<int, Question> questions_;
+    int nextNode_ = 1;
+    int nextQuestion_ = 1;
+    int run_ = 0;
+    bool detaching_ = false;
+};
+
+} // namespace rankdbg::session

@@ -1,0 +1,55 @@
+// The job from submission to its end: its guard, its contact file, and each start of the launch line.
+#pragma once
+
+#include "guard/guard.hpp"
+#include "session/fleet.hpp"
+#include "session/launch_line.hpp"
+
+namespace rankdbg::session {
+
+class Job {
+public:
+    // `onOver` hears that the program cannot start or run any more, and why.
+    Job(io::Loop& loop, const Options& options, Fleet& fleet, Emit emit,
+        std::function<void(const std::string& why)> onOver)
+        : loop_(loop), options_(options), fleet_(fleet), emit_(std::move(emit)), onOver_(std::move(onOver)),
+          warning_(loop) {}
+
+    Result<> submit();
+    // Has the supervisor end the last run, if any, and start the launch line.
+    void launch();
+    void supervisorLost();
+    // Ends the job, or with `detach` leaves it to the user. False if it may still be there.
+    Task<bool> end(bool detach);
+
+    [[nodiscard]] const LaunchLine& line() const { return line_; }
+    [[nodiscard]] bool over() const { return over_; }
+    [[nodiscard]] bool scheduled() const { return options_.scheduler.has_value(); }
+    // "Job 12 (slurm)", with the time left if it has a limit.
+    [[nodiscard]] std::optional<std::string> summary() const;
+
+private:
+    Result<launcher::JobPlan> prepare();
+    Result<std::string> preloadPath(launcher::JobPlan& plan, const std::string& folder);
+    void changed(const event::Job& job);
+    void warnBeforeLimit();
+    [[nodiscard]] std::string endOfOutput() const;
+
+    io::Loop& loop_;
+    const Options& options_;
+    Fleet& fleet_;
+    Emit emit_;
+    std::function<void(const std::string&)> onOver_;
+    LaunchLine line_;
+    std::string contactFile_;
+    std::string preload_;
+    std::unique_ptr<launcher::Guard> guard_;
+    std::optional<event::Job> state_;
+    std::optional<std::chrono::system_clock::time_point> deadline_;
+    io::Timer warning_;
+    int run_ = 0;
+    bool over_ = false;
+    bool ending_ = false;
+};
+
+} // namespace rankdbg::session

@@ -1,0 +1,46 @@
+// How a session starts its job and behaves. docs/usage.md explains each as a command-line option.
+#pragma once
+
+#include "model/events.hpp"
+
+#include <chrono>
+#include <functional>
+
+namespace rankdbg::session {
+
+using Emit = std::function<void(const Event&)>;
+
+struct Options {
+    std::vector<std::string> command; // a launch line, or a program and its arguments
+    std::optional<std::string> launcher;
+
+    std::optional<std::string> scheduler;
+    std::optional<int> nodes;
+    std::optional<int> tasks;
+    std::optional<std::string> time;
+    std::optional<std::string> partition;
+    std::optional<std::string> account;
+    std::vector<std::string> modules;
+    std::vector<std::string> submitArguments;
+    std::optional<std::string> script;
+
+    std::optional<RankSet> ranks;       // debug only these
+    std::optional<std::string> program; // of several MPI programs, debug the one with this file name
+    int nth = 1;                        // and of those, this one
+    StartAt startAt = StartAt::Init;
+    std::string gdb = "gdb";
+    int ranksPerGdb = 16;
+
+    StopMode stop = StopMode::All;
+    std::chrono::milliseconds grace{200};
+    int lostGraceSeconds = 60;
+    std::optional<bool> listenEverywhere; // absent: if the job may have other hosts
+    std::optional<std::string> logDirectory;
+
+    bool batch = false; // nobody is there: steps wait for their end, and a start that stalls is given up
+    std::optional<std::chrono::milliseconds> timeout;
+    std::chrono::milliseconds startTimeout{60000};
+    int input = -1; // the descriptor that a local job reads as standard input
+};
+
+} // namespace rankdbg::session

@@ -1,0 +1,100 @@
+#include "session/rank_table.hpp"
+
+namespace rankdbg::session {
+namespace {
+
+using enum RankState;
+constexpr std::array everyState = {Starting, Running, Stopped, Exited, Detached, Lost};
+
+bool legal(RankState from, RankState to) {
+    switch (to) {
+    case Starting:
+        return false;
+    case Running:
+        return from == Stopped;
+    case Stopped:
+        return from == Starting || from == Running;
+    default:
+        return from == Starting || from == Running || from == Stopped;
+    }
+}
+
+template <class T>
+void assign(Groups<T>& groups, const RankSet& ranks, const T& value) {
+    removeRanks(groups, ranks);
+    if (const auto same = std::ranges::find(groups, value, &Group<T>::value); same != groups.end()) {
+        same->ranks |= ranks;
+    } else if (!ranks.empty()) {
+        groups.push_back({ranks, value});
+    }
+}
+
+} // namespace
+
+void RankTable::reset(const RankSet& ranks, int worldSize) {
+    *this = {};
+    all_ = states_[static_cast<std::size_t>(Starting)] = ranks;
+    worldSize_ = worldSize;
+}
+
+RankSet RankTable::move(const RankSet& ranks, RankState to) {
+    RankSet moved;
+    for (const auto from : everyState) {
+        if (const auto leaving = legal(from, to) ? ranks & in(from) : RankSet(); !leaving.empty()) {
+            states_.at(static_cast<std::size_t>(from)) -= leaving;
+            moved |= leaving;
+        }
+    }
+    states_.at(static_cast<std::size_t>(to)) |= moved;
+    return moved;
+}
+
+RankSet RankTable::stop(const RankSet& ranks, const Stop& stop) {
+    auto moved = move(ranks, Stopped);
+    assign(stops_, moved, stop);
+    return moved;
+}
+
+RankSet RankTable::exit(const RankSet& ranks, const Exit& exit) {
+    auto moved = move(ranks, Exited);
+    assign(exits_, moved, exit);
+    return moved;
+}
+
+Answers RankTable::status(const RankSet& ranks) const {
+    Merger<Answer> merger;
+    for (const auto state : {Starting, Running, Detached, Lost}) {
+        merger.add(ranks & in(state), {.state = state});
+    }
+    for (const auto& [those, stop] : stops_) {
+        merger.add(those & ranks & in(Stopped), {.state = Stopped,
+                                                 .reason = stop.reason,
+                                                 .place = stop.place,
+                                                 .inside = stop.inside,
+                                                 .signal = stop.signal});
+    }
+    for (const auto& [those, exit] : exits_) {
+        merger.add(those & ranks, {.state = Exited, .code = exit.code, .signal = exit.signal});
+    }
+    return merger.take();
+}
+
+Answers RankTable::explainNotStopped(const RankSet& ranks) const {
+    Merger<Answer> merger;
+    merger.add(ranks & in(Starting), Answer::failure("The rank is not attached yet."));
+    merger.add(ranks & in(Running), Answer::failure("The rank is running. Use `interrupt` or `wait` first."));
+    merger.add(ranks & in(Exited), Answer::failure("The rank has exited."));
+    merger.add(ranks & in(Detached), Answer::failure("The rank is detached."));
+    merger.add(ranks & in(Lost), Answer::failure("The rank is lost."));
+    return merger.take();
+}
+
+bool RankTable::crashed() const {
+    const auto atCrash = [this](const Group<Stop>& group) {
+        return group.value.reason == StopReason::Signal && group.ranks.intersects(in(Stopped));
+    };
+    return !in(Lost).empty() || std::ranges::any_of(stops_, atCrash) ||
+           std::ranges::any_of(exits_, [](const Group<Exit>& group) { return !group.value.clean(); });
+}
+
+} // namespace rankdbg::session

@@ -1,0 +1,145 @@
+#include "session/session.hpp"
+
+#include "session/commands/commands.hpp"
+
+namespace rankdbg::session {
+namespace {
+
+template <class... Commands>
+bool isAnyOf(const Result<Request>& request) {
+    return request && (std::holds_alternative<Commands>(request->command) || ...);
+}
+
+} // namespace
+
+Session::Session(io::Loop& loop, Options options, Emit emit)
+    : engine_(std::make_unique<Engine>(loop, std::move(options), std::move(emit))) {}
+
+Session::~Session() = default;
+
+Task<bool> Session::start() {
+    engine_->start();
+    co_await engine_->waiter.until([this] { return engine_->phase() != Phase::Starting; });
+    co_return engine_->phase() == Phase::Ready;
+}
+
+Task<event::CommandResult> Session::execute(Result<Request> request, std::string text) {
+    auto result = queue_.emplace_back(Queued{std::move(request), std::move(text)}).result.task();
+    updateAbandoned();
+    if (!std::exchange(working_, true)) {
+        engine_->loop.post([this] { work(); }); // so that results reach their awaiters in order
+    }
+    return result;
+}
+
+void Session::breakOff() {
+    brokenOff_ = !queue_.empty();
+    updateAbandoned();
+}
+
+// A `continue` must not hold up the `interrupt` or `quit` that comes right behind it.
+void Session::updateAbandoned() {
+    const bool closing = engine_->phase() == Phase::Closing;
+    const bool overtaken = queue_.size() > 1 && isAnyOf<command::Resume, command::Wait>(queue_[0].request) &&
+                           isAnyOf<command::Interrupt, command::Quit>(queue_[1].request);
+    engine_->waiter.setAbandoned(brokenOff_ || closing || overtaken);
+}
+
+Task<> Session::work() {
+    while (!queue_.empty()) {
+        Queued& current = queue_.front();
+        event::CommandResult result;
+        if (current.request) {
+            result = co_await carryOut(*current.request);
+        } else {
+            result = commands::failed(current.request.error());
+        }
+        result.command = std::move(current.text);
+        const auto promise = current.result;
+        queue_.pop_front();
+        brokenOff_ = false;
+        updateAbandoned();
+        promise.resolve(std::move(result));
+    }
+    working_ = false;
+}
+
+Task<event::CommandResult> Session::carryOut(Request request) {
+    Engine& engine = *engine_;
+    if (isAnyOf<command::Quit>(request)) {
+        quit_ = true;
+        co_return event::CommandResult();
+    }
+    const bool needsJob = !isAnyOf<command::Help, command::ReadSource>(request);
+    if (needsJob) {
+        const auto quitQueued = [this] {
+            return std::ranges::any_of(queue_, [](const Queued& next) { return isAnyOf<command::Quit>(next.request); });
+        };
+        co_await engine.waiter.until([&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); });
+        // Otherwise `continue` could resume a rank whose stop nobody has heard of.
+        co_await engine.waiter.untilOrAbandoned([&] {
+            return engine.phase() != Phase::Ready || engine.control.settled() || isAnyOf<command::Interrupt>(request);
+        });
+    }
+    if (quit_ || (needsJob && engine.phase() != Phase::Ready)) {
+        const bool started = quit_ || engine.phase() == Phase::Closing;
+        co_return commands::failed(Error{started ? "The session has ended." : "The job has not started."});
+    }
+    const auto ranks = request.ranks ? engine.names.resolve(*request.ranks) : engine.names.focus();
+    if (!ranks) {
+        co_return commands::failed(ranks.error());
+    }
+    const commands::Call call{engine, *ranks, request.ranks.has_value()};
+    auto running = std::visit([&](auto& command) { return commands::execute(call, std::move(command)); },
+                              request.command);
+    auto result = co_await running;
+    if (brokenOff_ && result.running && engine.phase() == Phase::Ready) {
+        brokenOff_ = false;
+        updateAbandoned();
+        const command::Interrupt interrupt;
+        result.running = (co_await commands::execute(call, interrupt)).running;
+    }
+    co_return result;
+}
+
+Task<> Session::awaitLauncher() {
+    Engine& engine = *engine_;
+    if (engine.phase() == Phase::Ready && engine.table.live().empty() && engine.table.in(RankState::Lost).empty()) {
+        const auto end = co_await engine.waiter.untilOrAbandoned([&] { return !engine.launcherRuns(); },
+                                                                 engine.options.timeout);
+        if (end == WaitEnd::TimedOut) {
+            engine.timedOut = true;
+            engine.emit(event::Notice{Severity::Error, "Timed out: the debugged ranks have exited, but the "
+                                                       "launcher has not."});
+        }
+    }
+}
+
+Task<Outcome> Session::close() {
+    Engine& engine = *engine_;
+    // Before the ranks are ended, which is no crash.
+    const auto outcome = engine.phase() == Phase::Failed ? Outcome::NotStarted
+                         : engine.timedOut               ? Outcome::TimedOut
+                         : engine.programFailed()        ? Outcome::ProgramFailed
+                                                         : Outcome::Fine;
+    auto closing = engine.close(false);
+    co_await engine.waiter.until([&] { return engine.phase() == Phase::Closing; });
+    updateAbandoned();
+    const bool gone = co_await closing;
+    co_await engine.waiter.until([this] { return queue_.empty(); });
+    co_return gone ? outcome : std::max(outcome, Outcome::CommandFailed);
+}
+
+bool Session::over() const {
+    return quit_ || engine_->phase() == Phase::Failed;
+}
+
+RankSet Session::focus() const {
+    return engine_->names.focus();
+}
+
+bool Session::anyRankLives() const {
+    return !engine_->table.live().empty();
+}
+
+} // namespace rankdbg::session

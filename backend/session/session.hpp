@@ -1,0 +1,60 @@
+// A debugging session: typed requests in, typed events out. Every front end uses this and nothing else.
+//
+// Requests run one at a time in the order given, and wait until the job is attached.
+#pragma once
+
+#include "io/loop.hpp"
+#include "model/commands.hpp"
+#include "session/options.hpp"
+
+#include <deque>
+
+namespace rankdbg::session {
+
+class Engine;
+
+// The exit statuses of docs/usage.md.
+enum class Outcome { Fine = 0, CommandFailed = 1, BadUsage = 2, NotStarted = 3, ProgramFailed = 4, TimedOut = 5 };
+
+class Session {
+public:
+    Session(io::Loop& loop, Options options, Emit emit);
+    ~Session();
+
+    // False if the job did not start; an error notice has said why. True once it is attached.
+    Task<bool> start();
+
+    // `text` is what the user typed. A request that could not be parsed gets its failed result in turn.
+    Task<event::CommandResult> execute(Result<Request> request, std::string text);
+    // Ctrl-C: the current command stops waiting, and the ranks that it was running are interrupted.
+    void breakOff();
+    // When every rank has exited, lets the launcher or script finish, as it would without a debugger.
+    Task<> awaitLauncher();
+
+    // Ends the job and gives every waiting request its result.
+    Task<Outcome> close();
+    // `quit` has been carried out, or the job did not start: the front end should call close().
+    [[nodiscard]] bool over() const;
+    [[nodiscard]] bool idle() const { return queue_.empty(); }
+    [[nodiscard]] RankSet focus() const;
+    [[nodiscard]] bool anyRankLives() const;
+
+private:
+    struct Queued {
+        Result<Request> request;
+        std::string text;
+        Promise<event::CommandResult> result;
+    };
+
+    Task<> work();
+    Task<event::CommandResult> carryOut(Request request);
+    void updateAbandoned();
+
+    std::unique_ptr<Engine> engine_;
+    std::deque<Queued> queue_; // the first is being carried out
+    bool working_ = false;
+    bool brokenOff_ = false;
+    bool quit_ = false;
+};
+
+} // namespace rankdbg::session

@@ -1,0 +1,38 @@
+#include "session/source_reader.hpp"
+
+#include "io/files.hpp"
+#include "model/text.hpp"
+
+#include <filesystem>
+#include <fmt/core.h>
+
+namespace rankdbg::session {
+
+Result<SourceText> readSource(const std::string& path, int first, int last) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) {
+        return fail(fmt::format("The source file {} is not on {}. Put it back there, or build the program again "
+                                "where its sources are now.",
+                                path, io::hostName()));
+    }
+    const auto text = io::readFile(path);
+    if (!text) {
+        return fail(text.error());
+    }
+    auto lines = split(*text, '\n');
+    if (text->ends_with('\n')) {
+        lines.pop_back();
+    }
+    const auto count = static_cast<int>(lines.size());
+    SourceText source{.path = path, .firstLine = std::max(first, 1)};
+    if (source.firstLine > std::max(count, 1)) {
+        return fail(fmt::format("{} has only {} lines.", baseName(path), count));
+    }
+    for (int number = source.firstLine; number <= std::min(last, count); ++number) {
+        const auto line = lines[static_cast<std::size_t>(number - 1)];
+        source.lines.emplace_back(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line);
+    }
+    return source;
+}
+
+} // namespace rankdbg::session

@@ -1,0 +1,89 @@
+#include "session/watches.hpp"
+
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::session {
+
+WatchId Watches::add(const std::string& expression) {
+    for (const auto& [number, known] : watches_) {
+        if (known == expression) {
+            return number;
+        }
+    }
+    return watches_.emplace(WatchId{next_++}, expression).first->first;
+}
+
+Result<> Watches::remove(const std::vector<WatchId>& numbers) {
+    for (const auto number : numbers) {
+        if (number.value == 0) {
+            return fail("$rank is always watched.");
+        }
+        if (!watches_.contains(number)) {
+            return fail(fmt::format("There is no watch {}. `display` lists them.", number.value));
+        }
+    }
+    std::erase_if(watches_, [&](const auto& watch) {
+        return numbers.empty() ? watch.first.value != 0 : std::ranges::find(numbers, watch.first) != numbers.end();
+    });
+    return {};
+}
+
+std::vector<WatchId> Watches::numbers() const {
+    std::vector<WatchId> numbers;
+    for (const auto& [number, expression] : watches_) {
+        numbers.push_back(number);
+    }
+    return numbers;
+}
+
+Task<Answers> Watches::evaluate(std::string expression, RankSet ranks) {
+    if (expression == "$rank") {
+        co_return *knownValue(expression, ranks, 0, {});
+    }
+    const wire::Query query = wire::query::Evaluate{std::move(expression)};
+    co_return (co_await fleet_.ask(ranks, query)).groups;
+}
+
+Task<> Watches::show(RankSet ranks) {
+    if (ranks.empty()) {
+        co_return;
+    }
+    std::vector<std::pair<event::Watch, Task<Answers>>> asked;
+    for (const auto& [number, expression] : watches_) {
+        asked.emplace_back(event::Watch{number, expression}, evaluate(expression, ranks));
+    }
+    for (auto& [watch, answers] : asked) {
+        watch.groups = co_await answers;
+        emit_(watch);
+    }
+}
+
+Task<Answers> Watches::showOne(WatchId number, RankSet ranks) {
+    event::Watch watch{number, watches_.at(number)};
+    watch.groups = co_await evaluate(watch.expression, ranks);
+    emit_(watch);
+    co_return watch.groups;
+}
+
+std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size,
+                                  const Answers& hosts) {
+    expression = trim(expression);
+    Answers groups;
+    if (expression == "$rank") {
+        for (const Rank rank : ranks.list()) {
+            groups.push_back({RankSet(rank), {.value = std::to_string(rank.value)}});
+        }
+    } else if (expression == "$size") {
+        groups = {{ranks, {.value = std::to_string(size)}}};
+    } else if (expression == "$host") {
+        groups = hosts;
+        removeRanks(groups, ranksOf(hosts) - ranks);
+    } else {
+        return std::nullopt;
+    }
+    return groups;
+}
+
+} // namespace rankdbg::session

@@ -1,0 +1,36 @@
+// The expressions that are shown for each rank at every stop. $rank is watch 0, and needs no GDB.
+#pragma once
+
+#include "session/fleet.hpp"
+#include "session/options.hpp"
+
+namespace rankdbg::session {
+
+class Watches {
+public:
+    Watches(Fleet& fleet, Emit emit) : fleet_(fleet), emit_(std::move(emit)) {}
+
+    // An expression that is watched already keeps its number.
+    WatchId add(const std::string& expression);
+    // With no numbers it removes all but $rank.
+    Result<> remove(const std::vector<WatchId>& numbers);
+    [[nodiscard]] std::vector<WatchId> numbers() const;
+
+    // Emits the values on these stopped ranks.
+    Task<> show(RankSet ranks);
+    // Gives them too.
+    Task<Answers> showOne(WatchId number, RankSet ranks);
+
+private:
+    Task<Answers> evaluate(std::string expression, RankSet ranks);
+
+    Fleet& fleet_;
+    Emit emit_;
+    std::map<WatchId, std::string> watches_ = {{WatchId{0}, "$rank"}};
+    int next_ = 1;
+};
+
+// What $rank, $size or $host is on each rank, whatever its state. Nothing for another expression.
+std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size, const Answers& hosts);
+
+} // namespace rankdbg::session

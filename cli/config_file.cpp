@@ -1,0 +1,93 @@
+#include "cli/config_file.hpp"
+
+#include "io/files.hpp"
+#include "model/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+namespace rankdbg::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+constexpr int formatVersion = 1;
+
+Result<Words> wordsOf(const toml::node& node, bool mayBeList = true) {
+    if (const auto* text = node.as_string()) {
+        return Words{text->get()};
+    }
+    if (const auto* whole = node.as_integer()) {
+        return Words{std::to_string(whole->get())};
+    }
+    if (const auto* real = node.as_floating_point()) {
+        return Words{fmt::format("{}", real->get())};
+    }
+    if (const auto* time = node.as_time()) { // time = 01:30:00, without quotes
+        return Words{fmt::format("{}:{:02}:{:02}", time->get().hour, time->get().minute, time->get().second)};
+    }
+    if (!node.is_array() || !mayBeList) {
+        return fail("it must be text, a number or a list of them.");
+    }
+    Words words;
+    for (const auto& element : *node.as_array()) {
+        auto one = wordsOf(element, false);
+        if (!one) {
+            return one;
+        }
+        words.push_back(one->front());
+    }
+    return words;
+}
+
+Result<> addSetting(Config& config, const std::string& key, const toml::node& node, Words known, const Words& flags) {
+    if (key == "version") {
+        return node.value<int>() == formatVersion
+                   ? Result<>()
+                   : fail(fmt::format("this rankdbg reads version {}. Use a newer one.", formatVersion));
+    }
+    if (std::ranges::find(flags, key) != flags.end()) {
+        if (node.value_exact<bool>() == true) {
+            config.options.push_back("--" + key);
+        }
+        return node.is_boolean() ? Result<>() : fail("it must be true or false.");
+    }
+    std::erase(known, "config");
+    known.insert(known.end(), flags.begin(), flags.end());
+    known.emplace_back("command");
+    if (std::ranges::find(known, key) == known.end()) {
+        return fail("there is no such option." + suggest(key, known));
+    }
+    if (key == "command" && !node.is_array()) {
+        return fail(R"(it must be a list of words, such as ["./solver", "in.nml"].)");
+    }
+    return wordsOf(node).map([&](const Words& words) {
+        for (const auto& word : words) {
+            (key == "command" ? config.command : config.options)
+                .push_back(key == "command" ? word : fmt::format("--{}={}", key, word));
+        }
+    });
+}
+
+} // namespace
+
+Result<Config> readConfig(const std::string& path, const Words& valueOptions, const Words& flags) {
+    const auto text = io::readFile(path);
+    if (!text) {
+        return fail(text.error());
+    }
+    try {
+        Config config;
+        for (const auto& [key, node] : toml::parse(*text, path)) {
+            if (const auto added = addSetting(config, std::string(key.str()), node, valueOptions, flags); !added) {
+                return fail(fmt::format("{}:{}: {}: {}", path, key.source().begin.line, key.str(), added.error().message));
+            }
+        }
+        return config;
+    } catch (const toml::parse_error& error) {
+        return fail(fmt::format("{}:{}: {}. The file must be TOML, in UTF-8.", path, error.source().begin.line,
+                                error.description()));
+    }
+}
+
+} // namespace rankdbg::cli

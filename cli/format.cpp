@@ -1,0 +1,189 @@
+#include "cli/format.hpp"
+
+#include "model/json_names.hpp"
+#include "model/stack_tree.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::cli {
+namespace {
+
+constexpr std::size_t lineWidth = 100;
+
+std::string placeText(const Place& place, const std::optional<std::string>& inside) {
+    return describe(place) + (inside ? ", inside " + *inside : "");
+}
+
+std::string stateText(const Answer& answer) {
+    if (answer.state == RankState::Exited) {
+        return formatExit({answer.code, answer.signal});
+    }
+    if (answer.state != RankState::Stopped) {
+        return nameOf(*answer.state);
+    }
+    return fmt::format("stopped ({}) in {}", answer.signal.value_or(nameOf(answer.reason.value_or(StopReason{}))),
+                       placeText(answer.place, answer.inside));
+}
+
+std::string answerText(const Answer& answer) {
+    if (answer.error) {
+        return "error: " + *answer.error;
+    }
+    if (answer.value) {
+        return *answer.value + (answer.cut ? " (cut)" : "");
+    }
+    if (answer.state) {
+        return stateText(answer);
+    }
+    auto text = answer.pending ? "pending" : describe(answer.place);
+    if (answer.hits) {
+        text += fmt::format(", hit {} time{}", *answer.hits, answer.hits == 1 ? "" : "s");
+    }
+    return answer.level ? fmt::format("#{} {}", *answer.level, text) : text;
+}
+
+// The frame's level, if it is the same on all its ranks.
+std::optional<int> levelOf(const StackNode& node) {
+    RankSet deeper;
+    std::optional<int> level = 0;
+    for (const auto& child : node.children) {
+        const auto below = levelOf(child);
+        const bool agrees = below && (deeper.empty() || level == *below + 1);
+        level = agrees ? std::optional(*below + 1) : std::nullopt;
+        deeper |= child.ranks;
+    }
+    return deeper.empty() || deeper == node.ranks ? level : std::nullopt;
+}
+
+// A chain of calls is not indented; only a parting is.
+void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent, const std::string& trunk) {
+    const bool parts = nodes.size() > 1 || (!nodes.empty() && nodes.front().ranks != parent);
+    for (const auto& node : nodes) {
+        const bool last = &node == &nodes.back();
+        const auto level = levelOf(node);
+        rows.add(node.ranks, fmt::format("{}{}{}{}", trunk, !parts ? "" : last ? "`- " : "|- ",
+                                         level ? fmt::format("#{} ", *level) : "", describe(node.frame.place)));
+        addBranches(rows, node.children, node.ranks, trunk + (!parts ? "" : last ? "   " : "|  "));
+    }
+}
+
+// "[0-2] 128  [3] 127", or nothing if that does not fit.
+std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
+    std::string line;
+    for (const auto& [ranks, answer] : groups) {
+        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), answerText(answer));
+        if (line.size() > room) {
+            return std::nullopt;
+        }
+    }
+    return line;
+}
+
+std::string formatNamed(const std::string& name, const Answers& groups) {
+    if (const auto line = inOneLine(groups, groups.size() == 1 ? std::string::npos : lineWidth - std::min(lineWidth, name.size()))) {
+        return fmt::format("{} = {}\n", name, *line);
+    }
+    return name + " =\n" + formatAnswers(groups, "  ");
+}
+
+} // namespace
+
+std::string RankRows::text(std::string_view indent) const {
+    constexpr std::size_t widest = 24;
+    std::size_t width = 0;
+    for (const auto& [ranks, text] : rows_) {
+        width = std::max(width, ranks.size() <= widest ? ranks.size() : 0);
+    }
+    std::string lines;
+    for (const auto& [ranks, text] : rows_) {
+        lines += fmt::format("{}{:<{}}  {}\n", indent, ranks, width, text);
+    }
+    return lines;
+}
+
+std::string formatStop(const Stop& stop) {
+    std::string lead = "Stopped in";
+    if (stop.breakpoint) {
+        lead = fmt::format("Breakpoint {},", stop.breakpoint->value);
+    } else if (stop.signal) {
+        lead = *stop.signal + " in";
+    } else if (stop.reason == StopReason::Interrupt) {
+        lead = "Interrupted in";
+    }
+    return fmt::format("{} {}{}{}", lead, placeText(stop.place, stop.inside),
+                       stop.returned ? "; the call returned " + *stop.returned : "", stop.note ? ". " + *stop.note : "");
+}
+
+std::string formatExit(const Exit& exit) {
+    return exit.code ? fmt::format("exited with code {}", *exit.code) : "killed by " + exit.signal.value_or("a signal");
+}
+
+std::string formatAnswers(const Answers& groups, std::string_view indent) {
+    constexpr std::size_t mostRows = 128;
+    RankRows rows;
+    for (std::size_t i = 0; i < std::min(groups.size(), mostRows); ++i) {
+        rows.add(groups[i].ranks, answerText(groups[i].value));
+    }
+    return rows.text(indent) + (groups.size() <= mostRows
+                                    ? ""
+                                    : fmt::format("{}... and {} more answers. Narrow the focus, or use --json.\n",
+                                                  indent, groups.size() - mostRows));
+}
+
+std::string formatStacks(const Answers& groups) {
+    RankRows rows;
+    RankSet unwound;
+    for (const auto& [ranks, answer] : groups) {
+        unwound |= answer.frames ? ranks : RankSet();
+        if (answer.cut) {
+            rows.add(ranks, "(the stack is deeper than this: its outer frames are cut)");
+        }
+    }
+    addBranches(rows, mergeStacks(groups), unwound, "");
+    for (const auto& [ranks, answer] : groups) {
+        if (!answer.frames) {
+            rows.add(ranks, answerText(answer));
+        }
+    }
+    return rows.text();
+}
+
+std::string formatVariables(const std::vector<Variable>& variables) {
+    std::string text;
+    for (const auto& variable : variables) {
+        text += formatNamed(variable.name, variable.groups);
+    }
+    return text;
+}
+
+std::string formatWatch(const event::Watch& watch) {
+    const auto name = fmt::format("{}: {}", watch.number.value, watch.expression);
+    if (watch.number.value == 0 && !inOneLine(watch.groups, lineWidth - name.size())) {
+        const auto ranks = ranksOf(watch.groups).toString();
+        return fmt::format("{} = [{}] {}\n", name, ranks, ranks); // each its own, which needs no line apiece
+    }
+    return formatNamed(name, watch.groups);
+}
+
+std::string formatBreakpoint(const BreakpointInfo& breakpoint) {
+    auto head = fmt::format("{} {} at {}", breakpoint.temporary ? "Temporary breakpoint" : "Breakpoint",
+                            breakpoint.number.value, baseName(breakpoint.location));
+    head += breakpoint.condition ? " if " + *breakpoint.condition : "";
+    head += breakpoint.stop ? fmt::format(", {}-stop", nameOf(*breakpoint.stop)) : "";
+    return head + (breakpoint.enabled ? "\n" : ", disabled\n") + formatAnswers(breakpoint.groups, "  ");
+}
+
+std::string formatSource(const SourceText& source) {
+    auto text = source.ranks ? fmt::format("{}  {}:{}\n", source.ranks->toString(), baseName(source.path),
+                                           source.line.value_or(0))
+                             : "";
+    int number = source.firstLine;
+    for (const auto& line : source.lines) {
+        text += fmt::format("{:>2}{:>5}  {}\n", number == source.line ? "=>" : "", number, line);
+        ++number;
+    }
+    return text;
+}
+
+} // namespace rankdbg::cli

@@ -1,0 +1,27 @@
+// The text for each kind of answer. Every function gives whole lines.
+#pragma once
+
+#include "model/events.hpp"
+
+namespace rankdbg::cli {
+
+// Lines of a rank set and a text, with the texts aligned.
+class RankRows {
+public:
+    void add(const RankSet& ranks, std::string text) { rows_.emplace_back(ranks.toString(), std::move(text)); }
+    [[nodiscard]] std::string text(std::string_view indent = "") const;
+
+private:
+    std::vector<std::pair<std::string, std::string>> rows_;
+};
+
+std::string formatStop(const Stop& stop);
+std::string formatExit(const Exit& exit);
+std::string formatAnswers(const Answers& groups, std::string_view indent = "");
+std::string formatStacks(const Answers& groups);
+std::string formatVariables(const std::vector<Variable>& variables);
+std::string formatWatch(const event::Watch& watch);
+std::string formatBreakpoint(const BreakpointInfo& breakpoint);
+std::string formatSource(const SourceText& source);
+
+} // namespace rankdbg::cli

@@ -1,0 +1,69 @@
+#include "cli/driver.hpp"
+#include "cli/script.hpp"
+#include "cli/serve.hpp"
+#include "io/files.hpp"
+#include "io/streams.hpp"
+
+#include <cstring>
+#include <fcntl.h>
+
+namespace {
+
+using namespace rankdbg;
+
+int complain(const std::string& message, session::Outcome outcome) {
+    io::writeAll(STDERR_FILENO, "rankdbg: " + message + '\n');
+    return static_cast<int>(outcome);
+}
+
+int badUsage(const Error& error) {
+    return complain(error.message + "\n`rankdbg --help` lists the options.", session::Outcome::BadUsage);
+}
+
+int runGui(char** argv) {
+    auto program = io::installedFile("bin/rankdbg-gui");
+    argv[0] = program.data();
+    ::execv(argv[0], argv);
+    return complain("Cannot run " + program + ": " + std::strerror(errno) +
+                        ". It is built only where Qt 6 and QScintilla are installed.",
+                    session::Outcome::BadUsage);
+}
+
+// Otherwise the first file that we open would become a closed standard descriptor.
+void fillStandardDescriptors() {
+    for (io::Fd null(::open("/dev/null", O_RDWR)); null && null.get() <= STDERR_FILENO;
+         null.reset(::open("/dev/null", O_RDWR))) {
+        null.release();
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    fillStandardDescriptors();
+    std::vector<std::string> words(argv + 1, argv + argc);
+    const std::string first = words.empty() ? "" : words.front();
+    if (first == "gui") {
+        return runGui(argv + 1);
+    }
+    if (first == "serve") {
+        words.erase(words.begin());
+    }
+    auto arguments = cli::parseArguments(std::move(words));
+    if (!arguments) {
+        return badUsage(arguments.error());
+    }
+    if (arguments->answer) {
+        return io::writeAll(STDOUT_FILENO, *arguments->answer) ? 0 : 1;
+    }
+    const auto script = cli::loadScript(arguments->script);
+    if (!script) {
+        return badUsage(script.error());
+    }
+    if (arguments->session.batch) {
+        arguments->session.input = STDIN_FILENO;
+    }
+    return first == "serve" ? cli::serve(*arguments, *script) : cli::runCommands(*arguments, *script);
+} catch (const std::exception& error) {
+    return complain(error.what(), session::Outcome::CommandFailed);
+}

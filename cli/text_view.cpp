@@ -1,0 +1,103 @@
+#include "cli/text_view.hpp"
+
+#include "cli/format.hpp"
+#include "model/text.hpp"
+#include "session/source_reader.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace rankdbg::cli {
+
+using namespace std::chrono_literals;
+
+void TextView::show(const Event& event) {
+    std::visit([this](const auto& alternative) { show(alternative); }, event);
+}
+
+void TextView::show(const event::Job& job) {
+    if (job.scheduler == "local") {
+        return;
+    }
+    auto line = fmt::format("Job {} ", job.id);
+    if (job.state == JobState::Running) {
+        line += "is running." + (job.outputFile ? " Its output also goes to " + *job.outputFile : "");
+    } else if (job.state == JobState::Ended) {
+        line += "has left the queue.";
+    } else {
+        line += "is waiting in the queue" + (job.reason ? " (" + *job.reason + ")." : ".");
+        line += job.explanation ? ' ' + *job.explanation : "";
+        line += job.expectedStart ? " Expected start: " + *job.expectedStart + '.' : "";
+    }
+    if (std::exchange(lastJobLine_, line) != line) {
+        console_.write(line);
+    }
+}
+
+void TextView::show(const event::Progress& progress) {
+    const auto line = fmt::format("{} of {} ranks attached", progress.attached, progress.total);
+    const auto now = std::chrono::steady_clock::now();
+    if (progress.attached == progress.total) {
+        console_.write(line);
+    } else if (progress.attached == 0) {
+        lastProgress_ = now;
+    } else if (::isatty(STDOUT_FILENO) != 0 || now - lastProgress_ > 1s) {
+        lastProgress_ = now;
+        console_.writeTransient(line);
+    }
+}
+
+void TextView::show(const event::Stopped& stopped) {
+    const Place& place = stopped.stop.place;
+    auto text = fmt::format("{}  {}\n", stopped.ranks.toString(), formatStop(stopped.stop));
+    if (place.path && place.line) {
+        text += session::readSource(*place.path, *place.line, *place.line).map(formatSource).value_or("");
+    }
+    console_.write(text);
+}
+
+void TextView::show(const event::Exited& exited) {
+    console_.write(fmt::format("{}  {}", exited.ranks.toString(), formatExit(exited.exit)));
+}
+
+void TextView::show(const event::Lost& lost) {
+    console_.write(fmt::format("{}  lost. {}", lost.ranks.toString(), lost.reason));
+}
+
+void TextView::show(const event::Output& output) {
+    console_.writeLabelled(output.ranks.empty() ? "" : '[' + output.ranks.toString() + "] ", output.text,
+                           output.stream);
+}
+
+void TextView::show(const event::Watch& watch) {
+    console_.write(watch.groups.empty() ? "" : formatWatch(watch));
+}
+
+void TextView::show(const event::Notice& notice) {
+    console_.write("rankdbg: " + notice.text, Stream::Stderr);
+}
+
+void TextView::show(const event::CommandResult& result) {
+    std::string text;
+    auto groups = result.groups.value_or(Answers());
+    if (result.variables || result.breakpoints) { // which say the rest themselves
+        std::erase_if(groups, [](const auto& group) { return !group.value.error; });
+    }
+    for (const auto& breakpoint : result.breakpoints.value_or(std::vector<BreakpointInfo>())) {
+        text += formatBreakpoint(breakpoint);
+    }
+    for (const auto& source : result.sources.value_or(std::vector<SourceText>())) {
+        text += formatSource(source);
+    }
+    text += result.variables ? formatVariables(*result.variables) : "";
+    const bool stacks = std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
+    text += stacks ? formatStacks(groups) : formatAnswers(groups);
+    text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
+    console_.write(text + result.message.value_or(""));
+    console_.write(result.error.value_or(""), Stream::Stderr);
+    if (result.running) {
+        console_.write(fmt::format("Still running: {}. Use `wait` or `interrupt`.", result.running->describe()));
+    }
+}
+
+} // namespace rankdbg::cli

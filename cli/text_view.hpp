@@ -1,0 +1,35 @@
+// Shows a session's events to a person.
+#pragma once
+
+#include "cli/console.hpp"
+#include "model/events.hpp"
+
+#include <chrono>
+
+namespace rankdbg::cli {
+
+class TextView {
+public:
+    explicit TextView(Console& console) : console_(console) {}
+    void show(const Event& event);
+
+private:
+    void show(const event::Job& job);
+    void show(const event::Progress& progress);
+    void show(const event::Stopped& stopped);
+    void show(const event::Exited& exited);
+    void show(const event::Lost& lost);
+    void show(const event::Output& output);
+    void show(const event::Watch& watch);
+    void show(const event::Notice& notice);
+    void show(const event::CommandResult& result);
+    // The others keep a client's view current, and say nothing new to a reader.
+    template <class Other>
+    void show(const Other& /*event*/) {}
+
+    Console& console_;
+    std::string lastJobLine_;
+    std::chrono::steady_clock::time_point lastProgress_;
+};
+
+} // namespace rankdbg::cli
