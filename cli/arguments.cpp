@@ -47,7 +47,8 @@ Setter number(Target& target, int least = 1) {
     return [&target, least](const std::string& value) -> Result<> {
         const auto parsed = parseInt(value);
         if (!parsed || *parsed < least || *parsed > RankSet::maxRanks) {
-            return fail(fmt::format("\"{}\" is not a whole number from {} to {}.", value, least, RankSet::maxRanks));
+            return fail(
+                fmt::format("\"{}\" is not a whole number from {} to {}.", value, least, RankSet::maxRanks));
         }
         target = Target(*parsed);
         return {};
@@ -117,12 +118,14 @@ private:
         std::optional<std::string> value;
     };
 
-    void option(const std::string& names, const std::string& valueName, const std::string& help, Setter setter) {
+    void option(const std::string& names, const std::string& valueName, const std::string& help,
+                Setter setter) {
         setters_[app_.add_option(names, help)->type_name(valueName)->group(group_)] = std::move(setter);
     }
 
     void flag(const std::string& names, const std::string& help, std::function<void()> action) {
-        setters_[app_.add_flag(names, help)->group(group_)] = [action = std::move(action)](const std::string&) {
+        setters_[app_.add_flag(names, help)->group(group_)] = [action =
+                                                                   std::move(action)](const std::string&) {
             action();
             return Result<>();
         };
@@ -135,43 +138,52 @@ private:
         option("--launcher", "WORDS", "Start them with this, such as \"srun --mpi=pmix\"", text(o.launcher));
         option("--submit", "NAME", "Submit to slurm, gridengine, pbs, lsf or auto", text(o.scheduler));
         option("-N,--nodes", "N", "Ask for N nodes", number(o.nodes));
-        option("--time", "TIME", "The time limit, in minutes or H:M:S (default 30)", [&o](const std::string& value) {
-            return launcher::parseTimeLimit(value).map([&](int) { o.time = value; });
-        });
+        option("--time", "TIME", "The time limit, in minutes or H:M:S (default 30)",
+               [&o](const std::string& value) {
+                   return launcher::parseTimeLimit(value).map([&](int) { o.time = value; });
+               });
         option("--partition", "NAME", "The partition or queue", text(o.partition));
         option("--account", "NAME", "The account or project to charge", text(o.account));
         option("--module", "NAME", "Load this module first (repeatable)", list(o.modules));
-        option("--submit-arg", "WORD", "Pass this to the submit command (repeatable)", list(o.submitArguments));
+        option("--submit-arg", "WORD", "Pass this to the submit command (repeatable)",
+               list(o.submitArguments));
         option("--script", "FILE", "Run your own batch script, unchanged", text(o.script));
-        option("--config", "FILE", "Read options from a TOML file", [](const std::string&) { return Result<>(); });
+        option("--config", "FILE", "Read options from a TOML file",
+               [](const std::string&) { return Result<>(); });
     }
 
     void addDebugOptions() {
         auto& o = arguments_.session;
         group_ = "Debugging";
-        option("--stop", "all|single", "What a breakpoint stops (default all)", choice(o.stop, "all, single"));
+        option("--stop", "all|single", "What a breakpoint stops (default all)",
+               choice(o.stop, "all, single"));
         option("--grace", "MS", "How long ranks get to reach a breakpoint (default 200)", number(o.grace, 0));
-        option("--start-at", "init|main", "Where ranks first stop (default init)", choice(o.startAt, "init, main"));
-        option("--ranks", "SET", "Debug only these ranks; the others run free", [&o](const std::string& value) {
-            const auto ranks = RankSet::parse(value);
-            o.ranks = ranks ? std::optional(*ranks) : std::nullopt;
-            return value == "all" || (ranks && !ranks->empty())
-                       ? Result<>()
-                       : fail(ranks ? Error{"It names no rank. Write ranks such as 0-3,7."} : ranks.error());
-        });
+        option("--start-at", "init|main", "Where ranks first stop (default init)",
+               choice(o.startAt, "init, main"));
+        option("--ranks", "SET", "Debug only these ranks; the others run free",
+               [&o](const std::string& value) {
+                   const auto ranks = RankSet::parse(value);
+                   o.ranks = ranks ? std::optional(*ranks) : std::nullopt;
+                   return value == "all" || (ranks && !ranks->empty())
+                              ? Result<>()
+                              : fail(ranks ? Error{"It names no rank. Write ranks such as 0-3,7."}
+                                           : ranks.error());
+               });
         option("--program", "NAME", "Of several MPI programs, debug this one", text(o.program));
         option("--nth", "N", "Debug the Nth MPI program that starts (default 1)", number(o.nth));
         option("--gdb", "PATH", "The GDB to run on each node", text(o.gdb));
         option("--ranks-per-gdb", "N", "How many ranks share a GDB (default 16)", number(o.ranksPerGdb));
         option("--lost-after", "SECONDS", "How long a job outlives its network (default 60)",
                number(o.lostGraceSeconds, 3));
-        flag("--listen-all", "Accept other hosts, whatever the launch line", [&o] { o.listenEverywhere = true; });
-        option("--log", "FOLDER", "Write each GDB's dialogue there", [&o](const std::string& value) -> Result<> {
-            std::error_code error;
-            std::filesystem::create_directories(value, error);
-            o.logDirectory = std::filesystem::absolute(value.empty() ? "." : value);
-            return error ? fail("Cannot make that folder: " + error.message() + '.') : Result<>();
-        });
+        flag("--listen-all", "Accept other hosts, whatever the launch line",
+             [&o] { o.listenEverywhere = true; });
+        option("--log", "FOLDER", "Write each GDB's dialogue there",
+               [&o](const std::string& value) -> Result<> {
+                   std::error_code error;
+                   std::filesystem::create_directories(value, error);
+                   o.logDirectory = std::filesystem::absolute(value.empty() ? "." : value);
+                   return error ? fail("Cannot make that folder: " + error.message() + '.') : Result<>();
+               });
     }
 
     void addScriptOptions() {
@@ -193,7 +205,8 @@ private:
         group_ = "About";
         flag("-h,--help", "Show this", [this] { arguments_.answer = help(); });
         flag("--version", "Show the version", [&a] { a.answer = "rankdbg " RANKDBG_VERSION "\n"; });
-        flag("--command-reference", "Show every command, as Markdown", [&a] { a.answer = commandReferenceMarkdown(); });
+        flag("--command-reference", "Show every command, as Markdown",
+             [&a] { a.answer = commandReferenceMarkdown(); });
     }
 
     [[nodiscard]] std::string help() const {
@@ -227,8 +240,9 @@ private:
                 found.value = *word++;
             }
             if (takesValue != found.value.has_value()) {
-                return fail(takesValue ? fmt::format("{} needs a value: {}.", found.name, option->get_type_name())
-                                       : found.name + " takes no value.");
+                return fail(takesValue
+                                ? fmt::format("{} needs a value: {}.", found.name, option->get_type_name())
+                                : found.name + " takes no value.");
             }
             given.push_back(std::move(found));
         }
@@ -243,8 +257,9 @@ private:
         if (const auto equals = word.find('='); word.starts_with("--") && equals != std::string::npos) {
             return {word.substr(0, equals), word.substr(equals + 1)};
         }
-        return word.size() > 2 && word[1] != '-' && isDigit(word[2]) ? Given{word.substr(0, 2), word.substr(2)}
-                                                                     : Given{word};
+        return word.size() > 2 && word[1] != '-' && isDigit(word[2])
+                   ? Given{word.substr(0, 2), word.substr(2)}
+                   : Given{word};
     }
 
     [[nodiscard]] std::string unknown(const std::string& word) const {
@@ -252,8 +267,8 @@ private:
         for (const auto& [option, setter] : setters_) {
             names.push_back("--" + option->get_lnames().front());
         }
-        return fmt::format("Unknown option {}.{} A launcher's options go after its name: rankdbg mpirun ...", word,
-                           suggest(word.substr(0, word.find('=')), names));
+        return fmt::format("Unknown option {}.{} A launcher's options go after its name: rankdbg mpirun ...",
+                           word, suggest(word.substr(0, word.find('=')), names));
     }
 
     Result<> apply(const std::vector<Given>& options) {
@@ -278,7 +293,8 @@ Result<> checkCombination(const session::Options& options) {
     const bool forScheduler = options.nodes || options.time || options.partition || options.account ||
                               !options.submitArguments.empty();
     if (forScheduler && !options.scheduler) {
-        return fail("-N, --time, --partition, --account and --submit-arg are for a scheduler. Add --submit auto.");
+        return fail(
+            "-N, --time, --partition, --account and --submit-arg are for a scheduler. Add --submit auto.");
     }
     if (options.launcher && !options.tasks && !options.nodes) {
         return fail("--launcher needs -n, the number of ranks.");

@@ -40,7 +40,8 @@ Result<Words> wordsOf(const toml::node& node, bool mayBeList = true) {
     return words;
 }
 
-Result<> addSetting(Config& config, const std::string& key, const toml::node& node, Words known, const Words& flags) {
+Result<> addSetting(Config& config, const std::string& key, const toml::node& node, Words known,
+                    const Words& flags) {
     if (key == "version") {
         return node.value<int>() == formatVersion
                    ? Result<>()
@@ -79,14 +80,16 @@ Result<Config> readConfig(const std::string& path, const Words& valueOptions, co
     try {
         Config config;
         for (const auto& [key, node] : toml::parse(*text, path)) {
-            if (const auto added = addSetting(config, std::string(key.str()), node, valueOptions, flags); !added) {
-                return fail(fmt::format("{}:{}: {}: {}", path, key.source().begin.line, key.str(), added.error().message));
+            if (const auto added = addSetting(config, std::string(key.str()), node, valueOptions, flags);
+                !added) {
+                return fail(fmt::format("{}:{}: {}: {}", path, key.source().begin.line, key.str(),
+                                        added.error().message));
             }
         }
         return config;
     } catch (const toml::parse_error& error) {
-        return fail(fmt::format("{}:{}: {}. The file must be TOML, in UTF-8.", path, error.source().begin.line,
-                                error.description()));
+        return fail(fmt::format("{}:{}: {}. The file must be TOML, in UTF-8.", path,
+                                error.source().begin.line, error.description()));
     }
 }
 

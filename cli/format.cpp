@@ -22,7 +22,8 @@ std::string stateText(const Answer& answer) {
     if (answer.state != RankState::Stopped) {
         return nameOf(*answer.state);
     }
-    return fmt::format("stopped ({}) in {}", answer.signal.value_or(nameOf(answer.reason.value_or(StopReason{}))),
+    return fmt::format("stopped ({}) in {}",
+                       answer.signal.value_or(nameOf(answer.reason.value_or(StopReason{}))),
                        placeText(answer.place, answer.inside));
 }
 
@@ -57,13 +58,18 @@ std::optional<int> levelOf(const StackNode& node) {
 }
 
 // A chain of calls is not indented; only a parting is.
-void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent, const std::string& trunk) {
+void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent,
+                 const std::string& trunk) {
     const bool parts = nodes.size() > 1 || (!nodes.empty() && nodes.front().ranks != parent);
     for (const auto& node : nodes) {
         const bool last = &node == &nodes.back();
         const auto level = levelOf(node);
-        rows.add(node.ranks, fmt::format("{}{}{}{}", trunk, !parts ? "" : last ? "`- " : "|- ",
-                                         level ? fmt::format("#{} ", *level) : "", describe(node.frame.place)));
+        rows.add(node.ranks,
+                 fmt::format("{}{}{}{}", trunk,
+                             !parts ? ""
+                             : last ? "`- "
+                                    : "|- ",
+                             level ? fmt::format("#{} ", *level) : "", describe(node.frame.place)));
         addBranches(rows, node.children, node.ranks, trunk + (!parts ? "" : last ? "   " : "|  "));
     }
 }
@@ -81,7 +87,8 @@ std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
 }
 
 std::string formatNamed(const std::string& name, const Answers& groups) {
-    if (const auto line = inOneLine(groups, groups.size() == 1 ? std::string::npos : lineWidth - std::min(lineWidth, name.size()))) {
+    if (const auto line = inOneLine(
+            groups, groups.size() == 1 ? std::string::npos : lineWidth - std::min(lineWidth, name.size()))) {
         return fmt::format("{} = {}\n", name, *line);
     }
     return name + " =\n" + formatAnswers(groups, "  ");
@@ -112,11 +119,13 @@ std::string formatStop(const Stop& stop) {
         lead = "Interrupted in";
     }
     return fmt::format("{} {}{}{}", lead, placeText(stop.place, stop.inside),
-                       stop.returned ? "; the call returned " + *stop.returned : "", stop.note ? ". " + *stop.note : "");
+                       stop.returned ? "; the call returned " + *stop.returned : "",
+                       stop.note ? ". " + *stop.note : "");
 }
 
 std::string formatExit(const Exit& exit) {
-    return exit.code ? fmt::format("exited with code {}", *exit.code) : "killed by " + exit.signal.value_or("a signal");
+    return exit.code ? fmt::format("exited with code {}", *exit.code)
+                     : "killed by " + exit.signal.value_or("a signal");
 }
 
 std::string formatAnswers(const Answers& groups, std::string_view indent) {
@@ -125,10 +134,11 @@ std::string formatAnswers(const Answers& groups, std::string_view indent) {
     for (std::size_t i = 0; i < std::min(groups.size(), mostRows); ++i) {
         rows.add(groups[i].ranks, answerText(groups[i].value));
     }
-    return rows.text(indent) + (groups.size() <= mostRows
-                                    ? ""
-                                    : fmt::format("{}... and {} more answers. Narrow the focus, or use --json.\n",
-                                                  indent, groups.size() - mostRows));
+    return rows.text(indent) +
+           (groups.size() <= mostRows
+                ? ""
+                : fmt::format("{}... and {} more answers. Narrow the focus, or use --json.\n", indent,
+                              groups.size() - mostRows));
 }
 
 std::string formatStacks(const Answers& groups) {

@@ -8,7 +8,9 @@ namespace rankdbg::cli {
 // Lines of a rank set and a text, with the texts aligned.
 class RankRows {
 public:
-    void add(const RankSet& ranks, std::string text) { rows_.emplace_back(ranks.toString(), std::move(text)); }
+    void add(const RankSet& ranks, std::string text) {
+        rows_.emplace_back(ranks.toString(), std::move(text));
+    }
     [[nodiscard]] std::string text(std::string_view indent = "") const;
 
 private:

@@ -36,15 +36,20 @@ public:
         history_ = ::history_init();
         ::history(history_, &entry_, H_SETSIZE, 1000);
         ::history(history_, &entry_, H_SETUNIQUE, 1);
-        historyFile_ = io::stateDirectory("prompt").map([](const auto& folder) { return folder + "/history"; }).value_or("");
+        historyFile_ = io::stateDirectory("prompt")
+                           .map([](const auto& folder) { return folder + "/history"; })
+                           .value_or("");
         ::history(history_, &entry_, H_LOAD, historyFile_.c_str());
         ::el_set(editor_, EL_CLIENTDATA, this);
         ::el_set(editor_, EL_EDITOR, "emacs");
         ::el_set(editor_, EL_HIST, ::history, history_);
-        ::el_set(editor_, EL_PROMPT, +[](EditLine* editor) { return of(editor).text_.data(); });
-        ::el_wset(editor_, EL_GETCFN, +[](EditLine* editor, wchar_t* key) { return of(editor).readKey(*key); });
-        ::el_set(editor_, EL_ADDFN, "complete", "Complete the word",
-                 +[](EditLine* editor, int) { return of(editor).complete(); });
+        ::el_set(
+            editor_, EL_PROMPT, +[](EditLine* editor) { return of(editor).text_.data(); });
+        ::el_wset(
+            editor_, EL_GETCFN, +[](EditLine* editor, wchar_t* key) { return of(editor).readKey(*key); });
+        ::el_set(
+            editor_, EL_ADDFN, "complete", "Complete the word",
+            +[](EditLine* editor, int) { return of(editor).complete(); });
         ::el_set(editor_, EL_BIND, "^I", "complete", nullptr);
         ::el_set(editor_, EL_BIND, "^R", "em-inc-search-prev", nullptr);
         ::el_set(editor_, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
@@ -74,7 +79,8 @@ public:
         constexpr std::size_t longestFocus = 24;
         const auto focus = driver_.session().focus();
         const auto ranks = focus.toString();
-        text_ = "(rankdbg " + (ranks.size() <= longestFocus ? ranks : std::to_string(focus.size()) + " ranks") + ") ";
+        text_ = "(rankdbg " +
+                (ranks.size() <= longestFocus ? ranks : std::to_string(focus.size()) + " ranks") + ") ";
         driver_.console().endLine();
         for (;;) {
             lineCancelled_ = false;
@@ -101,7 +107,8 @@ private:
 
     void setEditing(bool editing) {
         editing_ = editing;
-        driver_.console().setRedraw(editing ? io::Callback([this] { ::el_set(editor_, EL_REFRESH); }) : nullptr);
+        driver_.console().setRedraw(editing ? io::Callback([this] { ::el_set(editor_, EL_REFRESH); })
+                                            : nullptr);
     }
 
     void afterSuspension() {

@@ -90,13 +90,15 @@ void TextView::show(const event::CommandResult& result) {
         text += formatSource(source);
     }
     text += result.variables ? formatVariables(*result.variables) : "";
-    const bool stacks = std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
+    const bool stacks =
+        std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
     text += stacks ? formatStacks(groups) : formatAnswers(groups);
     text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
     console_.write(text + result.message.value_or(""));
     console_.write(result.error.value_or(""), Stream::Stderr);
     if (result.running) {
-        console_.write(fmt::format("Still running: {}. Use `wait` or `interrupt`.", result.running->describe()));
+        console_.write(
+            fmt::format("Still running: {}. Use `wait` or `interrupt`.", result.running->describe()));
     }
 }
 

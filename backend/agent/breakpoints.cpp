@@ -57,7 +57,8 @@ void Breakpoints::ignore(BreakpointId id, Rank rank, int count) {
 void Breakpoints::retire(BreakpointId id, Rank rank) {
     if (auto* entry = find(id)) {
         entry->retired.insert(rank);
-        if (id < fortranMainBreakpoint && static_cast<int>(entry->retired.size()) == entry->spec.ranks.size()) {
+        if (id < fortranMainBreakpoint &&
+            static_cast<int>(entry->retired.size()) == entry->spec.ranks.size()) {
             remove(id); // an `until` that all its ranks have finished
         } else {
             sync(id);
@@ -99,7 +100,8 @@ std::vector<mi::CodePoint> Breakpoints::sites(BreakpointId id, Rank rank) const 
     std::vector<mi::CodePoint> points;
     if (const auto* entry = find(id); entry != nullptr && entry->inGdb) {
         for (const auto& site : entry->inGdb->sites) {
-            if (const auto owner = ranks_.find(site.inferior); owner != ranks_.end() && owner->second == rank) {
+            if (const auto owner = ranks_.find(site.inferior);
+                owner != ranks_.end() && owner->second == rank) {
                 points.push_back(site.at);
             }
         }

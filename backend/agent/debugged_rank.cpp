@@ -16,8 +16,9 @@ DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::Inf
 
 Task<Result<>> DebuggedRank::attach() {
     if (const auto attached = co_await around_.gdb.attach(inferior_, identity_.pid); !attached) {
-        co_return fail(fmt::format("GDB cannot attach on {}: {} `rankdbg doctor` checks the permission to trace.",
-                                   io::hostName(), attached.error().message));
+        co_return fail(
+            fmt::format("GDB cannot attach on {}: {} `rankdbg doctor` checks the permission to trace.",
+                        io::hostName(), attached.error().message));
     }
     co_await threads_.haltAll(false);
     threads_.dropRoutineHalts();
@@ -54,7 +55,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<Breakpoin
     const auto motion = untilBreakpoint ? (outermost ? Motion::Continue : Motion::Finish) : how.motion;
     if (motion != Motion::Continue) {
         const int level = motion == Motion::Finish ? selected->level : stack.userLevel().value_or(0);
-        auto depth = Result<int>(static_cast<int>(stack.unfolded().size()));
+        auto depth = Result<int>(stack.depth());
         if (stack.cut()) {
             depth = co_await readStack();
         }
@@ -136,16 +137,22 @@ Task<Result<DebuggedRank::Selection>> DebuggedRank::selection() {
 
 // Gives the depth.
 Task<Result<int>> DebuggedRank::readStack() {
-    const auto points = co_await around_.gdb.stack(thread_, Stack::limit);
+    auto points = co_await around_.gdb.stack(thread_, Stack::limit);
     if (!points) {
         co_return fail(points.error());
+    }
+    // A held rank is shown where MPI_Init returns to. gfortran 12 files the call itself under `end program`.
+    if (const auto caller = held_ ? Stack(*points, libraries_, held_).gdbFrame(0) : 0; caller > 0) {
+        auto& point = points->at(static_cast<std::size_t>(caller));
+        const auto line = co_await around_.gdb.lineAt(thread_, point);
+        point.place.line = line ? line : point.place.line;
     }
     stack_ = std::make_shared<const Stack>(*points, libraries_, held_);
     level_ = stack_->userLevel().value_or(0);
     if (stack_->cut()) {
         co_return co_await around_.gdb.stackDepth(thread_);
     }
-    co_return static_cast<int>(stack_->unfolded().size());
+    co_return stack_->depth();
 }
 
 Task<> DebuggedRank::report(Stop stop) {

@@ -56,7 +56,7 @@ Task<> DebuggedRank::drive(Run run) {
 }
 
 Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
-    Result<int> depth = stack_ ? static_cast<int>(stack_->unfolded().size()) : 0;
+    Result<int> depth = stack_ ? stack_->depth() : 0;
     if (!stack_ || stack_->cut()) {
         depth = co_await readStack();
     }
@@ -64,7 +64,8 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
         co_return Stop{.note = depth ? std::nullopt : std::optional(depth.error().message)};
     }
     const auto halt = std::exchange(run.lastHalt, std::nullopt);
-    const auto next = run.stepper->advance({*stack_, *depth}, halt ? std::optional(halt->cause) : std::nullopt);
+    const auto next =
+        run.stepper->advance({*stack_, *depth}, halt ? std::optional(halt->cause) : std::nullopt);
     if (!next) {
         const bool finished = halt && run.stepper->startDepth() > *depth;
         co_return Stop{.reason = StopReason::Step, .returned = finished ? halt->returned : std::nullopt};
@@ -125,8 +126,9 @@ bool DebuggedRank::reachedMain(BreakpointId id, const mi::CodePoint& at) {
     auto& breakpoints = around_.breakpoints;
     // A Fortran program's main() is the compiler's, and a C++ one may also have a ns::main.
     const auto fortranMain = breakpoints.sites(fortranMainBreakpoint, rank());
-    const bool reached = fortranMain.empty() ? id == mainBreakpoint && (at.place.function == "main" || isFortran(at.place))
-                                             : id == fortranMainBreakpoint;
+    const bool reached = fortranMain.empty()
+                             ? id == mainBreakpoint && (at.place.function == "main" || isFortran(at.place))
+                             : id == fortranMainBreakpoint;
     if (reached) {
         breakpoints.retire(mainBreakpoint, rank());
         breakpoints.retire(fortranMainBreakpoint, rank());

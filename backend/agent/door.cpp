@@ -4,7 +4,8 @@
 
 namespace rankdbg::agent {
 
-Visitor::Visitor(io::Loop& loop, io::Fd socket, int pid) : loop_(loop), socket_(std::move(socket)), pid_(pid) {
+Visitor::Visitor(io::Loop& loop, io::Fd socket, int pid)
+    : loop_(loop), socket_(std::move(socket)), pid_(pid) {
     handshake::send(socket_.get(), handshake::Welcome{::getpid()});
 }
 
@@ -23,8 +24,8 @@ Task<std::optional<Identity>> Visitor::introduction() {
         descriptors_[i].reset(fds[i]);
     }
     said.world.back() = said.program.back() = '\0';
-    Identity identity{Rank{said.rank}, said.size, pid_, said.thread, said.beforeMain, said.program.data(),
-                      said.world.data()};
+    Identity identity{Rank{said.rank},     said.size,        pid_, said.thread, said.beforeMain,
+                      said.program.data(), said.world.data()};
     if (identity.program.empty()) {
         identity.program = programOf(pid_);
     }

@@ -24,7 +24,8 @@ Task<Result<std::string>> Evaluator::value(std::string expression, Evaluation ho
 Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
     const auto test = (how.fortran ? ".not. .not. (" : "!!(") + expression + ')';
     const auto result = co_await value(test, how);
-    co_return result.map([](const std::string& text) { return text == "1" || text == "true" || text == ".TRUE."; });
+    co_return result.map(
+        [](const std::string& text) { return text == "1" || text == "true" || text == ".TRUE."; });
 }
 
 Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, const mi::CodePoint& at) {
@@ -75,7 +76,8 @@ Task<Result<std::string>> Evaluator::attempt(std::string expression, Evaluation 
     co_return co_await result;
 }
 
-Task<Result<std::string>> Evaluator::standInForComponent(std::string owner, std::string name, mi::Context context) {
+Task<Result<std::string>> Evaluator::standInForComponent(std::string owner, std::string name,
+                                                         mi::Context context) {
     const auto pointer = scratchVariable();
     auto taken = gdb_.evaluate(context, fmt::format("{} = &({})", pointer, owner));
     auto elements = gdb_.evaluate(context, fmt::format("size(*{})", pointer));

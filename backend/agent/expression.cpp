@@ -8,9 +8,9 @@
 namespace rankdbg::agent {
 namespace {
 
-constexpr std::array keywords = {"rank",   "size",   "shape",  "loc",       "kind",       "abs",    "mod",
-                                 "modulo", "floor",  "ceiling", "cmplx",    "lbound",     "ubound", "allocated",
-                                 "single", "double", "precision", "associated"};
+constexpr std::array keywords = {"rank",   "size",      "shape",  "loc",     "kind",      "abs",
+                                 "mod",    "modulo",    "floor",  "ceiling", "cmplx",     "lbound",
+                                 "ubound", "allocated", "single", "double",  "precision", "associated"};
 
 bool isQuote(char c) {
     return c == '"' || c == '\'';
@@ -95,8 +95,8 @@ std::string substituteFacts(std::string_view expression, const RankFacts& facts,
 bool isConstant(std::string_view expression) {
     for (std::size_t at = 0; at < expression.size();) {
         const auto token = expression.substr(at, tokenLength(expression.substr(at)));
-        const bool dottedOperator = at > 0 && expression[at - 1] == '.' &&
-                                    expression.substr(at + token.size()).starts_with('.');
+        const bool dottedOperator =
+            at > 0 && expression[at - 1] == '.' && expression.substr(at + token.size()).starts_with('.');
         const bool name = isWordChar(token[0]) && !isDigit(token[0]) && !dottedOperator;
         // A cast would need a type's name, but `*` alone can read memory and quotes can hold a name.
         if (name || isQuote(token[0]) || token == "*") {
@@ -113,7 +113,8 @@ std::optional<KeywordUse> findKeyword(std::string_view expression, std::size_t f
         const auto before = trim(expression.substr(0, at));
         const auto after = trim(expression.substr(at + length));
         const bool qualified = before.ends_with("::") || after.starts_with("::"); // GDB reads m::size well
-        if (!qualified && std::ranges::find(keywords, toLower(expression.substr(at, length))) != keywords.end()) {
+        if (!qualified &&
+            std::ranges::find(keywords, toLower(expression.substr(at, length))) != keywords.end()) {
             KeywordUse use{.at = at, .length = length, .called = after.starts_with('(')};
             if (before.ends_with('%')) {
                 use.ownerAt = designatorStart(expression, expression.rfind('%', at));

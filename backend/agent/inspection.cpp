@@ -67,7 +67,8 @@ Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectFrame query) {
     if (from < 0 || from > last) {
         answer = Answer::failure(fmt::format("No frame at level {}: the levels are 0 to {}.", from, last));
     } else if (query.up != 0 && level == from) {
-        answer = Answer::failure(query.up > 0 ? "This is the outermost frame." : "This is the innermost frame.");
+        answer =
+            Answer::failure(query.up > 0 ? "This is the outermost frame." : "This is the innermost frame.");
     } else {
         rank.select(level);
     }
@@ -94,7 +95,8 @@ Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query) {
         const bool wanted = query.scope == command::Scope::Both ||
                             local.argument == (query.scope == command::Scope::Arguments);
         if (wanted && !local.name.ends_with("@entry") && seen.insert(local.name).second) {
-            findings.variables.push_back({local.name, {{RankSet(rank.rank()), valueAnswer(std::move(local.value))}}});
+            findings.variables.push_back(
+                {local.name, {{RankSet(rank.rank()), valueAnswer(std::move(local.value))}}});
         }
     }
     co_return findings;
@@ -107,7 +109,8 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint
         answer.pending = true;
     } else {
         // The first site with a line: a function's stub in the program has none.
-        const auto withLine = std::ranges::find_if(sites, [](const auto& site) { return site.place.line.has_value(); });
+        const auto withLine =
+            std::ranges::find_if(sites, [](const auto& site) { return site.place.line.has_value(); });
         answer.place = (withLine != sites.end() ? *withLine : sites.front()).place;
     }
     co_return findingsOf(rank.rank(), std::move(answer));

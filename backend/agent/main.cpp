@@ -56,7 +56,7 @@ int main(int argc, char** /*argv*/) try {
     const int run = parseInt(io::environmentVariable(handshake::runVariable).value_or("")).value_or(0);
     agent::Node node(loop, wire::readContact(*contactFile), run, std::move(relay));
     agent::Door door(loop, io::Fd(handshake::listenerFd),
-                           [&](std::shared_ptr<agent::Visitor> visitor) { node.admit(std::move(visitor)); });
+                     [&](std::shared_ptr<agent::Visitor> visitor) { node.admit(std::move(visitor)); });
     loop.run(node.finished());
     // Coroutines that wait for a GDB that is gone never end, so there is nothing to gain from unwinding.
     ::_exit(0);

@@ -59,7 +59,8 @@ Task<> Node::admit(std::shared_ptr<Visitor> visitor) {
 
 Node::Seat Node::reserveSeat(const std::string& program) {
     if (gdbs_.empty() || gdbs_.back()->reserved() >= contact_.ranksPerGdb) {
-        gdbs_.push_back(std::make_unique<SharedGdb>(loop_, contact_, static_cast<int>(gdbs_.size()), reporter_));
+        gdbs_.push_back(
+            std::make_unique<SharedGdb>(loop_, contact_, static_cast<int>(gdbs_.size()), reporter_));
     }
     return {gdbs_.back().get(), gdbs_.back()->reserve(program)};
 }

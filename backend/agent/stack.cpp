@@ -11,14 +11,15 @@ namespace {
 constexpr std::string_view ourLibrary = "librankdbg-preload.";
 
 constexpr std::array mpiLibraries = {
-    "libmpi.",       "libmpich.",   "libmpichfort.", "libmpichcxx.",  "libmpifort",   "libmpicxx.",
-    "libmpi_mpifh.", "libmpi_cxx.", "libmpi_usempi", "libmpi_abi.",   "libmpi_cray.", "libmpi_gnu",
-    "libmpi_intel.", "libmpi_ibm",  "libopen-pal.",  "libopen-rte.",  "libpmix.",     "mca_",
+    "libmpi.",       "libmpich.",   "libmpichfort.", "libmpichcxx.", "libmpifort",   "libmpicxx.",
+    "libmpi_mpifh.", "libmpi_cxx.", "libmpi_usempi", "libmpi_abi.",  "libmpi_cray.", "libmpi_gnu",
+    "libmpi_intel.", "libmpi_ibm",  "libopen-pal.",  "libopen-rte.", "libpmix.",     "mca_",
 };
 // Compilers built at a site often carry line information in these, which does not make them the user's.
 constexpr std::array systemLibraries = {
-    "libc.",      "libc-2",    "libm.",    "ld-linux", "libpthread", "libgcc_s.", "libstdc++.", "libc++",
-    "libgfortran.", "libquadmath.", "libgomp.", "libomp.",  "libiomp5.",  "libifcore", "libasan.",   "libubsan.",
+    "libc.",      "libc-2",    "libm.",        "ld-linux",     "libpthread", "libgcc_s.",
+    "libstdc++.", "libc++",    "libgfortran.", "libquadmath.", "libgomp.",   "libomp.",
+    "libiomp5.",  "libifcore", "libasan.",     "libubsan.",
 };
 
 template <class Prefixes>
@@ -32,6 +33,9 @@ FrameKind kindOf(const Place& place) {
     if (library.starts_with(ourLibrary) || startsWithAny(library, mpiLibraries) ||
         (!place.line && mpiCallName(place.function.value_or("")))) {
         return FrameKind::Mpi;
+    }
+    if (place.function == "_start" || (place.function == "main" && isFortran(place))) {
+        return FrameKind::System; // gfortran's own main() only calls the main program
     }
     const bool users = library.empty() ? place.line || place.function.value_or("??") != "??"
                                        : place.line && !startsWithAny(library, systemLibraries);
@@ -61,7 +65,8 @@ std::optional<std::string> Libraries::at(mi::Address address) const {
 }
 
 bool isFortran(const Place& place) {
-    constexpr std::array endings = {".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08", ".f18"};
+    constexpr std::array endings = {".f",   ".for", ".ftn", ".fpp", ".f77",
+                                    ".f90", ".f95", ".f03", ".f08", ".f18"};
     const auto file = toLower(place.file.value_or(""));
     return std::ranges::any_of(endings, [&](std::string_view ending) { return file.ends_with(ending); });
 }
@@ -70,7 +75,8 @@ std::optional<std::string> mpiCallName(std::string_view function) {
     auto name = toLower(function.substr(0, function.find('@')));
     name.erase(name.find_last_not_of('_') + 1);
     const bool openMpiFortran = name.starts_with("ompi_") && (name.ends_with("_f") || name.ends_with("_f08"));
-    if (!openMpiFortran && !name.starts_with("mpi_") && !name.starts_with("pmpi_") && !name.starts_with("pmpir_")) {
+    if (!openMpiFortran && !name.starts_with("mpi_") && !name.starts_with("pmpi_") &&
+        !name.starts_with("pmpir_")) {
         return std::nullopt;
     }
     name.erase(0, name.find('_') + 1);
@@ -85,17 +91,20 @@ std::optional<std::string> mpiCallName(std::string_view function) {
     return "MPI_" + name;
 }
 
-Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held) {
+Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held)
+    : depth_(static_cast<int>(points.size())) {
     for (const auto& point : points) {
         Frame frame{point.place};
         frame.place.library = libraries.at(point.address);
         frame.kind = kindOf(frame.place);
         unfolded_.push_back(std::move(frame));
     }
-    // gfortran's own main() only calls the main program.
-    if (unfolded_.size() > 1 && unfolded_.back().place.function == "main" && isFortran(unfolded_.back().place) &&
-        isFortran(unfolded_[unfolded_.size() - 2].place)) {
-        unfolded_.pop_back();
+    // GDB stops at a C program's main, but goes on past a Fortran one.
+    const auto main = std::ranges::find_if(
+        unfolded_, [](const Frame& frame) { return frame.place.function == "main" && !frame.place.library; });
+    if (main != unfolded_.end()) {
+        unfolded_.erase(main->kind == FrameKind::System && main != unfolded_.begin() ? main : main + 1,
+                        unfolded_.end());
     }
     if (unfolded_.empty()) {
         unfolded_.push_back({.kind = FrameKind::System});
@@ -125,7 +134,8 @@ void Stack::fold() {
         if (frame.kind == FrameKind::User) {
             usersFiles.insert(frame.place.library);
         }
-        frames_.push_back(insideMpi ? Frame{{.function = call ? call : frame.place.function}, FrameKind::Mpi} : frame);
+        frames_.push_back(insideMpi ? Frame{{.function = call ? call : frame.place.function}, FrameKind::Mpi}
+                                    : frame);
         gdbFrames_.push_back(index);
     }
     std::ranges::reverse(frames_);
@@ -134,7 +144,8 @@ void Stack::fold() {
 
 std::optional<int> Stack::userLevel() const {
     const auto isUsers = [](const Frame& frame) { return frame.kind == FrameKind::User; };
-    auto found = std::ranges::find_if(frames_, [&](const Frame& frame) { return isUsers(frame) && frame.place.line; });
+    auto found =
+        std::ranges::find_if(frames_, [&](const Frame& frame) { return isUsers(frame) && frame.place.line; });
     if (found == frames_.end()) {
         found = std::ranges::find_if(frames_, isUsers);
     }

@@ -33,16 +33,21 @@ public:
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     // Every frame that GDB found, for `where --mpi`.
     [[nodiscard]] const std::vector<Frame>& unfolded() const { return unfolded_; }
-    [[nodiscard]] bool cut() const { return unfolded_.size() >= limit; }
+    [[nodiscard]] bool cut() const { return depth_ >= limit; }
+    // How many frames GDB gave.
+    [[nodiscard]] int depth() const { return depth_; }
     // GDB's number for the frame at this level.
     [[nodiscard]] int gdbFrame(int level) const { return gdbFrames_.at(static_cast<std::size_t>(level)); }
     // The level of the user's innermost frame, if any frame is the user's.
     [[nodiscard]] std::optional<int> userLevel() const;
-    [[nodiscard]] const Place& placeAt(int level) const { return frames_.at(static_cast<std::size_t>(level)).place; }
+    [[nodiscard]] const Place& placeAt(int level) const {
+        return frames_.at(static_cast<std::size_t>(level)).place;
+    }
 
 private:
     void fold();
 
+    int depth_;
     std::vector<Frame> unfolded_;
     std::vector<Frame> frames_; // never empty
     std::vector<int> gdbFrames_;

@@ -2,7 +2,8 @@
 
 namespace rankdbg::agent {
 
-Stepper::Stepper(Motion motion, int count, const Position& start, int level) : motion_(motion), remaining_(count) {
+Stepper::Stepper(Motion motion, int count, const Position& start, int level)
+    : motion_(motion), remaining_(count) {
     aimFrom(start, level);
 }
 

@@ -65,7 +65,8 @@ Task<wire::Findings> resume(Ranks ranks, command::Resume how, BreakpointId scrat
         }
         if (!resumed) {
             breakpoints.retire(scratch, rank->rank());
-            findings.groups.push_back({RankSet(rank->rank()), {.error = resumed.error().message, .state = rank->state()}});
+            findings.groups.push_back(
+                {RankSet(rank->rank()), {.error = resumed.error().message, .state = rank->state()}});
         }
     }
     co_return findings;

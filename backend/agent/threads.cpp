@@ -72,7 +72,8 @@ void Threads::continueHalted() {
 
 bool Threads::allHalted() const {
     // With no threads left, the news of the exit is on its way.
-    return !running_.empty() && std::ranges::none_of(running_, [](const auto& entry) { return entry.second; });
+    return !running_.empty() &&
+           std::ranges::none_of(running_, [](const auto& entry) { return entry.second; });
 }
 
 Task<> Threads::haltAll(bool interrupt) {

@@ -22,7 +22,9 @@ public:
     [[nodiscard]] bool has(mi::ThreadId thread) const { return running_.contains(thread); }
     [[nodiscard]] bool isHalted(mi::ThreadId thread) const { return has(thread) && !running_.at(thread); }
     // The oldest live thread.
-    [[nodiscard]] mi::ThreadId first() const { return running_.empty() ? mi::ThreadId{} : running_.begin()->first; }
+    [[nodiscard]] mi::ThreadId first() const {
+        return running_.empty() ? mi::ThreadId{} : running_.begin()->first;
+    }
 
     // The oldest halt not yet taken: of one thread, or of any.
     std::optional<mi::Halt> takeHalt(std::optional<mi::ThreadId> only = {});

@@ -21,7 +21,8 @@ Connection::Connection(io::Loop& loop, const std::string& program, const std::op
     // The job's Python settings are for another Python than GDB's, and can keep it from starting.
     const auto pid = io::spawn({
         .argv = {program, "-nx", "-q", "--interpreter=mi3"},
-        .environment = {{"LC_ALL", "C.UTF-8"}, {"DEBUGINFOD_URLS", {}}, {"PYTHONHOME", {}}, {"PYTHONPATH", {}}},
+        .environment =
+            {{"LC_ALL", "C.UTF-8"}, {"DEBUGINFOD_URLS", {}}, {"PYTHONHOME", {}}, {"PYTHONPATH", {}}},
         .descriptors = {{0, input.read.get()}, {1, output.write.get()}, {2, output.write.get()}},
     });
     if (!pid) {

@@ -45,7 +45,8 @@ CodePoint decodeCodePoint(const Value& frame) {
     point.place.function = frame.string("func");
     // A breakpoint without line information has only at="<poll+4>".
     if (const auto at = frame.string("at"); at && at->size() > 2 && !point.place.function) {
-        point.place.function = at->substr(1, at->find_last_of(at->find('+') != std::string::npos ? '+' : '>') - 1);
+        point.place.function =
+            at->substr(1, at->find_last_of(at->find('+') != std::string::npos ? '+' : '>') - 1);
     }
     if (const auto file = frame.string("file")) {
         point.place.file = baseName(*file);
@@ -66,7 +67,9 @@ Breakpoint decodeBreakpoint(const Value& breakpoint) {
 }
 
 void EventDecoder::decode(const Value& event) {
-    const auto inferior = [&](std::string_view field) { return decodeInferior(event.string(field).value_or("")); };
+    const auto inferior = [&](std::string_view field) {
+        return decodeInferior(event.string(field).value_or(""));
+    };
     if (event.name == "stopped") {
         decodeStop(event);
     } else if (event.name == "thread-created") {
@@ -82,9 +85,9 @@ void EventDecoder::decode(const Value& event) {
         }
     } else if (event.name == "library-loaded") {
         for (const auto& range : event.list("ranges")) {
-            observer_.libraryLoaded(inferior("thread-group"), {event.string("target-name").value_or(""),
-                                                               decodeAddress(range, "from"),
-                                                               decodeAddress(range, "to")});
+            observer_.libraryLoaded(inferior("thread-group"),
+                                    {event.string("target-name").value_or(""), decodeAddress(range, "from"),
+                                     decodeAddress(range, "to")});
         }
     } else if (event.name == "library-unloaded") {
         observer_.libraryUnloaded(inferior("thread-group"), event.string("target-name").value_or(""));

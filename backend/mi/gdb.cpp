@@ -41,7 +41,8 @@ Task<Result<>> done(Task<Result<Reply>> reply) {
 }
 
 std::string_view operationOf(Move move) {
-    constexpr std::array operations = {"-exec-continue", "-exec-next", "-exec-step", "-exec-until", "-exec-finish"};
+    constexpr std::array operations = {"-exec-continue", "-exec-next", "-exec-step", "-exec-until",
+                                       "-exec-finish"};
     return operations.at(static_cast<std::size_t>(move));
 }
 
@@ -53,7 +54,8 @@ Task<> reportRefusal(Task<Result<Reply>> reply, std::function<void(const Error&)
 
 } // namespace
 
-Gdb::Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile, Observer& observer)
+Gdb::Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile,
+         Observer& observer)
     : events_(std::make_unique<EventDecoder>(observer)) {
     connection_ = std::make_unique<Connection>(
         loop, program, logFile,
@@ -91,8 +93,9 @@ void Gdb::kill() {
 
 void Gdb::move(Context context, Move move, const std::function<void(const Error&)>& refused) {
     Command command(operationOf(move));
-    reportRefusal(connection_->send(move == Move::Finish ? command.in(context) : command.on(context.thread), refused),
-                  refused);
+    reportRefusal(
+        connection_->send(move == Move::Finish ? command.in(context) : command.on(context.thread), refused),
+        refused);
 }
 
 // Never --all, which crashes GDB once any of its processes has exited.
@@ -108,7 +111,8 @@ Task<Result<std::map<int, ThreadId>>> Gdb::threadsOf(InferiorId inferior) {
             // "Thread 0x7f... (LWP 123)", "LWP 123" or "process 123": the last number in each.
             const auto text = thread.string("target-id").value_or("");
             const auto last = std::string_view(text).substr(text.rfind(' ') + 1);
-            threads[parseInt(last.substr(0, last.find(')'))).value_or(0)] = ThreadId{thread.number("id").value_or(0)};
+            threads[parseInt(last.substr(0, last.find(')'))).value_or(0)] =
+                ThreadId{thread.number("id").value_or(0)};
         }
         return threads;
     });
@@ -130,12 +134,24 @@ Task<Result<int>> Gdb::stackDepth(ThreadId thread) {
                    [](const Reply& reply) { return reply.fields.number("depth").value_or(0); });
 }
 
+Task<std::optional<int>> Gdb::lineAt(ThreadId thread, CodePoint point) {
+    const auto command = Command::console(fmt::format("info line *{:#x}", point.address)).on(thread);
+    const auto reply = co_await connection_->send(command);
+    const auto parts =
+        split(reply ? std::string_view(reply->console) : "", '"'); // Line 17 of "a.f90" starts ...
+    if (parts.size() < 2 || baseName(parts[1]) != point.place.file) {
+        co_return std::nullopt;
+    }
+    co_return parseInt(splitWord(splitWord(parts[0]).second).first);
+}
+
 Task<Result<std::vector<Local>>> Gdb::locals(Context context) {
     return decoded(connection_->send(Command("-stack-list-variables").in(context).word("--all-values")),
                    [](const Reply& reply) {
                        std::vector<Local> locals;
                        for (const auto& local : reply.fields.list("variables")) {
-                           locals.push_back({local.string("name").value_or(""), local.string("value").value_or(""),
+                           locals.push_back({local.string("name").value_or(""),
+                                             local.string("value").value_or(""),
                                              local.find("arg") != nullptr});
                        }
                        return locals;
@@ -149,8 +165,9 @@ Task<Result<std::string>> Gdb::evaluate(Context context, std::string expression,
 }
 
 Task<Result<std::string>> Gdb::evaluateFormatted(Context context, std::string expression, char format) {
-    return decoded(connection_->send(Command::console(fmt::format("output/{} {}", format, expression)).in(context)),
-                   [](const Reply& reply) { return std::string(trim(reply.console)); });
+    return decoded(
+        connection_->send(Command::console(fmt::format("output/{} {}", format, expression)).in(context)),
+        [](const Reply& reply) { return std::string(trim(reply.console)); });
 }
 
 Task<std::optional<std::string>> Gdb::variableNamed(Context context, std::string name) {
@@ -206,8 +223,11 @@ Task<Result<>> Gdb::deleteBreakpoint(BreakpointNumber number) {
 
 Task<Result<>> Gdb::checkExpression(ThreadId thread, Address address, std::string expression) {
     // GDB parses a condition in the scope of its address, whether or not the process is stopped.
-    const auto command =
-        Command("-break-insert").on(thread).word("-d -c").quoted(expression).word(fmt::format("*{:#x}", address));
+    const auto command = Command("-break-insert")
+                             .on(thread)
+                             .word("-d -c")
+                             .quoted(expression)
+                             .word(fmt::format("*{:#x}", address));
     const auto reply = co_await connection_->send(command);
     if (!reply) {
         co_return fail(reply.error());
@@ -219,13 +239,14 @@ Task<Result<>> Gdb::checkExpression(ThreadId thread, Address address, std::strin
 }
 
 Task<Result<std::vector<std::string>>> Gdb::sourceFiles(ThreadId thread) {
-    return decoded(connection_->send(Command("-file-list-exec-source-files").on(thread)), [](const Reply& reply) {
-        std::vector<std::string> paths;
-        for (const auto& file : reply.fields.list("files")) {
-            paths.push_back(file.string("fullname").value_or(file.string("file").value_or("")));
-        }
-        return paths;
-    });
+    return decoded(
+        connection_->send(Command("-file-list-exec-source-files").on(thread)), [](const Reply& reply) {
+            std::vector<std::string> paths;
+            for (const auto& file : reply.fields.list("files")) {
+                paths.push_back(file.string("fullname").value_or(file.string("file").value_or("")));
+            }
+            return paths;
+        });
 }
 
 Task<Result<std::vector<std::string>>> Gdb::complete(Context context, std::string text, bool location) {

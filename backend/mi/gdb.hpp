@@ -14,7 +14,8 @@ enum class Move { Continue, Next, Step, Until, Finish };
 
 class Gdb {
 public:
-    Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile, Observer& observer);
+    Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile,
+        Observer& observer);
     ~Gdb();
 
     // Makes room for a process, and reads its program's symbols ahead of the attach.
@@ -33,6 +34,8 @@ public:
     Task<Result<std::map<int, ThreadId>>> threadsOf(InferiorId inferior);
     Task<Result<std::vector<CodePoint>>> stack(ThreadId thread, int limit);
     Task<Result<int>> stackDepth(ThreadId thread);
+    // The line that holds the point's very address, if that is in the point's file.
+    Task<std::optional<int>> lineAt(ThreadId thread, CodePoint point);
     Task<Result<std::vector<Local>>> locals(Context context);
     Task<Result<std::string>> evaluate(Context context, std::string expression,
                                        Language language = Language::OfFrame);

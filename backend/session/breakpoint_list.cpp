@@ -27,7 +27,8 @@ Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint) {
     const auto number = breakpoint.number = BreakpointId{next_++};
     breakpoints_[number] = breakpoint; // a running rank may hit it before the others have answered
     auto findings = co_await send(breakpoint);
-    Added added{.groups = findings.groups, .whyPending = findings.names.empty() ? "" : findings.names.front()};
+    Added added{.groups = findings.groups,
+                .whyPending = findings.names.empty() ? "" : findings.names.front()};
     // The file is known, so no library will bring the line.
     const bool noSuchLine = added.whyPending.starts_with("No line ");
     RankSet failed = breakpoint.ranks - ranksOf(added.groups);
@@ -66,7 +67,8 @@ void BreakpointList::erase(BreakpointId number) {
 Result<std::vector<BreakpointId>> BreakpointList::check(std::vector<BreakpointId> numbers) const {
     for (const auto number : numbers) {
         if (!breakpoints_.contains(number)) {
-            return fail(fmt::format("There is no breakpoint {}. `info breakpoints` lists them.", number.value));
+            return fail(
+                fmt::format("There is no breakpoint {}. `info breakpoints` lists them.", number.value));
         }
     }
     if (numbers.empty()) {
@@ -161,7 +163,8 @@ void BreakpointList::wasHit(BreakpointId number, const RankSet& ranks) {
 
 Task<> BreakpointList::update() {
     const auto pending = [](const auto& entry) {
-        return std::ranges::any_of(entry.second.groups, [](const auto& group) { return group.value.pending == true; });
+        return std::ranges::any_of(entry.second.groups,
+                                   [](const auto& group) { return group.value.pending == true; });
     };
     if (std::ranges::any_of(breakpoints_, pending)) {
         co_await describe();

@@ -25,8 +25,8 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
                  }}),
       output(loop, fleet, emit), breakpoints(fleet, table, emit), watches(fleet, emit),
       control({loop, waiter, fleet, table, breakpoints, watches}, options, emit),
-      job(loop, options, fleet, emit, [this](const std::string& why) { jobOver(why); }), rollCall_(options, emit),
-      startWatch_(loop) {}
+      job(loop, options, fleet, emit, [this](const std::string& why) { jobOver(why); }),
+      rollCall_(options, emit), startWatch_(loop) {}
 
 void Engine::start() {
     if (const auto submitted = job.submit(); !submitted) {
@@ -41,12 +41,14 @@ void Engine::launch() {
 
 // A program that never calls MPI_Init would otherwise leave the user waiting without a word.
 void Engine::watchStart() {
-    const auto patience = options.timeout ? std::min(*options.timeout, options.startTimeout) : options.startTimeout;
+    const auto patience =
+        options.timeout ? std::min(*options.timeout, options.startTimeout) : options.startTimeout;
     const auto explain = [this] {
-        return rollCall_.choice() ? attachedSoFar() + '.'
-                                  : "No rank has returned from MPI_Init. " +
-                                        job.line().doubt.value_or("If the program does not get that far, use "
-                                                                  "--start-at main; if it has no MPI, use plain GDB.");
+        return rollCall_.choice()
+                   ? attachedSoFar() + '.'
+                   : "No rank has returned from MPI_Init. " +
+                         job.line().doubt.value_or("If the program does not get that far, use "
+                                                   "--start-at main; if it has no MPI, use plain GDB.");
     };
     const auto firstWord = std::min<io::Duration>(job.line().doubt ? 2s : 10s, patience);
     startWatch_.start(firstWord, [=, this] {
@@ -92,7 +94,8 @@ void Engine::changed(wire::up::Changes changes) {
         return;
     }
     if (!lost.empty()) {
-        failToStart(fmt::format("Cannot debug {}. {}", lost.front().ranks.describe(), *lost.front().value.error));
+        failToStart(
+            fmt::format("Cannot debug {}. {}", lost.front().ranks.describe(), *lost.front().value.error));
         return;
     }
     // A rank that dies here takes the launcher with it, whose words then explain the failure.
@@ -117,10 +120,11 @@ Task<> Engine::becomeReady() {
         blind |= stop.place.line ? RankSet() : ranks;
     }
     if (!blind.empty()) {
-        emit(event::Notice{Severity::Warning,
-                           fmt::format("The program of {} has no debug information where it stopped, so lines and "
-                                       "variables are unknown there. Compile it with -g, best with -O0.",
-                                       blind.describe())});
+        emit(event::Notice{
+            Severity::Warning,
+            fmt::format("The program of {} has no debug information where it stopped, so lines and "
+                        "variables are unknown there. Compile it with -g, best with -O0.",
+                        blind.describe())});
     }
     becomingReady_ = false;
     if (phase_ == Phase::Starting) {
@@ -131,8 +135,9 @@ Task<> Engine::becomeReady() {
 }
 
 std::string Engine::attachedSoFar() const {
-    return fmt::format("{} of {} ranks were attached, but not {}", table.all().size() - table.in(RankState::Starting).size(),
-                       table.all().size(), table.in(RankState::Starting).describe());
+    return fmt::format("{} of {} ranks were attached, but not {}",
+                       table.all().size() - table.in(RankState::Starting).size(), table.all().size(),
+                       table.in(RankState::Starting).describe());
 }
 
 std::string Engine::explainEarlyEnd(const Exit& exit) const {
@@ -141,13 +146,15 @@ std::string Engine::explainEarlyEnd(const Exit& exit) const {
         return fmt::format("{} while the job was starting. {}. Its output says why.", what, attachedSoFar());
     }
     if (const auto others = rollCall_.others(); !others.empty()) {
-        return fmt::format("{} without starting the MPI program that --program and --nth choose. It started: {}.",
-                           what, join(others, ", "));
+        return fmt::format(
+            "{} without starting the MPI program that --program and --nth choose. It started: {}.", what,
+            join(others, ", "));
     }
     const auto advice = job.line().doubt.value_or(
-        exit.clean() ? "Only MPI programs can be debugged. If MPI is linked statically, put `rankdbg-rank` before "
-                       "the program; to stop before MPI_Init, use --start-at main."
-                     : "Its output says why. If the program itself fails that early, use --start-at main.");
+        exit.clean()
+            ? "Only MPI programs can be debugged. If MPI is linked statically, put `rankdbg-rank` before "
+              "the program; to stop before MPI_Init, use --start-at main."
+            : "Its output says why. If the program itself fails that early, use --start-at main.");
     return fmt::format("{} before any rank had returned from MPI_Init. {}", what, advice);
 }
 
@@ -159,8 +166,9 @@ Task<> Engine::launcherEnded(wire::up::LauncherEnded ended) {
         failToStart(ended.error ? *ended.error + " Check the launch line, and the modules that it needs."
                                 : explainEarlyEnd(ended.exit));
     } else if (phase_ == Phase::Ready && !ended.exit.clean()) {
-        emit(event::Notice{Severity::Warning, fmt::format("{} ended with {}.", baseName(job.line().argv.front()),
-                                                          io::describe(ended.exit))});
+        emit(event::Notice{
+            Severity::Warning,
+            fmt::format("{} ended with {}.", baseName(job.line().argv.front()), io::describe(ended.exit))});
     }
 }
 

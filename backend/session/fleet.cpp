@@ -9,7 +9,8 @@ namespace rankdbg::session {
 using namespace std::chrono_literals;
 
 Result<int> Fleet::listen(const std::string& key, bool loopbackOnly, int graceSeconds) {
-    auto server = wire::Server::open(loop_, key, loopbackOnly, [this](auto link) { accept(std::move(link)); });
+    auto server =
+        wire::Server::open(loop_, key, loopbackOnly, [this](auto link) { accept(std::move(link)); });
     if (!server) {
         return fail(server.error());
     }

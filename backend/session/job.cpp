@@ -50,9 +50,10 @@ Result<launcher::JobPlan> Job::prepare() {
     }
     const auto gdb = io::findProgram(options_.gdb);
     if (!gdb && options_.modules.empty() && !options_.script) {
-        return fail(fmt::format("Cannot find GDB: there is no program {}. Install GDB or load its module, or name "
-                                "it with --gdb PATH.",
-                                options_.gdb));
+        return fail(
+            fmt::format("Cannot find GDB: there is no program {}. Install GDB or load its module, or name "
+                        "it with --gdb PATH.",
+                        options_.gdb));
     }
     wire::Contact contact{.host = io::hostName(),
                           .key = wire::randomHex(32),
@@ -84,7 +85,8 @@ Result<launcher::JobPlan> Job::prepare() {
     plan.supervisor = {io::installedFile("bin/rankdbg-job"), contactFile_};
     plan.privateFiles = {contactFile_};
     const auto preload = preloadPath(plan, *folder);
-    if (const auto written = preload ? wire::writeContact(contactFile_, contact) : fail(preload.error()); !written) {
+    if (const auto written = preload ? wire::writeContact(contactFile_, contact) : fail(preload.error());
+        !written) {
         return fail(written.error());
     }
     preload_ = *preload;
@@ -103,9 +105,10 @@ Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string&
     }
     const auto link = folder + "/librankdbg-preload." + plan.tag + ".so";
     if (link.find_first_of(" :") != std::string::npos || ::symlink(library.c_str(), link.c_str()) != 0) {
-        return fail(fmt::format("LD_PRELOAD cannot name {}, which has a space or a colon. Set RANKDBG_STATE_DIR "
-                                "to a folder without one.",
-                                library));
+        return fail(
+            fmt::format("LD_PRELOAD cannot name {}, which has a space or a colon. Set RANKDBG_STATE_DIR "
+                        "to a folder without one.",
+                        library));
     }
     plan.privateFiles.push_back(link);
     return link;
@@ -129,7 +132,9 @@ void Job::launch() {
     guard_->refresh();
     // The supervisor is proof that the job runs, before the scheduler has been asked.
     if (state_ && state_->state == JobState::Pending) {
-        changed({.scheduler = state_->scheduler, .id = state_->id, .state = JobState::Running,
+        changed({.scheduler = state_->scheduler,
+                 .id = state_->id,
+                 .state = JobState::Running,
                  .outputFile = state_->outputFile});
     }
 }
@@ -165,11 +170,12 @@ void Job::warnBeforeLimit() {
         if (left > notice + 1s) {
             warning_.start(left - notice, [this, notice] {
                 const auto seconds = notice.count() / 1000;
-                emit_(event::Notice{Severity::Warning,
-                                    fmt::format("The job reaches its time limit in {}, and the scheduler will end "
-                                                "it. Next time, ask for more with --time.",
-                                                seconds > 60 ? fmt::format("{} minutes", seconds / 60)
-                                                             : fmt::format("{} seconds", seconds))});
+                emit_(event::Notice{
+                    Severity::Warning,
+                    fmt::format("The job reaches its time limit in {}, and the scheduler will end "
+                                "it. Next time, ask for more with --time.",
+                                seconds > 60 ? fmt::format("{} minutes", seconds / 60)
+                                             : fmt::format("{} seconds", seconds))});
                 warnBeforeLimit();
             });
             return;
@@ -194,7 +200,8 @@ std::optional<std::string> Job::summary() const {
         return over_ ? text + " has ended." : text + '.';
     }
     const auto left = std::max<long>(
-        0, std::chrono::duration_cast<std::chrono::seconds>(*deadline_ - std::chrono::system_clock::now()).count());
+        0, std::chrono::duration_cast<std::chrono::seconds>(*deadline_ - std::chrono::system_clock::now())
+               .count());
     return fmt::format("{} has {}:{:02}:{:02} left.", text, left / 3600, left / 60 % 60, left % 60);
 }
 

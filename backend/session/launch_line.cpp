@@ -64,7 +64,8 @@ LinkedMpi findLinkedMpi(const std::string& program) {
     for (const auto line : split(mpi.isBinary ? std::string_view(listing->out) : "", '\n')) {
         const auto [name, rest] = splitWord(line); // libmpi.so.40 => /usr/lib/libmpi.so.40 (0x...)
         if (name.starts_with("libmpi.so") || name.starts_with("libmpich.so")) {
-            mpi.family = name.starts_with("libmpich") || name.starts_with("libmpi.so.12") ? "mpich" : "openmpi";
+            mpi.family =
+                name.starts_with("libmpich") || name.starts_with("libmpi.so.12") ? "mpich" : "openmpi";
             const auto path = splitWord(rest).second;
             mpi.library = path.starts_with('/') ? path.substr(0, path.rfind(" (")) : "";
         }
@@ -82,7 +83,8 @@ std::string launcherFor(const LinkedMpi& mpi) {
         for (const auto& candidate : {prefix / "bin" / name, prefix / "bin" / "mpiexec"}) {
             if (const auto found = io::findProgram(candidate)) {
                 // By its bare name where that finds it: Open MPI takes a full path for its --prefix.
-                return io::findProgram(candidate.filename()) == found ? candidate.filename().string() : *found;
+                return io::findProgram(candidate.filename()) == found ? candidate.filename().string()
+                                                                      : *found;
             }
         }
     }
@@ -147,13 +149,15 @@ Result<LaunchLine> planLaunch(const Options& options) {
     }
     const std::string first = options.command.at(0);
     const auto found = locate(first);
-    if (!found && (options.modules.empty() || first.find('/') != std::string::npos)) { // a module may bring it
+    if (!found &&
+        (options.modules.empty() || first.find('/') != std::string::npos)) { // a module may bring it
         return fail(found.error());
     }
     line.program = baseName(first);
     if (isLauncher(first)) {
-        const auto program = std::ranges::find_if(options.command.begin() + 1, options.command.end(),
-                                                  [](const std::string& word) { return word.starts_with("./"); });
+        const auto program =
+            std::ranges::find_if(options.command.begin() + 1, options.command.end(),
+                                 [](const std::string& word) { return word.starts_with("./"); });
         line.program = program != options.command.end() ? baseName(*program) : line.program;
         line.tasks = options.tasks ? options.tasks : countTasks(options.command);
         return line;
@@ -164,8 +168,10 @@ Result<LaunchLine> planLaunch(const Options& options) {
         return line;
     }
     const auto mpi = findLinkedMpi(found.value_or(first));
-    if (mpi.isBinary && !mpi.family && !line.program.starts_with("python") && line.program != "rankdbg-rank") {
-        line.doubt = first + " links no MPI library. If MPI is linked statically, put `rankdbg-rank` before it.";
+    if (mpi.isBinary && !mpi.family && !line.program.starts_with("python") &&
+        line.program != "rankdbg-rank") {
+        line.doubt =
+            first + " links no MPI library. If MPI is linked statically, put `rankdbg-rank` before it.";
     }
     Words launcher;
     for (auto rest = trim(options.launcher ? std::string_view(*options.launcher) : ""); !rest.empty();) {

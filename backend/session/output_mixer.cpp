@@ -107,7 +107,8 @@ Task<> OutputMixer::sift() {
         const auto flushes = std::exchange(flushes_, {});
         std::map<Stream, std::string> batch;
         for (auto& [stream, text] : held_) {
-            const auto length = !flushes.empty() || text.size() > longestLine ? text.size() : text.rfind('\n') + 1;
+            const auto length =
+                !flushes.empty() || text.size() > longestLine ? text.size() : text.rfind('\n') + 1;
             if (length > 0) {
                 batch[stream] = text.substr(0, length);
                 text.erase(0, length);

@@ -29,7 +29,8 @@ private:
 
 class OutputMixer {
 public:
-    OutputMixer(io::Loop& loop, Fleet& fleet, Emit emit) : fleet_(fleet), emit_(std::move(emit)), patience_(loop) {}
+    OutputMixer(io::Loop& loop, Fleet& fleet, Emit emit)
+        : fleet_(fleet), emit_(std::move(emit)), patience_(loop) {}
 
     void add(event::Output output);
     // Done when all that has been written is shown, a last unfinished line too.

@@ -22,8 +22,8 @@ Result<RankSet> RankNames::resolve(std::string_view text) const {
         return groups_.at(name);
     }
     if (isName(name) || name.empty() || name == "[]") {
-        return fail(fmt::format("\"{}\" is not a rank set or a group.{} Write ranks such as 0-3,7, or `all`.", name,
-                                suggest(name, names())));
+        return fail(fmt::format("\"{}\" is not a rank set or a group.{} Write ranks such as 0-3,7, or `all`.",
+                                name, suggest(name, names())));
     }
     auto ranks = RankSet::parse(name);
     if (const auto unknown = ranks ? *ranks - table_.all() : RankSet(); !unknown.empty()) {
@@ -36,9 +36,10 @@ Result<RankSet> RankNames::resolve(std::string_view text) const {
 
 Result<> RankNames::define(const std::string& name, RankSet ranks) {
     if (!isName(name) || name == "all") {
-        return fail(fmt::format("\"{}\" cannot name a group. Use letters, digits and _, starting with a letter, "
-                                "and not `all`.",
-                                name));
+        return fail(
+            fmt::format("\"{}\" cannot name a group. Use letters, digits and _, starting with a letter, "
+                        "and not `all`.",
+                        name));
     }
     groups_[name] = std::move(ranks);
     return {};

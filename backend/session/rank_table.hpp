@@ -14,7 +14,9 @@ public:
 
     [[nodiscard]] const RankSet& all() const { return all_; }
     [[nodiscard]] int worldSize() const { return worldSize_; }
-    [[nodiscard]] const RankSet& in(RankState state) const { return states_.at(static_cast<std::size_t>(state)); }
+    [[nodiscard]] const RankSet& in(RankState state) const {
+        return states_.at(static_cast<std::size_t>(state));
+    }
     [[nodiscard]] RankSet live() const { return in(RankState::Running) | in(RankState::Stopped); }
 
     // Each moves the ranks for which the move is legal, and gives those.

@@ -8,7 +8,8 @@ namespace rankdbg::session {
 
 wire::down::Verdict RollCall::admit(const wire::up::Claim& claim) {
     const auto known = std::ranges::find_if(worlds_, [&](const World& world) {
-        return world.size == claim.size && world.name == claim.world && !world.arrived.intersects(claim.ranks);
+        return world.size == claim.size && world.name == claim.world &&
+               !world.arrived.intersects(claim.ranks);
     });
     World& world = known != worlds_.end() ? *known : open(claim);
     world.arrived |= claim.ranks;
@@ -20,15 +21,17 @@ RollCall::World& RollCall::open(const wire::up::Claim& claim) {
     world.candidate = !options_.program || baseName(*options_.program) == world.program;
     const auto earlier = std::ranges::count(worlds_, true, &World::candidate);
     world.chosen = world.candidate && earlier + 1 == options_.nth;
-    const auto twins = std::ranges::count_if(
-        worlds_, [&](const World& other) { return other.size == claim.size && other.program == world.program; });
+    const auto twins = std::ranges::count_if(worlds_, [&](const World& other) {
+        return other.size == claim.size && other.program == world.program;
+    });
     if (!world.chosen && claim.size == 1 && twins == 1) {
         emit_(event::Notice{
             Severity::Warning,
-            fmt::format("Several processes of {} are each rank 0 of 1, and only one is debugged. If they should be "
-                        "one job, the launcher does not fit the program's MPI: use that MPI's own mpirun or "
-                        "mpiexec, or for MPICH `srun --mpi=pmi2`.",
-                        world.program)});
+            fmt::format(
+                "Several processes of {} are each rank 0 of 1, and only one is debugged. If they should be "
+                "one job, the launcher does not fit the program's MPI: use that MPI's own mpirun or "
+                "mpiexec, or for MPICH `srun --mpi=pmi2`.",
+                world.program)});
     } else if (!world.chosen && (claim.size > 1 || twins == 0)) {
         const auto position = std::ranges::count(worlds_, world.program, &World::program) + 1;
         emit_(event::Notice{Severity::Info,

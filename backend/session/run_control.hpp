@@ -22,7 +22,8 @@ public:
     };
 
     RunControl(Parts parts, const Options& options, Emit emit)
-        : parts_(parts), grace_(options.grace), mode_(options.stop), emit_(std::move(emit)), timer_(parts.loop) {}
+        : parts_(parts), grace_(options.grace), mode_(options.stop), emit_(std::move(emit)),
+          timer_(parts.loop) {}
 
     [[nodiscard]] StopMode stopMode() const { return mode_; }
     void setStopMode(StopMode mode) { mode_ = mode; }

@@ -73,12 +73,15 @@ Task<event::CommandResult> Session::carryOut(Request request) {
     const bool needsJob = !isAnyOf<command::Help, command::ReadSource>(request);
     if (needsJob) {
         const auto quitQueued = [this] {
-            return std::ranges::any_of(queue_, [](const Queued& next) { return isAnyOf<command::Quit>(next.request); });
+            return std::ranges::any_of(
+                queue_, [](const Queued& next) { return isAnyOf<command::Quit>(next.request); });
         };
-        co_await engine.waiter.until([&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); });
+        co_await engine.waiter.until(
+            [&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); });
         // Otherwise `continue` could resume a rank whose stop nobody has heard of.
         co_await engine.waiter.untilOrAbandoned([&] {
-            return engine.phase() != Phase::Ready || engine.control.settled() || isAnyOf<command::Interrupt>(request);
+            return engine.phase() != Phase::Ready || engine.control.settled() ||
+                   isAnyOf<command::Interrupt>(request);
         });
     }
     if (quit_ || (needsJob && engine.phase() != Phase::Ready)) {
@@ -104,7 +107,8 @@ Task<event::CommandResult> Session::carryOut(Request request) {
 
 Task<> Session::awaitLauncher() {
     Engine& engine = *engine_;
-    if (engine.phase() == Phase::Ready && engine.table.live().empty() && engine.table.in(RankState::Lost).empty()) {
+    if (engine.phase() == Phase::Ready && engine.table.live().empty() &&
+        engine.table.in(RankState::Lost).empty()) {
         const auto end = co_await engine.waiter.untilOrAbandoned([&] { return !engine.launcherRuns(); },
                                                                  engine.options.timeout);
         if (end == WaitEnd::TimedOut) {

@@ -14,7 +14,14 @@ namespace rankdbg::session {
 class Engine;
 
 // The exit statuses of docs/usage.md.
-enum class Outcome { Fine = 0, CommandFailed = 1, BadUsage = 2, NotStarted = 3, ProgramFailed = 4, TimedOut = 5 };
+enum class Outcome {
+    Fine = 0,
+    CommandFailed = 1,
+    BadUsage = 2,
+    NotStarted = 3,
+    ProgramFailed = 4,
+    TimedOut = 5
+};
 
 class Session {
 public:

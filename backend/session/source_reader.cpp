@@ -11,9 +11,10 @@ namespace rankdbg::session {
 Result<SourceText> readSource(const std::string& path, int first, int last) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) {
-        return fail(fmt::format("The source file {} is not on {}. Put it back there, or build the program again "
-                                "where its sources are now.",
-                                path, io::hostName()));
+        return fail(
+            fmt::format("The source file {} is not on {}. Put it back there, or build the program again "
+                        "where its sources are now.",
+                        path, io::hostName()));
     }
     const auto text = io::readFile(path);
     if (!text) {

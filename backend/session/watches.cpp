@@ -25,7 +25,8 @@ Result<> Watches::remove(const std::vector<WatchId>& numbers) {
         }
     }
     std::erase_if(watches_, [&](const auto& watch) {
-        return numbers.empty() ? watch.first.value != 0 : std::ranges::find(numbers, watch.first) != numbers.end();
+        return numbers.empty() ? watch.first.value != 0
+                               : std::ranges::find(numbers, watch.first) != numbers.end();
     });
     return {};
 }

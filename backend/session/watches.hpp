@@ -31,6 +31,7 @@ private:
 };
 
 // What $rank, $size or $host is on each rank, whatever its state. Nothing for another expression.
-std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size, const Answers& hosts);
+std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size,
+                                  const Answers& hosts);
 
 } // namespace rankdbg::session

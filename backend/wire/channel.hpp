@@ -22,7 +22,8 @@ public:
         std::function<void(bool)> onCongested;
     };
 
-    Channel(io::Loop& loop, Listener listener) : loop_(loop), listener_(std::move(listener)), heartbeat_(loop) {}
+    Channel(io::Loop& loop, Listener listener)
+        : loop_(loop), listener_(std::move(listener)), heartbeat_(loop) {}
 
     // Messages sent meanwhile wait. A failure goes to onLost.
     Task<> open(Contact contact, up::Hello hello);

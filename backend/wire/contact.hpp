@@ -19,7 +19,9 @@ struct Contact {
     bool attached = false; // the job is the user's own, and must survive the session
     std::optional<std::string> logDirectory;
 };
-BOOST_DESCRIBE_STRUCT(Contact, (), (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll, attached, logDirectory))
+BOOST_DESCRIBE_STRUCT(Contact, (),
+                      (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll,
+                       attached, logDirectory))
 
 Result<> writeContact(const std::string& path, const Contact& contact);
 Result<Contact> readContact(const std::string& path);

@@ -31,11 +31,11 @@ public:
         SSL_CTX_set_psk_server_callback(native, [](SSL* ssl, const char*, unsigned char* key, unsigned room) {
             return copyKey(ssl, key, room);
         });
-        SSL_CTX_set_psk_client_callback(
-            native, [](SSL* ssl, const char*, char* name, unsigned nameRoom, unsigned char* key, unsigned room) {
-                name[identity.copy(name, nameRoom - 1)] = '\0';
-                return copyKey(ssl, key, room);
-            });
+        SSL_CTX_set_psk_client_callback(native, [](SSL* ssl, const char*, char* name, unsigned nameRoom,
+                                                   unsigned char* key, unsigned room) {
+            name[identity.copy(name, nameRoom - 1)] = '\0';
+            return copyKey(ssl, key, room);
+        });
     }
 
     asio::ssl::context context{asio::ssl::context::tlsv13};
@@ -264,7 +264,8 @@ Task<Result<std::shared_ptr<Link>>> connect(io::Loop& loop, const Destination& d
                 race->drop(address, error == asio::error::operation_aborted ? "no answer" : error.message());
                 return;
             }
-            ::setsockopt(link->socket().native_handle(), IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
+            ::setsockopt(link->socket().native_handle(), IPPROTO_TCP, TCP_USER_TIMEOUT, &patience,
+                         sizeof patience);
             link->handshake(asio::ssl::stream_base::client, [race, link, address](const Result<>& proved) {
                 if (!proved) {
                     race->drop(address, proved.error().message);

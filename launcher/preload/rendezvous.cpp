@@ -121,7 +121,8 @@ void hold(int socket, handshake::Introduction& introduction) {
     ::prctl(PR_SET_PTRACER, welcome.agentPid, 0, 0, 0);
 
     introduction.thread = static_cast<int>(::syscall(SYS_gettid));
-    std::strncpy(introduction.world.data(), variable(handshake::worldVariable), introduction.world.size() - 1);
+    std::strncpy(introduction.world.data(), variable(handshake::worldVariable),
+                 introduction.world.size() - 1);
     std::array<int, 2> out{-1, -1};
     std::array<int, 2> err{-1, -1};
     const bool canLabel = ::fcntl(STDOUT_FILENO, F_GETFD) >= 0 && ::fcntl(STDERR_FILENO, F_GETFD) >= 0 &&

@@ -12,20 +12,21 @@ namespace rankdbg::launcher {
 using namespace std::chrono_literals;
 
 Supervisor::Supervisor(io::Loop& loop, const wire::Contact& contact)
-    : loop_(loop), channel_(loop, {.onMessage =
-                                       [this](wire::Down message) {
-                                           if (auto* start = std::get_if<wire::down::Run>(&message)) {
-                                               run(std::move(*start));
-                                           } else if (auto* stop = std::get_if<wire::down::End>(&message)) {
-                                               stop->detach ? detach() : static_cast<void>(end(0));
-                                           }
-                                       },
-                                   .onLost =
-                                       [this](const std::string& reason) {
-                                           io::writeAll(STDERR_FILENO, "rankdbg: " + reason + " Ending the job.\n");
-                                           end(1);
-                                       },
-                                   .onCongested = [this](bool congested) { setCongested(congested); }}) {
+    : loop_(loop),
+      channel_(loop, {.onMessage =
+                          [this](wire::Down message) {
+                              if (auto* start = std::get_if<wire::down::Run>(&message)) {
+                                  run(std::move(*start));
+                              } else if (auto* stop = std::get_if<wire::down::End>(&message)) {
+                                  stop->detach ? detach() : static_cast<void>(end(0));
+                              }
+                          },
+                      .onLost =
+                          [this](const std::string& reason) {
+                              io::writeAll(STDERR_FILENO, "rankdbg: " + reason + " Ending the job.\n");
+                              end(1);
+                          },
+                      .onCongested = [this](bool congested) { setCongested(congested); }}) {
     // Orphans, such as the agent and ranks whose launcher died, become our children and so can be found.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (const int signal : {SIGTERM, SIGHUP, SIGINT}) {
@@ -71,9 +72,11 @@ void Supervisor::startLauncher(const wire::down::Run& run) {
     }
     launcher_ = *pid;
     output_[0].emplace(
-        loop_, std::move(out.read), [this](std::string_view bytes) { forward(Stream::Stdout, bytes); }, nullptr);
+        loop_, std::move(out.read), [this](std::string_view bytes) { forward(Stream::Stdout, bytes); },
+        nullptr);
     output_[1].emplace(
-        loop_, std::move(err.read), [this](std::string_view bytes) { forward(Stream::Stderr, bytes); }, nullptr);
+        loop_, std::move(err.read), [this](std::string_view bytes) { forward(Stream::Stderr, bytes); },
+        nullptr);
     loop_.onChildExit(*pid, [this, pid = *pid](int status) { launcherEnded(pid, status); });
 }
 

@@ -57,10 +57,11 @@ Task<CommandResult> execute(Call call, command::Break command) {
     result.breakpoints.emplace().push_back(*added.breakpoint);
     if (!added.whyPending.empty()) {
         const auto suggestion = co_await suggestLocation(call, *location);
-        result.message = fmt::format("{}{} The breakpoint is pending: it takes effect if a library brings that "
-                                     "location. Otherwise `delete {}`, and check the spelling and that the code "
-                                     "was compiled with -g.",
-                                     added.whyPending, suggestion, added.breakpoint->number.value);
+        result.message =
+            fmt::format("{}{} The breakpoint is pending: it takes effect if a library brings that "
+                        "location. Otherwise `delete {}`, and check the spelling and that the code "
+                        "was compiled with -g.",
+                        added.whyPending, suggestion, added.breakpoint->number.value);
     }
     co_return result;
 }
@@ -72,7 +73,8 @@ Task<CommandResult> execute(Call call, command::Delete command) {
 
 Task<CommandResult> execute(Call call, command::Enable command) {
     if (call.chosen && call.ranks != call.engine.table.all()) {
-        co_return failed(Error{"A breakpoint is on or off for all its ranks. `on SET delete` takes ranks from it."});
+        co_return failed(
+            Error{"A breakpoint is on or off for all its ranks. `on SET delete` takes ranks from it."});
     }
     co_return outcomeOf(co_await call.engine.breakpoints.enable(command.breakpoints, command.enabled));
 }
@@ -83,8 +85,9 @@ Task<CommandResult> execute(Call call, command::Ignore command) {
     }
     const wire::Query query = command;
     co_await call.engine.fleet.ask(call.ranks, query);
-    CommandResult result{.message = fmt::format("Each of {} will pass breakpoint {} the next {} time(s).",
-                                                call.ranks.describe(), command.breakpoint.value, command.count)};
+    CommandResult result{.message =
+                             fmt::format("Each of {} will pass breakpoint {} the next {} time(s).",
+                                         call.ranks.describe(), command.breakpoint.value, command.count)};
     co_return result;
 }
 

@@ -27,10 +27,12 @@ Task<Names> programNames(Call call, std::string word, bool location) {
     Names names = location ? Names() : Names{"$rank", "$size", "$host"};
     if (!stopped.empty() && !word.empty()) {
         const wire::Query query = wire::query::Complete{word, location};
-        const auto found = co_await call.engine.fleet.ask(RankSet(stopped.front()), query, io::Duration(2000));
+        const auto found =
+            co_await call.engine.fleet.ask(RankSet(stopped.front()), query, io::Duration(2000));
         for (const auto& name : found.names) {
             const auto colons = name.rfind("::", name.find('('));
-            names.push_back(name.starts_with(word) || colons == std::string::npos ? name : name.substr(colons + 2));
+            names.push_back(name.starts_with(word) || colons == std::string::npos ? name
+                                                                                  : name.substr(colons + 2));
         }
     }
     co_return names;

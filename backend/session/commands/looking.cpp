@@ -26,7 +26,8 @@ Task<std::optional<std::string>> adviseOnUnknownName(Call call, Group<Answer> fa
     for (const auto& variable : locals.variables) {
         names.push_back(variable.name);
     }
-    co_return std::string(trim(suggest(parts[1], names) + " `info locals` lists this frame's variables; `up` goes to its caller."));
+    co_return std::string(trim(suggest(parts[1], names) +
+                               " `info locals` lists this frame's variables; `up` goes to its caller."));
 }
 
 Task<CommandResult> withAdvice(Call call, Answers groups) {
@@ -65,7 +66,8 @@ Task<CommandResult> execute(Call call, command::SelectFrame command) {
 Task<CommandResult> execute(Call call, command::Print command) {
     Engine& engine = call.engine;
     if (command.format && (command.format->size() != 1 || command.format->find_first_of("xduotacfsz") != 0)) {
-        co_return failed(Error{fmt::format("/{} is not a format. Use one of x d u o t a c f s z.", *command.format)});
+        co_return failed(
+            Error{fmt::format("/{} is not a format. Use one of x d u o t a c f s z.", *command.format)});
     }
     const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
     if (stopped == call.ranks && !command.format) {
@@ -79,7 +81,8 @@ Task<CommandResult> execute(Call call, command::Print command) {
 }
 
 Task<CommandResult> execute(Call call, command::Assert command) {
-    const wire::Query query = wire::query::Evaluate{.expression = command.expression, .calls = true, .truth = true};
+    const wire::Query query =
+        wire::query::Evaluate{.expression = command.expression, .calls = true, .truth = true};
     auto result = fromGroups((co_await askStopped(call, query)).groups);
     RankSet failing;
     for (const auto& [ranks, answer] : *result.groups) {

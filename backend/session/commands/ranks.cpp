@@ -20,7 +20,8 @@ Task<CommandResult> execute(Call call, command::NameGroup command) {
     auto& names = call.engine.names;
     if (command.group) {
         const auto ranks = names.resolve(command.set.value_or(""));
-        if (const auto defined = ranks ? names.define(*command.group, *ranks) : fail(ranks.error()); !defined) {
+        if (const auto defined = ranks ? names.define(*command.group, *ranks) : fail(ranks.error());
+            !defined) {
             co_return failed(defined.error());
         }
     }
@@ -37,7 +38,8 @@ Task<CommandResult> execute(Call call, command::NameGroup command) {
 }
 
 Task<CommandResult> execute(Call call, command::Status /*command*/) {
-    CommandResult result{.message = call.engine.job.summary(), .groups = call.engine.table.status(call.ranks)};
+    CommandResult result{.message = call.engine.job.summary(),
+                         .groups = call.engine.table.status(call.ranks)};
     co_return result;
 }
 

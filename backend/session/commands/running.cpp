@@ -13,7 +13,8 @@ Task<> await(Call call, bool untilHit, bool brief, CommandResult& result) {
     Engine& engine = call.engine;
     const auto running = [&] { return call.ranks & engine.table.in(RankState::Running); };
     const auto done = [&] {
-        return engine.control.settled() && (running().empty() || (untilHit && engine.control.hit().intersects(call.ranks)));
+        return engine.control.settled() &&
+               (running().empty() || (untilHit && engine.control.hit().intersects(call.ranks)));
     };
     brief = brief && !engine.options.batch;
     const auto limit = brief ? std::optional<io::Duration>(2s) : engine.options.timeout;

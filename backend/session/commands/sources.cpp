@@ -38,9 +38,10 @@ Task<CommandResult> listPlaces(Call call) {
     RankSet unlisted;
     for (const auto& [ranks, answer] : merger.take()) {
         const Place& place = answer.place;
-        auto source = place.path && place.line
-                          ? around(*place.path, *place.line)
-                          : fail(answer.error.value_or("This frame has no debug information. Compile it with -g."));
+        auto source =
+            place.path && place.line
+                ? around(*place.path, *place.line)
+                : fail(answer.error.value_or("This frame has no debug information. Compile it with -g."));
         if (!source) {
             result.groups->push_back({ranks, Answer::failure(source.error().message)});
         } else if (result.sources->size() == mostPlaces) {
@@ -111,7 +112,8 @@ Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> 
         co_return locationOf(call.engine.listed->path, *number);
     }
     const auto place = co_await currentPlace(call);
-    co_return place.map([&](const Place& here) { return locationOf(*here.path, (relative ? *here.line : 0) + *number); });
+    co_return place.map(
+        [&](const Place& here) { return locationOf(*here.path, (relative ? *here.line : 0) + *number); });
 }
 
 Task<CommandResult> execute(Call call, command::List command) {
@@ -124,8 +126,10 @@ Task<CommandResult> execute(Call call, command::List command) {
         co_return co_await listPlaces(call);
     }
     const auto comma = command.location->rfind(',');
-    const auto last = comma == std::string::npos ? std::nullopt : parseInt(trim(command.location->substr(comma + 1)));
-    const auto location = co_await resolveLocation(call, command.location->substr(0, last ? comma : std::string::npos));
+    const auto last =
+        comma == std::string::npos ? std::nullopt : parseInt(trim(command.location->substr(comma + 1)));
+    const auto location =
+        co_await resolveLocation(call, command.location->substr(0, last ? comma : std::string::npos));
     if (!location) {
         co_return failed(location.error());
     }

@@ -1,0 +1,6 @@
+if(NOT TARGET rankdbg_test_support)
+    return()
+endif()
+rankdbg_test(e2e_tests
+    SOURCES control_test.cpp
+    USES rankdbg_test_support rankdbg_test_cluster)

@@ -1,0 +1,55 @@
+# The programs that tests debug. Lines are found by their `mark: NAME` comments.
+if(NOT MPI_C_FOUND OR NOT MPI_Fortran_FOUND)
+    message(STATUS "Not building the end-to-end tests: they need a Fortran compiler and MPI")
+    return()
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_target(test_programs)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# test_program(NAME SOURCE... [USES ...]): built with the default MPI, -g and -O0.
+function(test_program name)
+    cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+    add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+    rankdbg_debuggee(${name})
+    set(language C)
+    if(ARG_UNPARSED_ARGUMENTS MATCHES "\\.f(90)?$")
+        set(language Fortran)
+    endif()
+    target_compile_definitions(${name} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+    target_link_libraries(${name} PRIVATE MPI::MPI_${language} ${ARG_USES})
+    add_dependencies(test_programs ${name})
+endfunction()
+
+# wrapped_program(NAME COMPILER SOURCE [FLAG...]): built by an MPI's own compiler, if that is installed.
+function(wrapped_program name compiler source)
+    find_program(wrapper_${compiler} ${compiler})
+    if(NOT wrapper_${compiler})
+        return()
+    endif()
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.modules)
+    file(MAKE_DIRECTORY ${folder})
+    # Debian's mpif90.mpich adds -O2 of its own.
+    add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name} DEPENDS ${source} WORKING_DIRECTORY ${folder}
+        COMMAND ${wrapper_${compiler}} -g -O0 ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${ARGN}
+                -o ${CMAKE_CURRENT_BINARY_DIR}/${name} VERBATIM)
+    add_custom_target(build_${name} DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_dependencies(test_programs build_${name})
+endfunction()
+
+test_program(ring ring.c)
+wrapped_program(ring_mpich mpicc.mpich ring.c)
+wrapped_program(ring_nodebug mpicc ring.c -g0)
+test_program(threads threads.c USES OpenMP::OpenMP_C)
+test_program(loader loader.cpp USES ${CMAKE_DL_LIBS} linked)
+test_program(keywords keywords.f90)
+foreach(binding mpifh usempi f08)
+    wrapped_program(binding_${binding} mpif90 binding.F90 -DBINDING_${binding})
+    wrapped_program(binding_${binding}_mpich mpif90.mpich binding.F90 -DBINDING_${binding})
+endforeach()
+
+add_library(linked SHARED linked.c)
+add_library(plugin MODULE plugin.c)
+set_target_properties(linked plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+rankdbg_debuggee(linked plugin)
+add_dependencies(test_programs plugin)

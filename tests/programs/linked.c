@@ -1,0 +1,3 @@
+int linkedTwice(int n) {
+    return 2 * n; /* mark: linked */
+}

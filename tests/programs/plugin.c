@@ -1,0 +1,3 @@
+int pluginThrice(int n) {
+    return 3 * n; /* mark: plugin */
+}
