@@ -14,6 +14,9 @@ Breakpoints::Entry* Breakpoints::find(BreakpointId id) const {
 void Breakpoints::changed(const mi::Breakpoint& breakpoint) {
     for (const auto& [id, entry] : entries_) {
         if (entry->inGdb && entry->inGdb->number == breakpoint.number) {
+            const auto address = [](const mi::BreakpointSite& site) { return site.at.address; };
+            entry->shifting = entry->shifting ||
+                              !std::ranges::equal(entry->inGdb->sites, breakpoint.sites, {}, address, address);
             entry->inGdb->sites = breakpoint.sites;
             switchSites(entry);
             return;
@@ -117,9 +120,8 @@ int Breakpoints::hits(BreakpointId id, Rank rank) const {
 std::vector<int> Breakpoints::sitesToSwitch(const Entry& entry, bool on) const {
     std::vector<int> indices;
     for (const auto& site : entry.inGdb ? entry.inGdb->sites : std::vector<mi::BreakpointSite>()) {
-        // A process that is no rank yet keeps its sites on: it may become one, and must then stop at main.
         const auto owner = ranks_.find(site.inferior);
-        const bool wanted = owner == ranks_.end() || entry.armedFor(owner->second);
+        const bool wanted = entry.shifting || owner == ranks_.end() || entry.armedFor(owner->second);
         if (wanted == on && site.enabled != on) {
             indices.push_back(site.index);
         }
@@ -138,8 +140,8 @@ Task<> Breakpoints::sync(BreakpointId id) {
     return synced.task();
 }
 
-// Sites are switched off only for speed. A library may renumber them under a command of ours, so this
-// reads them back until they are as wanted.
+// Sites are switched off only for speed, and by number. A library that brings or takes a site renumbers the
+// others, even under a command of ours. So this reads them back, and once they shift they all stay on.
 Task<> Breakpoints::switchSites(std::shared_ptr<Entry> entry) {
     if (std::exchange(entry->syncing, true)) {
         co_return;

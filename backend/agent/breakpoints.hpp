@@ -50,6 +50,7 @@ private:
         std::set<Rank> retired;
         std::vector<Promise<>> awaitingSync;
         bool syncing = false;
+        bool shifting = false; // its sites have changed since it was set
 
         [[nodiscard]] bool armedFor(Rank rank) const;
     };
