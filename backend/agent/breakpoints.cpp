@@ -15,8 +15,8 @@ void Breakpoints::changed(const mi::Breakpoint& breakpoint) {
     for (const auto& [id, entry] : entries_) {
         if (entry->inGdb && entry->inGdb->number == breakpoint.number) {
             const auto address = [](const mi::BreakpointSite& site) { return site.at.address; };
-            entry->shifting = entry->shifting ||
-                              !std::ranges::equal(entry->inGdb->sites, breakpoint.sites, {}, address, address);
+            entry->shifting = entry->shifting || !std::ranges::equal(entry->inGdb->sites, breakpoint.sites,
+                                                                     {}, address, address);
             entry->inGdb->sites = breakpoint.sites;
             switchSites(entry);
             return;
