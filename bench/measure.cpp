@@ -1,0 +1,119 @@
+#include "bench/measure.hpp"
+
+#include "io/descendants.hpp"
+#include "io/files.hpp"
+#include "io/process.hpp"
+#include "io/streams.hpp"
+#include "model/json.hpp"
+#include "model/text.hpp"
+
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <poll.h>
+#include <sys/wait.h>
+
+namespace rankdbg::bench {
+namespace {
+
+constexpr const char* markVariable = "RANKDBG_BENCH";
+
+} // namespace
+
+std::map<std::string, void (*)()>& benchmarks() {
+    static std::map<std::string, void (*)()> all;
+    return all;
+}
+
+double secondsOf(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values.at(values.size() / 2);
+}
+
+Run::Run(const Words& argv) {
+    auto input = io::makePipe();
+    auto output = io::makePipe();
+    const auto pid = io::spawn({.argv = argv,
+                                .environment = {{markVariable, std::to_string(::getpid())}},
+                                .descriptors = {{0, input.read.get()}, {1, output.write.get()}}});
+    if (!pid) {
+        throw std::runtime_error(pid.error().message);
+    }
+    input_ = std::move(input.write);
+    output_ = std::move(output.read);
+}
+
+Run::~Run() {
+    // Politely first, so that a launcher removes its files.
+    io::signalDescendants(SIGTERM);
+    for (int ticks = 0; io::hasDescendants(); ++ticks) {
+        if (ticks > 250) {
+            io::signalDescendants(SIGKILL);
+        }
+        ::poll(nullptr, 0, 20);
+    }
+    while (::waitpid(-1, nullptr, WNOHANG) > 0) {
+    }
+}
+
+void Run::send(const std::string& line) {
+    io::writeAll(input_.get(), line + '\n');
+}
+
+bool Run::read() {
+    std::array<char, 65536> buffer{};
+    const auto count = ::read(output_.get(), buffer.data(), buffer.size());
+    unread_.append(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    return count > 0;
+}
+
+std::string Run::awaitLine(const std::string& text) {
+    for (;;) {
+        for (auto end = unread_.find('\n'); end != std::string::npos; end = unread_.find('\n')) {
+            auto line = unread_.substr(0, end);
+            unread_.erase(0, end + 1);
+            if (line.find(text) != std::string::npos) {
+                return line;
+            }
+        }
+        if (!read()) {
+            throw std::runtime_error("The command ended before it wrote " + text);
+        }
+    }
+}
+
+std::string Run::request(const std::string& command) {
+    send(encodeRequest(1, command));
+    auto result = awaitLine(R"({"type":"result")");
+    if (result.find(R"("ok":true)") == std::string::npos) {
+        throw std::runtime_error(result);
+    }
+    return result;
+}
+
+void Run::awaitEnd() {
+    while (read()) {
+    }
+}
+
+double megabytesOf(const Words& names) {
+    const auto mark = std::string(markVariable) + '=' + std::to_string(::getpid()) + '\0';
+    double kilobytes = 0;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+        const auto file = [&](const char* name) { return io::readFile(entry.path() / name).value_or(""); };
+        if (std::ranges::find(names, trim(file("comm"))) != names.end() &&
+            file("environ").find(mark) != std::string::npos) {
+            const auto sizes = file("smaps_rollup");
+            kilobytes += std::stod(sizes.substr(sizes.find("\nPss:") + 5));
+        }
+    }
+    return kilobytes / 1024;
+}
+
+} // namespace rankdbg::bench
