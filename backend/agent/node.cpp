@@ -75,7 +75,13 @@ Task<Result<DebuggedRank*>> Node::attach(Identity identity, Seat seat) {
     }
     auto& rank = seat.gdb->add(identity, *inferior);
     ranks_[identity.rank] = &rank;
+    // One at a time in each GDB: with attaches overlapping, GDB 13 never reported some main threads' stops.
+    const Promise<> turnOver;
+    if (auto earlier = std::exchange(lastAttach_[seat.gdb], turnOver.task())) {
+        co_await *earlier;
+    }
     const auto attached = co_await rank.attach();
+    turnOver.resolve();
     if (!attached) {
         rank.lost(attached.error().message);
     }

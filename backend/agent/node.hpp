@@ -39,6 +39,7 @@ private:
     OutputRelay output_;
     ChangeReporter reporter_;
     std::vector<std::unique_ptr<SharedGdb>> gdbs_;
+    std::map<SharedGdb*, std::optional<Task<>>> lastAttach_;
     std::map<Rank, DebuggedRank*> ranks_;
     std::set<std::shared_ptr<Visitor>> visitors_;
     std::vector<OpenClaim> unsent_;
