@@ -10,7 +10,8 @@ namespace rankdbg::gui {
 namespace {
 
 // Every other option of rankdbg takes a value.
-constexpr std::array<std::string_view, 5> flags = {"--batch", "--json", "--help", "-h", "--version"};
+constexpr auto flags = std::to_array<std::string_view>(
+    {"--batch", "-batch", "--command-reference", "--help", "-h", "--json", "--listen-all", "--version"});
 
 // The host's shell must see a leading "~/" unquoted, since only it knows the home folder.
 std::string quoteRemotePath(const std::string& path) {

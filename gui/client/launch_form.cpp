@@ -45,6 +45,13 @@ constexpr auto savedFields = std::to_array<NamedField>({{"host", &LaunchForm::ho
                                                         {"stop", &LaunchForm::stop},
                                                         {"options", &LaunchForm::options}});
 
+std::string_view usualSpelling(std::string_view option) {
+    if (option == "--ntasks" || option == "-np") {
+        return "-n";
+    }
+    return option == "--nodes" ? "-N" : option;
+}
+
 QString expandHome(const QString& path) {
     return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
 }
@@ -91,8 +98,10 @@ Problem checkPlaces(const LaunchForm& form) {
         return FormProblem{&LaunchForm::folder, "There is no folder " + form.folder + "."};
     }
     if (form.wholeLine) {
-        return form.line.isEmpty() ? Problem({&LaunchForm::line, "Type the line that starts your job."})
-                                   : std::nullopt;
+        const bool hasScript = form.options.contains("--script") || form.options.contains("--config");
+        return form.line.isEmpty() && !hasScript
+                   ? Problem({&LaunchForm::line, "Type the line that starts your job."})
+                   : std::nullopt;
     }
     if (form.program.isEmpty()) {
         return FormProblem{&LaunchForm::program, "Choose the program to debug."};
@@ -173,7 +182,7 @@ LaunchForm toForm(const Launch& launch) {
     auto [options, rest] = splitArguments(launch.arguments);
     Words others;
     for (const auto& option : options) {
-        const auto* known = std::ranges::find(optionFields, option.name, &NamedField::name);
+        const auto* known = std::ranges::find(optionFields, usualSpelling(option.name), &NamedField::name);
         if (known != optionFields.end()) {
             form.*(known->field) = QString::fromStdString(option.value);
         } else {

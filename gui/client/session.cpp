@@ -59,7 +59,7 @@ void Session::end() {
 
 void Session::perform(const Request& request, QObject* receiver, Connection::Reply reply) {
     Q_EMIT performing();
-    connection_.send(request, [this, reply = guarded(receiver, std::move(reply))](const auto& result) {
+    ask(request, this, [this, reply = guarded(receiver, std::move(reply))](const auto& result) {
         if (const auto failure = failureOf(result); !failure.isEmpty()) {
             report(result.ok ? Severity::Warning : Severity::Error, failure);
         }
@@ -68,7 +68,15 @@ void Session::perform(const Request& request, QObject* receiver, Connection::Rep
 }
 
 void Session::ask(const Request& request, QObject* receiver, Connection::Reply reply) {
-    connection_.send(request, guarded(receiver, std::move(reply)));
+    const bool breaking = std::holds_alternative<command::Break>(request.command);
+    connection_.send(request,
+                     [this, breaking, reply = guarded(receiver, std::move(reply))](const auto& result) {
+                         // A mistyped location is accepted as pending, and only this message says so.
+                         if (breaking && result.ok && result.message) {
+                             report(Severity::Warning, text(*result.message));
+                         }
+                         reply(result);
+                     });
 }
 
 void Session::receive(const Event& event) {
@@ -116,6 +124,9 @@ void Session::announce(const Event& event) {
                        if (!news.exit.clean()) {
                            report(Severity::Warning,
                                   statusSentence(news.ranks, {RankState::Exited, {}, news.exit}) + '.');
+                       }
+                       if (picture_.inState(RankState::Exited) == picture_.ranks) {
+                           report(Severity::Info, "Every rank has exited.");
                        }
                    },
                    [&](const event::Lost& news) {

@@ -19,7 +19,8 @@ LocalsDock::LocalsDock(Session& session, Inspector& inspector) : QDockWidget("Lo
     const int digit = fontMetrics().horizontalAdvance('0');
     tree->header()->setStretchLastSection(false);
     tree->header()->setSectionResizeMode(LocalsModel::Value, QHeaderView::Stretch);
-    tree->setColumnWidth(LocalsModel::Name, 13 * digit);
+    tree->setColumnWidth(LocalsModel::Name, 11 * digit);
+    tree->setTextElideMode(Qt::ElideMiddle); // a number must not lose its exponent
     tree->setColumnWidth(LocalsModel::Ranks, 7 * digit);
     fillDock(this, tree);
 

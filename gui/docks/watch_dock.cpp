@@ -21,6 +21,7 @@ WatchDock::WatchDock(Session& session)
     table_->setSelectionBehavior(QAbstractItemView::SelectItems);
     table_->horizontalHeader()->setStretchLastSection(false);
     table_->horizontalHeader()->setDefaultSectionSize(6 * fontMetrics().horizontalAdvance('0'));
+    table_->setTextElideMode(Qt::ElideMiddle); // a number must not lose its exponent
     field_->setPlaceholderText("Watch an expression");
     remove_->setToolTip("Remove the selected watch (Del)");
     fillDock(this, table_, {field_, toolButton(add_), toolButton(remove_)});
@@ -70,7 +71,7 @@ void WatchDock::fitColumns() {
     for (int column = 0; column < header->count(); ++column) {
         const int wanted = std::max(view->sizeHintForColumn(column), header->sectionSizeHint(column)) + digit;
         // Columns only grow, so that the table holds still from step to step and keeps the user's widths.
-        header->resizeSection(column, std::max(header->sectionSize(column), std::min(wanted, 22 * digit)));
+        header->resizeSection(column, std::max(header->sectionSize(column), std::min(wanted, 25 * digit)));
     }
 }
 

@@ -9,21 +9,23 @@
 namespace rankdbg::gui {
 namespace {
 
+using Points = QList<QPointF>;
+
 // Draws on a grid of 16 by 16.
 class Pen {
 public:
     Pen(QPainter& painter, bool enabled) : painter_(&painter), enabled_(enabled) {}
 
-    void line(QColor color, const QPolygonF& points, double width = 1.6) {
+    void line(QColor color, const Points& points, double width = 1.6) {
         stroke(color, width);
-        painter_->drawPolyline(points);
+        painter_->drawPolyline(QPolygonF(points));
     }
-    void shape(QColor color, const QPolygonF& points) {
+    void shape(QColor color, const Points& points) {
         stroke(color, 1);
         painter_->setBrush(shade(color));
-        painter_->drawPolygon(points);
+        painter_->drawPolygon(QPolygonF(points));
     }
-    void box(QColor color, const QRectF& rect) { shape(color, rect); }
+    void box(QColor color, const QRectF& rect) { shape(color, QPolygonF(rect)); }
     void disc(QColor color, QPointF centre = {8, 8}, double radius = 5.5) {
         painter_->setPen(Qt::NoPen);
         painter_->setBrush(shade(color));
@@ -47,7 +49,7 @@ private:
 };
 
 void draw(Pen pen, Glyph glyph) {
-    const QPolygonF arrow({{2, 6}, {8, 6}, {8, 3}, {13.5, 8}, {8, 13}, {8, 10}, {2, 10}, {2, 6}});
+    const Points arrow({{2, 6}, {8, 6}, {8, 3}, {13.5, 8}, {8, 13}, {8, 10}, {2, 10}, {2, 6}});
     switch (glyph) {
     case Glyph::Application:
         pen.disc(color::accent, {4.3, 4.3}, 3.2);
@@ -56,19 +58,18 @@ void draw(Pen pen, Glyph glyph) {
         pen.disc(color::danger, {11.7, 11.7}, 3.2);
         break;
     case Glyph::Launch:
-        pen.line(color::muted, QRectF(1.5, 2.5, 13, 11), 1.2);
-        pen.shape(color::accent, {{{6.2, 5.5}, {10.5, 8}, {6.2, 10.5}}});
+        pen.line(color::muted, QPolygonF(QRectF(1.5, 2.5, 13, 11)), 1.2);
+        pen.shape(color::accent, {{6.2, 5.5}, {10.5, 8}, {6.2, 10.5}});
         break;
     case Glyph::Again:
         pen.arc(color::running, {3, 3.3, 10, 10}, 50, 290);
-        pen.shape(color::running, {{{13.3, 2.6}, {13.3, 6.3}, {9.6, 6.3}}});
+        pen.shape(color::running, {{13.3, 2.6}, {13.3, 6.3}, {9.6, 6.3}});
         break;
     case Glyph::Open:
-        pen.line(color::muted, {{{1.5, 3}, {6, 3}, {7.5, 5}, {14.5, 5}, {14.5, 13}, {1.5, 13}, {1.5, 3}}},
-                 1.3);
+        pen.line(color::muted, {{1.5, 3}, {6, 3}, {7.5, 5}, {14.5, 5}, {14.5, 13}, {1.5, 13}, {1.5, 3}}, 1.3);
         break;
     case Glyph::Continue:
-        pen.shape(color::running, {{{4, 3}, {13, 8}, {4, 13}}});
+        pen.shape(color::running, {{4, 3}, {13, 8}, {4, 13}});
         break;
     case Glyph::Pause:
         pen.box(color::stopped, {4.2, 3.5, 2, 9});
@@ -76,56 +77,56 @@ void draw(Pen pen, Glyph glyph) {
         break;
     case Glyph::Next:
         pen.arc(color::accent, {2, 3.5, 11.5, 11}, 20, 155);
-        pen.line(color::accent, {{{13.9, 3.8}, {13.4, 7.8}, {9.6, 7}}});
+        pen.line(color::accent, {{13.9, 3.8}, {13.4, 7.8}, {9.6, 7}});
         pen.disc(color::ink, {7.8, 12}, 2);
         break;
     case Glyph::Step:
-        pen.line(color::accent, {{{8, 1.5}, {8, 8.5}}});
-        pen.line(color::accent, {{{4.8, 5.6}, {8, 8.8}, {11.2, 5.6}}});
+        pen.line(color::accent, {{8, 1.5}, {8, 8.5}});
+        pen.line(color::accent, {{4.8, 5.6}, {8, 8.8}, {11.2, 5.6}});
         pen.disc(color::ink, {8, 13}, 2);
         break;
     case Glyph::Finish:
-        pen.line(color::accent, {{{8, 2}, {8, 9}}});
-        pen.line(color::accent, {{{4.8, 4.9}, {8, 1.7}, {11.2, 4.9}}});
+        pen.line(color::accent, {{8, 2}, {8, 9}});
+        pen.line(color::accent, {{4.8, 4.9}, {8, 1.7}, {11.2, 4.9}});
         pen.disc(color::ink, {8, 13}, 2);
         break;
     case Glyph::End:
         pen.box(color::danger, {3.7, 3.7, 8.6, 8.6});
         break;
     case Glyph::Add:
-        pen.line(color::ink, {{{8, 3.5}, {8, 12.5}}});
+        pen.line(color::ink, {{8, 3.5}, {8, 12.5}});
         [[fallthrough]];
     case Glyph::Remove:
-        pen.line(color::ink, {{{3.5, 8}, {12.5, 8}}});
+        pen.line(color::ink, {{3.5, 8}, {12.5, 8}});
         break;
     case Glyph::Close:
-        pen.line(color::muted, {{{4, 4}, {12, 12}}});
-        pen.line(color::muted, {{{12, 4}, {4, 12}}});
+        pen.line(color::muted, {{4, 4}, {12, 12}});
+        pen.line(color::muted, {{12, 4}, {4, 12}});
         break;
     case Glyph::Float:
-        pen.line(color::muted, QRectF(4, 4, 8, 8));
+        pen.line(color::muted, QPolygonF(QRectF(4, 4, 8, 8)));
         break;
     case Glyph::Waiting:
         pen.arc(color::muted, {3, 3, 10, 10});
-        pen.line(color::muted, {{{8, 5.5}, {8, 8}, {10, 9}}}, 1.2);
+        pen.line(color::muted, {{8, 5.5}, {8, 8}, {10, 9}}, 1.2);
         break;
     case Glyph::Exited:
-        pen.line(color::muted, {{{3.5, 8.5}, {6.5, 11.5}, {12.5, 4.5}}}, 1.8);
+        pen.line(color::muted, {{3.5, 8.5}, {6.5, 11.5}, {12.5, 4.5}}, 1.8);
         break;
     case Glyph::Crashed:
         pen.disc(color::danger, {8, 8}, 7);
-        pen.line(color::paper, {{{5.4, 5.4}, {10.6, 10.6}}});
-        pen.line(color::paper, {{{10.6, 5.4}, {5.4, 10.6}}});
+        pen.line(color::paper, {{5.4, 5.4}, {10.6, 10.6}});
+        pen.line(color::paper, {{10.6, 5.4}, {5.4, 10.6}});
         break;
     case Glyph::Breakpoint:
         pen.disc(color::danger);
         break;
     case Glyph::SingleBreakpoint:
-        pen.shape(color::danger, {{{8, 2.2}, {13.8, 8}, {8, 13.8}, {2.2, 8}}});
+        pen.shape(color::danger, {{8, 2.2}, {13.8, 8}, {8, 13.8}, {2.2, 8}});
         break;
     case Glyph::ConditionalBreakpoint: // drawn over one of the others
-        pen.line(color::paper, {{{6, 6.7}, {10, 6.7}}}, 1.2);
-        pen.line(color::paper, {{{6, 9.3}, {10, 9.3}}}, 1.2);
+        pen.line(color::paper, {{6, 6.7}, {10, 6.7}}, 1.2);
+        pen.line(color::paper, {{6, 9.3}, {10, 9.3}}, 1.2);
         break;
     case Glyph::IdleBreakpoint:
         pen.arc(color::muted, {3.3, 3.3, 9.4, 9.4});
@@ -139,11 +140,11 @@ void draw(Pen pen, Glyph glyph) {
     case Glyph::Info:
         pen.disc(color::accent, {8, 8}, 7);
         pen.disc(color::paper, {8, 4.7}, 1.1);
-        pen.line(color::paper, {{{8, 7.5}, {8, 11.5}}});
+        pen.line(color::paper, {{8, 7.5}, {8, 11.5}});
         break;
     case Glyph::Warning:
-        pen.shape(color::stopped, {{{8, 1.8}, {14.8, 14}, {1.2, 14}}});
-        pen.line(color::paper, {{{8, 6}, {8, 9.5}}});
+        pen.shape(color::stopped, {{8, 1.8}, {14.8, 14}, {1.2, 14}});
+        pen.line(color::paper, {{8, 6}, {8, 9.5}});
         pen.disc(color::paper, {8, 12}, 1);
         break;
     }

@@ -99,7 +99,7 @@ void applyStyle() {
     QApplication::setStyle(new Style);
     QPalette palette(color::window, color::window);
     palette.setColor(QPalette::Base, color::paper);
-    palette.setColor(QPalette::Disabled, QPalette::Base, color::title);
+    palette.setColor(QPalette::Disabled, QPalette::Base, color::window.darker(103));
     palette.setColor(QPalette::Highlight, color::accent);
     for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
         palette.setColor(role, color::ink);

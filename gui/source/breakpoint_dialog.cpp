@@ -33,7 +33,7 @@ void replaceBreakpoint(Session& session, const BreakpointInfo& old, const Reques
                 [&session, number = old.number, alive = QPointer(receiver),
                  reply = std::move(reply)](const auto& result) {
                     if (result.ok) {
-                        session.perform({command::Delete{{number}}});
+                        session.ask({command::Delete{{number}}}, &session, {});
                     }
                     if (alive) {
                         reply(result);

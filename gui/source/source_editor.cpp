@@ -102,6 +102,7 @@ void SourceEditor::setSource(const SourceText& source) {
     setMarginWidth(LineMargin, QString::number(lines()) + '0');
     loaded_ = true;
     reveal(wantedLine_);
+    centre(wantedLine_);
 }
 
 void SourceEditor::mark(const JobPicture& picture, const std::optional<Group<Place>>& frame) {
@@ -165,7 +166,13 @@ void SourceEditor::reveal(int line) {
     const auto shown = static_cast<int>(SendScintilla(SCI_LINESONSCREEN));
     const bool inView = line > top + context && line <= top + shown - context;
     setCursorPosition(std::min(line, lines()) - 1, 0);
-    setFirstVisibleLine(inView ? top : std::max(line - 1 - shown / 2, 0));
+    if (!inView) {
+        centre(line);
+    }
+}
+
+void SourceEditor::centre(int line) {
+    setFirstVisibleLine(std::max(line - 1 - static_cast<int>(SendScintilla(SCI_LINESONSCREEN)) / 2, 0));
 }
 
 int SourceEditor::cursorLine() const {

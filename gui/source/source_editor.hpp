@@ -36,6 +36,7 @@ protected:
     bool viewportEvent(QEvent* happened) override;
 
 private:
+    void centre(int line);
     void markBreakpoints(const JobPicture& picture);
     void markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame);
     [[nodiscard]] int lineAtHeight(int y) const;

@@ -27,7 +27,8 @@ public:
 
     void fit() {
         constexpr int mostLines = 8;
-        setFixedHeight(std::min(widget()->heightForWidth(width()), mostLines * fontMetrics().lineSpacing()));
+        setFixedHeight(
+            std::clamp(widget()->heightForWidth(width()), 0, mostLines * fontMetrics().lineSpacing()));
     }
 
 protected:
