@@ -1,0 +1,199 @@
+#include "cluster/cluster.hpp"
+#include "gui/client/wording.hpp"
+#include "model/text.hpp"
+#include "suites.hpp"
+#include "user.hpp"
+
+#include <QDir>
+#include <QScopeGuard>
+#include <QStandardPaths>
+#include <csignal>
+
+namespace rankdbg::gui {
+
+// Journeys through a private Slurm. The window stays here with its display; serve runs on the login node.
+class ClusterTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() {
+        const test::ClusterOptions options{.sshd = true};
+        if (const auto why = test::Cluster::whyUnavailable(options)) {
+            QSKIP(why->c_str());
+        }
+        cluster_.emplace(options);
+        folder_ = cluster_->workDirectory();
+        onLogin_ = folder_ + "/rankdbg";
+        writeScript(text(onLogin_), "exec " + shellJoin(cluster_->onLogin({rankdbgProgram})) + R"( "$@")");
+        const auto ssh = QStandardPaths::findExecutable("ssh").toStdString();
+        QVERIFY(QDir(text(folder_)).mkdir("bin"));
+        writeScript(text(folder_ + "/bin/ssh"), "exec " + shellJoin(cluster_->onLogin({ssh})) + R"( "$@")");
+        QVERIFY(QDir::setCurrent(text(folder_)));
+    }
+
+    void cleanupTestCase() {
+        QDir::setCurrent(QDir::rootPath());
+        cluster_.reset();
+    }
+
+    void submitBreakAndClose() {
+        User user({}, onLogin_);
+        user.type("program", text(exampleProgram));
+        user.press(Qt::Key_Down, {}, "scheduler");
+        user.type("rankCount", "8");
+        user.type("nodes", "2");
+        user.type("time", "30");
+        user.click("launch");
+        AWAIT(user.ranksAtCursor() == "0-7");
+        AWAIT(user.column("watches", 0).join(' ') == "0 1 2 3 4 5 6 7");
+        QCOMPARE(user.column("ranks", 3).front() + user.column("ranks", 3).back(), "node1node2");
+        const auto jobs = cluster_->queuedJobs();
+        QCOMPARE(jobs.size(), 1);
+        AWAIT(user.read("jobStatus").startsWith("Slurm job " + text(jobs.front()) + ": running, "));
+
+        // All-stop: rank 7 alone hits it, and nothing is left running.
+        user.chooseInLineMenu(lineOf("heat.f90", "call-relax"), "Set Breakpoint with Condition");
+        user.enter("condition", "step == 12 .and. rank == 7");
+        AWAIT(user.find("breakpointDialog") == nullptr);
+        user.press(Qt::Key_F5);
+        AWAIT(user.column("ranks", 1) == QStringList(7, "Stopped") + QStringList({"Breakpoint"}));
+        for (const auto* expression : {"nx", "step", "change"}) {
+            user.enter("newWatch", expression);
+        }
+        AWAIT(user.column("watches", 1).value(7) == "127" &&
+              user.column("watches", 2) == QStringList(8, "12"));
+        user.clickMargin(lineOf("heat.f90", "residual"));
+        AWAIT(user.column("breakpoints", 0).size() == 2);
+        AWAIT(user.column("stacks", 0).contains("MPI_Allreduce") && user.local("step") == "12");
+        AWAIT(!user.column("output", 1).filter("step 10 residual").isEmpty());
+        if (const auto path = qEnvironmentVariable("RANKDBG_SCREENSHOT"); !path.isEmpty()) {
+            QVERIFY(user.window().grab().save(path));
+        }
+        user.press(Qt::Key_F5);
+        AWAIT(user.ranksAt("heat.f90", "residual") == "0-7");
+        user.clickMargin(lineOf("heat.f90", "residual"));
+        AWAIT(user.column("breakpoints", 0).size() == 1);
+
+        // Single-stop: the others run on.
+        user.clickTool("Single-Stop");
+        user.clickCell("ranks", 2, 0);
+        AWAIT(user.read("focus") == "2");
+        user.chooseInLineMenu(lineOf("heat.f90", "relaxed"), "Set Breakpoint for rank 2");
+        user.clickTool("All");
+        AWAIT(user.read("focus") == "all" &&
+              user.column("breakpoints", 3) == QStringList(2, "Single-stop (default)"));
+        user.press(Qt::Key_F5);
+        AWAIT(user.ranksAt("heat.f90", "relaxed") == "2" && user.local("step") == "13");
+        QCOMPARE(user.column("ranks", 1).count("Running"), 7);
+
+        user.window().close();
+        AWAIT(!user.window().isVisible());
+        QVERIFY(cluster_->queuedJobs().empty());
+        AWAIT(cluster_->processesWith("rankdbg-example").empty() &&
+              cluster_->processesWith("rankdbg-agent").empty());
+    }
+
+    void aWaitingJobCanBeCancelledOrClosed() {
+        User user(submission({"--submit-arg=--hold"}), onLogin_);
+        AWAIT(user.read("startDetail").contains("JobHeld"));
+        QVERIFY(user.read("startTitle").endsWith("is waiting in the queue"));
+        user.click("cancelStart");
+        AWAIT(user.read("startTitle") == "The job was cancelled");
+        QVERIFY(cluster_->queuedJobs().empty());
+
+        user.clickTool("Run Again");
+        AWAIT(user.read("jobStatus").contains("pending"));
+        QCOMPARE(cluster_->queuedJobs().size(), 1);
+        user.window().close();
+        AWAIT(!user.window().isVisible());
+        QVERIFY(cluster_->queuedJobs().empty());
+    }
+
+    void theSchedulersRefusalShowsInPlace() {
+        User user(submission({"--partition", "nowhere"}), onLogin_);
+        AWAIT(user.read("startTitle") == "The job did not start");
+        QVERIFY2(user.read("bannerText").contains("nowhere"), qPrintable(user.describe()));
+    }
+
+    void aSignalEndsTheJob_data() { // NOLINT(readability-identifier-naming): Qt Test fixes the suffix.
+        QTest::addColumn<int>("number");
+        QTest::newRow("SIGTERM") << SIGTERM;
+        QTest::newRow("SIGHUP") << SIGHUP;
+        QTest::newRow("SIGINT") << SIGINT;
+        QTest::newRow("SIGKILL") << SIGKILL;
+    }
+
+    void aSignalEndsTheJob() {
+        QFETCH(int, number);
+        // The login node cannot reach our display.
+        QStringList command;
+        for (const auto& word :
+             cluster_->onLogin({"env", "QT_QPA_PLATFORM=offscreen", rankdbgProgram, "gui"})) {
+            command.append(text(word));
+        }
+        for (const auto& word : submission({})) {
+            command.append(text(word));
+        }
+        QProcess gui;
+        gui.start(command.front(), command.mid(1));
+        QVERIFY(waitUntil([&] { return !cluster_->processesWith("--interpreter").empty(); }));
+        QCOMPARE(cluster_->queuedJobs().size(), 1);
+
+        QCOMPARE(::kill(static_cast<pid_t>(gui.processId()), number), 0);
+        QVERIFY(waitUntil([&] { return gui.state() == QProcess::NotRunning; }));
+        if (number != SIGKILL) {
+            QCOMPARE(gui.exitCode(), 128 + number);
+            QVERIFY(cluster_->queuedJobs().empty());
+        }
+        QVERIFY(waitUntil([&] { return cluster_->queuedJobs().empty(); }));
+        QVERIFY(waitUntil([&] { return cluster_->processesWith("rankdbg-example").empty(); }));
+    }
+
+    void aSessionRunsThroughSsh() {
+        const auto path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+        qputenv("PATH", QByteArray::fromStdString(folder_) + "/bin:" + path);
+        // A login through ssh has none of this test's environment.
+        const auto remote = folder_ + "/rankdbg there";
+        std::string script = "exec env";
+        for (const auto& variable : QProcessEnvironment::systemEnvironment().toStringList()) {
+            if (variable.startsWith("OMPI_") || variable.startsWith("RANKDBG_STATE_DIR=")) {
+                script += ' ' + shellQuote(variable.toStdString());
+            }
+        }
+        writeScript(text(remote), script + ' ' + shellQuote(rankdbgProgram) + R"( "$@")");
+
+        User user(submission({"--remote", "login", "--remote-rankdbg", remote, "--remote-dir",
+                              folder_ + "/missing"}),
+                  "unused");
+        AWAIT(user.read("startTitle") == "The job did not start");
+        QVERIFY2(user.read("bannerText").contains("missing"), qPrintable(user.describe()));
+        user.click("editLaunch");
+        QCOMPARE(user.read("host"), "login");
+        user.enter("folder", text(folder_));
+        AWAIT(user.ranksAtCursor() == "0-1");
+        QCOMPARE(cluster_->queuedJobs().size(), 1);
+        user.window().close();
+        AWAIT(!user.window().isVisible());
+        QVERIFY(cluster_->queuedJobs().empty());
+    }
+
+private:
+    static Words submission(Words options) {
+        options.insert(options.end(), {"--submit", "slurm", "-n", "2", "--time", "5", exampleProgram});
+        return options;
+    }
+
+    std::optional<test::Cluster> cluster_;
+    std::string folder_;
+    std::string onLogin_;
+};
+
+int runClusterTests(const QStringList& arguments) {
+    ClusterTest tests;
+    return QTest::qExec(&tests, arguments);
+}
+
+} // namespace rankdbg::gui
+
+#include "cluster_test.moc"

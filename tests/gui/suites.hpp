@@ -1,0 +1,13 @@
+// Each runs one class of tests with Qt Test's own arguments.
+#pragma once
+
+#include <QStringList>
+
+namespace rankdbg::gui {
+
+int runModelTests(const QStringList& arguments);
+int runLaunchTests(const QStringList& arguments);
+int runLocalTests(const QStringList& arguments);
+int runClusterTests(const QStringList& arguments);
+
+} // namespace rankdbg::gui

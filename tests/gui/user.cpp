@@ -1,0 +1,212 @@
+#include "user.hpp"
+
+#include "gui/source/source_editor.hpp"
+
+#include <QAbstractItemView>
+#include <QFile>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QSettings>
+#include <QTabWidget>
+#include <QToolButton>
+#include <QTreeView>
+
+namespace rankdbg::gui {
+namespace {
+
+QModelIndexList rowsOf(const QAbstractItemView& view) {
+    const auto* tree = qobject_cast<const QTreeView*>(&view);
+    QModelIndexList rows;
+    for (auto row = view.model()->index(0, 0); row.isValid();
+         row = tree != nullptr ? tree->indexBelow(row) : row.siblingAtRow(row.row() + 1)) {
+        rows.append(row);
+    }
+    return rows;
+}
+
+// There is no window manager to hand the keyboard back when a dialog closes.
+void activate(QWidget& widget) {
+    widget.window()->activateWindow();
+    if (!waitUntil([&] { return widget.isActiveWindow(); })) {
+        qFatal("The window does not get the keyboard");
+    }
+}
+
+} // namespace
+
+bool waitUntil(const std::function<bool()>& condition) {
+    constexpr int patienceMs = 60'000;
+    return QTest::qWaitFor([&] { return condition(); }, patienceMs);
+}
+
+int lineOf(const QString& file, const QString& mark) {
+    QFile source(RANKDBG_EXAMPLE_DIR "/" + file);
+    source.open(QIODevice::ReadOnly);
+    for (int line = 1; !source.atEnd(); ++line) {
+        if (QString(source.readLine()).endsWith("mark: " + mark + '\n')) {
+            return line;
+        }
+    }
+    qFatal("%s has no mark %s", qPrintable(file), qPrintable(mark));
+}
+
+QString placeOf(const QString& file, const QString& mark) {
+    return file + ':' + QString::number(lineOf(file, mark));
+}
+
+void writeScript(const QString& path, const std::string& body) {
+    QFile script(path);
+    script.open(QIODevice::WriteOnly);
+    script.write(QByteArray::fromStdString("#!/bin/sh\n" + body + '\n'));
+    script.setPermissions(script.permissions() | QFile::ExeOwner);
+}
+
+User::User(const Words& arguments, const std::string& rankdbg) : window_(rankdbg) {
+    window_.show();
+    activate(window_);
+    window_.begin(parseLaunch(arguments).value());
+}
+
+User::~User() {
+    QSettings().clear();
+}
+
+QWidget* User::find(const char* name) const {
+    const auto widgets = window_.findChildren<QWidget*>(name);
+    const auto visible = std::ranges::find_if(widgets, &QWidget::isVisible);
+    return visible == widgets.end() ? nullptr : *visible;
+}
+
+QWidget& User::need(const char* name) const {
+    auto* widget = find(name);
+    if (widget == nullptr) {
+        qFatal("The window shows no %s%s", name, qPrintable(describe()));
+    }
+    return *widget;
+}
+
+QString User::read(const char* name) const {
+    const auto* widget = find(name);
+    if (const auto* box = qobject_cast<const QPlainTextEdit*>(widget)) {
+        return box->toPlainText();
+    }
+    return widget != nullptr ? widget->property("text").toString() : QString();
+}
+
+QStringList User::column(const char* view, int column) const {
+    QStringList cells;
+    if (const auto* found = qobject_cast<QAbstractItemView*>(find(view))) {
+        for (const auto& row : rowsOf(*found)) {
+            cells.append(row.siblingAtColumn(column).data().toString());
+        }
+    }
+    return cells;
+}
+
+QString User::local(const QString& name) const {
+    return column("locals", 1).value(column("locals", 0).indexOf(name));
+}
+
+SourceEditor* User::editor() const {
+    return qobject_cast<SourceEditor*>(window_.findChild<QTabWidget*>("sources")->currentWidget());
+}
+
+bool User::showsSource(const QString& file) const {
+    return editor() != nullptr && editor()->path().ends_with('/' + file.toStdString()) &&
+           editor()->length() > 0;
+}
+
+QString User::ranksAt(const QString& file, const QString& mark) const {
+    return showsSource(file) ? QString::fromStdString(editor()->ranksOn(lineOf(file, mark)).toString())
+                             : QString();
+}
+
+QString User::ranksAtCursor() const {
+    return editor() != nullptr ? QString::fromStdString(editor()->ranksOn(editor()->cursorLine()).toString())
+                               : QString();
+}
+
+QString User::describe() const {
+    QString seen;
+    for (const auto* name :
+         {"bannerText", "startTitle", "problem", "sourceNote", "currentStatus", "jobStatus"}) {
+        seen += QString("\n%1: %2").arg(name, read(name));
+    }
+    for (const auto* view : {"ranks", "stacks", "watches", "locals", "breakpoints", "output"}) {
+        for (int at = 0; at < 3; ++at) {
+            seen += QString("\n%1[%2]: %3").arg(view).arg(at).arg(column(view, at).join(", ").left(120));
+        }
+    }
+    return seen;
+}
+
+void User::click(const char* name) const {
+    auto& widget = need(name);
+    QTest::mouseClick(&widget, Qt::LeftButton, {},
+                      {8, widget.height() / 2}); // a check box's right end is dead
+}
+
+void User::clickTool(const QString& title) const {
+    const auto buttons = window_.findChildren<QToolButton*>();
+    const auto button = std::ranges::find(buttons, title, &QToolButton::text);
+    if (button == buttons.end() || !(*button)->isVisible()) {
+        qFatal("The window shows no button %s", qPrintable(title));
+    }
+    QTest::mouseClick(*button, Qt::LeftButton);
+}
+
+void User::clickCell(const char* view, int row, int column, Qt::KeyboardModifiers modifiers) const {
+    auto& found = dynamic_cast<QAbstractItemView&>(need(view));
+    const auto cell = rowsOf(found).value(row).siblingAtColumn(column);
+    found.scrollTo(cell);
+    const auto area = found.visualRect(cell);
+    QTest::mouseClick(found.viewport(), Qt::LeftButton, modifiers, {area.left() + 10, area.center().y()});
+}
+
+QPoint User::scrollTo(int line) const {
+    editor()->ensureLineVisible(line - 1);
+    return editor()->marginPoint(line);
+}
+
+void User::clickMargin(int line) const {
+    QTest::mouseClick(editor()->viewport(), Qt::LeftButton, {}, scrollTo(line));
+}
+
+void User::chooseInLineMenu(int line, const QString& title) const {
+    // Sent to the window, which is where Qt turns a right click into a request for a menu.
+    QTest::mouseClick(window_.windowHandle(), Qt::RightButton, {},
+                      editor()->viewport()->mapTo(&window_, scrollTo(line)));
+    auto& menu = dynamic_cast<QMenu&>(need("lineMenu"));
+    for (auto* action : menu.actions()) {
+        if (action->text().startsWith(title)) {
+            QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+            return;
+        }
+    }
+    qFatal("The menu has no %s", qPrintable(title));
+}
+
+void User::type(const char* name, const QString& text) const {
+    auto& field = need(name);
+    activate(field);
+    QTest::mouseClick(&field, Qt::LeftButton);
+    QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(&field, Qt::Key_Backspace);
+    QTest::keyClicks(&field, text);
+}
+
+void User::enter(const char* name, const QString& text) const {
+    type(name, text);
+    QTest::keyClick(&need(name), Qt::Key_Return);
+}
+
+void User::press(Qt::Key key, Qt::KeyboardModifiers modifiers, const char* name) {
+    auto& widget = name != nullptr ? need(name) : window_;
+    activate(widget);
+    if (name != nullptr) {
+        widget.setFocus();
+    }
+    QTest::keyClick(widget.window()->windowHandle(), key, modifiers);
+}
+
+} // namespace rankdbg::gui

@@ -1,0 +1,69 @@
+// Somebody at the real window: reads what it shows, and acts only by clicks and keys.
+#pragma once
+
+#include "gui/window/main_window.hpp"
+
+#include <QTest>
+#include <functional>
+
+// Waits for something to come true in the window of the test's `user`, and describes it if it never does.
+#define AWAIT(condition)                                                                                     \
+    QVERIFY2(waitUntil([&] { return condition; }), qPrintable(#condition + user.describe()))
+
+namespace rankdbg::gui {
+
+class SourceEditor;
+
+inline const std::string rankdbgProgram = RANKDBG_BIN_DIR "/rankdbg";
+inline const std::string exampleProgram = RANKDBG_BIN_DIR "/rankdbg-example";
+
+[[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
+// The line of the example that has the comment "mark: NAME".
+int lineOf(const QString& file, const QString& mark);
+// "heat.f90:33"
+QString placeOf(const QString& file, const QString& mark);
+void writeScript(const QString& path, const std::string& body);
+
+class User {
+public:
+    // Opens the window as rankdbg-gui does with these arguments.
+    explicit User(const Words& arguments = {}, const std::string& rankdbg = rankdbgProgram);
+    // Forgets what the window remembered, for the next test's sake.
+    ~User();
+
+    [[nodiscard]] MainWindow& window() { return window_; }
+    // The visible widget of that name, or null.
+    [[nodiscard]] QWidget* find(const char* name) const;
+    // What a label, field or text box says; empty if it is not visible.
+    [[nodiscard]] QString read(const char* name) const;
+    // A column of a table or tree, top to bottom, as far as it is expanded.
+    [[nodiscard]] QStringList column(const char* view, int column) const;
+    [[nodiscard]] QString local(const QString& name) const;
+    [[nodiscard]] SourceEditor* editor() const;
+    // The ranks that the margin shows on a marked line, if that file is in front.
+    [[nodiscard]] QString ranksAt(const QString& file, const QString& mark) const;
+    // The same for the line that the window has brought to the front.
+    [[nodiscard]] QString ranksAtCursor() const;
+    [[nodiscard]] bool showsSource(const QString& file) const;
+    [[nodiscard]] QString describe() const;
+
+    void click(const char* name) const;
+    void clickTool(const QString& title) const;
+    void clickCell(const char* view, int row, int column, Qt::KeyboardModifiers modifiers = {}) const;
+    void clickMargin(int line) const;
+    void chooseInLineMenu(int line, const QString& title) const;
+    // Replaces a field's text.
+    void type(const char* name, const QString& text) const;
+    // The same, and then Return.
+    void enter(const char* name, const QString& text) const;
+    // Presses a key in the main window, or in the named widget.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}, const char* name = nullptr);
+
+private:
+    [[nodiscard]] QWidget& need(const char* name) const;
+    [[nodiscard]] QPoint scrollTo(int line) const;
+
+    MainWindow window_;
+};
+
+} // namespace rankdbg::gui
