@@ -20,8 +20,8 @@ RankDock::RankDock(Session& session)
     model_->setParent(this);
     const int digit = fontMetrics().horizontalAdvance('0');
     table_->setColumnWidth(RankModel::Number, 6 * digit);
-    table_->setColumnWidth(RankModel::State, 13 * digit);
-    table_->setColumnWidth(RankModel::Where, 16 * digit);
+    table_->setColumnWidth(RankModel::State, 12 * digit);
+    table_->setColumnWidth(RankModel::Where, 14 * digit);
     table_->setColumnWidth(RankModel::Host, 6 * digit);
     table_->setColumnHidden(RankModel::Host, true);
     table_->setTextElideMode(Qt::ElideMiddle);

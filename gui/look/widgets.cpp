@@ -83,6 +83,7 @@ void setUp(QAbstractItemView* view, QHeaderView* header, QAbstractItemModel* mod
     view->setFrameShape(QFrame::NoFrame);
     view->setSelectionBehavior(QAbstractItemView::SelectRows);
     view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->setVerticalScrollMode(QAbstractItemView::ScrollPerItem);
     view->setTabKeyNavigation(false);
     view->setContextMenuPolicy(Qt::ActionsContextMenu);
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);

@@ -6,6 +6,7 @@ namespace rankdbg::gui {
 namespace {
 
 constexpr qsizetype longestShown = 300;
+constexpr qsizetype longestPreview = 30;
 constexpr std::size_t mostChildren = 200;
 
 QString valueText(const Answer& answer) {
@@ -42,12 +43,15 @@ void LocalsModel::show(const std::vector<Variable>& variables) {
 void LocalsModel::addDiffering(const Variable& variable) {
     const auto& groups = variable.groups;
     QString preview;
-    for (auto group = groups.begin(); group != groups.end() && preview.size() <= longestShown; ++group) {
+    for (auto group = groups.begin(); group != groups.end() && preview.size() <= longestPreview; ++group) {
         preview += (group == groups.begin() ? "" : " | ") + valueText(group->value);
+    }
+    if (preview.size() > longestPreview) { // cut short, it would read as one value
+        preview = QString("%1 values, by rank").arg(groups.size());
     }
     const auto parent = addRow(
         root,
-        {.cells = {text(variable.name), shorten(preview, longestShown), rankLabel(allRanks(groups))},
+        {.cells = {text(variable.name), preview, rankLabel(allRanks(groups))},
          .tip = QString("%1 values. Expand the row to see which ranks have which.").arg(groups.size())});
     for (std::size_t shown = 0; shown < std::min(groups.size(), mostChildren); ++shown) {
         const auto& [ranks, answer] = groups[shown];

@@ -43,6 +43,7 @@ private Q_SLOTS:
         user.type("rankCount", "8");
         user.type("nodes", "2");
         user.type("time", "30");
+        user.type("options", "--grace 2000"); // on a busy machine too, ranks get as far as they can
         user.click("launch");
         AWAIT(user.ranksAtCursor() == "0-7");
         AWAIT(user.column("watches", 0).join(' ') == "0 1 2 3 4 5 6 7");

@@ -13,7 +13,8 @@ class LocalTest : public QObject {
 
 private Q_SLOTS:
     void breakStepWatchAndFinish() {
-        User user({"-n", "4", exampleProgram});
+        // The longest grace, so that on a busy machine too every rank reaches an all-stop breakpoint.
+        User user({"--grace", "2000", "-n", "4", exampleProgram});
         AWAIT(user.ranksAtCursor() == "0-3");
         AWAIT(user.column("watches", 0) == QStringList({"0", "1", "2", "3"}));
         user.clickMargin(lineOf("heat.f90", "step"));

@@ -153,6 +153,10 @@ private Q_SLOTS:
         model.show({{"step", {{set("0-3"), {.value = "1"}}}},
                     {"nx", {{set("0-2"), {.value = "128"}}, {set("3"), {.value = "127"}}}}});
         QCOMPARE(rows(model), QStringList({"step;1;0-3", "nx;128 | 127;0-3", ".;128;0-2", ".;127;3"}));
+        model.show(
+            {{"x",
+              {{set("0"), {.value = "1.6253000503433366"}}, {set("1"), {.value = "1.7341548979976704"}}}}});
+        QCOMPARE(rowText(model, 0), "x;2 values, by rank;0-1");
     }
 
     void breakpointsSayWhereTheyAre() {
