@@ -97,7 +97,7 @@ QWidget* LaunchDialog::programBox() {
     add("Launch l&ine", field(&LaunchForm::line, "line", "mpirun -n 4 ./solver in.nml"));
     add("&Folder", withBrowse(field(&LaunchForm::folder, "folder", {}), true));
 
-    auto* whole = named(new QCheckBox("Use my own la&unch line, with mpirun, srun or a script"), "wholeLine");
+    auto* whole = named(new QCheckBox("Use my own la&unch line, such as mpirun or srun"), "wholeLine");
     whole->setChecked(form_.wholeLine);
     programRows_->addRow(caption({}, nullptr), whole);
     connect(whole, &QCheckBox::toggled, this, [this](bool on) {
