@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include "cli/config_file.hpp"
+#include "io/files.hpp"
 #include "model/command_table.hpp"
 #include "model/json_names.hpp"
 #include "model/text.hpp"
@@ -21,8 +22,11 @@ constexpr const char* synopsis = R"(rankdbg: a parallel debugger for MPI jobs
   rankdbg [OPTIONS] mpirun -n 4 ./solver in.nml     any launch line
   rankdbg [OPTIONS] -n 4 ./solver in.nml            with the launcher that fits the program's MPI
   rankdbg --submit slurm -N 2 -n 8 ./solver in.nml  through the scheduler
+  rankdbg --submit slurm --script job.sh            your own batch script
+  rankdbg attach JOBID | attach --pid LAUNCHER_PID  a job that is already running
   rankdbg gui [the same]                            in a window
   rankdbg serve [the same]                          JSON Lines on standard input and output
+  rankdbg jobs | cleanup | doctor                   list our jobs, cancel forgotten ones, check the site
 
 The options end at the first word that is none, or at `--`. At the prompt, `help` lists the commands.
 )";
@@ -91,7 +95,32 @@ public:
     }
 
     Result<Arguments> parse(Words words) {
+        arguments_.serve = arguments_.json = takeWord(words, "serve");
         auto ours = takeOptions(words);
+        // Options may stand before these words and after them, and after attach's job id.
+        const auto takeMore = [&] {
+            const auto more = ours.and_then([&](const auto&) { return takeOptions(words); });
+            ours = more.map([&](const auto& given) {
+                ours->insert(ours->end(), given.begin(), given.end());
+                return *ours;
+            });
+        };
+        const bool attach = !dashes_ && takeWord(words, "attach");
+        for (const auto& [name, action] :
+             {std::pair{"jobs", Action::Jobs}, {"cleanup", Action::Cleanup}, {"doctor", Action::Doctor}}) {
+            arguments_.action = !dashes_ && !attach && takeWord(words, name) ? action : arguments_.action;
+        }
+        if (attach || arguments_.action != Action::Debug) {
+            takeMore();
+            if (attach && !words.empty() && ours) {
+                arguments_.session.attachJob = words.front();
+                words.erase(words.begin());
+                takeMore();
+            }
+            if (ours && !words.empty()) {
+                return fail(fmt::format("\"{}\" is one word too many.", words.front()));
+            }
+        }
         if (!ours) {
             return fail(ours.error());
         }
@@ -108,11 +137,22 @@ public:
         if (const auto applied = apply(*ours); !applied) {
             return fail(applied.error());
         }
-        arguments_.session.command = std::move(words);
+        auto& session = arguments_.session;
+        if (!arguments_.answer && (attach ? session.attachJob.has_value() == session.attachPid.has_value()
+                                          : session.attachPid.has_value())) {
+            return fail("Write `rankdbg attach JOBID` or `rankdbg attach --pid PID`.");
+        }
+        session.command = std::move(words);
         return arguments_;
     }
 
 private:
+    static bool takeWord(Words& words, std::string_view word) {
+        const bool there = !words.empty() && words.front() == word;
+        words.erase(words.begin(), words.begin() + (there ? 1 : 0));
+        return there;
+    }
+
     struct Given {
         std::string name;
         std::optional<std::string> value;
@@ -148,6 +188,9 @@ private:
         option("--submit-arg", "WORD", "Pass this to the submit command (repeatable)",
                list(o.submitArguments));
         option("--script", "FILE", "Run your own batch script, unchanged", text(o.script));
+        flag("--inside", "Run the session in the job, if nodes cannot connect back",
+             [this] { arguments_.inside = true; });
+        option("--pid", "PID", "For attach: the job's mpirun or mpiexec", number(o.attachPid));
         option("--config", "FILE", "Read options from a TOML file",
                [](const std::string&) { return Result<>(); });
     }
@@ -226,7 +269,7 @@ private:
     }
 
     // Takes our options off the front. CLI11's own parser would look for them in the launch line too.
-    Result<std::vector<Given>> takeOptions(Words& words) const {
+    Result<std::vector<Given>> takeOptions(Words& words) {
         std::vector<Given> given;
         auto word = words.begin();
         while (word != words.end() && word->starts_with('-') && *word++ != "--") {
@@ -246,6 +289,7 @@ private:
             }
             given.push_back(std::move(found));
         }
+        dashes_ = word != words.begin() && *(word - 1) == "--";
         words.erase(words.begin(), word);
         return given;
     }
@@ -283,18 +327,25 @@ private:
     CLI::App app_;
     std::map<const CLI::Option*, Setter> setters_;
     std::string group_;
+    bool dashes_ = false; // `--` ended the options, so a program may be called `attach`
     Arguments arguments_;
 };
 
-Result<> checkCombination(const session::Options& options) {
+Result<> checkCombination(const Arguments& arguments) {
+    const auto& options = arguments.session;
+    const bool forScheduler = options.nodes || options.time || options.partition || options.account ||
+                              !options.submitArguments.empty() || arguments.inside;
+    if (options.attachJob || options.attachPid) {
+        return forScheduler || options.tasks || options.script || options.startAt == StartAt::Main
+                   ? fail("`attach` takes no option that starts a job.")
+                   : Result<>();
+    }
     if (options.command.empty() && !options.script) {
         return fail("Name a program or a launch line, such as: rankdbg -n 4 ./a.out");
     }
-    const bool forScheduler = options.nodes || options.time || options.partition || options.account ||
-                              !options.submitArguments.empty();
     if (forScheduler && !options.scheduler) {
-        return fail(
-            "-N, --time, --partition, --account and --submit-arg are for a scheduler. Add --submit auto.");
+        return fail("-N, --time, --partition, --account, --submit-arg and --inside are for a scheduler. Add "
+                    "--submit auto.");
     }
     if (options.launcher && !options.tasks && !options.nodes) {
         return fail("--launcher needs -n, the number of ranks.");
@@ -302,14 +353,32 @@ Result<> checkCombination(const session::Options& options) {
     return {};
 }
 
+// The job exists already, with its modules loaded.
+void becomeHosted(Arguments& arguments) {
+    auto& options = arguments.session;
+    arguments.inside = false;
+    options.hosted = true;
+    options.listenEverywhere = true;
+    options.scheduler.reset();
+    options.modules.clear();
+    options.tasks = options.tasks ? options.tasks : options.nodes;
+    options.nodes.reset();
+    options.time = options.partition = options.account = std::nullopt;
+    options.submitArguments.clear();
+}
+
 } // namespace
 
 Result<Arguments> parseArguments(std::vector<std::string> words) {
     auto arguments = Parser().parse(std::move(words));
-    if (arguments && !arguments->answer) {
-        if (const auto checked = checkCombination(arguments->session); !checked) {
-            return fail(checked.error());
-        }
+    if (!arguments || arguments->answer || arguments->action != Action::Debug) {
+        return arguments;
+    }
+    if (const auto checked = checkCombination(*arguments); !checked) {
+        return fail(checked.error());
+    }
+    if (arguments->inside && io::environmentVariable(insideVariable)) {
+        becomeHosted(*arguments);
     }
     return arguments;
 }

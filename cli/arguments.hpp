@@ -10,14 +10,22 @@ struct ScriptSource {
     std::string text;
 };
 
+enum class Action { Debug, Jobs, Cleanup, Doctor };
+
 struct Arguments {
+    Action action = Action::Debug;
     session::Options session;
     std::vector<ScriptSource> script; // in the order given
     bool json = false;
+    bool serve = false;
+    bool inside = false;
     std::optional<std::string> answer; // --help and the like: print this, and start nothing
 };
 
-// An error is bad usage.
+// Set for the session that --inside runs, which gets its caller's command line.
+constexpr const char* insideVariable = "RANKDBG_INSIDE";
+
+// Takes the words after the program's name. An error is bad usage.
 Result<Arguments> parseArguments(std::vector<std::string> words);
 
 } // namespace rankdbg::cli

@@ -55,7 +55,9 @@ Driver::Driver(const Arguments& arguments)
             loop_.onSignal(signal, [this, signal] { signal_ = signal_.value_or(signal); });
         }
     }
-    show(event::Hello{});
+    if (!arguments.session.hosted) {
+        show(event::Hello{});
+    }
 }
 
 bool Driver::await(const std::function<bool()>& condition) {

@@ -163,6 +163,10 @@ std::string formatVariables(const std::vector<Variable>& variables) {
     std::string text;
     for (const auto& variable : variables) {
         text += formatNamed(variable.name, variable.groups);
+        if (variable.shell &&
+            (variable.groups.size() > 1 || variable.groups.front().value.value != variable.shell)) {
+            text += "  in your shell: " + *variable.shell + '\n';
+        }
     }
     return text;
 }

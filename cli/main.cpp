@@ -1,4 +1,6 @@
 #include "cli/driver.hpp"
+#include "cli/housekeeping.hpp"
+#include "cli/inside/frames.hpp"
 #include "cli/script.hpp"
 #include "cli/serve.hpp"
 #include "io/files.hpp"
@@ -46,24 +48,32 @@ int main(int argc, char** argv) try {
     if (first == "gui") {
         return runGui(argv + 1);
     }
-    if (first == "serve") {
-        words.erase(words.begin());
+    if (first == "--host-session" && words.size() == 2) {
+        return cli::inside::host(words[1]);
     }
-    auto arguments = cli::parseArguments(std::move(words));
+    auto arguments = cli::parseArguments(words);
     if (!arguments) {
         return badUsage(arguments.error());
     }
     if (arguments->answer) {
         return io::writeAll(STDOUT_FILENO, *arguments->answer) ? 0 : 1;
     }
+    if (arguments->action != cli::Action::Debug) {
+        return arguments->action == cli::Action::Jobs      ? cli::listJobs(*arguments)
+               : arguments->action == cli::Action::Cleanup ? cli::cleanUp(*arguments)
+                                                           : cli::doctor(*arguments);
+    }
     const auto script = cli::loadScript(arguments->script);
     if (!script) {
         return badUsage(script.error());
     }
-    if (arguments->session.batch) {
+    if (arguments->inside) {
+        return cli::inside::call(*arguments, words);
+    }
+    if (arguments->session.batch && !arguments->serve) {
         arguments->session.input = STDIN_FILENO;
     }
-    return first == "serve" ? cli::serve(*arguments, *script) : cli::runCommands(*arguments, *script);
+    return arguments->serve ? cli::serve(*arguments, *script) : cli::runCommands(*arguments, *script);
 } catch (const std::exception& error) {
     return complain(error.what(), session::Outcome::CommandFailed);
 }

@@ -26,9 +26,7 @@ bool clientIsGone() {
 
 } // namespace
 
-int serve(Arguments arguments, const std::vector<std::string>& script) {
-    arguments.json = true;
-    arguments.session.input = -1;
+int serve(const Arguments& arguments, const std::vector<std::string>& script) {
     Driver driver(arguments);
     driver.session().start();
     for (const auto& command : script) {

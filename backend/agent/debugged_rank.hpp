@@ -41,6 +41,7 @@ public:
     Libraries& libraries() { return libraries_; }
 
     [[nodiscard]] Rank rank() const { return identity_.rank; }
+    [[nodiscard]] int pid() const { return identity_.pid; }
     [[nodiscard]] RankState state() const { return state_; }
     [[nodiscard]] mi::ThreadId thread() const { return threads_.has(thread_) ? thread_ : threads_.first(); }
     [[nodiscard]] mi::Gdb& gdb() const { return around_.gdb; }

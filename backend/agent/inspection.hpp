@@ -15,5 +15,6 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Locate query);
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Complete query);
 Task<wire::Findings> inspect(DebuggedRank& rank, command::ListSources query);
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Surroundings query);
 
 } // namespace rankdbg::agent

@@ -1,6 +1,8 @@
 // rankdbg-agent: started by the first rank on a node, with the listening socket as descriptor 3.
+// rankdbg-agent --attach CONTACT_FILE: started on each node of a job that is already running.
 
 #include "agent/node.hpp"
+#include "agent/rank_search.hpp"
 #include "io/files.hpp"
 #include "model/text.hpp"
 
@@ -41,9 +43,27 @@ void becomeDaemon() {
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
+[[noreturn]] void attach(const std::string& contactFile) {
+    io::allowManyFiles();
+    auto relay = agent::startRelay(-1);
+    io::Loop loop;
+    loop.onSignal(SIGHUP, [] {}); // a dropped ssh must not end us before the breakpoints are out
+    const auto contact = wire::readContact(contactFile);
+    agent::Node node(loop, contact, 0, std::move(relay));
+    if (contact && contact->search) {
+        node.adopt(agent::findRanks(*contact->search));
+    }
+    const auto served = loop.run(node.finished());
+    io::writeAll(STDERR_FILENO, served ? "" : served.error().message + '\n');
+    ::_exit(served ? 0 : 1);
+}
+
 } // namespace
 
-int main(int argc, char** /*argv*/) try {
+int main(int argc, char** argv) try {
+    if (argc == 3 && std::string_view(argv[1]) == "--attach") {
+        attach(argv[2]);
+    }
     const auto contactFile = io::environmentVariable(handshake::contactVariable);
     if (argc != 1 || !contactFile) {
         io::writeAll(STDERR_FILENO, "rankdbg-agent is a part of rankdbg, which starts it when needed.\n");
@@ -51,7 +71,7 @@ int main(int argc, char** /*argv*/) try {
     }
     becomeDaemon();
     io::allowManyFiles();
-    auto relay = agent::startRelay();
+    auto relay = agent::startRelay(handshake::listenerFd);
     io::Loop loop;
     const int run = parseInt(io::environmentVariable(handshake::runVariable).value_or("")).value_or(0);
     agent::Node node(loop, wire::readContact(*contactFile), run, std::move(relay));

@@ -11,12 +11,13 @@ using Decision = handshake::Decision::Kind;
 
 Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess relay)
     : loop_(loop), contact_(contact.value_or(wire::Contact{})),
-      channel_(loop, {.onMessage = [this](wire::Down message) { receive(std::move(message)); },
-                      .onLost = [this](const std::string& reason) { end(contact_.attached, reason); },
-                      .onCongested = [this](bool congested) { output_.pause(congested); }}),
+      channel_(loop,
+               {.onMessage = [this](wire::Down message) { receive(std::move(message)); },
+                .onLost = [this](const std::string& reason) { end(contact_.search.has_value(), reason); },
+                .onCongested = [this](bool congested) { output_.pause(congested); }}),
       output_(loop, std::move(relay), [this](event::Output output) { channel_.send(std::move(output)); }),
       reporter_(channel_, output_), claimTimer_(loop) {
-    loop.onSignal(SIGTERM, [this] { end(contact_.attached, "The job is being ended."); });
+    loop.onSignal(SIGTERM, [this] { end(contact_.search.has_value(), "The job is being ended."); });
     if (contact) {
         channel_.open(contact_, {.role = wire::Role::Agent, .host = io::hostName(), .run = run});
     } else {
@@ -46,7 +47,7 @@ Task<> Node::admit(std::shared_ptr<Visitor> visitor) {
     }
     visitors_.erase(visitor);
     if (endReason_ || !identity) {
-        visitor->dismiss(Decision::Fail, endReason_.value_or(""));
+        visitor->dismiss(detaching_ ? Decision::Proceed : Decision::Fail, endReason_.value_or(""));
         co_return;
     }
     const auto descriptors = visitor->descriptors();
@@ -54,6 +55,24 @@ Task<> Node::admit(std::shared_ptr<Visitor> visitor) {
     visitor->dismiss(labelled ? Decision::Label : Decision::Proceed);
     if (rank != nullptr) {
         rank->start(true);
+    }
+}
+
+void Node::adopt(const std::vector<Identity>& found) {
+    for (const auto& identity : found) {
+        adoptOne(identity);
+    }
+    sendClaims();
+    channel_.send(wire::up::Searched{});
+}
+
+Task<> Node::adoptOne(Identity identity) {
+    const auto verdict = co_await claim(identity);
+    if (verdict.debug.contains(identity.rank) && !endReason_) {
+        auto attaching = attach(identity, reserveSeat(identity.program));
+        if (const auto rank = co_await attaching; rank && !endReason_) {
+            (*rank)->start(false);
+        }
     }
 }
 
@@ -80,7 +99,10 @@ Task<Result<DebuggedRank*>> Node::attach(Identity identity, Seat seat) {
     if (auto earlier = std::exchange(lastAttach_[seat.gdb], turnOver.task())) {
         co_await *earlier;
     }
-    const auto attached = co_await rank.attach();
+    Result<> attached = fail(endReason_.value_or(""));
+    if (!endReason_) {
+        attached = co_await rank.attach();
+    }
     turnOver.resolve();
     if (!attached) {
         rank.lost(attached.error().message);
@@ -113,7 +135,7 @@ void Node::sendClaims() {
 
 void Node::receive(wire::Down message) {
     std::visit(Overloaded{
-                   [this](const wire::down::Verdict& verdict) {
+                   [this](wire::down::Verdict& verdict) {
                        if (const auto open = sent_.extract(verdict.ticket)) {
                            for (const auto& waiter : open.mapped().waiters) {
                                waiter.resolve(verdict);
@@ -121,13 +143,13 @@ void Node::receive(wire::Down message) {
                        }
                    },
                    [this](wire::down::Ask& ask) { answer(std::move(ask)); },
-                   [this](const wire::down::Abandon& abandon) {
+                   [this](wire::down::Abandon& abandon) {
                        if (const auto survey = surveys_.find(abandon.id); survey != surveys_.end()) {
                            std::shared_ptr(survey->second)->giveUp();
                        }
                    },
-                   [this](const wire::down::End& order) { end(order.detach, "The session has ended."); },
-                   [](const wire::down::Run&) {},
+                   [this](wire::down::End& order) { end(order.detach, "The session has ended."); },
+                   [](const auto& /*forTheSupervisor*/) {},
                },
                message);
 }
@@ -153,8 +175,18 @@ Task<> Node::end(bool detach, std::string reason) {
         co_return;
     }
     endReason_ = reason;
+    detaching_ = detach;
     reporter_.silence();
+    sendClaims();
+    for (const auto& [ticket, open] : std::exchange(sent_, {})) {
+        for (const auto& waiter : open.waiters) {
+            waiter.resolve();
+        }
+    }
     if (detach) {
+        for (auto& [gdb, attaching] : std::exchange(lastAttach_, {})) {
+            co_await *attaching;
+        }
         std::vector<Task<>> detaching;
         for (const auto& [number, rank] : ranks_) {
             detaching.push_back(rank->detach());
@@ -171,9 +203,10 @@ Task<> Node::end(bool detach, std::string reason) {
         gdb->kill();
         co_await gdb->ended();
     }
-    // Ranks that are still on their way here learn why, and end.
-    if (ranks_.empty()) {
-        co_await loop_.sleep(50ms);
+    // A rank that is still in MPI_Init learns afterwards why it cannot go on, or that it runs free.
+    const io::Duration patience = detach ? 10min : channel_.wasOpen() ? 0s : 20s;
+    for (auto waited = 0ms; waited < patience && (waited < 100ms || !visitors_.empty()); waited += 10ms) {
+        co_await loop_.sleep(10ms);
     }
     for (const auto& visitor : visitors_) {
         visitor->dismiss(detach ? Decision::Proceed : Decision::Fail, reason);
@@ -183,7 +216,7 @@ Task<> Node::end(bool detach, std::string reason) {
         co_await output_.flush();
         output_.kill();
     }
-    finished_.resolve();
+    finished_.resolve(channel_.wasOpen() ? Result<>() : fail(reason));
 }
 
 } // namespace rankdbg::agent

@@ -13,7 +13,10 @@ public:
 
     // A process of a job that we started.
     Task<> admit(std::shared_ptr<Visitor> visitor);
-    [[nodiscard]] Task<> finished() const { return finished_.task(); }
+    // The ranks of a job that we did not start.
+    void adopt(const std::vector<Identity>& found);
+    // Fails if the session was never reached.
+    [[nodiscard]] Task<Result<>> finished() const { return finished_.task(); }
 
 private:
     struct Seat {
@@ -25,6 +28,7 @@ private:
         std::vector<Promise<wire::down::Verdict>> waiters;
     };
 
+    Task<> adoptOne(Identity identity);
     Seat reserveSeat(const std::string& program);
     Task<Result<DebuggedRank*>> attach(Identity identity, Seat seat);
     Task<wire::down::Verdict> claim(const Identity& identity);
@@ -48,7 +52,8 @@ private:
     io::Timer claimTimer_;
     int nextTicket_ = 1;
     std::optional<std::string> endReason_;
-    Promise<> finished_;
+    bool detaching_ = false;
+    Promise<Result<>> finished_;
 };
 
 } // namespace rankdbg::agent

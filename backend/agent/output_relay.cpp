@@ -18,7 +18,7 @@ Task<> resolveAfter(io::Loop& loop, io::Duration delay, Promise<> promise) {
 
 } // namespace
 
-RelayProcess startRelay() {
+RelayProcess startRelay(int unwanted) {
     std::array<int, 2> ends{-1, -1};
     ::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data());
     io::Fd ours(ends[0]);
@@ -26,7 +26,7 @@ RelayProcess startRelay() {
     const int pid = ::fork();
     if (pid == 0) {
         ours.reset();
-        ::close(handshake::listenerFd);
+        ::close(unwanted);
         ::prctl(PR_SET_NAME, "rankdbg-relay");
         (void)std::signal(SIGPIPE, SIG_IGN);
         runRelay(std::move(theirs));

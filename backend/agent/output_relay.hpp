@@ -13,8 +13,8 @@ struct RelayProcess {
     int pid = 0;
     io::Fd socket;
 };
-// Forks, so call it before there is an event loop.
-RelayProcess startRelay();
+// Forks, so call it before there is an event loop. The relay closes its copy of `unwanted`.
+RelayProcess startRelay(int unwanted);
 
 class OutputRelay {
 public:

@@ -53,7 +53,8 @@ std::multimap<int, ProcessStatus> processesByParent() {
     return byParent;
 }
 
-// Parents come before their children.
+} // namespace
+
 std::vector<int> liveDescendants(int ancestor) {
     auto byParent = processesByParent();
     std::vector<int> family{ancestor};
@@ -68,8 +69,6 @@ std::vector<int> liveDescendants(int ancestor) {
     }
     return live;
 }
-
-} // namespace
 
 void signalDescendants(int signal) {
     signalDescendantsOf(::getpid(), signal);

@@ -3,8 +3,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace rankdbg::io {
+
+// Parents come before their children. The ancestor 0 gives every process.
+std::vector<int> liveDescendants(int ancestor);
 
 // A process may fork meanwhile: to end them all, repeat SIGKILL while hasDescendants().
 void signalDescendants(int signal);

@@ -126,6 +126,8 @@ void Writer::flush() {
     }
     if (!queue_.empty()) {
         watch_.once([this] { flush(); });
+    } else if (const auto drained = onDrained) {
+        drained();
     }
 }
 

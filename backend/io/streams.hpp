@@ -62,7 +62,8 @@ class Writer {
 public:
     Writer(Loop& loop, Fd fd);
     void write(std::string_view bytes);
-    [[nodiscard]] std::size_t queued() const { return queue_.size(); }
+    // Called whenever the queue has become empty. It may destroy the writer.
+    Callback onDrained;
 
 private:
     void flush();

@@ -93,7 +93,8 @@ using Answers = Groups<Answer>;
 struct Variable {
     std::string name;
     Answers groups;
+    std::optional<std::string> shell; // for `env` and `limits`: its value in the user's shell
 };
-BOOST_DESCRIBE_STRUCT(Variable, (), (name, groups))
+BOOST_DESCRIBE_STRUCT(Variable, (), (name, groups, shell))
 
 } // namespace rankdbg

@@ -219,6 +219,14 @@ Result<Command> undisplay(std::string_view text) {
     return numbers<WatchId>(text).map([](auto ids) -> Command { return command::Undisplay{std::move(ids)}; });
 }
 
+Result<Command> surroundings(std::string_view text, bool limits) {
+    return command::Surroundings{limits, unlessEmpty(text)};
+}
+
+Result<Command> input(std::string_view text) {
+    return text == "--end" ? command::Input{.end = true} : command::Input{std::string(text)};
+}
+
 Result<Command> help(std::string_view text) {
     return command::Help{unlessEmpty(text)};
 }

@@ -22,6 +22,8 @@ Result<Command> print(std::string_view text);
 Result<Command> assertion(std::string_view text);
 Result<Command> display(std::string_view text);
 Result<Command> undisplay(std::string_view text);
+Result<Command> surroundings(std::string_view text, bool limits);
+Result<Command> input(std::string_view text);
 Result<Command> help(std::string_view text);
 // For a command that takes no arguments.
 Result<Command> none(std::string_view text, Command command);

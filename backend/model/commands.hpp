@@ -180,10 +180,33 @@ struct Help {
 };
 BOOST_DESCRIBE_STRUCT(Help, (), (topic))
 
+// Each rank's environment, or its resource limits. With `match`, only the names that hold it.
+struct Surroundings {
+    static constexpr std::string_view name = "env";
+    bool limits = false;
+    std::optional<std::string> match;
+};
+BOOST_DESCRIBE_STRUCT(Surroundings, (), (limits, match))
+
+// One line for the program's standard input, or with `end` the end of it.
+struct Input {
+    static constexpr std::string_view name = "input";
+    std::string text;
+    bool end = false;
+};
+BOOST_DESCRIBE_STRUCT(Input, (), (text, end))
+
+struct Restart {
+    static constexpr std::string_view name = "restart";
+};
+BOOST_DESCRIBE_STRUCT(Restart, (), ())
+
+// Ends the session. With `detach` the job runs on, as one that was attached to always does.
 struct Quit {
     static constexpr std::string_view name = "quit";
+    bool detach = false;
 };
-BOOST_DESCRIBE_STRUCT(Quit, (), ())
+BOOST_DESCRIBE_STRUCT(Quit, (), (detach))
 
 } // namespace command
 
@@ -193,7 +216,7 @@ using Command =
                  command::Resume, command::Interrupt, command::Wait, command::Where, command::SelectFrame,
                  command::List, command::ReadSource, command::ListSources, command::Print, command::Assert,
                  command::Locals, command::Display, command::Undisplay, command::Complete, command::Help,
-                 command::Quit>;
+                 command::Surroundings, command::Input, command::Restart, command::Quit>;
 
 struct Request {
     Command command;

@@ -1,6 +1,8 @@
 // The parts of a session, wired together, and the way of each run from its launch to its end.
 #pragma once
 
+#include "session/attachment.hpp"
+#include "session/input_feed.hpp"
 #include "session/job.hpp"
 #include "session/output_mixer.hpp"
 #include "session/rank_names.hpp"
@@ -16,6 +18,7 @@ public:
     Engine(io::Loop& loop, Options options, Emit emit);
 
     void start();
+    Task<Result<>> restart();
     // Ends the job, or leaves it to the user. False if it may be left behind.
     Task<bool> close(bool detach);
     void announceSettings();
@@ -37,6 +40,7 @@ public:
     Watches watches;
     RunControl control;
     Job job;
+    std::optional<Attachment> attachment; // instead of the job, for one that we did not start
     Answers hosts;
     std::optional<SourceText> listed; // where a second `list` goes on
     bool timedOut = false;
@@ -46,6 +50,8 @@ private:
     void watchStart();
     wire::down::Verdict claimed(const wire::up::Claim& claim);
     void changed(wire::up::Changes changes);
+    void searched();
+    void countAttached();
     Task<> becomeReady();
     Task<> launcherEnded(wire::up::LauncherEnded ended);
     void jobOver(const std::string& why);
@@ -54,9 +60,12 @@ private:
     [[nodiscard]] std::string attachedSoFar() const;
 
     RollCall rollCall_;
+    InputFeed input_;
     io::Timer startWatch_;
     Phase phase_ = Phase::Starting;
     std::optional<Exit> launcherExit_;
+    bool launched_ = false; // what the supervisor says is of this run
+    bool restarted_ = false;
     bool becomingReady_ = false;
 };
 

@@ -69,6 +69,9 @@ void Fleet::receive(NodeId id, wire::Up message) {
                            found->second.anyAnswered = true;
                        }
                    },
+                   [&](const wire::up::Searched&) { listener_.onSearched(); },
+                   [&](const wire::up::Launching&) { listener_.onLaunching(); },
+                   [&](const wire::up::InputTaken&) { listener_.onInputTaken(); },
                    [&](const wire::up::LauncherEnded& ended) { listener_.onLauncherEnded(ended); },
                    [&](event::Output& output) { listener_.onOutput(std::move(output)); },
                },

@@ -16,6 +16,9 @@ public:
     struct Listener {
         std::function<void()> onSupervisor;
         std::function<void()> onSupervisorLost;
+        std::function<void()> onLaunching;
+        std::function<void()> onInputTaken;
+        std::function<void()> onSearched;
         std::function<void(const wire::up::LauncherEnded&)> onLauncherEnded;
         std::function<wire::down::Verdict(const wire::up::Claim&)> onClaim;
         std::function<void(wire::up::Changes)> onChanges;

@@ -4,7 +4,7 @@
 #include "model/text.hpp"
 #include "preload/handshake.hpp"
 #include "scheduler/schedulers.hpp"
-#include "wire/contact.hpp"
+#include "session/contact_setup.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>
@@ -13,6 +13,27 @@ namespace rankdbg::session {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
+
+Result<launcher::JobPlan> planJob(const Options& options, const LaunchLine& line) {
+    const auto scheduler = launcher::resolveScheduler(options.scheduler.value_or("local"));
+    const auto folder = io::stateDirectory("sessions");
+    if (!scheduler || !folder) {
+        return fail(scheduler ? folder.error() : scheduler.error());
+    }
+    const auto tag = wire::randomHex(8);
+    return launcher::JobPlan{.tag = tag,
+                             .scheduler = *scheduler,
+                             .program = line.program,
+                             .nodes = options.nodes,
+                             .tasks = line.tasks,
+                             .time = options.time,
+                             .partition = options.partition,
+                             .account = options.account,
+                             .modules = options.modules,
+                             .submitArguments = options.submitArguments,
+                             .script = options.script,
+                             .privateFiles = {*folder + '/' + tag}};
+}
 
 Result<> Job::submit() {
     const auto plan = prepare();
@@ -43,49 +64,19 @@ Result<launcher::JobPlan> Job::prepare() {
         return fail(line.error());
     }
     line_ = std::move(*line);
-    const auto scheduler = launcher::resolveScheduler(options_.scheduler.value_or("local"));
-    const auto folder = io::stateDirectory("sessions");
-    if (!scheduler || !folder) {
-        return fail(scheduler ? folder.error() : scheduler.error());
+    auto plan = planJob(options_, line_);
+    if (!plan) {
+        return plan;
     }
-    const auto gdb = io::findProgram(options_.gdb);
-    if (!gdb && options_.modules.empty() && !options_.script) {
-        return fail(
-            fmt::format("Cannot find GDB: there is no program {}. Install GDB or load its module, or name "
-                        "it with --gdb PATH.",
-                        options_.gdb));
+    const auto contact = openContact(options_, fleet_, line_.otherHosts);
+    if (!contact) {
+        return fail(contact.error());
     }
-    wire::Contact contact{.host = io::hostName(),
-                          .key = wire::randomHex(32),
-                          .graceSeconds = options_.lostGraceSeconds,
-                          .gdb = options_.modules.empty() ? gdb.value_or(options_.gdb) : options_.gdb,
-                          .ranksPerGdb = options_.ranksPerGdb,
-                          .debugsAll = !options_.ranks && !options_.program && options_.nth == 1,
-                          .logDirectory = options_.logDirectory};
-    const bool everywhere = options_.listenEverywhere.value_or(line_.otherHosts);
-    const auto port = fleet_.listen(contact.key, !everywhere, contact.graceSeconds);
-    if (!port) {
-        return fail(port.error());
-    }
-    contact.port = *port;
-    contact.addresses = everywhere ? wire::localAddresses() : std::vector<std::string>();
-
-    launcher::JobPlan plan{.tag = wire::randomHex(8),
-                           .scheduler = *scheduler,
-                           .program = line_.program,
-                           .nodes = options_.nodes,
-                           .tasks = line_.tasks,
-                           .time = options_.time,
-                           .partition = options_.partition,
-                           .account = options_.account,
-                           .modules = options_.modules,
-                           .submitArguments = options_.submitArguments,
-                           .script = options_.script};
-    contactFile_ = *folder + '/' + plan.tag;
-    plan.supervisor = {io::installedFile("bin/rankdbg-job"), contactFile_};
-    plan.privateFiles = {contactFile_};
-    const auto preload = preloadPath(plan, *folder);
-    if (const auto written = preload ? wire::writeContact(contactFile_, contact) : fail(preload.error());
+    contactFile_ = plan->privateFiles.front();
+    plan->supervisor = {io::installedFile("bin/rankdbg-job"), contactFile_};
+    plan->privateFiles.push_back(contactFile_ + handshake::forwardingSuffix);
+    const auto preload = preloadPath(*plan, fs::path(contactFile_).parent_path());
+    if (const auto written = preload ? wire::writeContact(contactFile_, *contact) : fail(preload.error());
         !written) {
         return fail(written.error());
     }
@@ -120,7 +111,8 @@ void Job::launch() {
         return;
     }
     fleet_.beginRun(++run_);
-    wire::down::Run run{line_.argv, preload_, line_.environment, scheduled()};
+    wire::down::Run run{line_.argv, preload_, line_.environment, scheduled(),
+                        options_.input >= 0 && !scheduled()};
     run.environment[handshake::socketVariable] = "rankdbg-" + wire::randomHex(8);
     run.environment[handshake::agentVariable] = io::installedFile("bin/rankdbg-agent");
     run.environment[handshake::contactVariable] = contactFile_;
@@ -139,8 +131,16 @@ void Job::launch() {
     }
 }
 
+// Usually the scheduler has ended the job, and will say why. If not, the job is out of reach and of no use.
 void Job::supervisorLost() {
     guard_->refresh();
+    lastChance_.start(4s, [this] {
+        if (!over_ && !ending_) {
+            over_ = true;
+            onOver_("The job's first node no longer answers, so the job is cancelled.");
+            guard_->cancel();
+        }
+    });
 }
 
 void Job::changed(const event::Job& job) {
@@ -148,37 +148,14 @@ void Job::changed(const event::Job& job) {
         return; // asked before the supervisor was heard from
     }
     state_ = job;
-    emit_(job);
-    if (job.secondsLeft && job.state == JobState::Running) {
-        deadline_ = std::chrono::system_clock::now() + std::chrono::seconds(*job.secondsLeft);
-        warnBeforeLimit();
+    if (!options_.hosted) { // or its caller reports the real job
+        emit_(job);
     }
+    timeLeft_.follow(job);
     if (job.state == JobState::Ended) {
-        over_ = true;
-        warning_.cancel();
-        if (!ending_) {
+        if (!std::exchange(over_, true) && !ending_) {
             const auto why = job.explanation ? job.explanation : job.reason;
             onOver_("The job has ended" + (why ? ": " + *why : ".") + (run_ == 0 ? endOfOutput() : ""));
-        }
-    }
-}
-
-void Job::warnBeforeLimit() {
-    const auto left = std::chrono::duration_cast<io::Duration>(*deadline_ - std::chrono::system_clock::now());
-    warning_.cancel();
-    for (const io::Duration notice : {io::Duration(5min), io::Duration(1min), io::Duration(30s)}) {
-        if (left > notice + 1s) {
-            warning_.start(left - notice, [this, notice] {
-                const auto seconds = notice.count() / 1000;
-                emit_(event::Notice{
-                    Severity::Warning,
-                    fmt::format("The job reaches its time limit in {}, and the scheduler will end "
-                                "it. Next time, ask for more with --time.",
-                                seconds > 60 ? fmt::format("{} minutes", seconds / 60)
-                                             : fmt::format("{} seconds", seconds))});
-                warnBeforeLimit();
-            });
-            return;
         }
     }
 }
@@ -195,26 +172,28 @@ std::optional<std::string> Job::summary() const {
     if (!state_ || !scheduled()) {
         return std::nullopt;
     }
-    auto text = fmt::format("Job {} ({})", state_->id, state_->scheduler);
-    if (over_ || !deadline_) {
-        return over_ ? text + " has ended." : text + '.';
-    }
-    const auto left = std::max<long>(
-        0, std::chrono::duration_cast<std::chrono::seconds>(*deadline_ - std::chrono::system_clock::now())
-               .count());
-    return fmt::format("{} has {}:{:02}:{:02} left.", text, left / 3600, left / 60 % 60, left % 60);
+    const auto left = timeLeft_.text();
+    return fmt::format("Job {} ({}){}.", state_->id, state_->scheduler,
+                       over_  ? " has ended"
+                       : left ? " has " + *left + " left"
+                              : "");
 }
 
-Task<bool> Job::end(bool detach) {
+Task<bool> Job::end(Waiter& waiter, bool detach) {
     if (!guard_ || std::exchange(ending_, true)) {
         co_return true;
     }
-    warning_.cancel();
     // The ranks first: a GDB that is told to end would let them run on for a moment.
     co_await fleet_.dismissAgents(detach);
     fleet_.tellSupervisor(wire::down::End{detach});
     if (detach) {
+        // The supervisor closes the link when it has heard. Were we to end first, it would end the job.
+        co_await waiter.until([this] { return !fleet_.hasSupervisor(); }, 10s);
         co_await guard_->release();
+        emit_(event::Notice{
+            Severity::Info,
+            scheduled() ? fmt::format("Job {} runs on, and is now yours to end.", state_->id)
+                        : "The job runs on, and is now yours to end. Its output is no longer shown."});
         co_return true;
     }
     const auto cancelled = co_await guard_->cancel();

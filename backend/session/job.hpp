@@ -4,8 +4,12 @@
 #include "guard/guard.hpp"
 #include "session/fleet.hpp"
 #include "session/launch_line.hpp"
+#include "session/time_left.hpp"
 
 namespace rankdbg::session {
+
+// All but the job's command. Its first private file is where the contact file belongs.
+Result<launcher::JobPlan> planJob(const Options& options, const LaunchLine& line);
 
 class Job {
 public:
@@ -13,14 +17,14 @@ public:
     Job(io::Loop& loop, const Options& options, Fleet& fleet, Emit emit,
         std::function<void(const std::string& why)> onOver)
         : loop_(loop), options_(options), fleet_(fleet), emit_(std::move(emit)), onOver_(std::move(onOver)),
-          warning_(loop) {}
+          timeLeft_(loop, emit_), lastChance_(loop) {}
 
     Result<> submit();
     // Has the supervisor end the last run, if any, and start the launch line.
     void launch();
     void supervisorLost();
     // Ends the job, or with `detach` leaves it to the user. False if it may still be there.
-    Task<bool> end(bool detach);
+    Task<bool> end(Waiter& waiter, bool detach);
 
     [[nodiscard]] const LaunchLine& line() const { return line_; }
     [[nodiscard]] bool over() const { return over_; }
@@ -32,7 +36,6 @@ private:
     Result<launcher::JobPlan> prepare();
     Result<std::string> preloadPath(launcher::JobPlan& plan, const std::string& folder);
     void changed(const event::Job& job);
-    void warnBeforeLimit();
     [[nodiscard]] std::string endOfOutput() const;
 
     io::Loop& loop_;
@@ -45,8 +48,8 @@ private:
     std::string preload_;
     std::unique_ptr<launcher::Guard> guard_;
     std::optional<event::Job> state_;
-    std::optional<std::chrono::system_clock::time_point> deadline_;
-    io::Timer warning_;
+    TimeLeft timeLeft_;
+    io::Timer lastChance_;
     int run_ = 0;
     bool over_ = false;
     bool ending_ = false;

@@ -13,6 +13,8 @@ using Emit = std::function<void(const Event&)>;
 struct Options {
     std::vector<std::string> command; // a launch line, or a program and its arguments
     std::optional<std::string> launcher;
+    std::optional<std::string> attachJob; // instead of a command: a running job's id,
+    std::optional<int> attachPid;         // or its launcher's pid
 
     std::optional<std::string> scheduler;
     std::optional<int> nodes;
@@ -37,10 +39,11 @@ struct Options {
     std::optional<bool> listenEverywhere; // absent: if the job may have other hosts
     std::optional<std::string> logDirectory;
 
-    bool batch = false; // nobody is there: steps wait for their end, and a start that stalls is given up
+    bool hosted = false; // it runs inside a job that --inside submitted
+    bool batch = false;  // nobody is there: steps wait for their end, and a start that stalls is given up
     std::optional<std::chrono::milliseconds> timeout;
     std::chrono::milliseconds startTimeout{60000};
-    int input = -1; // the descriptor that a local job reads as standard input
+    int input = -1; // the descriptor that the job reads as standard input; without one, `input` feeds it
 };
 
 } // namespace rankdbg::session

@@ -49,7 +49,7 @@ std::optional<RollCall::Choice> RollCall::choice() const {
         return std::nullopt;
     }
     const auto every = RankSet::firstN(chosen->size);
-    return Choice{chosen->size, every & options_.ranks.value_or(every)};
+    return Choice{chosen->size, every & options_.ranks.value_or(every), chosen->arrived};
 }
 
 std::vector<std::string> RollCall::others() const {

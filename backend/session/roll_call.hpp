@@ -16,6 +16,7 @@ public:
     struct Choice {
         int size = 0;
         RankSet debugged;
+        RankSet arrived;
     };
     // Known from the chosen program's first rank on.
     [[nodiscard]] std::optional<Choice> choice() const;

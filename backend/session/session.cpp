@@ -10,6 +10,10 @@ bool isAnyOf(const Result<Request>& request) {
     return request && (std::holds_alternative<Commands>(request->command) || ...);
 }
 
+bool endsJob(const Result<Request>& request) {
+    return isAnyOf<command::Quit>(request) && !std::get<command::Quit>(request->command).detach;
+}
+
 } // namespace
 
 Session::Session(io::Loop& loop, Options options, Emit emit)
@@ -40,8 +44,11 @@ void Session::breakOff() {
 // A `continue` must not hold up the `interrupt` or `quit` that comes right behind it.
 void Session::updateAbandoned() {
     const bool closing = engine_->phase() == Phase::Closing;
-    const bool overtaken = queue_.size() > 1 && isAnyOf<command::Resume, command::Wait>(queue_[0].request) &&
-                           isAnyOf<command::Interrupt, command::Quit>(queue_[1].request);
+    const bool overtaken =
+        queue_.size() > 1 && isAnyOf<command::Resume, command::Wait, command::Restart>(queue_[0].request) &&
+        (isAnyOf<command::Restart>(queue_[0].request)
+             ? endsJob(queue_[1].request)
+             : isAnyOf<command::Interrupt, command::Quit, command::Restart>(queue_[1].request));
     engine_->waiter.setAbandoned(brokenOff_ || closing || overtaken);
 }
 
@@ -67,14 +74,18 @@ Task<> Session::work() {
 Task<event::CommandResult> Session::carryOut(Request request) {
     Engine& engine = *engine_;
     if (isAnyOf<command::Quit>(request)) {
+        detach_ = std::get<command::Quit>(request.command).detach;
+        if (detach_ && engine.phase() == Phase::Starting) {
+            co_await engine.waiter.untilOrAbandoned([&] { return engine.phase() != Phase::Starting; });
+        }
+        detach_ = detach_ && engine.phase() == Phase::Ready;
         quit_ = true;
         co_return event::CommandResult();
     }
     const bool needsJob = !isAnyOf<command::Help, command::ReadSource>(request);
     if (needsJob) {
         const auto quitQueued = [this] {
-            return std::ranges::any_of(
-                queue_, [](const Queued& next) { return isAnyOf<command::Quit>(next.request); });
+            return std::ranges::any_of(queue_, [](const Queued& next) { return endsJob(next.request); });
         };
         co_await engine.waiter.until(
             [&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); });
@@ -107,7 +118,7 @@ Task<event::CommandResult> Session::carryOut(Request request) {
 
 Task<> Session::awaitLauncher() {
     Engine& engine = *engine_;
-    if (engine.phase() == Phase::Ready && engine.table.live().empty() &&
+    if (!detach_ && engine.phase() == Phase::Ready && engine.table.live().empty() &&
         engine.table.in(RankState::Lost).empty()) {
         const auto end = co_await engine.waiter.untilOrAbandoned([&] { return !engine.launcherRuns(); },
                                                                  engine.options.timeout);
@@ -126,7 +137,7 @@ Task<Outcome> Session::close() {
                          : engine.timedOut               ? Outcome::TimedOut
                          : engine.programFailed()        ? Outcome::ProgramFailed
                                                          : Outcome::Fine;
-    auto closing = engine.close(false);
+    auto closing = engine.close(detach_);
     co_await engine.waiter.until([&] { return engine.phase() == Phase::Closing; });
     updateAbandoned();
     const bool gone = co_await closing;

@@ -62,6 +62,7 @@ private:
     bool working_ = false;
     bool brokenOff_ = false;
     bool quit_ = false;
+    bool detach_ = false;
 };
 
 } // namespace rankdbg::session

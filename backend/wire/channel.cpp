@@ -23,7 +23,7 @@ Task<> Channel::open(Contact contact, up::Hello hello) {
     const auto link = co_await connect(loop_, destination);
     if (!link) {
         lose(fmt::format("{} cannot reach the session on {}, port {} ({}). If the session still runs, "
-                         "`rankdbg doctor` tells why.",
+                         "the network is in the way: use --inside.",
                          io::hostName(), contact.host, contact.port, link.error().message));
         co_return;
     }

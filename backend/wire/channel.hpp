@@ -31,6 +31,7 @@ public:
     // Done when all that was sent has left, or the link is lost.
     Task<> flush();
     void close();
+    [[nodiscard]] bool wasOpen() const { return link_ != nullptr; }
 
 private:
     void beat(io::Duration interval);

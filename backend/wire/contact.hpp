@@ -6,6 +6,16 @@
 
 namespace rankdbg::wire {
 
+// How to know the processes of a job that we did not start: by its scheduler's id, or by its launcher.
+struct Search {
+    std::string jobVariable;
+    std::optional<std::string> jobId;
+    std::optional<int> launcherPid;
+    std::string launcherHost;
+    std::optional<std::string> daemonMark; // an argument of the launcher's daemons on the other hosts
+};
+BOOST_DESCRIBE_STRUCT(Search, (), (jobVariable, jobId, launcherPid, launcherHost, daemonMark))
+
 struct Contact {
     std::string version = RANKDBG_VERSION;
     std::string host;
@@ -16,12 +26,12 @@ struct Contact {
     std::string gdb = "gdb";
     int ranksPerGdb = 16;
     bool debugsAll = true; // so an agent may prepare a GDB for every process that enters MPI_Init
-    bool attached = false; // the job is the user's own, and must survive the session
     std::optional<std::string> logDirectory;
+    std::optional<Search> search; // the job is the user's own, and must survive the session
 };
 BOOST_DESCRIBE_STRUCT(Contact, (),
                       (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll,
-                       attached, logDirectory))
+                       search, logDirectory))
 
 Result<> writeContact(const std::string& path, const Contact& contact);
 Result<Contact> readContact(const std::string& path);

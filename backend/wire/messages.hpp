@@ -46,6 +46,23 @@ struct Reply {
 };
 BOOST_DESCRIBE_STRUCT(Reply, (), (id, findings))
 
+// An attaching agent has claimed every rank that it found.
+struct Searched {
+    static constexpr std::string_view name = "searched";
+};
+BOOST_DESCRIBE_STRUCT(Searched, (), ())
+
+// What the supervisor sends from here on is of the latest Run.
+struct Launching {
+    static constexpr std::string_view name = "launching";
+};
+BOOST_DESCRIBE_STRUCT(Launching, (), ())
+
+struct InputTaken {
+    static constexpr std::string_view name = "input-taken";
+};
+BOOST_DESCRIBE_STRUCT(InputTaken, (), ())
+
 struct LauncherEnded {
     static constexpr std::string_view name = "launcher-ended";
     Exit exit;
@@ -55,7 +72,8 @@ BOOST_DESCRIBE_STRUCT(LauncherEnded, (), (exit, error))
 
 } // namespace up
 
-using Up = std::variant<up::Hello, up::Claim, up::Changes, up::Reply, up::LauncherEnded, event::Output>;
+using Up = std::variant<up::Hello, up::Claim, up::Changes, up::Reply, up::Searched, up::Launching,
+                        up::InputTaken, up::LauncherEnded, event::Output>;
 
 namespace down {
 
@@ -89,8 +107,16 @@ struct Run {
     std::string preload;
     std::map<std::string, std::string> environment;
     bool hasOutputFile = false; // the supervisor's own output goes to one
+    bool ownInput = false;      // the launcher reads the supervisor's standard input, and not Input
 };
-BOOST_DESCRIBE_STRUCT(Run, (), (argv, preload, environment, hasOutputFile))
+BOOST_DESCRIBE_STRUCT(Run, (), (argv, preload, environment, hasOutputFile, ownInput))
+
+struct Input {
+    static constexpr std::string_view name = "input";
+    std::string bytes;
+    bool end = false;
+};
+BOOST_DESCRIBE_STRUCT(Input, (), (bytes, end))
 
 // The receiver ends its processes, or with `detach` lets them go, and then closes the link.
 struct End {
@@ -101,7 +127,7 @@ BOOST_DESCRIBE_STRUCT(End, (), (detach))
 
 } // namespace down
 
-using Down = std::variant<down::Verdict, down::Ask, down::Abandon, down::Run, down::End>;
+using Down = std::variant<down::Verdict, down::Ask, down::Abandon, down::Run, down::Input, down::End>;
 
 // For Up, Down and Contact.
 template <class Message>

@@ -64,10 +64,11 @@ BOOST_DESCRIBE_STRUCT(FlushOutput, (), ())
 } // namespace query
 
 // Resume and Interrupt are answered at once; the stops follow as changes.
-using Query = std::variant<query::Evaluate, query::SetBreakpoint, query::RemoveBreakpoint,
-                           query::DescribeBreakpoint, query::Locate, query::Complete, query::FlushOutput,
-                           command::Ignore, command::Resume, command::Interrupt, command::Where,
-                           command::SelectFrame, command::Locals, command::ListSources>;
+using Query =
+    std::variant<query::Evaluate, query::SetBreakpoint, query::RemoveBreakpoint, query::DescribeBreakpoint,
+                 query::Locate, query::Complete, query::FlushOutput, command::Ignore, command::Resume,
+                 command::Interrupt, command::Where, command::SelectFrame, command::Locals,
+                 command::ListSources, command::Surroundings>;
 
 struct Findings {
     static constexpr bool flatJson = true;

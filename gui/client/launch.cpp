@@ -10,8 +10,9 @@ namespace rankdbg::gui {
 namespace {
 
 // Every other option of rankdbg takes a value.
-constexpr auto flags = std::to_array<std::string_view>(
-    {"--batch", "-batch", "--command-reference", "--help", "-h", "--json", "--listen-all", "--version"});
+constexpr auto flags =
+    std::to_array<std::string_view>({"--batch", "-batch", "--command-reference", "--help", "-h", "--inside",
+                                     "--json", "--listen-all", "--version"});
 
 // The host's shell must see a leading "~/" unquoted, since only it knows the home folder.
 std::string quoteRemotePath(const std::string& path) {

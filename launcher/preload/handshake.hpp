@@ -19,6 +19,10 @@ constexpr const char* contactVariable = "RANKDBG_CONTACT";
 constexpr const char* runVariable = "RANKDBG_RUN";
 constexpr const char* startAtMainVariable = "RANKDBG_START_AT_MAIN";
 
+// Beside the contact file: the variables for Open MPI to forward, and the sign that the user has detached.
+constexpr const char* forwardingSuffix = ".forward";
+constexpr const char* detachedSuffix = ".detached";
+
 // The rank that starts the agent hands it the listening socket as this descriptor.
 constexpr int listenerFd = 3;
 

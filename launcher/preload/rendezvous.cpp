@@ -85,7 +85,10 @@ void labelOutput(const std::array<int, 2>& out, const std::array<int, 2>& err) {
 } // namespace
 
 bool underDebugger() {
-    return std::getenv(handshake::socketVariable) != nullptr;
+    std::array<char, 4096> sign{};
+    (void)std::snprintf(sign.data(), sign.size(), "%s%s", variable(handshake::contactVariable),
+                        handshake::detachedSuffix);
+    return std::getenv(handshake::socketVariable) != nullptr && ::access(sign.data(), F_OK) != 0;
 }
 
 int reachAgent() {

@@ -14,7 +14,7 @@ int main(int argc, char** argv) try {
         return 1;
     }
     io::Loop loop;
-    launcher::Supervisor supervisor(loop, *contact);
+    launcher::Supervisor supervisor(loop, *contact, argv[1]);
     return loop.run(supervisor.finished());
 } catch (const std::exception& error) {
     rankdbg::io::writeAll(STDERR_FILENO, std::string("rankdbg-job: ") + error.what() + '\n');

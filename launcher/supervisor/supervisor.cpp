@@ -2,7 +2,7 @@
 
 #include "io/descendants.hpp"
 #include "io/files.hpp"
-#include "io/process.hpp"
+#include "preload/handshake.hpp"
 
 #include <csignal>
 #include <sys/prctl.h>
@@ -11,16 +11,9 @@ namespace rankdbg::launcher {
 
 using namespace std::chrono_literals;
 
-Supervisor::Supervisor(io::Loop& loop, const wire::Contact& contact)
-    : loop_(loop),
-      channel_(loop, {.onMessage =
-                          [this](wire::Down message) {
-                              if (auto* start = std::get_if<wire::down::Run>(&message)) {
-                                  run(std::move(*start));
-                              } else if (auto* stop = std::get_if<wire::down::End>(&message)) {
-                                  stop->detach ? detach() : static_cast<void>(end(0));
-                              }
-                          },
+Supervisor::Supervisor(io::Loop& loop, const wire::Contact& contact, std::string contactFile)
+    : loop_(loop), contactFile_(std::move(contactFile)),
+      channel_(loop, {.onMessage = [this](wire::Down message) { obey(std::move(message)); },
                       .onLost =
                           [this](const std::string& reason) {
                               io::writeAll(STDERR_FILENO, "rankdbg: " + reason + " Ending the job.\n");
@@ -43,6 +36,19 @@ Supervisor::Supervisor(io::Loop& loop, const wire::Contact& contact)
     channel_.open(contact, {.role = wire::Role::Supervisor, .host = io::hostName()});
 }
 
+void Supervisor::obey(wire::Down message) {
+    if (auto* start = std::get_if<wire::down::Run>(&message)) {
+        run(std::move(*start));
+    } else if (const auto* input = std::get_if<wire::down::Input>(&message); input != nullptr && input_) {
+        input_->onDrained = [this, last = input->end] {
+            last ? input_.reset() : channel_.send(wire::up::InputTaken{});
+        };
+        input_->write(input->bytes);
+    } else if (const auto* stop = std::get_if<wire::down::End>(&message)) {
+        stop->detach ? detach() : static_cast<void>(end(0));
+    }
+}
+
 Task<> Supervisor::run(wire::down::Run run) {
     co_await endProcesses();
     if (!ending_) {
@@ -52,11 +58,15 @@ Task<> Supervisor::run(wire::down::Run run) {
 
 void Supervisor::startLauncher(const wire::down::Run& run) {
     hasOutputFile_ = run.hasOutputFile;
+    channel_.send(wire::up::Launching{});
+    auto in = io::makePipe();
     auto out = io::makePipe();
     auto err = io::makePipe();
     io::Launch launch{.argv = run.argv,
                       .environment = {run.environment.begin(), run.environment.end()},
-                      .descriptors = {{0, STDIN_FILENO}, {1, out.write.get()}, {2, err.write.get()}},
+                      .descriptors = {{0, run.ownInput ? STDIN_FILENO : in.read.get()},
+                                      {1, out.write.get()},
+                                      {2, err.write.get()}},
                       .ownSession = false};
     // Added to here, not in the session: the job's modules may have set these.
     const auto extend = [&](const char* name, const std::string& ours) {
@@ -65,12 +75,14 @@ void Supervisor::startLauncher(const wire::down::Run& run) {
     };
     extend("LD_PRELOAD", run.preload);
     extend("ASAN_OPTIONS", "verify_asan_link_order=0"); // or it refuses to start behind our library
+    forwardThroughSsh(launch);
     const auto pid = io::spawn(launch);
     if (!pid) {
         channel_.send(wire::up::LauncherEnded{.exit = {.code = 127}, .error = pid.error().message});
         return;
     }
     launcher_ = *pid;
+    input_.emplace(loop_, std::move(in.write));
     output_[0].emplace(
         loop_, std::move(out.read), [this](std::string_view bytes) { forward(Stream::Stdout, bytes); },
         nullptr);
@@ -78,6 +90,20 @@ void Supervisor::startLauncher(const wire::down::Run& run) {
         loop_, std::move(err.read), [this](std::string_view bytes) { forward(Stream::Stderr, bytes); },
         nullptr);
     loop_.onChildExit(*pid, [this, pid = *pid](int status) { launcherEnded(pid, status); });
+}
+
+// Open MPI's mpirun gives ranks that it starts over ssh only the variables that it is told to. A file of
+// -x lines tells it without touching the launch line, and unlike mca_base_env_list allows the user's own -x.
+void Supervisor::forwardThroughSsh(io::Launch& launch) {
+    constexpr const char* files = "OMPI_MCA_mca_base_envar_file_prefix";
+    std::string lines;
+    for (const auto& [name, value] : launch.environment) {
+        lines += "-x " + name + '\n';
+    }
+    if (const auto file = contactFile_ + handshake::forwardingSuffix; io::writePrivateFile(file, lines)) {
+        const auto theirs = io::environmentVariable(files);
+        launch.environment[files] = theirs ? *theirs + ',' + file : file;
+    }
 }
 
 void Supervisor::launcherEnded(int pid, int status) {
@@ -99,7 +125,7 @@ void Supervisor::forward(Stream stream, std::string_view bytes) {
     if (hasOutputFile_) {
         io::writeAll(stream == Stream::Stdout ? STDOUT_FILENO : STDERR_FILENO, bytes);
     }
-    if (launcher_ || !ending_) {
+    if (!ending_) {
         channel_.send(event::Output{.stream = stream, .text = std::string(bytes)});
     }
 }
@@ -114,6 +140,8 @@ void Supervisor::setCongested(bool congested) {
 
 void Supervisor::detach() {
     detached_ = true;
+    input_.reset();
+    io::writePrivateFile(contactFile_ + handshake::detachedSuffix, ""); // later MPI programs then run free
     channel_.close();
     if (!launcher_) {
         end(0);
@@ -130,6 +158,9 @@ Task<> Supervisor::end(int status) {
         if (reader) {
             reader->drain();
         }
+    }
+    for (const char* suffix : {handshake::forwardingSuffix, handshake::detachedSuffix}) {
+        ::unlink((contactFile_ + suffix).c_str());
     }
     finished_.resolve(status);
 }

@@ -157,12 +157,7 @@ TEST(Prompt, EditsCompletesRemembersAndSurvivesCtrlC) {
     terminal.press("C-c");
     ASSERT_TRUE(terminal.endsWith("half a line\n(rankdbg 0-1)"));
     terminal.type("continue\n");
-    ASSERT_TRUE(terminal.endsWith("continue"));
-    const int rank = sandbox.pidsOf("ring").at(0);
-    ASSERT_TRUE(eventually([&] {
-        return io::readFile("/proc/" + std::to_string(rank) + "/status").value().find("tracing stop") ==
-               std::string::npos;
-    }));
+    ASSERT_TRUE(terminal.endsWith("looping"));
     terminal.press("C-c");
     ASSERT_TRUE(terminal.endsWith("0: $rank = [0] 0  [1] 1\n(rankdbg 0-1)"));
     terminal.type("focus 1\n");

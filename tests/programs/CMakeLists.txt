@@ -39,6 +39,7 @@ endfunction()
 
 test_program(ring ring.c)
 wrapped_program(ring_mpich mpicc.mpich ring.c)
+wrapped_program(ring_static mpicc.mpich ring.c -static-mpi)
 wrapped_program(ring_nodebug mpicc ring.c -g0)
 test_program(threads threads.c USES OpenMP::OpenMP_C)
 test_program(loader loader.cpp USES ${CMAKE_DL_LIBS} linked)

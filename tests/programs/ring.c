@@ -28,6 +28,8 @@ static void idle(void) {
 
 static void misbehave(const char* how, int me) {
     if (strcmp(how, "forever") == 0) {
+        puts("looping");
+        fflush(stdout);
         while (!released) {
             idle();
         }
@@ -37,6 +39,12 @@ static void misbehave(const char* how, int me) {
     } else if (strcmp(how, "talk") == 0) {
         printf("out %d\n", me);
         fprintf(stderr, "err %d\n", me);
+    } else if (strcmp(how, "read") == 0 && me == 0) {
+        int bytes = 0;
+        while (getchar() != EOF) {
+            ++bytes;
+        }
+        printf("read %d bytes\n", bytes);
     } else if (strcmp(how, "flood") == 0) {
         for (int line = 0; line < 20000; ++line) {
             printf("rank %d line %d\n", me, line);

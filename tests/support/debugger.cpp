@@ -15,11 +15,8 @@ namespace rankdbg::test {
 namespace {
 
 io::Launch serving(const Sandbox& sandbox, const Words& arguments) {
-    Words argv = {product("rankdbg"), "serve"};
-    const bool subcommand =
-        !arguments.empty() && (arguments.front() == "attach" || arguments.front() == "cores");
+    Words argv = {product("rankdbg"), "serve", "--log", sandbox.folder() + "/log"};
     argv.insert(argv.end(), arguments.begin(), arguments.end());
-    argv.insert(argv.begin() + (subcommand ? 3 : 2), {"--log", sandbox.folder() + "/log"});
     return sandbox.command(argv);
 }
 

@@ -62,6 +62,10 @@ Task<CommandResult> execute(Call call, command::Undisplay command);
 Task<CommandResult> execute(Call call, command::List command);
 Task<CommandResult> execute(Call call, command::ReadSource command);
 Task<CommandResult> execute(Call call, command::ListSources command);
+// job.cpp
+Task<CommandResult> execute(Call call, command::Surroundings command);
+Task<CommandResult> execute(Call call, command::Input command);
+Task<CommandResult> execute(Call call, command::Restart command);
 // completion.cpp
 Task<CommandResult> execute(Call call, command::Complete command);
 Task<CommandResult> execute(Call call, command::Help command);

@@ -1,0 +1,83 @@
+#include "agent/rank_search.hpp"
+
+#include "io/descendants.hpp"
+#include "io/files.hpp"
+#include "io/process_facts.hpp"
+#include "model/text.hpp"
+#include "preload/rank_variables.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+// Parents come before their children.
+std::vector<int> processesOfJob(const wire::Search& search) {
+    if (search.launcherPid && search.launcherHost == io::hostName()) {
+        return io::liveDescendants(*search.launcherPid);
+    }
+    std::vector<int> found;
+    for (const int pid : io::liveDescendants(0)) {
+        const auto words = io::commandLineOf(pid);
+        if (search.daemonMark && io::isOurs(pid) &&
+            std::ranges::find(words, *search.daemonMark) != words.end()) {
+            const auto below = io::liveDescendants(pid);
+            found.insert(found.end(), below.begin(), below.end());
+        } else if (search.jobId && io::isOurs(pid) &&
+                   io::environmentOf(pid)[search.jobVariable] == *search.jobId) {
+            found.push_back(pid);
+        }
+    }
+    return found;
+}
+
+std::optional<Identity> identify(int pid) {
+    auto environment = io::environmentOf(pid);
+    for (const auto& variables : handshake::rankVariables) {
+        const auto rank = parseInt(environment[variables.rank]);
+        const auto size = parseInt(environment[variables.size]);
+        if (rank && size && *rank >= 0 && *rank < *size && *size <= RankSet::maxRanks) {
+            return Identity{
+                Rank{*rank}, *size, pid, pid, false, programOf(pid), environment[handshake::worldVariable]};
+        }
+    }
+    return std::nullopt;
+}
+
+// Wrapper scripts have a rank's variables too. MPI may also be linked into the program itself.
+bool hasMpi(int pid) {
+    constexpr std::size_t largestProgram = std::size_t{1} << 30U;
+    const auto maps = io::readFile(fmt::format("/proc/{}/maps", pid)).value_or("");
+    if (maps.find("/libmpi.") != std::string::npos || maps.find("/libmpich") != std::string::npos ||
+        maps.find("/libmpi_") != std::string::npos) {
+        return true;
+    }
+    return !baseName(programOf(pid)).starts_with("rankdbg") &&
+           io::readFile(fmt::format("/proc/{}/exe", pid), largestProgram)
+                   .value_or("")
+                   .find("PMPI_Comm_rank") != std::string::npos;
+}
+
+} // namespace
+
+std::vector<Identity> findRanks(const wire::Search& search) {
+    std::vector<Identity> ranks;
+    std::map<std::string, bool> programsWithMpi;
+    for (const int pid : processesOfJob(search)) {
+        const auto identity = identify(pid);
+        if (!identity) {
+            continue;
+        }
+        const auto isParent = [&](const Identity& known) { // a rank's children inherit its variables
+            return known.rank == identity->rank && known.size == identity->size &&
+                   known.world == identity->world;
+        };
+        if (auto& known = programsWithMpi[identity->program];
+            std::ranges::none_of(ranks, isParent) && (known = known || hasMpi(pid))) {
+            ranks.push_back(*identity);
+        }
+    }
+    return ranks;
+}
+
+} // namespace rankdbg::agent

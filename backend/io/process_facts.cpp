@@ -1,0 +1,62 @@
+#include "io/process_facts.hpp"
+
+#include "io/files.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace rankdbg::io {
+namespace {
+
+std::vector<std::string> wordsIn(int pid, std::string_view file) {
+    auto text = readFile(fmt::format("/proc/{}/{}", pid, file)).value_or("");
+    if (text.ends_with('\0')) {
+        text.pop_back();
+    }
+    const auto words = split(text, '\0');
+    return {words.begin(), words.end()};
+}
+
+} // namespace
+
+bool isOurs(int pid) {
+    struct stat facts {};
+    return ::stat(fmt::format("/proc/{}", pid).c_str(), &facts) == 0 && facts.st_uid == ::geteuid();
+}
+
+std::vector<std::string> commandLineOf(int pid) {
+    return wordsIn(pid, "cmdline");
+}
+
+Settings environmentOf(int pid) {
+    Settings environment;
+    for (const auto& entry : wordsIn(pid, "environ")) {
+        if (const auto equals = entry.find('='); equals != std::string::npos) {
+            environment.emplace(entry.substr(0, equals), entry.substr(equals + 1));
+        }
+    }
+    return environment;
+}
+
+Settings limitsOf(int pid) {
+    constexpr std::string_view lead = "Max ";
+    constexpr std::size_t nameWidth = 25;
+    Settings limits;
+    const auto text = readFile(fmt::format("/proc/{}/limits", pid)).value_or("");
+    for (const auto line : split(text, '\n')) {
+        if (!line.starts_with(lead) || line.size() <= nameWidth) {
+            continue;
+        }
+        const auto [soft, rest] = splitWord(line.substr(nameWidth));
+        const auto [hard, unit] = splitWord(rest);
+        auto value =
+            soft == "unlimited" || unit.empty() ? std::string(soft) : fmt::format("{} {}", soft, unit);
+        value += hard == soft ? "" : fmt::format(" (hard limit {})", hard);
+        limits.emplace(trim(line.substr(lead.size(), nameWidth - lead.size())), std::move(value));
+    }
+    return limits;
+}
+
+} // namespace rankdbg::io

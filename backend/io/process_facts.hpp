@@ -1,0 +1,19 @@
+// What /proc says of another process. A process that is gone or out of reach gives nothing.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace rankdbg::io {
+
+using Settings = std::map<std::string, std::string>;
+
+bool isOurs(int pid);
+std::vector<std::string> commandLineOf(int pid);
+// As it was when the process started.
+Settings environmentOf(int pid);
+// "stack size" gives "8388608 bytes (hard limit unlimited)".
+Settings limitsOf(int pid);
+
+} // namespace rankdbg::io

@@ -1,0 +1,81 @@
+#include "session/commands/commands.hpp"
+
+#include "io/process_facts.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace rankdbg::session::commands {
+namespace {
+
+constexpr const char* notSet = "(not set)";
+
+bool differs(const Variable& variable) {
+    return variable.groups.size() > 1 || variable.groups.front().value.value != variable.shell;
+}
+
+} // namespace
+
+Task<CommandResult> execute(Call call, command::Surroundings command) {
+    Engine& engine = call.engine;
+    const wire::Query query = command;
+    const auto live = call.ranks & engine.table.live();
+    auto findings = co_await engine.fleet.ask(live, query, engine.options.timeout);
+    RankSet answered;
+    for (const auto& [ranks, answer] : findings.groups) {
+        answered |= answer.error ? RankSet() : ranks;
+    }
+    for (auto& group : engine.table.explainNotStopped(call.ranks - live)) {
+        findings.groups.push_back(std::move(group));
+    }
+    auto result = fromGroups(std::move(findings.groups));
+    if (!result.ok) {
+        co_return result;
+    }
+    std::map<std::string, Variable> byName;
+    for (auto& variable : findings.variables) {
+        byName[variable.name].groups = std::move(variable.groups);
+    }
+    // The session inherited these from the user's shell, and has changed none.
+    for (auto& [name, value] : command.limits ? io::limitsOf(::getpid()) : io::environmentOf(::getpid())) {
+        byName[name].shell = std::move(value);
+    }
+    auto& variables = result.variables.emplace();
+    for (auto& [name, variable] : byName) {
+        if (toLower(name).find(toLower(command.match.value_or(""))) == std::string::npos) {
+            continue;
+        }
+        variable.name = name;
+        variable.shell = variable.shell.value_or(notSet);
+        if (const auto without = answered - ranksOf(variable.groups); !without.empty()) {
+            variable.groups.push_back({without, {.value = notSet}});
+        }
+        variables.push_back(std::move(variable));
+    }
+    // The differences last, where the eye is when the prompt comes back.
+    const auto different = std::ranges::stable_partition(variables, std::not_fn(differs)).size();
+    result.message = variables.empty()
+                         ? fmt::format("No name holds \"{}\".", command.match.value_or(""))
+                         : fmt::format("{} of {} differ from your shell.", different, variables.size());
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Restart /*command*/) {
+    co_return outcomeOf(co_await call.engine.restart());
+}
+
+Task<CommandResult> execute(Call call, command::Input command) {
+    Engine& engine = call.engine;
+    if (!engine.launcherRuns()) {
+        co_return failed(Error{engine.attachment ? "A job that was attached to keeps its own standard input."
+                                                 : "The program has ended."});
+    }
+    if (engine.options.input >= 0) {
+        co_return failed(Error{"The program reads this run's own standard input. Put the text there."});
+    }
+    engine.fleet.tellSupervisor(wire::down::Input{command.end ? "" : command.text + '\n', command.end});
+    co_return CommandResult();
+}
+
+} // namespace rankdbg::session::commands

@@ -1,0 +1,32 @@
+#include "session/contact_setup.hpp"
+
+#include "io/files.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::session {
+
+Result<wire::Contact> openContact(const Options& options, Fleet& fleet, bool otherHosts) {
+    const auto gdb = io::findProgram(options.gdb);
+    if (!gdb && options.modules.empty() && !options.script) { // which may bring it
+        return fail(
+            fmt::format("Cannot find GDB: there is no program {}. Install GDB or load its module, or name "
+                        "it with --gdb PATH.",
+                        options.gdb));
+    }
+    wire::Contact contact{.host = io::hostName(),
+                          .key = wire::randomHex(32),
+                          .graceSeconds = options.lostGraceSeconds,
+                          .gdb = options.modules.empty() ? gdb.value_or(options.gdb) : options.gdb,
+                          .ranksPerGdb = options.ranksPerGdb,
+                          .debugsAll = !options.ranks && !options.program && options.nth == 1,
+                          .logDirectory = options.logDirectory};
+    const bool everywhere = options.listenEverywhere.value_or(otherHosts);
+    return fleet.listen(contact.key, !everywhere, contact.graceSeconds).map([&](int port) {
+        contact.port = port;
+        contact.addresses = everywhere ? wire::localAddresses() : std::vector<std::string>();
+        return contact;
+    });
+}
+
+} // namespace rankdbg::session
