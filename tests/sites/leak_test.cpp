@@ -21,9 +21,10 @@ protected:
     // Commands that stall or fail, and otherwise are the real ones.
     void prepareCommands() {
         if (moment == "Submitting") {
-            sandbox->write("bin/sbatch", "#!/bin/sh\ncase \"$*\" in *--test-only*) ;; *) touch reached\n"
-                                         "until [ -e proceed ]; do sleep 0.02; done;; esac\n"
-                                         "/usr/bin/sbatch \"$@\" && touch submitted\n");
+            sandbox->write("bin/sbatch",
+                           "#!/bin/sh\ncase \"$*\" in *--test-only*) exec /usr/bin/sbatch \"$@\";; esac\n"
+                           "touch reached; until [ -e proceed ]; do sleep 0.02; done\n"
+                           "id=$(/usr/bin/sbatch \"$@\") && touch submitted && echo \"$id\"\n");
         }
         if (fault == "CancelFails") {
             sandbox->write("bin/scancel",

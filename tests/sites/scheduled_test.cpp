@@ -52,7 +52,7 @@ TEST_F(Site, RefusalsComeInTheSchedulersWords) {
     EXPECT_THAT(refused.err, testing::AllOf(HasSubstr("Invalid partition"), HasSubstr("debug")));
     const auto never = sandbox->rankdbg(onTwoNodes({"--batch", "--time", "600", program("ring")}));
     EXPECT_EQ(never.exit.code, 3);
-    EXPECT_THAT(never.err, HasSubstr("PartitionTimeLimit"));
+    EXPECT_THAT(never.err, testing::AllOf(HasSubstr("can never start"), HasSubstr("Slurm says: Partition")));
     EXPECT_THAT(cluster->queuedJobs(), IsEmpty());
 }
 
@@ -102,7 +102,10 @@ TEST_P(Launchers, FindEveryRankOnBothNodes) {
     EXPECT_EQ(job.print("me - $rank"), "0-3: 0");
     EXPECT_EQ(job.must("print $host").groups.value().size(), 2U);
     job.changes();
-    EXPECT_EQ(job.go("continue"), "0-3 exited 0");
+    // No further: on two nodes MPICH 4.0.2 itself hangs in MPI_Finalize if the ranks enter it at different
+    // times.
+    job.must("break " + at("finalize"));
+    EXPECT_EQ(job.go("continue"), "0-3 breakpoint " + at("finalize"));
     EXPECT_EQ(job.output("0"), "token 6\n");
 }
 
