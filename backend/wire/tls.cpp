@@ -65,8 +65,8 @@ public:
         : keyed_(std::move(keyed)), stream_(loop.context(), keyed_->context), deadline_(loop) {}
 
     tcp::socket& socket() { return stream_.next_layer(); }
-    void limitHandshake() {
-        deadline_.start(handshakeTime, [this] { close(); });
+    void limitHandshake(io::Duration limit = handshakeTime) {
+        deadline_.start(std::min<io::Duration>(limit, handshakeTime), [this] { close(); });
     }
 
     void handshake(asio::ssl::stream_base::handshake_type side, std::function<void(Result<>)> done) {
@@ -258,7 +258,7 @@ Task<Result<std::shared_ptr<Link>>> connect(io::Loop& loop, const Destination& d
             continue;
         }
         auto link = std::make_shared<TlsLink>(loop, keyed);
-        link->limitHandshake();
+        link->limitHandshake(destination.patience);
         link->socket().async_connect(endpoint, [race, link, address, patience](ErrorCode error) {
             if (error) {
                 race->drop(address, error == asio::error::operation_aborted ? "no answer" : error.message());
