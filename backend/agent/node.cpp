@@ -117,7 +117,8 @@ Task<wire::down::Verdict> Node::claim(const Identity& identity) {
                other.claim.world == identity.world && !other.claim.ranks.contains(identity.rank);
     });
     if (open == unsent_.end()) {
-        open = unsent_.insert(open, {{nextTicket_++, {}, identity.size, identity.program, identity.world}});
+        const wire::up::Claim fresh{nextTicket_++, {}, identity.size, identity.program, identity.world};
+        open = unsent_.insert(open, OpenClaim{fresh});
     }
     open->claim.ranks |= RankSet(identity.rank);
     if (!claimTimer_.active()) {
@@ -188,6 +189,7 @@ Task<> Node::end(bool detach, std::string reason) {
             co_await *attaching;
         }
         std::vector<Task<>> detaching;
+        detaching.reserve(ranks_.size());
         for (const auto& [number, rank] : ranks_) {
             detaching.push_back(rank->detach());
         }

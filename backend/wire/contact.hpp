@@ -30,8 +30,8 @@ struct Contact {
     std::optional<Search> search; // the job is the user's own, and must survive the session
 };
 BOOST_DESCRIBE_STRUCT(Contact, (),
-                      (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll,
-                       search, logDirectory))
+                      (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll, search,
+                       logDirectory))
 
 Result<> writeContact(const std::string& path, const Contact& contact);
 Result<Contact> readContact(const std::string& path);

@@ -1,18 +1,20 @@
 /* Three OpenMP threads on each rank, and a child process. */
 #include <mpi.h>
-#include <omp.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 int total = 0;
+int started = 0;
 
 int main(int argc, char** argv) {
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
 #pragma omp parallel num_threads(3)
     {
-        int id = omp_get_thread_num();
+        int id = 0;
+#pragma omp atomic capture
+        id = started++;
         int share = id + 1; /* mark: share */
 #pragma omp barrier
 #pragma omp atomic
