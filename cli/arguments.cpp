@@ -214,6 +214,8 @@ private:
                });
         option("--program", "NAME", "Of several MPI programs, debug this one", text(o.program));
         option("--nth", "N", "Debug the Nth MPI program that starts (default 1)", number(o.nth));
+        flag("--no-record", "Keep no records of MPI calls; `why` then has only stacks",
+             [&o] { o.recordCalls = false; });
         option("--gdb", "PATH", "The GDB to run on each node", text(o.gdb));
         option("--ranks-per-gdb", "N", "How many ranks share a GDB (default 16)", number(o.ranksPerGdb));
         option("--lost-after", "SECONDS", "How long a job outlives its network (default 60)",
@@ -243,6 +245,8 @@ private:
         flag("--batch", "End after the commands; without any, run the job", [&a] { a.session.batch = true; });
         flag("--json", "Write JSON Lines and nothing else", [&a] { a.json = true; });
         option("--timeout", "SECONDS", "Bound each command's wait", seconds(a.session.timeout));
+        option("--hang-after", "SECONDS", "Look for a deadlock after so long in one MPI call (default 10)",
+               seconds(a.session.hangAfter));
         option("--start-timeout", "SECONDS", "In a batch run, bound the wait for MPI_Init (default 60)",
                seconds(a.session.startTimeout));
         group_ = "About";

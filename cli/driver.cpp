@@ -17,8 +17,9 @@ void runScripted(Driver& driver, std::string_view command) {
 
 // Runs the job to its end, or shows where it crashed or hung.
 void runUnattended(Driver& driver) {
-    driver.run("continue");
-    if (driver.session().anyRankLives()) {
+    const auto result = driver.run("continue");
+    const bool stacksShown = result && result->error && result->groups; // as in a deadlock
+    if (driver.session().anyRankLives() && !stacksShown) {
         driver.run("interrupt");
         driver.run("where");
     }

@@ -22,6 +22,8 @@ private:
     void show(const event::Output& output);
     void show(const event::Watch& watch);
     void show(const event::Notice& notice);
+    void show(const event::Diagnosis& diagnosis) { console_.write(diagnosis.text); }
+    void show(const event::Queues& queues) { console_.write(queues.text); }
     void show(const event::CommandResult& result);
     // The others keep a client's view current, and say nothing new to a reader.
     template <class Other>

@@ -1,5 +1,6 @@
 rankdbg_library(rankdbg_agent
-    SOURCES breakpoints.cpp change_reporter.cpp debugged_rank.cpp debugged_rank_run.cpp door.cpp evaluator.cpp expression.cpp
+    SOURCES call_records.cpp call_sampling.cpp
+            breakpoints.cpp change_reporter.cpp debugged_rank.cpp debugged_rank_run.cpp door.cpp evaluator.cpp expression.cpp
             inspection.cpp node.cpp output_relay.cpp rank_search.cpp relay_process.cpp shared_gdb.cpp stack.cpp stepper.cpp
             surroundings.cpp survey.cpp threads.cpp
     USES rankdbg_mi rankdbg_wire rankdbg_handshake)

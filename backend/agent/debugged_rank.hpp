@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/breakpoints.hpp"
+#include "agent/call_records.hpp"
 #include "agent/change_reporter.hpp"
 #include "agent/door.hpp"
 #include "agent/evaluator.hpp"
@@ -46,6 +47,8 @@ public:
     [[nodiscard]] mi::ThreadId thread() const { return threads_.has(thread_) ? thread_ : threads_.first(); }
     [[nodiscard]] mi::Gdb& gdb() const { return around_.gdb; }
     [[nodiscard]] Breakpoints& breakpoints() const { return around_.breakpoints; }
+    [[nodiscard]] mi::InferiorId inferior() const { return inferior_; }
+    CallRecords& records() { return records_; }
     Evaluator& evaluator() { return evaluator_; }
 
     // The selected frame, while the rank is stopped.
@@ -80,6 +83,7 @@ private:
     Threads threads_;
     Libraries libraries_;
     Evaluator evaluator_;
+    CallRecords records_{identity_.pid};
     RankState state_ = RankState::Starting;
     mi::ThreadId thread_;
     std::shared_ptr<const Stack> stack_; // null when stale

@@ -82,7 +82,9 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
 Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
     std::optional<Stop> stop;
     if (halt.cause == mi::Halt::Cause::Breakpoint) {
-        stop = co_await judgeBreakpoints(halt, run);
+        if (!libraries_.isWrapper(halt.at.address)) {
+            stop = co_await judgeBreakpoints(halt, run);
+        }
     } else if (halt.cause == mi::Halt::Cause::Signal &&
                !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
         stop = Stop{.reason = StopReason::Signal, .signal = halt.signal};

@@ -64,6 +64,10 @@ std::optional<std::string> Libraries::at(mi::Address address) const {
     return std::string(baseName(found->second.path));
 }
 
+bool Libraries::isWrapper(mi::Address address) const {
+    return at(address).value_or("").starts_with(ourLibrary);
+}
+
 bool isFortran(const Place& place) {
     constexpr std::array endings = {".f",   ".for", ".ftn", ".fpp", ".f77",
                                     ".f90", ".f95", ".f03", ".f08", ".f18"};

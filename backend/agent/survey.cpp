@@ -1,5 +1,6 @@
 #include "agent/survey.hpp"
 
+#include "agent/call_sampling.hpp"
 #include "agent/inspection.hpp"
 
 namespace rankdbg::agent {

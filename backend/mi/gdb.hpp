@@ -36,6 +36,8 @@ public:
     Task<Result<int>> stackDepth(ThreadId thread);
     // The line that holds the point's very address, if that is in the point's file.
     Task<std::optional<int>> lineAt(ThreadId thread, CodePoint point);
+    // It works while the process runs, and after it has exited.
+    Task<Place> placeAt(InferiorId inferior, Address address);
     Task<Result<std::vector<Local>>> locals(Context context);
     Task<Result<std::string>> evaluate(Context context, std::string expression,
                                        Language language = Language::OfFrame);

@@ -106,6 +106,14 @@ const std::vector<CommandSpec>& table() {
          undisplay},
         {"assert", "", looking, "EXPR", "Fail unless EXPR is true on every rank in focus",
          "A batch run in which one fails exits with status 1.", Argument::Expression, assertion},
+        {"why", "", looking, "", "Say what each rank waits for, and whether that is a deadlock",
+         "It looks at the whole job, whatever the focus, and stops no rank. `Deadlock` is a proof; in doubt "
+         "it says `Waiting`.",
+         Argument::Other, [](Text text) { return none(text, command::Why{}); }},
+        {"queues", "", looking, "[--recent]", "List the pending sends, receives and collectives",
+         "Peers are world ranks. `--recent` lists each rank's last MPI calls instead. It stops no rank.",
+         Argument::Other,
+         [](Text text) { return none(text == "--recent" ? "" : text, command::Queues{text == "--recent"}); }},
 
         {"env", "", session, "[TEXT]", "Show each rank's environment, and how it differs from your shell's",
          "With TEXT it shows only the names that hold it. It is the environment that the rank started with.",

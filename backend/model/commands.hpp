@@ -166,6 +166,18 @@ struct Undisplay {
 };
 BOOST_DESCRIBE_STRUCT(Undisplay, (), (watches))
 
+struct Why {
+    static constexpr std::string_view name = "why";
+};
+BOOST_DESCRIBE_STRUCT(Why, (), ())
+
+// With `recent`, each rank's last MPI calls instead.
+struct Queues {
+    static constexpr std::string_view name = "queues";
+    bool recent = false;
+};
+BOOST_DESCRIBE_STRUCT(Queues, (), (recent))
+
 // The ways to finish the last word of a command line.
 struct Complete {
     static constexpr std::string_view name = "complete";
@@ -216,7 +228,8 @@ using Command =
                  command::Resume, command::Interrupt, command::Wait, command::Where, command::SelectFrame,
                  command::List, command::ReadSource, command::ListSources, command::Print, command::Assert,
                  command::Locals, command::Display, command::Undisplay, command::Complete, command::Help,
-                 command::Surroundings, command::Input, command::Restart, command::Quit>;
+                 command::Surroundings, command::Input, command::Restart, command::Why, command::Queues,
+                 command::Quit>;
 
 struct Request {
     Command command;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/answer.hpp"
+#include "model/hang.hpp"
 
 #include <cstdint>
 #include <variant>
@@ -160,8 +161,9 @@ BOOST_DESCRIBE_STRUCT(CommandResult, (),
 
 } // namespace event
 
-using Event = std::variant<event::Hello, event::Job, event::Progress, event::Ready, event::Running,
-                           event::Stopped, event::Exited, event::Lost, event::Output, event::Watch,
-                           event::Breakpoints, event::Settings, event::Notice, event::CommandResult>;
+using Event =
+    std::variant<event::Hello, event::Job, event::Progress, event::Ready, event::Running, event::Stopped,
+                 event::Exited, event::Lost, event::Output, event::Watch, event::Breakpoints, event::Settings,
+                 event::Notice, event::Diagnosis, event::Queues, event::CommandResult>;
 
 } // namespace rankdbg

@@ -1,8 +1,8 @@
 rankdbg_library(rankdbg_session
     SOURCES attach_route.cpp attachment.cpp contact_setup.cpp doctor.cpp engine_start.cpp input_feed.cpp
-            time_left.cpp commands/job.cpp
+            hang_watch.cpp time_left.cpp commands/job.cpp
             breakpoint_list.cpp fleet.cpp job.cpp launch_line.cpp output_mixer.cpp rank_names.cpp rank_table.cpp
             roll_call.cpp run_control.cpp session.cpp source_reader.cpp waiter.cpp watches.cpp engine.cpp
-            commands/breakpoints.cpp commands/completion.cpp commands/looking.cpp commands/ranks.cpp
+            commands/breakpoints.cpp commands/completion.cpp commands/hangs.cpp commands/looking.cpp commands/ranks.cpp
             commands/running.cpp commands/sources.cpp
-    USES rankdbg_wire rankdbg_guard rankdbg_handshake)
+    USES rankdbg_diagnosis rankdbg_wire rankdbg_guard rankdbg_handshake)

@@ -97,6 +97,7 @@ Task<bool> Engine::close(bool detach) {
     if (phase_ == Phase::Ready || phase_ == Phase::Starting) {
         co_await output.flush();
     }
+    co_await hangs.review();
     phase_ = Phase::Closing;
     waiter.notify();
     if (attachment) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "session/attachment.hpp"
+#include "session/hang_watch.hpp"
 #include "session/input_feed.hpp"
 #include "session/job.hpp"
 #include "session/output_mixer.hpp"
@@ -41,6 +42,7 @@ public:
     RunControl control;
     Job job;
     std::optional<Attachment> attachment; // instead of the job, for one that we did not start
+    HangWatch hangs{*this};
     Answers hosts;
     std::optional<SourceText> listed; // where a second `list` goes on
     bool timedOut = false;

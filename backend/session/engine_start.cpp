@@ -12,6 +12,7 @@ namespace rankdbg::session {
 using namespace std::chrono_literals;
 
 void Engine::start() {
+    hangs.watch();
     if (options.attachJob || options.attachPid) {
         attachment.emplace(
             loop, options, fleet, emit,

@@ -1,6 +1,7 @@
 #include "session/job.hpp"
 
 #include "io/files.hpp"
+#include "model/mpi_records.hpp"
 #include "model/text.hpp"
 #include "preload/handshake.hpp"
 #include "scheduler/schedulers.hpp"
@@ -117,6 +118,9 @@ void Job::launch() {
     run.environment[handshake::agentVariable] = io::installedFile("bin/rankdbg-agent");
     run.environment[handshake::contactVariable] = contactFile_;
     run.environment[handshake::runVariable] = std::to_string(run_);
+    if (!options_.recordCalls) {
+        run.environment[mpi::noRecordsVariable] = "1";
+    }
     if (options_.startAt == StartAt::Main) {
         run.environment[handshake::startAtMainVariable] = "1";
     }

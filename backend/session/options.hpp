@@ -39,6 +39,9 @@ struct Options {
     std::optional<bool> listenEverywhere; // absent: if the job may have other hosts
     std::optional<std::string> logDirectory;
 
+    bool recordCalls = true;
+    std::chrono::milliseconds hangAfter{10000};
+
     bool hosted = false; // it runs inside a job that --inside submitted
     bool batch = false;  // nobody is there: steps wait for their end, and a start that stalls is given up
     std::optional<std::chrono::milliseconds> timeout;

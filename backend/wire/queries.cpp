@@ -10,6 +10,7 @@ void FindingsMerger::add(Findings findings) {
         }
         variables_[variable.name].add(std::move(variable.groups));
     }
+    std::ranges::move(findings.samples, std::back_inserter(samples_));
     names_.insert(names_.end(), findings.names.begin(), findings.names.end());
 }
 
@@ -19,6 +20,7 @@ Findings FindingsMerger::take() {
         findings.variables.push_back({name, variables_[name].take()});
     }
     variables_.clear();
+    findings.samples = std::exchange(samples_, {});
     std::sort(findings.names.begin(), findings.names.end());
     findings.names.erase(std::unique(findings.names.begin(), findings.names.end()), findings.names.end());
     return findings;

@@ -61,22 +61,37 @@ struct FlushOutput {
 };
 BOOST_DESCRIBE_STRUCT(FlushOutput, (), ())
 
+// A look at the records of MPI calls: without `tables`, only whether they have changed.
+struct SampleCalls {
+    static constexpr std::string_view name = "sample-calls";
+    bool tables = false;
+    bool places = false;
+};
+BOOST_DESCRIBE_STRUCT(SampleCalls, (), (tables, places))
+
+// `pending` is true for a rank that is in the same blocking MPI call as when it was last asked.
+struct FindStalled {
+    static constexpr std::string_view name = "find-stalled";
+};
+BOOST_DESCRIBE_STRUCT(FindStalled, (), ())
+
 } // namespace query
 
 // Resume and Interrupt are answered at once; the stops follow as changes.
 using Query =
     std::variant<query::Evaluate, query::SetBreakpoint, query::RemoveBreakpoint, query::DescribeBreakpoint,
-                 query::Locate, query::Complete, query::FlushOutput, command::Ignore, command::Resume,
-                 command::Interrupt, command::Where, command::SelectFrame, command::Locals,
-                 command::ListSources, command::Surroundings>;
+                 query::Locate, query::Complete, query::FlushOutput, query::SampleCalls, query::FindStalled,
+                 command::Ignore, command::Resume, command::Interrupt, command::Where, command::SelectFrame,
+                 command::Locals, command::ListSources, command::Surroundings>;
 
 struct Findings {
     static constexpr bool flatJson = true;
     Answers groups;
     std::vector<Variable> variables;
     std::vector<std::string> names;
+    std::vector<std::string> samples; // packed mpi::Sample, one for each rank
 };
-BOOST_DESCRIBE_STRUCT(Findings, (), (groups, variables, names))
+BOOST_DESCRIBE_STRUCT(Findings, (), (groups, variables, names, samples))
 
 // Merges ranks' findings on a node, and nodes' findings in the session.
 class FindingsMerger {
@@ -90,6 +105,7 @@ private:
     std::vector<std::string> order_; // variables keep the order in which they were first seen
     std::map<std::string, Merger<Answer>> variables_;
     std::vector<std::string> names_;
+    std::vector<std::string> samples_;
 };
 
 } // namespace rankdbg::wire

@@ -9,7 +9,12 @@ target_compile_options(rankdbg_rendezvous PUBLIC -g0 -fPIC -fno-exceptions -fno-
 target_link_options(rankdbg_rendezvous PUBLIC -fno-sanitize=all LINKER:--as-needed)
 target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_handshake rankdbg_warnings)
 
-add_library(rankdbg-preload MODULE init_wrappers.cpp mpi_library.cpp)
+add_library(rankdbg-preload MODULE call_wrappers.cpp communicators.cpp init_wrappers.cpp journal.cpp
+            mpi_library.cpp record_collectives.cpp record_messages.cpp record_requests.cpp recording.cpp)
+# For the layout of the records, which is headers alone.
+target_include_directories(rankdbg-preload PRIVATE ${PROJECT_SOURCE_DIR}/backend)
+# It runs in every MPI call, whatever the build type.
+target_compile_options(rankdbg-preload PRIVATE -O2)
 target_link_libraries(rankdbg-preload PRIVATE rankdbg_rendezvous ${CMAKE_DL_LIBS})
 target_link_options(rankdbg-preload PRIVATE LINKER:--no-undefined)
 install(TARGETS rankdbg-preload LIBRARY DESTINATION lib/rankdbg)

@@ -3,6 +3,7 @@
 
 #include "preload/mpi_library.hpp"
 #include "preload/rank_environment.hpp"
+#include "preload/recording.hpp"
 #include "preload/rendezvous.hpp"
 
 #include <cstdio>
@@ -13,6 +14,7 @@ namespace {
 
 // Set from the outermost wrapper on: MPI_Init may call PMPI_Init, which is ours too.
 bool taken = false;
+bool heldBeforeMain = false;
 
 template <class... Arguments>
 int initialise(const char* name, Arguments... arguments) {
@@ -25,8 +27,16 @@ int initialise(const char* name, Arguments... arguments) {
         return next(arguments...);
     }
     taken = true;
-    const int agent = reachAgent();
+    const int agent = heldBeforeMain ? -1 : reachAgent();
+    openRecords();
+    noteProgramThreads();
     const int status = next(arguments...);
+    if (status == 0) {
+        beginRecording();
+    }
+    if (heldBeforeMain) {
+        return status;
+    }
     if (status != 0) {
         ::close(agent);
         return status;
@@ -46,8 +56,10 @@ int initialise(const char* name, Arguments... arguments) {
     }
     handshake::Introduction introduction{.beforeMain = true};
     if (readRankFromEnvironment(introduction) && nextDefinition("PMPI_Init") != nullptr) {
-        taken = true;
-        hold(reachAgent(), introduction);
+        heldBeforeMain = true;
+        const int agent = reachAgent();
+        openRecords();
+        hold(agent, introduction);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "preload/mpi_library.hpp"
 
-#include "preload/mpi_abi.hpp"
-
+#include <cstdio>
 #include <dlfcn.h>
 #include <link.h>
 
@@ -30,13 +29,36 @@ void* find(void* scope, const char* name) {
     return library != nullptr ? ::dlsym(library, name) : found;
 }
 
+} // namespace
+
 // The program may hold the live copy of MPI's objects, so they are searched for from the start.
 std::uintptr_t resolve(Handle handle) {
     return handle.symbol != nullptr ? reinterpret_cast<std::uintptr_t>(find(RTLD_DEFAULT, handle.symbol))
                                     : handle.constant;
 }
 
-} // namespace
+const Abi* loadedAbi() {
+    for (const Abi& abi : abis) {
+        if (find(RTLD_DEFAULT, abi.marker) != nullptr) {
+            return &abi;
+        }
+    }
+    return nullptr;
+}
+
+void* definitionFor(const char* name, const void* caller) {
+    void* found = nextDefinition(name);
+    // A privately loaded library may bring its own binding, or a serial stand-in for MPI.
+    if (Dl_info library{}; found == nullptr && ::dladdr(caller, &library) != 0) {
+        void* scope = ::dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+        found = scope != nullptr ? ::dlsym(scope, name) : nullptr;
+    }
+    if (found == nullptr) {
+        ::dprintf(STDERR_FILENO, "rankdbg: the program calls %s, which no loaded library has.\n", name);
+        ::_exit(1);
+    }
+    return found;
+}
 
 void* nextDefinition(const char* name) {
     return find(RTLD_NEXT, name);
@@ -46,13 +68,12 @@ bool readRankFromMpi(handshake::Introduction& introduction) {
     using Ask = int (*)(std::uintptr_t, int*);
     const auto askRank = reinterpret_cast<Ask>(nextDefinition("PMPI_Comm_rank"));
     const auto askSize = reinterpret_cast<Ask>(nextDefinition("PMPI_Comm_size"));
-    for (const Abi& abi : abis) {
-        if (askRank != nullptr && askSize != nullptr && find(RTLD_DEFAULT, abi.marker) != nullptr) {
-            const auto world = resolve(abi.commWorld);
-            return askRank(world, &introduction.rank) == 0 && askSize(world, &introduction.size) == 0;
-        }
+    const Abi* abi = loadedAbi();
+    if (askRank == nullptr || askSize == nullptr || abi == nullptr) {
+        return false;
     }
-    return false;
+    const auto world = resolve(abi->commWorld);
+    return askRank(world, &introduction.rank) == 0 && askSize(world, &introduction.size) == 0;
 }
 
 } // namespace rankdbg::preload

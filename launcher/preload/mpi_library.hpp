@@ -2,11 +2,19 @@
 #pragma once
 
 #include "preload/handshake.hpp"
+#include "preload/mpi_abi.hpp"
 
 namespace rankdbg::preload {
 
 // The next definition of a function after ours, which may be a profiler's. Null if there is none.
 void* nextDefinition(const char* name);
+
+// The one that `caller` would have reached without us. Ends the process if there is none.
+void* definitionFor(const char* name, const void* caller);
+
+// Null if the MPI is of no family that we know.
+const Abi* loadedAbi();
+std::uintptr_t resolve(Handle handle);
 
 // Asks an initialised MPI for the rank and size. False if it is of no family that we know.
 bool readRankFromMpi(handshake::Introduction& introduction);

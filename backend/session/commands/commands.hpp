@@ -66,6 +66,9 @@ Task<CommandResult> execute(Call call, command::ListSources command);
 Task<CommandResult> execute(Call call, command::Surroundings command);
 Task<CommandResult> execute(Call call, command::Input command);
 Task<CommandResult> execute(Call call, command::Restart command);
+// hangs.cpp
+Task<CommandResult> execute(Call call, command::Why command);
+Task<CommandResult> execute(Call call, command::Queues command);
 // completion.cpp
 Task<CommandResult> execute(Call call, command::Complete command);
 Task<CommandResult> execute(Call call, command::Help command);

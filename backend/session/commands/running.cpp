@@ -13,8 +13,8 @@ Task<> await(Call call, bool untilHit, bool brief, CommandResult& result) {
     Engine& engine = call.engine;
     const auto running = [&] { return call.ranks & engine.table.in(RankState::Running); };
     const auto done = [&] {
-        return engine.control.settled() &&
-               (running().empty() || (untilHit && engine.control.hit().intersects(call.ranks)));
+        return engine.control.settled() && (running().empty() || engine.hangs.endsWait() ||
+                                            (untilHit && engine.control.hit().intersects(call.ranks)));
     };
     brief = brief && !engine.options.batch;
     const auto limit = brief ? std::optional<io::Duration>(2s) : engine.options.timeout;
@@ -29,6 +29,7 @@ Task<> await(Call call, bool untilHit, bool brief, CommandResult& result) {
         result.ok = false;
         result.error = fmt::format("Timed out after {:g} s.", static_cast<double>(limit->count()) / 1000);
     }
+    co_await engine.hangs.explainWait(result, end == WaitEnd::TimedOut && !brief);
 }
 
 } // namespace
@@ -71,6 +72,7 @@ Task<CommandResult> execute(Call call, command::Resume command) {
 
 Task<CommandResult> execute(Call call, command::Interrupt command) {
     CommandResult result;
+    call.engine.hangs.forget();
     call.engine.control.interrupt(call.ranks);
     if (!command.background) {
         co_await await(call, false, true, result);

@@ -1,0 +1,91 @@
+#include "agent/call_sampling.hpp"
+
+#include "agent/call_records.hpp"
+#include "agent/inspection.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+// GDB is asked once for each call site on the node. Ranks that want it meanwhile wait for that answer.
+struct KnownSite {
+    std::optional<Place> place;
+    std::vector<Promise<Place>> waiters;
+};
+
+Task<Place> placeOf(DebuggedRank& rank, std::uint64_t returnAddress) {
+    static std::map<std::pair<std::string, std::uint64_t>, KnownSite> sites;
+    const auto location = returnAddress != 0 ? rank.records().locate(returnAddress) : std::nullopt;
+    if (!location) {
+        co_return Place();
+    }
+    const auto [entry, isNew] = sites.try_emplace(*location);
+    KnownSite& site = entry->second;
+    if (site.place) {
+        co_return *site.place;
+    }
+    if (!isNew) {
+        auto answer = site.waiters.emplace_back().task();
+        co_return co_await answer;
+    }
+    Place place = co_await rank.gdb().placeAt(rank.inferior(), returnAddress - 1);
+    const auto waiters = std::move(site.waiters);
+    if (!place.line) {
+        place.library = baseName(location->first);
+    }
+    if (place.line || place.function) {
+        site.place = place;
+    } else {
+        sites.erase(entry); // its GDB may be gone; another rank's may know
+    }
+    for (const auto& waiter : waiters) {
+        waiter.resolve(place);
+    }
+    co_return place;
+}
+
+// Calls on one line share a key, on every node.
+mpi::Site keyOf(const Place& place) {
+    return std::hash<std::string>()(fmt::format("{}:{}:{}:{}", place.path.value_or(""),
+                                                place.line.value_or(0), place.function.value_or(""),
+                                                place.library.value_or("")));
+}
+
+} // namespace
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::SampleCalls query) {
+    wire::Findings findings;
+    // One that is no longer traced could exit or be replaced unseen.
+    if (!rank.records().present() || rank.state() == RankState::Lost || rank.state() == RankState::Detached) {
+        co_return findings;
+    }
+    const auto state = rank.state();
+    auto sample = rank.records().sample(query.tables);
+    sample.rank = rank.rank();
+    sample.exited = state == RankState::Exited;
+    sample.stopped = state == RankState::Stopped;
+    if (query.places) {
+        std::map<mpi::Site, mpi::Site> keys;
+        mpi::forEachSite(sample, [&](mpi::Site site) { keys[site] = 0; });
+        for (auto& [address, key] : keys) {
+            auto place = co_await placeOf(rank, address);
+            key = keyOf(place);
+            sample.places.emplace_back(key, std::move(place));
+        }
+        mpi::forEachSite(sample, [&](mpi::Site& site) { site = keys[site]; });
+    }
+    findings.samples.push_back(mpi::pack(sample));
+    co_return findings;
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::FindStalled /*query*/) {
+    if (!rank.records().present()) {
+        co_return wire::Findings();
+    }
+    const bool stalled = rank.records().stalled();
+    co_return findingsOf(rank.rank(), {.pending = stalled});
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,66 @@
+#include "diagnosis/diagnose.hpp"
+
+#include "diagnosis/causes.hpp"
+#include "diagnosis/situations.hpp"
+#include "diagnosis/wording.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::diagnosis {
+namespace {
+
+bool isPollingProbe(const Wait& wait) {
+    return mpi::specOf(wait.thread->call.id).role == mpi::Role::TryProbe;
+}
+
+} // namespace
+
+event::Diagnosis diagnose(const Evidence& evidence) {
+    const JobView job(evidence);
+    const WaitGraph graph(job);
+    const auto gaps = describeGaps(job, RankSet::firstN(job.size()));
+    RankCollector stuck;
+    bool anyAble = false;
+    for (int rank = 0; rank < job.size(); ++rank) {
+        if (graph.stuck(rank)) {
+            stuck.add(rank);
+        } else {
+            anyAble = anyAble || !job[rank].gone();
+        }
+    }
+    const bool proved = !stuck.empty() && gaps.empty();
+    const bool waiting = std::ranges::any_of(graph.waits(), [&](const Wait& wait) {
+        return !wait.needs.empty() || isPollingProbe(wait) || !gaps.empty();
+    });
+
+    event::Diagnosis result{.groups = describeSituations(job, graph, proved),
+                            .causes = findDisagreements(job)};
+    std::vector<std::string> more;
+    if (proved) {
+        result.verdict = Verdict::Deadlock;
+        result.text = anyAble ? fmt::format("Deadlock: {} can never go on.", subject(stuck.set()))
+                              : "Deadlock: no rank can go on.";
+        more = explainDeadlock(job, graph, !result.causes.empty());
+    } else if (waiting || (!result.causes.empty() && !graph.waits().empty())) {
+        result.verdict = Verdict::Waiting;
+        result.text = "Waiting: no deadlock is proved.";
+        more = explainWaiting(job, graph);
+    } else {
+        result.text = "Progressing: no rank waits for one that has not arrived.";
+    }
+    result.causes.insert(result.causes.end(), more.begin(), more.end());
+    for (const auto& gap : gaps) {
+        result.causes.push_back(gap + " So nothing can be proved.");
+    }
+    result.text += '\n' + tabulateSituations(result.groups);
+    for (const auto& cause : result.causes) {
+        result.text += cause + '\n';
+    }
+    return result;
+}
+
+std::vector<std::string> disagreements(const Evidence& evidence) {
+    return findDisagreements(JobView(evidence));
+}
+
+} // namespace rankdbg::diagnosis

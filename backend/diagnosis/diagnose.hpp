@@ -1,0 +1,27 @@
+// Explains a hang from samples of the ranks' MPI records. Pure: docs/hangs.md gives the reasoning.
+#pragma once
+
+#include "model/hang.hpp"
+#include "model/mpi_sample.hpp"
+
+namespace rankdbg::diagnosis {
+
+// Every sample of `earlier` was taken before any of `later`. So the ranks whose version is the same in both
+// were all in that state at one moment. Of `earlier` only the heads are read.
+struct Evidence {
+    int worldSize = 0;
+    std::vector<mpi::Sample> earlier;
+    std::vector<mpi::Sample> later;
+};
+
+event::Diagnosis diagnose(const Evidence& evidence);
+// A sentence for each communicator whose members made different collective calls.
+std::vector<std::string> disagreements(const Evidence& evidence);
+
+event::Queues listQueues(const Evidence& evidence, const RankSet& ranks);
+event::Queues listRecentCalls(const Evidence& evidence, const RankSet& ranks);
+
+// For a job without records. `stacks` are the answers to `where`; `why` says why there are none.
+event::Diagnosis explainStacks(const Answers& stacks, const std::string& why);
+
+} // namespace rankdbg::diagnosis

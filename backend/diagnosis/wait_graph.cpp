@@ -1,0 +1,241 @@
+#include "diagnosis/wait_graph.hpp"
+
+namespace rankdbg::diagnosis {
+namespace {
+
+using mpi::Needs;
+
+// Well above the libraries' eager limits, which are a few KiB to 64 KiB.
+constexpr std::int64_t neverBuffered = 256 * 1024;
+// A loop may test its requests one at a time.
+constexpr std::uint64_t pollingRound = 64;
+
+bool isBlocked(const mpi::Thread& thread) {
+    return thread.inside && thread.blocking;
+}
+
+// After a disagreement the library may pair calls whose numbers differ.
+bool isInSameCall(const RankView& member, std::uint64_t comm, std::uint64_t signature) {
+    return std::ranges::any_of(member.sample->threads, [&](const mpi::Thread& thread) {
+        return isBlocked(thread) && member.commId(thread.call) == comm &&
+               mpi::signatureOf(thread.call.id, thread.call.peer) == signature;
+    });
+}
+
+} // namespace
+
+WaitGraph::WaitGraph(const JobView& job)
+    : job_(job), free_(job.size()), missing_(static_cast<std::size_t>(job.size()), 1) {
+    missing_.push_back(0);
+    for (int rank = 0; rank < job.size(); ++rank) {
+        addRank(rank);
+    }
+    spread();
+}
+
+bool WaitGraph::stuck(int rank) const {
+    return missing_[static_cast<std::size_t>(rank)] > 0 && !job_[rank].gone();
+}
+
+void WaitGraph::addRank(int rank) {
+    const RankView& view = job_[rank];
+    if (!view.steady) {
+        edges_.emplace_back(free_, rank);
+        return;
+    }
+    if (view.gone()) {
+        return;
+    }
+    bool blocked = false;
+    for (int index = 0; const auto& thread : view.sample->threads) {
+        const auto role = mpi::specOf(thread.call.id).role;
+        if (isBlocked(thread)) {
+            blocked = true;
+            const Node node = addWait(rank, index);
+            edges_.emplace_back(node, rank);
+        } else if (view.polling && (role == mpi::Role::Test || role == mpi::Role::TryProbe)) {
+            addWait(rank, index);
+        }
+        ++index;
+    }
+    if (!blocked || view.polling || view.sample->otherThreads) {
+        edges_.emplace_back(free_, rank);
+    }
+}
+
+WaitGraph::Node WaitGraph::addWait(int rank, int threadIndex) {
+    const RankView& view = job_[rank];
+    const auto& thread = view.sample->threads[static_cast<std::size_t>(threadIndex)];
+    const auto& spec = mpi::specOf(thread.call.id);
+    const bool anyOf =
+        (spec.role == mpi::Role::Wait || spec.role == mpi::Role::Test) && spec.needs == Needs::Some;
+    std::vector<Need> hard;
+    std::vector<Need> soft;
+    std::vector<Node> hardNodes;
+    std::vector<Node> explanations; // without a hard need, any one of these may be what holds the call
+    bool mayComplete = thread.opaque;
+    for (std::size_t index = 0; index < view.sample->operations.size(); ++index) {
+        const auto& operation = view.sample->operations[index];
+        if (operation.thread != threadIndex ||
+            thread.serial - operation.serial > (thread.blocking ? 0 : pollingRound)) {
+            continue;
+        }
+        const Judged judged = operation.call.comm < 0 || operation.cancelled ? Judged{Strength::Met, free_}
+                              : operation.kind == mpi::Kind::Send            ? judgeSend(rank, operation)
+                              : operation.kind == mpi::Kind::Collective
+                                  ? judgeCollective(rank, operation)
+                                  : judgeReceive(rank, operation, view.mayMatch[index]);
+        const bool decides = judged.strength == Strength::Hard && !anyOf;
+        (decides ? hardNodes : explanations).push_back(judged.node);
+        if (judged.strength == Strength::Met) {
+            mayComplete = mayComplete || anyOf;
+        } else {
+            (decides ? hard : soft).push_back({&operation, judged.peer, judged.peers});
+        }
+    }
+    if (!hard.empty()) {
+        waits_.push_back({rank, &thread, std::move(hard)});
+        return gate(hardNodes, true);
+    }
+    const bool able = mayComplete || soft.empty();
+    waits_.push_back({rank, &thread, able && anyOf ? std::vector<Need>() : std::move(soft)});
+    return able ? free_ : gate(explanations, false);
+}
+
+// A transfer with a rank that has not had the processor may only be late.
+WaitGraph::Node WaitGraph::ifSettled(int rank) const {
+    const RankView& view = job_[rank];
+    return view.steady && (view.sample->tried || view.gone()) ? rank : free_;
+}
+
+WaitGraph::Judged WaitGraph::judgeSend(int rank, const mpi::Operation& send) {
+    const int peer = send.call.peer;
+    const auto needs = mpi::specOf(send.call.id).needs;
+    if (needs == Needs::Nobody || peer < 0 || peer >= job_.size()) {
+        return {Strength::Met, free_};
+    }
+    const auto comm = job_[rank].commId(send.call);
+    const Inflow* inflow = job_[peer].inflow(comm, rank, send.call.tag);
+    if (inflow == nullptr || job_.comm(comm).on(peer) == nullptr) {
+        return {Strength::Soft, free_, peer};
+    }
+    const mpi::Sample& sample = *job_[rank].sample;
+    const bool large = send.bytes > neverBuffered;
+    // Messages match in order, so this one has a receive unless those before it use them all. Threads race
+    // between our record and the library, so there any receive may be its own.
+    const auto later = static_cast<std::int64_t>(inflow->channel->sent - send.number);
+    const auto ahead =
+        sample.threads.size() <= 1
+            ? inflow->unreceived - later
+            : inflow->unreceived - std::ranges::count_if(sample.operations, [&](const auto& other) {
+                  return &other != &send && other.kind == mpi::Kind::Send && other.call.peer == peer &&
+                         other.call.tag == send.call.tag;
+              });
+    if (ahead <= inflow->posted) {
+        return {Strength::Met, large ? free_ : ifSettled(peer)};
+    }
+    if (needs == Needs::All || large) {
+        return {Strength::Hard, needs == Needs::All || sample.tried || sample.stopped ? peer : free_, peer};
+    }
+    return {Strength::Soft, sample.tried ? ifSettled(peer) : free_, peer};
+}
+
+WaitGraph::Judged WaitGraph::judgeReceive(int rank, const mpi::Operation& receive, bool mayMatch) {
+    const int peer = receive.call.peer;
+    const bool named = peer >= 0 && peer < job_.size();
+    if (mayMatch || (!named && peer != mpi::any)) {
+        return {Strength::Met, named && receive.bytes <= neverBuffered ? ifSettled(peer) : free_};
+    }
+    // A member that lacks the communicator is still making it, or has dropped its counts.
+    const CommView& comm = job_.comm(job_[rank].commId(receive.call));
+    if (named) {
+        return {Strength::Hard, comm.on(peer) != nullptr ? peer : free_, peer};
+    }
+    const RankSet& senders = comm.peersOf(rank);
+    const auto [node, isNew] = anySenders_.try_emplace(&senders, free_);
+    if (isNew && comm.complete) {
+        node->second = gate(senders, false);
+    }
+    return {Strength::Hard, node->second, mpi::any, &senders};
+}
+
+const WaitGraph::Meeting& WaitGraph::meetingOf(std::uint64_t id, const mpi::Operation& collective) {
+    const auto signature = mpi::signatureOf(collective.call.id, collective.call.peer);
+    const auto [found, isNew] = meetings_.try_emplace({id, collective.number, signature});
+    Meeting& meeting = found->second;
+    if (!isNew) {
+        return meeting;
+    }
+    const CommView& comm = job_.comm(id);
+    RankCollector present;
+    bool settled = true;
+    for (const auto& [member, theirs] : comm.known) {
+        const mpi::Collective* entry = collectiveAt(*theirs, collective.number);
+        const bool differs = entry != nullptr && mpi::signatureOf(entry->id, entry->root) != signature;
+        meeting.differs = meeting.differs || differs;
+        if ((theirs->header.collectives >= collective.number && !differs) ||
+            isInSameCall(job_[member], id, signature)) {
+            present.add(member);
+            settled = settled && ifSettled(member) != free_;
+        }
+    }
+    meeting.absent = comm.members - present.set();
+    meeting.all = comm.complete ? gate(meeting.absent, true) : free_;
+    meeting.any = comm.complete && settled ? gate(meeting.absent, false) : free_;
+    return meeting;
+}
+
+WaitGraph::Judged WaitGraph::judgeCollective(int rank, const mpi::Operation& collective) {
+    const auto id = job_[rank].commId(collective.call);
+    const Meeting& meeting = meetingOf(id, collective);
+    if (meeting.absent.empty()) {
+        return {Strength::Met, free_};
+    }
+    const mpi::Sample& sample = *job_[rank].sample;
+    const CommView& comm = job_.comm(id);
+    const bool sure = comm.complete && (sample.tried || (sample.stopped && !meeting.differs));
+    const auto needs = comm.otherSide.empty() ? mpi::specOf(collective.call.id).needs : Needs::Some;
+    const int root = collective.call.peer;
+    if (needs == Needs::All || (needs == Needs::AllAtRoot && root == rank)) {
+        return {Strength::Hard, sure ? meeting.all : free_, mpi::nobody, &meeting.absent};
+    }
+    if (needs == Needs::Root && root >= 0 && meeting.absent.contains(Rank{root})) {
+        return {Strength::Hard, sure ? root : free_, root};
+    }
+    return {Strength::Soft, sample.tried ? meeting.any : free_, mpi::nobody, &meeting.absent};
+}
+
+WaitGraph::Node WaitGraph::gate(const std::vector<Node>& inputs, bool all) {
+    if (inputs.size() <= 1) {
+        return inputs.empty() ? free_ : inputs.front();
+    }
+    const auto node = static_cast<Node>(missing_.size());
+    missing_.push_back(all ? static_cast<int>(inputs.size()) : 1);
+    for (const Node input : inputs) {
+        edges_.emplace_back(input, node);
+    }
+    return node;
+}
+
+WaitGraph::Node WaitGraph::gate(const RankSet& ranks, bool all) {
+    std::vector<Node> inputs;
+    for (const Rank rank : ranks.list()) {
+        inputs.push_back(rank.value);
+    }
+    return gate(inputs, all);
+}
+
+void WaitGraph::spread() {
+    std::ranges::sort(edges_);
+    for (std::vector<Node> able = {free_}; !able.empty();) {
+        const Node node = able.back();
+        able.pop_back();
+        for (const auto& edge : std::ranges::equal_range(edges_, node, {}, &std::pair<Node, Node>::first)) {
+            if (--missing_[static_cast<std::size_t>(edge.second)] == 0) {
+                able.push_back(edge.second);
+            }
+        }
+    }
+}
+
+} // namespace rankdbg::diagnosis

@@ -1,0 +1,37 @@
+// From an address to its place in the source.
+
+#include "mi/command.hpp"
+#include "mi/connection.hpp"
+#include "mi/gdb.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::mi {
+
+// Line 17 of "/a/b.c" starts at address 0x11c5 <main+12> and ends at ...
+// No line number information available for address 0x11c5 <main+12>
+Task<Place> Gdb::placeAt(InferiorId inferior, Address address) {
+    const auto command =
+        Command::console(fmt::format("with filename-display absolute -- info line *{:#x}", address))
+            .on(inferior);
+    const auto reply = co_await connection_->send(command);
+    std::string_view text = reply ? std::string_view(reply->console) : "";
+    Place place;
+    const auto open = text.find('"');
+    const auto close = text.rfind('"');
+    if (text.starts_with("Line ") && open < close) {
+        place.line = parseInt(splitWord(splitWord(text).second).first);
+        place.path = text.substr(open + 1, close - open - 1);
+        place.file = baseName(*place.path);
+        text.remove_prefix(close);
+    }
+    if (const auto from = text.find('<'); from != std::string_view::npos) {
+        auto symbol = text.substr(from + 1, text.find(" and ends at") - from - 1);
+        symbol = symbol.substr(0, symbol.rfind('>'));
+        place.function = symbol.substr(0, std::min(symbol.rfind('+'), symbol.find('(')));
+    }
+    co_return place;
+}
+
+} // namespace rankdbg::mi

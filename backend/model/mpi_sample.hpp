@@ -1,0 +1,67 @@
+// One look at a rank's records, as its agent reports it. Peers and roots are world ranks here.
+#pragma once
+
+#include "model/answer.hpp"
+#include "model/mpi_records.hpp"
+
+namespace rankdbg::mpi {
+
+struct CommSample {
+    CommHeader header;
+    std::vector<Run> local;
+    std::vector<Run> remote;
+    std::vector<Collective> latest;
+    std::vector<Collective> firsts;
+};
+
+struct SampleHead {
+    Rank rank;
+    std::uint64_t version = 0;
+    std::uint64_t activity = 0; // unlike the version, it moves with every test that finds nothing
+    Stage stage = Stage::Running;
+    Gap gap = Gap::None;
+    bool whole = true; // nothing changed while it was copied
+    bool exited = false;
+    bool stopped = false;
+    bool otherThreads = false; // one that is not blocked may call MPI
+    // The library has had the processor in this very call, so it would have buffered what it could.
+    bool tried = false;
+};
+
+struct Sample : SampleHead {
+    std::vector<Thread> threads;
+    std::vector<Operation> operations; // the active ones
+    std::vector<Channel> channels;
+    std::vector<CommSample> comms;
+    std::vector<Call> recent; // oldest first
+    std::vector<std::pair<Site, Place>> places;
+};
+
+// Rows travel as they lie in memory: a large job has millions, and both ends are of one build.
+std::string pack(const Sample& sample);
+Result<Sample> unpack(std::string_view bytes);
+
+// Calls `visit` with each Site& of the sample.
+template <class Visit>
+void forEachSite(Sample& sample, Visit visit) {
+    const auto calls = [&](auto& rows) {
+        for (auto& row : rows) {
+            if constexpr (requires { row.call; }) {
+                visit(row.call.site);
+            } else {
+                visit(row.site);
+            }
+        }
+    };
+    calls(sample.threads);
+    calls(sample.operations);
+    calls(sample.channels);
+    calls(sample.recent);
+    for (auto& comm : sample.comms) {
+        visit(comm.header.origin.site);
+        calls(comm.latest);
+        calls(comm.firsts);
+    }
+}
+
+} // namespace rankdbg::mpi

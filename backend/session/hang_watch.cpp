@@ -1,0 +1,213 @@
+#include "session/hang_watch.hpp"
+
+#include "diagnosis/diagnose.hpp"
+#include "session/commands/commands.hpp"
+
+namespace rankdbg::session {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr io::Duration betweenSamples = 250ms;
+// A node that never answers must not end the watch.
+constexpr io::Duration patience = 30s;
+
+// The ranks whose answer to FindStalled is yes.
+RankSet stalledIn(const Answers& groups) {
+    RankSet ranks;
+    for (const auto& [those, answer] : groups) {
+        ranks |= answer.pending.value_or(false) ? those : RankSet();
+    }
+    return ranks;
+}
+
+} // namespace
+
+Task<> HangWatch::watch() {
+    Engine& engine = engine_;
+    const auto runs = [&] {
+        return engine.phase() == Phase::Ready && !engine.table.in(RankState::Running).empty();
+    };
+    const auto closing = [&] { return engine.phase() == Phase::Closing; };
+    const auto restarts = [&] { return reviewed_ && engine.phase() == Phase::Starting; };
+    while (engine.options.recordCalls && !closing()) {
+        co_await engine.waiter.until([&] { return runs() || closing() || restarts(); });
+        const bool nothingToLearn = co_await watchRun();
+        if (nothingToLearn) {
+            const auto proved = deadlocked_;
+            co_await engine.waiter.until([&] { return !runs() || deadlocked_ != proved; });
+        }
+        deadlocked_ = {};
+        if (restarts()) {
+            reviewed_ = false;
+        } else if (!engine.options.batch && engine.table.live().empty()) {
+            co_await review();
+        }
+    }
+}
+
+// Until no rank runs. True if it ends sooner, with a proof or for want of records.
+Task<bool> HangWatch::watchRun() {
+    Engine& engine = engine_;
+    const auto over = [&] {
+        return engine.phase() != Phase::Ready || engine.table.in(RankState::Running).empty();
+    };
+    const auto period = std::clamp<io::Duration>(engine.options.hangAfter / 4, 10ms, 1s);
+    const wire::Query query = wire::query::FindStalled{};
+    // The first pulses come sooner: they also show that a rank has tried, should the user interrupt it.
+    auto pause = std::min<io::Duration>(period, 100ms);
+    RankSet stalled; // ever since
+    auto since = Clock::now();
+    for (;;) {
+        const auto end = co_await engine.waiter.until(over, pause);
+        if (end == WaitEnd::Done) {
+            co_return false;
+        }
+        pause = std::min(period, pause * 2);
+        const auto running = engine.table.in(RankState::Running);
+        const auto pulse = co_await engine.fleet.ask(running, query, patience);
+        if (pulse.groups.empty() || !deadlocked_.empty()) {
+            co_return true;
+        }
+        stalled = stalled & stalledIn(pulse.groups);
+        if (stalled.empty()) {
+            stalled = stalledIn(pulse.groups);
+            since = Clock::now();
+        } else if (Clock::now() - since >= engine.options.hangAfter) {
+            // Lines cost GDB's time, so they are looked up only when there is something to say.
+            auto found = co_await examine(false);
+            if (found && found->verdict == Verdict::Deadlock && !over()) {
+                found = co_await examine(true);
+            }
+            if (found && found->verdict == Verdict::Deadlock && !over() && deadlocked_.empty()) {
+                announce(*found);
+                co_return true;
+            }
+            co_await review();
+            since = Clock::now();
+        }
+    }
+}
+
+Task<diagnosis::Evidence> HangWatch::sample(bool tables, bool places, io::Duration limit) {
+    const wire::Query query = wire::query::SampleCalls{tables, places};
+    const auto findings = co_await engine_.fleet.ask(engine_.table.all(), query, limit);
+    diagnosis::Evidence evidence{engine_.table.worldSize()};
+    for (const auto& bytes : findings.samples) {
+        if (auto one = mpi::unpack(bytes)) {
+            evidence.later.push_back(std::move(*one));
+        }
+    }
+    co_return evidence;
+}
+
+// Nothing if no rank has records.
+Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places) {
+    auto earlier = co_await sample(false, false, patience);
+    if (earlier.later.empty()) {
+        co_return std::nullopt;
+    }
+    // On a crowded node a blocked rank may need several pauses to get its turn.
+    const auto untried = [](const mpi::Sample& one) {
+        return !one.tried && !one.stopped && !one.exited && one.stage == mpi::Stage::Running &&
+               std::ranges::any_of(one.threads,
+                                   [](const auto& thread) { return thread.inside && thread.blocking; });
+    };
+    for (int round = 1;; ++round) {
+        if (!engine_.table.in(RankState::Running).empty()) {
+            co_await engine_.waiter.untilOrAbandoned([] { return false; }, betweenSamples);
+        }
+        auto evidence = co_await sample(true, places, patience);
+        evidence.earlier = std::move(earlier.later);
+        auto found = diagnosis::diagnose(evidence);
+        if (found.verdict != Verdict::Waiting || round == 4 ||
+            std::ranges::none_of(evidence.later, untried)) {
+            co_return found;
+        }
+        earlier = std::move(evidence);
+    }
+}
+
+void HangWatch::announce(const event::Diagnosis& found) {
+    engine_.emit(found);
+    if (found.verdict == Verdict::Deadlock) {
+        reviewed_ = true;
+        deadlocked_ = engine_.table.in(RankState::Running);
+        engine_.timedOut = engine_.timedOut || engine_.options.batch;
+        engine_.waiter.notify();
+    }
+}
+
+bool HangWatch::endsWait() const {
+    return engine_.options.batch && deadlocked_.intersects(engine_.table.in(RankState::Running));
+}
+
+Task<> HangWatch::explain() {
+    if (const auto found = co_await examine(true)) {
+        announce(*found);
+        co_return;
+    }
+    const auto stopped = engine_.table.in(RankState::Stopped);
+    const wire::Query query = command::Where{};
+    auto stacks = (co_await engine_.fleet.ask(stopped, query, patience)).groups;
+    for (const auto& [ranks, status] : engine_.table.status(engine_.table.all() - stopped)) {
+        stacks.push_back({ranks, {.state = status.state}});
+    }
+    engine_.emit(diagnosis::explainStacks(stacks, whyNoRecords()));
+}
+
+Task<> HangWatch::explainWait(event::CommandResult& result, bool timedOut) {
+    if (timedOut && engine_.options.recordCalls && !endsWait()) {
+        co_await explain();
+    }
+    if (!endsWait()) {
+        co_return;
+    }
+    result.ok = false;
+    result.error = result.error.value_or("The job is in a deadlock.");
+    result.running.reset();
+    const commands::Call all{engine_, engine_.table.live()};
+    engine_.control.interrupt(all.ranks);
+    co_await engine_.waiter.untilOrAbandoned(
+        [this] { return engine_.control.settled() && engine_.table.in(RankState::Running).empty(); },
+        patience);
+    const wire::Query query = command::Where{};
+    result.groups = (co_await commands::askStopped(all, query)).groups;
+}
+
+Task<> HangWatch::review() {
+    if (reviewed_ || !engine_.options.recordCalls || engine_.phase() != Phase::Ready) {
+        co_return;
+    }
+    // Briefly: a node that is cut off must not hold up the end of the session.
+    const auto glance = co_await sample(true, false, 1s);
+    if (diagnosis::disagreements(glance).empty()) {
+        co_return;
+    }
+    const auto evidence = co_await sample(true, true, patience);
+    if (!std::exchange(reviewed_, true)) {
+        for (const auto& text : diagnosis::disagreements(evidence)) {
+            engine_.emit(event::Notice{Severity::Warning, text});
+        }
+    }
+}
+
+Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent) {
+    const auto evidence = co_await sample(true, true, patience);
+    if (evidence.later.empty()) {
+        co_return fail(whyNoRecords());
+    }
+    engine_.emit(recent ? diagnosis::listRecentCalls(evidence, ranks)
+                        : diagnosis::listQueues(evidence, ranks));
+    co_return Result<>();
+}
+
+std::string HangWatch::whyNoRecords() const {
+    return engine_.options.recordCalls
+               ? "There are no records of MPI calls: only a job that rankdbg starts, with MPI as a shared "
+                 "library, keeps them."
+               : "There are no records of MPI calls, because of --no-record.";
+}
+
+} // namespace rankdbg::session

@@ -1,0 +1,130 @@
+// The entry points of every recorded call. Each forwards to the next definition of its own name, so that a
+// profiler behind us still sees it. Only the outermost of nested calls is recorded.
+
+#include "preload/invocation.hpp"
+
+namespace rankdbg::preload {
+namespace {
+
+using mpi::Role;
+
+[[gnu::always_inline]] inline void* resolved(void*& next, const char* name, void* caller) {
+    void* known = __atomic_load_n(&next, __ATOMIC_RELAXED);
+    if (known == nullptr) {
+        known = definitionFor(name, caller);
+        __atomic_store_n(&next, known, __ATOMIC_RELAXED);
+    }
+    return known;
+}
+
+int record(Invocation& call) {
+    switch (call.spec().role) {
+    case Role::Send:
+    case Role::Receive:
+    case Role::PrepareSend:
+    case Role::PrepareReceive:
+        return recordTransfer(call);
+    case Role::Exchange:
+        return recordExchange(call);
+    case Role::Probe:
+    case Role::TryProbe:
+        return recordProbe(call);
+    case Role::Wait:
+    case Role::Test:
+        return recordCompletion(call);
+    case Role::Start:
+        return recordStart(call);
+    case Role::Cancel:
+    case Role::FreeRequest:
+        return recordRelease(call);
+    case Role::Finalize:
+        return recordFinalize(call);
+    case Role::MakeFromGroup:
+    case Role::Other:
+        return recordOther(call);
+    default:
+        return recordCollective(call);
+    }
+}
+
+[[gnu::noinline]] int dispatch(Invocation& call) {
+    if (records == nullptr) {
+        return call.forward();
+    }
+    // At any depth: a handle that a callback frees will come back as another communicator.
+    if (const auto role = call.spec().role; role == Role::FreeComm || role == Role::NameComm) {
+        return recordCommChange(call);
+    }
+    const auto frame = reinterpret_cast<Word>(&call);
+    if (frame < self.outerFrame) {
+        return call.forward();
+    }
+    call.thread = self.record != nullptr ? self.record : threadRecord();
+    if (call.thread == nullptr) {
+        return call.forward();
+    }
+    if (self.outerFrame != 0) { // an exception or a longjmp has left the last call
+        const Change change;
+        noteGap(mpi::Gap::Failure);
+    }
+    self.outerFrame = frame;
+    call.site = self.fortranSite != 0 ? self.fortranSite : call.site;
+    const int status = record(call);
+    self.outerFrame = 0;
+    return status;
+}
+
+// With the error code, a Fortran call has one argument more.
+using FortranWords = std::array<Word, 13>;
+
+// The binding goes on to call the C function, whose return address is then no place in the program.
+[[gnu::noinline]] void throughBinding(const FortranWords& w, void*& next, const char* name, void* caller) {
+    using Function = void (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
+    const auto function = reinterpret_cast<Function>(resolved(next, name, caller));
+    self.fortranSite = reinterpret_cast<mpi::Site>(caller);
+    function(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12]);
+    self.fortranSite = 0;
+}
+
+} // namespace
+
+#define RANKDBG_WORDS                                                                                        \
+    Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k, Word l
+
+#define RANKDBG_C_WRAPPER(symbol, name, isLarge)                                                             \
+    extern "C" [[gnu::visibility("default")]] int symbol(RANKDBG_WORDS) {                                    \
+        static void* next = nullptr;                                                                         \
+        void* caller = __builtin_return_address(0);                                                          \
+        Invocation call{{a, b, c, d, e, f, g, h, i, j, k, l},                                                \
+                        nullptr,                                                                             \
+                        reinterpret_cast<mpi::Site>(caller),                                                 \
+                        nullptr,                                                                             \
+                        mpi::CallId::name,                                                                   \
+                        isLarge};                                                                            \
+        call.next = reinterpret_cast<Invocation::Function>(resolved(next, #symbol, caller));                 \
+        return dispatch(call);                                                                               \
+    }
+
+#define RANKDBG_FORTRAN_WRAPPER(symbol)                                                                      \
+    extern "C" [[gnu::visibility("default")]] void symbol(RANKDBG_WORDS, Word m) {                           \
+        static void* next = nullptr;                                                                         \
+        throughBinding({a, b, c, d, e, f, g, h, i, j, k, l, m}, next, #symbol, __builtin_return_address(0)); \
+    }
+
+// Open MPI's Fortran bindings and MPICH's mpi_f08 call only the PMPI_ names.
+#define RANKDBG_WRAPPERS(name, fortran, ...)                                                                 \
+    RANKDBG_C_WRAPPER(MPI_##name, name, false)                                                               \
+    RANKDBG_C_WRAPPER(PMPI_##name, name, false)                                                              \
+    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_)                                                                \
+    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08_)
+
+#define RANKDBG_LARGE_WRAPPERS(name, fortran, ...)                                                           \
+    RANKDBG_WRAPPERS(name, fortran, __VA_ARGS__)                                                             \
+    RANKDBG_C_WRAPPER(MPI_##name##_c, name, true)                                                            \
+    RANKDBG_C_WRAPPER(PMPI_##name##_c, name, true)                                                           \
+    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_)                                                          \
+    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_large_)
+
+RANKDBG_MPI_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)
+
+} // namespace rankdbg::preload

@@ -1,0 +1,101 @@
+// Writes the rank's records. Whatever changes them runs under a Change.
+#pragma once
+
+#include "model/mpi_records.hpp"
+
+#include <sched.h>
+
+namespace rankdbg::preload {
+
+using Word = std::uintptr_t;
+
+// Null while nothing is recorded.
+inline mpi::Records* records = nullptr;
+
+struct ThreadState {
+    Word outerFrame;       // of the wrapper whose call is in progress
+    mpi::Site fortranSite; // the caller of the Fortran binding in progress
+    mpi::Thread* record;
+};
+[[gnu::tls_model("initial-exec")]] inline thread_local ThreadState self{};
+
+// Keeps other threads out. A rank with one thread in MPI pays for no atomic instruction.
+class Lock {
+public:
+    Lock() : held_(records->concurrent) {
+        while (held_ && __atomic_test_and_set(&flag, __ATOMIC_ACQUIRE)) {
+            ::sched_yield();
+        }
+    }
+    ~Lock() {
+        if (held_) {
+            __atomic_clear(&flag, __ATOMIC_RELEASE);
+        }
+    }
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+
+private:
+    static inline bool flag = false;
+    bool held_;
+};
+
+// Also tells the agent that a copy taken meanwhile is torn, and that the rank has made progress.
+class Change {
+public:
+    Change() {
+        __atomic_store_n(&records->version, records->version | 1U, __ATOMIC_RELAXED);
+        __atomic_thread_fence(__ATOMIC_RELEASE);
+    }
+    ~Change() { __atomic_store_n(&records->version, (records->version | 1U) + 1, __ATOMIC_RELEASE); }
+    Change(const Change&) = delete;
+    Change& operator=(const Change&) = delete;
+
+private:
+    Lock lock_;
+};
+
+inline void noteGap(mpi::Gap gap) {
+    records->gap = records->gap == mpi::Gap::None ? gap : records->gap;
+}
+
+// Null if there is no room. Not under a Change.
+mpi::Thread* threadRecord();
+
+inline void remember(const mpi::Call& call) {
+    records->recent[records->calls++ % records->recent.size()] = call;
+}
+
+// A call that does not block needs no Change for this, since no proof rests on it.
+inline void enter(mpi::Thread& thread, const mpi::Call& call, bool blocking) {
+    thread.call = call;
+    ++thread.serial;
+    thread.inside = true;
+    thread.blocking = blocking;
+    thread.opaque = false;
+    if (blocking) {
+        remember(call);
+    }
+}
+
+inline void leave(mpi::Thread& thread) {
+    thread.inside = false;
+}
+
+inline void waitFor(mpi::Operation& operation, const mpi::Thread& thread) {
+    operation.thread = static_cast<int>(&thread - records->threads.rows.data());
+    operation.serial = thread.serial;
+}
+
+// Null if there is no room.
+mpi::Operation* addOperation(mpi::Kind kind, const mpi::Call& call, std::int64_t bytes);
+void activate(mpi::Operation& operation);
+void removeOperation(mpi::Operation& operation);
+
+void bindRequest(Word request, mpi::Operation& operation);
+mpi::Operation* operationOf(Word request);
+
+void countReceived(const mpi::Call& from);
+void forgetChannels(int comm);
+
+} // namespace rankdbg::preload

@@ -1,0 +1,153 @@
+// Collectives on communicators, files and windows, and the calls that make and free those.
+
+#include "preload/communicators.hpp"
+#include "preload/invocation.hpp"
+
+namespace rankdbg::preload {
+namespace {
+
+using mpi::Object;
+using mpi::Role;
+
+struct Target {
+    Object object;
+    Word handle;
+};
+
+Target targetOf(const Invocation& call) {
+    const int at = call.spec().on;
+    switch (call.spec().role) {
+    case Role::OnFile:
+        return {Object::File, call.word(at)};
+    case Role::CloseFile:
+        return {Object::File, call.word(at) != 0 ? *call.pointer<Word>(at) : 0};
+    case Role::OnWindow:
+        return {Object::Window, call.handle(at)};
+    case Role::FreeWindow:
+        return {Object::Window, call.word(at) != 0 ? handleAt(call.pointer(at)) : 0};
+    default:
+        return {Object::Comm, call.handle(at)};
+    }
+}
+
+// The position of the request of a call that does not block, or else -1.
+int requestPosition(const mpi::CallSpec& spec) {
+    return spec.role == Role::PostDup                                   ? spec.made + 1
+           : spec.role == Role::Collective || spec.role == Role::OnFile ? spec.made
+                                                                        : -1;
+}
+
+// Under a Change.
+void noteTwin(const Invocation& call, const mpi::Call& what, bool succeeded) {
+    const auto& spec = call.spec();
+    if (spec.role == Role::OpenFile) {
+        addTwin(Object::File, succeeded ? *call.pointer<Word>(spec.made) : 0, what, call.pointer<char>(1));
+    } else if (spec.role == Role::MakeWindow || spec.role == Role::PostDup) {
+        addTwin(spec.role == Role::PostDup ? Object::Comm : Object::Window,
+                succeeded ? handleAt(call.pointer(spec.made)) : 0, what, nullptr);
+    }
+}
+
+} // namespace
+
+int recordCollective(Invocation& call) {
+    const auto& spec = call.spec();
+    const Target target = targetOf(call);
+    const int requestAt = requestPosition(spec);
+    mpi::Call what{.site = call.site, .id = call.id};
+    mpi::Operation* operation = nullptr;
+    {
+        const Change change;
+        what.comm = commOf(target.object, target.handle);
+        // On an intercommunicator each side writes the root differently.
+        if (what.comm != mpi::unknownComm && spec.root >= 0 && records->comms[what.comm].remote.count == 0) {
+            what.peer = call.integer(spec.root) >= 0 ? call.integer(spec.root) : mpi::nobody;
+        }
+        enter(*call.thread, what, requestAt < 0);
+        if (what.comm != mpi::unknownComm) {
+            const auto number = countCollective(what);
+            operation = addOperation(mpi::Kind::Collective, what, 0);
+            if (operation != nullptr) {
+                operation->number = number;
+                operation->active = true;
+                waitFor(*operation, *call.thread);
+            }
+        }
+        if (spec.role == Role::CloseFile || spec.role == Role::FreeWindow) {
+            releaseComm(target.object, target.handle);
+        }
+    }
+    const int status = call.forward();
+    if (spec.role == Role::MakeComm && status == 0) {
+        const bool byTag = call.id == mpi::CallId::Intercomm_create;
+        what.tag = byTag ? call.integer(4) : 0;
+        addComm(handleAt(call.pointer(spec.made)), what, byTag);
+    }
+    const Change change;
+    // I/O errors are returned by default, and programs expect them.
+    if (status != 0 && target.object != Object::File && spec.role != Role::OpenFile) {
+        noteGap(mpi::Gap::Failure);
+    }
+    if (requestAt >= 0) {
+        remember(what);
+    }
+    noteTwin(call, what, status == 0);
+    if (operation != nullptr && requestAt >= 0 && status == 0) {
+        bindRequest(handleAt(call.pointer(requestAt)), *operation);
+    } else if (operation != nullptr) {
+        removeOperation(*operation);
+    }
+    leave(*call.thread);
+    return status;
+}
+
+int recordOther(Invocation& call) {
+    const bool makes = call.spec().role == Role::MakeFromGroup;
+    mpi::Call what{.site = call.site, .id = call.id};
+    {
+        const Change change;
+        if (makes) {
+            what.comm = commOf(Object::Comm, call.handle(0));
+            what.tag = call.integer(2);
+        }
+        enter(*call.thread, what, true);
+        call.thread->opaque = true;
+    }
+    const int status = call.forward();
+    if (makes && status == 0) {
+        addComm(handleAt(call.pointer(call.spec().made)), what, true);
+    }
+    const Change change;
+    leave(*call.thread);
+    return status;
+}
+
+// Freeing is collective in name only: no library waits there, and programs rely on that.
+int recordCommChange(Invocation& call) {
+    if (call.word(0) == 0) {
+        return call.forward();
+    }
+    if (call.spec().role == Role::NameComm) {
+        const int status = call.forward();
+        const Change change;
+        nameComm(commOf(Object::Comm, call.handle(0)), status == 0 ? call.pointer<char>(1) : nullptr);
+        return status;
+    }
+    // Its attributes' callbacks may still use it, so it is released afterwards, unless another thread has
+    // been given the same handle by then.
+    const Word handle = handleAt(call.pointer(0));
+    const auto rowNow = [handle] {
+        const Lock lock;
+        return commOf(Object::Comm, handle);
+    };
+    const int row = rowNow();
+    self.fortranSite = 0;
+    const int status = call.forward();
+    const Change change;
+    if (status == 0 && commOf(Object::Comm, handle) == row) {
+        releaseComm(Object::Comm, handle);
+    }
+    return status;
+}
+
+} // namespace rankdbg::preload

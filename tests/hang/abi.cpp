@@ -1,0 +1,108 @@
+// Holds the preload library's tables against the mpi.h that this is compiled with. Prints what differs.
+#include "model/mpi_calls.hpp"
+#include "preload/mpi_abi.hpp"
+
+#include <cstddef>
+#include <cstdio>
+#include <dlfcn.h>
+#include <mpi.h>
+#include <tuple>
+
+namespace {
+
+using namespace rankdbg;
+using mpi::Role;
+
+int checks = 0;
+
+void check(bool holds, const char* what) {
+    ++checks;
+    if (!holds) {
+        std::printf("wrong: %s\n", what);
+    }
+}
+#define CHECK(condition) check(condition, #condition)
+
+template <class T>
+bool same(preload::Handle ours, T theirs) {
+    const auto value =
+        ours.symbol != nullptr ? (std::uintptr_t)::dlsym(RTLD_DEFAULT, ours.symbol) : ours.constant;
+    return value == (std::uintptr_t)theirs;
+}
+
+template <class Wanted, class... Arguments>
+bool takes(int position) {
+    int at = 0;
+    return ((at++ == position && std::is_same_v<Arguments, Wanted>) || ...);
+}
+
+template <class... A>
+void checkCall(const mpi::CallSpec& spec, int (* /*function*/)(A...)) {
+    const auto role = spec.role;
+    const bool on = role == Role::OnFile       ? takes<MPI_File, A...>(spec.on)
+                    : role == Role::CloseFile  ? takes<MPI_File*, A...>(spec.on)
+                    : role == Role::OnWindow   ? takes<MPI_Win, A...>(spec.on)
+                    : role == Role::FreeWindow ? takes<MPI_Win*, A...>(spec.on)
+                    : role == Role::FreeComm   ? takes<MPI_Comm*, A...>(spec.on)
+                                               : takes<MPI_Comm, A...>(spec.on);
+    const bool makesComm = role == Role::MakeComm || role == Role::PostDup || role == Role::MakeFromGroup;
+    const bool made = makesComm                                       ? takes<MPI_Comm*, A...>(spec.made)
+                      : role == Role::OpenFile                        ? takes<MPI_File*, A...>(spec.made)
+                      : role == Role::MakeWindow                      ? takes<MPI_Win*, A...>(spec.made)
+                      : role == Role::Probe || role == Role::TryProbe ? takes<MPI_Message*, A...>(spec.made)
+                                                                      : takes<MPI_Request*, A...>(spec.made);
+    const bool words = sizeof...(A) <= 12 && (!std::is_floating_point_v<A> && ...);
+    check(words && (spec.on < 0 || on) && (spec.made < 0 || made) &&
+              (spec.root < 0 || takes<int, A...>(spec.root)),
+          spec.name);
+}
+
+#if MPI_VERSION < 4
+[[maybe_unused]] void checkCall(const mpi::CallSpec& /*spec*/, std::nullptr_t) {}
+#define MPI_Isendrecv nullptr
+#define MPI_Isendrecv_replace nullptr
+#define MPI_Comm_idup_with_info nullptr
+#define CHECK_LARGE(name, ...) checkCall(mpi::specOf(mpi::CallId::name), MPI_##name);
+#else
+#define CHECK_LARGE(name, ...)                                                                               \
+    checkCall(mpi::specOf(mpi::CallId::name), MPI_##name);                                                   \
+    checkCall(mpi::specOf(mpi::CallId::name), MPI_##name##_c);
+#endif
+#define CHECK_CALL(name, ...) checkCall(mpi::specOf(mpi::CallId::name), MPI_##name);
+
+} // namespace
+
+int main() {
+#ifdef OPEN_MPI
+    const preload::Abi& abi = preload::openMpi;
+    const preload::Abi& other = preload::mpich;
+#else
+    const preload::Abi& abi = preload::mpich;
+    const preload::Abi& other = preload::openMpi;
+#endif
+    CHECK(::dlsym(RTLD_DEFAULT, abi.marker) != nullptr);
+    CHECK(::dlsym(RTLD_DEFAULT, other.marker) == nullptr);
+    CHECK(same(abi.commWorld, MPI_COMM_WORLD));
+    CHECK(same(abi.commSelf, MPI_COMM_SELF));
+    CHECK(same(abi.commNull, MPI_COMM_NULL));
+    CHECK(same(abi.requestNull, MPI_REQUEST_NULL));
+    CHECK(same(abi.datatypeNull, MPI_DATATYPE_NULL));
+    for (const auto size :
+         {sizeof(MPI_Comm), sizeof(MPI_Request), sizeof(MPI_Win), sizeof(MPI_Group), sizeof(MPI_Datatype)}) {
+        CHECK(abi.handleSize == size);
+    }
+    CHECK(sizeof(MPI_File) == sizeof(void*));
+    CHECK(sizeof(MPI_Count) == sizeof(std::int64_t));
+    CHECK(abi.anySource == MPI_ANY_SOURCE);
+    CHECK(abi.procNull == MPI_PROC_NULL);
+    CHECK(abi.statusIgnore == (std::uintptr_t)MPI_STATUS_IGNORE);
+    CHECK(abi.statusIgnore == (std::uintptr_t)MPI_STATUSES_IGNORE);
+    CHECK(abi.statusSize == sizeof(MPI_Status));
+    CHECK(abi.sourceOffset == offsetof(MPI_Status, MPI_SOURCE));
+    CHECK(abi.sourceOffset + sizeof(int) == offsetof(MPI_Status, MPI_TAG));
+    CHECK(preload::anyTag == MPI_ANY_TAG);
+    CHECK(preload::undefined == MPI_UNDEFINED);
+    CHECK(preload::threadMultiple == MPI_THREAD_MULTIPLE);
+    RANKDBG_MPI_CALLS(CHECK_CALL, CHECK_LARGE)
+    std::printf("%s\n", checks > 100 ? "checked" : "too few checks");
+}
