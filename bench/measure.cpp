@@ -40,9 +40,10 @@ Run::Run(const Words& argv) {
     auto input = io::makePipe();
     auto output = io::makePipe();
     // PYTHONUNBUFFERED would slow the baseline: see mi/connection.cpp.
-    const auto pid = io::spawn({.argv = argv,
-                                .environment = {{markVariable, std::to_string(::getpid())}, {"PYTHONUNBUFFERED", {}}},
-                                .descriptors = {{0, input.read.get()}, {1, output.write.get()}}});
+    const auto pid =
+        io::spawn({.argv = argv,
+                   .environment = {{markVariable, std::to_string(::getpid())}, {"PYTHONUNBUFFERED", {}}},
+                   .descriptors = {{0, input.read.get()}, {1, output.write.get()}}});
     if (!pid) {
         throw std::runtime_error(pid.error().message);
     }

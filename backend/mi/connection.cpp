@@ -19,10 +19,14 @@ Connection::Connection(io::Loop& loop, const std::string& program, const std::op
     auto output = io::makePipe();
     // -nx: a user's `set output-radix 16` would change results. C.UTF-8: or non-ASCII text stays octal.
     // The job's Python settings are for another Python than GDB's, and can keep it from starting.
+    // PYTHONUNBUFFERED makes it write MI a byte at a time, which took a third of the time to attach.
     const auto pid = io::spawn({
         .argv = {program, "-nx", "-q", "--interpreter=mi3"},
-        .environment =
-            {{"LC_ALL", "C.UTF-8"}, {"DEBUGINFOD_URLS", {}}, {"PYTHONHOME", {}}, {"PYTHONPATH", {}}},
+        .environment = {{"LC_ALL", "C.UTF-8"},
+                        {"DEBUGINFOD_URLS", {}},
+                        {"PYTHONHOME", {}},
+                        {"PYTHONPATH", {}},
+                        {"PYTHONUNBUFFERED", {}}},
         .descriptors = {{0, input.read.get()}, {1, output.write.get()}, {2, output.write.get()}},
     });
     if (!pid) {

@@ -74,7 +74,11 @@ Task<> Session::work() {
 Task<event::CommandResult> Session::carryOut(Request request) {
     Engine& engine = *engine_;
     if (isAnyOf<command::Quit>(request)) {
-        detach_ = std::get<command::Quit>(request.command).detach;
+        if (!endsJob(request) && engine.options.hosted) {
+            co_return commands::failed(
+                Error{"With --inside the job cannot outlive its session. Use `quit`."});
+        }
+        detach_ = !endsJob(request);
         if (detach_ && engine.phase() == Phase::Starting) {
             co_await engine.waiter.untilOrAbandoned([&] { return engine.phase() != Phase::Starting; });
         }
