@@ -10,10 +10,10 @@ struct ScriptSource {
     std::string text;
 };
 
-enum class Action { Debug, Jobs, Cleanup, Doctor };
+enum class Action { Launch, Attach, Jobs, Cleanup, Doctor };
 
 struct Arguments {
-    Action action = Action::Debug;
+    Action action = Action::Launch;
     session::Options session;
     std::vector<ScriptSource> script; // in the order given
     bool json = false;

@@ -58,10 +58,16 @@ int main(int argc, char** argv) try {
     if (arguments->answer) {
         return io::writeAll(STDOUT_FILENO, *arguments->answer) ? 0 : 1;
     }
-    if (arguments->action != cli::Action::Debug) {
-        return arguments->action == cli::Action::Jobs      ? cli::listJobs(*arguments)
-               : arguments->action == cli::Action::Cleanup ? cli::cleanUp(*arguments)
-                                                           : cli::doctor(*arguments);
+    switch (arguments->action) {
+    case cli::Action::Jobs:
+        return cli::listJobs(*arguments);
+    case cli::Action::Cleanup:
+        return cli::cleanUp(*arguments);
+    case cli::Action::Doctor:
+        return cli::doctor(*arguments);
+    case cli::Action::Launch:
+    case cli::Action::Attach:
+        break;
     }
     const auto script = cli::loadScript(arguments->script);
     if (!script) {

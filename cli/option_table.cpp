@@ -1,0 +1,174 @@
+#include "cli/option_table.hpp"
+
+#include "model/command_table.hpp"
+#include "model/json_names.hpp"
+#include "model/text.hpp"
+#include "scheduler/schedulers.hpp"
+
+#include <filesystem>
+#include <fmt/core.h>
+
+namespace rankdbg::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+using Setter = OptionSet::Setter;
+
+constexpr const char* synopsis = R"(rankdbg: a parallel debugger for MPI jobs
+
+  rankdbg [OPTIONS] mpirun -n 4 ./solver in.nml     any launch line
+  rankdbg [OPTIONS] -n 4 ./solver in.nml            with the launcher that fits the program's MPI
+  rankdbg --submit slurm -N 2 -n 8 ./solver in.nml  through the scheduler
+  rankdbg --submit slurm --script job.sh            your own batch script
+  rankdbg attach JOBID | attach --pid LAUNCHER_PID  a job that is already running
+  rankdbg gui [the same]                            in a window
+  rankdbg serve [the same]                          JSON Lines on standard input and output
+  rankdbg jobs | cleanup | doctor                   list our jobs, cancel forgotten ones, check the site
+
+The options end at the first word that is none, or at `--`. At the prompt, `help` lists the commands.
+)";
+
+template <class Target>
+Setter text(Target& target) {
+    return [&target](const std::string& value) -> Result<> {
+        target = value;
+        return {};
+    };
+}
+
+Setter list(Words& target) {
+    return [&target](const std::string& value) -> Result<> {
+        target.push_back(value);
+        return {};
+    };
+}
+
+template <class Target>
+Setter number(Target& target, int least = 1) {
+    return [&target, least](const std::string& value) -> Result<> {
+        const auto parsed = parseInt(value);
+        if (!parsed || *parsed < least || *parsed > RankSet::maxRanks) {
+            return fail(
+                fmt::format("\"{}\" is not a whole number from {} to {}.", value, least, RankSet::maxRanks));
+        }
+        target = Target(*parsed);
+        return {};
+    };
+}
+
+template <class Target>
+Setter seconds(Target& target) {
+    return [&target](const std::string& value) -> Result<> {
+        char* end = nullptr;
+        const double parsed = std::strtod(value.c_str(), &end);
+        if (*end != '\0' || !(parsed > 0 && parsed < 1e8)) {
+            return fail(fmt::format("\"{}\" is not a positive number of seconds.", value));
+        }
+        target = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(parsed));
+        return {};
+    };
+}
+
+template <class Enum>
+Setter choice(Enum& target, std::string_view choices) {
+    return [&target, choices](const std::string& value) -> Result<> {
+        const auto named = enumNamed<Enum>(value);
+        if (!named) {
+            return fail(fmt::format("\"{}\" is not one of {}.", value, choices));
+        }
+        target = *named;
+        return {};
+    };
+}
+
+void addLaunchOptions(OptionSet& set, Arguments& a) {
+    auto& o = a.session;
+    set.heading("Launching");
+    set.option("-n,--ntasks", "N", "Start N ranks", number(o.tasks));
+    set.option("--launcher", "WORDS", "Start them with this, such as \"srun --mpi=pmix\"", text(o.launcher));
+    set.option("--submit", "NAME", "Submit to slurm, gridengine, pbs, lsf or auto", text(o.scheduler));
+    set.option("-N,--nodes", "N", "Ask for N nodes", number(o.nodes));
+    set.option("--time", "TIME", "The time limit, in minutes or H:M:S (default 30)",
+               [&o](const std::string& value) {
+                   return launcher::parseTimeLimit(value).map([&](int) { o.time = value; });
+               });
+    set.option("--partition", "NAME", "The partition or queue", text(o.partition));
+    set.option("--account", "NAME", "The account or project to charge", text(o.account));
+    set.option("--module", "NAME", "Load this module first (repeatable)", list(o.modules));
+    set.option("--submit-arg", "WORD", "Pass this to the submit command (repeatable)",
+               list(o.submitArguments));
+    set.option("--script", "FILE", "Run your own batch script, unchanged", text(o.script));
+    set.flag("--inside", "Run the session in the job, if nodes cannot connect back",
+             [&a] { a.inside = true; });
+    set.option("--pid", "PID", "For attach: the job's mpirun or mpiexec", number(o.attachPid));
+    set.option("--config", "FILE", "Read options from a TOML file",
+               [](const std::string&) { return Result<>(); });
+}
+
+void addDebugOptions(OptionSet& set, session::Options& o) {
+    set.heading("Debugging");
+    set.option("--stop", "all|single", "What a breakpoint stops (default all)",
+               choice(o.stop, "all, single"));
+    set.option("--grace", "MS", "How long ranks get to reach a breakpoint (default 200)", number(o.grace, 0));
+    set.option("--start-at", "init|main", "Where ranks first stop (default init)",
+               choice(o.startAt, "init, main"));
+    set.option(
+        "--ranks", "SET", "Debug only these ranks; the others run free", [&o](const std::string& value) {
+            const auto ranks = RankSet::parse(value);
+            o.ranks = ranks ? std::optional(*ranks) : std::nullopt;
+            return value == "all" || (ranks && !ranks->empty())
+                       ? Result<>()
+                       : fail(ranks ? Error{"It names no rank. Write ranks such as 0-3,7."} : ranks.error());
+        });
+    set.option("--program", "NAME", "Of several MPI programs, debug this one", text(o.program));
+    set.option("--nth", "N", "Debug the Nth MPI program that starts (default 1)", number(o.nth));
+    set.flag("--no-record", "Keep no records of MPI calls; `why` then has only stacks",
+             [&o] { o.recordCalls = false; });
+    set.option("--gdb", "PATH", "The GDB to run on each node", text(o.gdb));
+    set.option("--ranks-per-gdb", "N", "How many ranks share a GDB (default 16)", number(o.ranksPerGdb));
+    set.option("--lost-after", "SECONDS", "How long a job outlives its network (default 60)",
+               number(o.lostGraceSeconds, 3));
+    set.flag("--listen-all", "Accept other hosts, whatever the launch line",
+             [&o] { o.listenEverywhere = true; });
+    set.option("--log", "FOLDER", "Write each GDB's dialogue there",
+               [&o](const std::string& value) -> Result<> {
+                   std::error_code error;
+                   std::filesystem::create_directories(value, error);
+                   o.logDirectory = std::filesystem::absolute(value.empty() ? "." : value);
+                   return error ? fail("Cannot make that folder: " + error.message() + '.') : Result<>();
+               });
+}
+
+void addScriptOptions(OptionSet& set, Arguments& a) {
+    const auto script = [&a](bool isFile) {
+        return [&a, isFile](const std::string& value) {
+            a.script.push_back({isFile, value});
+            return Result<>();
+        };
+    };
+    set.heading("Scripting");
+    set.option("--ex", "COMMAND", "Run this command; also written -ex (repeatable)", script(false));
+    set.option("-x,--command-file", "FILE", "Run the commands in this file (repeatable)", script(true));
+    set.flag("--batch", "End after the commands; without any, run the job", [&a] { a.session.batch = true; });
+    set.flag("--json", "Write JSON Lines and nothing else", [&a] { a.json = true; });
+    set.option("--timeout", "SECONDS", "Bound each command's wait", seconds(a.session.timeout));
+    set.option("--hang-after", "SECONDS", "Look for a deadlock after so long in one MPI call (default 10)",
+               seconds(a.session.hangAfter));
+    set.option("--start-timeout", "SECONDS", "In a batch run, bound the wait for MPI_Init (default 60)",
+               seconds(a.session.startTimeout));
+    set.heading("About");
+    set.flag("-h,--help", "Show this", [&a, &set] { a.answer = synopsis + set.help(); });
+    set.flag("--version", "Show the version", [&a] { a.answer = "rankdbg " RANKDBG_VERSION "\n"; });
+    set.flag("--command-reference", "Show every command, as Markdown",
+             [&a] { a.answer = commandReferenceMarkdown(); });
+}
+
+} // namespace
+
+void addOptions(OptionSet& set, Arguments& arguments) {
+    addLaunchOptions(set, arguments);
+    addDebugOptions(set, arguments.session);
+    addScriptOptions(set, arguments);
+}
+
+} // namespace rankdbg::cli
