@@ -3,6 +3,8 @@
 
 #include "preload/invocation.hpp"
 
+#include <initializer_list>
+
 namespace rankdbg::preload {
 namespace {
 
@@ -17,45 +19,55 @@ using mpi::Role;
     return known;
 }
 
-int record(Invocation& call) {
-    switch (call.spec().role) {
+using Recorder = int (*)(Invocation&);
+
+constexpr Recorder recorderOf(mpi::CallId id) {
+    switch (mpi::specOf(id).role) {
     case Role::Send:
     case Role::Receive:
     case Role::PrepareSend:
     case Role::PrepareReceive:
-        return recordTransfer(call);
+        return recordTransfer;
     case Role::Exchange:
-        return recordExchange(call);
+        return recordExchange;
     case Role::Probe:
     case Role::TryProbe:
-        return recordProbe(call);
+        return recordProbe;
     case Role::Wait:
     case Role::Test:
-        return recordCompletion(call);
+        return recordCompletion;
     case Role::Start:
-        return recordStart(call);
+        return recordStart;
     case Role::Cancel:
     case Role::FreeRequest:
-        return recordRelease(call);
+        return recordRelease;
     case Role::Finalize:
-        return recordFinalize(call);
+        return recordFinalize;
     case Role::MakeFromGroup:
     case Role::Other:
-        return recordOther(call);
+        return recordOther;
+    case Role::FreeComm:
+    case Role::NameComm:
+        return recordCommChange;
     default:
-        return recordCollective(call);
+        return recordCollective;
     }
 }
 
-[[gnu::noinline]] int dispatch(Invocation& call) {
-    if (records == nullptr) {
+template <Recorder>
+struct Tag;
+
+template <Recorder Record>
+int dispatch(Invocation& call) {
+    if (!recording) {
         return call.forward();
     }
     // At any depth: a handle that a callback frees will come back as another communicator.
-    if (const auto role = call.spec().role; role == Role::FreeComm || role == Role::NameComm) {
-        return recordCommChange(call);
+    if constexpr (std::is_same_v<Tag<Record>, Tag<recordCommChange>>) {
+        return Record(call);
     }
-    const auto frame = reinterpret_cast<Word>(&call);
+    const char onStack = 0;
+    const auto frame = reinterpret_cast<Word>(&onStack);
     if (frame < self.outerFrame) {
         return call.forward();
     }
@@ -69,9 +81,31 @@ int record(Invocation& call) {
     }
     self.outerFrame = frame;
     call.site = self.fortranSite != 0 ? self.fortranSite : call.site;
-    const int status = record(call);
+    const int status = Record(call);
     self.outerFrame = 0;
     return status;
+}
+
+template <Recorder Record>
+[[gnu::noinline]] int dispatchRare(Invocation& call) {
+    return dispatch<Record>(call);
+}
+
+// These get a copy of the whole path, in which the table's entries are constants. That saves a third of their
+// cost, and takes long to compile.
+constexpr bool isFrequent(mpi::CallId id) {
+    using enum mpi::CallId;
+    for (const auto frequent : {Send, Isend, Recv, Irecv, Sendrecv, Wait, Waitall, Test, Bcast, Allreduce}) {
+        if (id == frequent) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int freeType(void* type, void*& next, const char* name, void* caller) {
+    __atomic_add_fetch(&typesFreed, 1, __ATOMIC_RELAXED);
+    return reinterpret_cast<int (*)(void*)>(resolved(next, name, caller))(type);
 }
 
 // With the error code, a Fortran call has one argument more.
@@ -92,7 +126,7 @@ using FortranWords = std::array<Word, 13>;
     Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k, Word l
 
 #define RANKDBG_C_WRAPPER(symbol, name, isLarge)                                                             \
-    extern "C" [[gnu::visibility("default")]] int symbol(RANKDBG_WORDS) {                                    \
+    extern "C" [[gnu::visibility("default"), gnu::flatten]] int symbol(RANKDBG_WORDS) {                      \
         static void* next = nullptr;                                                                         \
         void* caller = __builtin_return_address(0);                                                          \
         Invocation call{{a, b, c, d, e, f, g, h, i, j, k, l},                                                \
@@ -102,7 +136,10 @@ using FortranWords = std::array<Word, 13>;
                         mpi::CallId::name,                                                                   \
                         isLarge};                                                                            \
         call.next = reinterpret_cast<Invocation::Function>(resolved(next, #symbol, caller));                 \
-        return dispatch(call);                                                                               \
+        if constexpr (isFrequent(mpi::CallId::name) && !(isLarge)) {                                         \
+            return dispatch<recorderOf(mpi::CallId::name)>(call);                                            \
+        }                                                                                                    \
+        return dispatchRare<recorderOf(mpi::CallId::name)>(call);                                            \
     }
 
 #define RANKDBG_FORTRAN_WRAPPER(symbol)                                                                      \
@@ -126,5 +163,16 @@ using FortranWords = std::array<Word, 13>;
     RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_large_)
 
 RANKDBG_MPI_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)
+
+// A freed datatype's handle comes back with another size.
+extern "C" [[gnu::visibility("default")]] int MPI_Type_free(void* type) {
+    static void* next = nullptr;
+    return freeType(type, next, "MPI_Type_free", __builtin_return_address(0));
+}
+
+extern "C" [[gnu::visibility("default")]] int PMPI_Type_free(void* type) {
+    static void* next = nullptr;
+    return freeType(type, next, "PMPI_Type_free", __builtin_return_address(0));
+}
 
 } // namespace rankdbg::preload

@@ -154,6 +154,7 @@ void addPredefinedComms(Word world, Word commSelf) {
     records->runs.used = 2;
     add(world, {.id = 1}, {0, 1}, {});
     add(commSelf, {.id = mpi::mix(2, static_cast<std::uint64_t>(rank) << 8U)}, {1, 1}, {});
+    worldHandle = world;
     nameComm(0, "MPI_COMM_WORLD");
     nameComm(1, "MPI_COMM_SELF");
 }

@@ -10,6 +10,7 @@
 namespace rankdbg::preload {
 
 inline HandleMap<2 * decltype(mpi::Records::comms)::capacity> commsByHandle;
+inline Word worldHandle = 0;
 
 constexpr Word keyOf(mpi::Object object, Word handle) {
     return handle ^ static_cast<Word>(object) << 62U;
@@ -17,6 +18,9 @@ constexpr Word keyOf(mpi::Object object, Word handle) {
 
 // Under a Lock.
 inline std::int16_t commOf(mpi::Object object, Word handle) {
+    if (object == mpi::Object::Comm && handle == worldHandle) {
+        return 0;
+    }
     return static_cast<std::int16_t>(commsByHandle.find(keyOf(object, handle)));
 }
 
@@ -24,11 +28,11 @@ inline std::int16_t commOf(mpi::Object object, Word handle) {
 void addPredefinedComms(Word world, Word commSelf);
 // `origin` is the call that made it, on its parent. A call that is not collective over a common parent has
 // a `tag` instead.
-void addComm(Word handle, const mpi::Call& origin, bool byTag);
+[[gnu::noinline]] void addComm(Word handle, const mpi::Call& origin, bool byTag);
 
 // The rest run under a Change.
 // With the members of its parent.
-void addTwin(mpi::Object object, Word handle, const mpi::Call& origin, const char* name);
+[[gnu::noinline]] void addTwin(mpi::Object object, Word handle, const mpi::Call& origin, const char* name);
 void nameComm(int comm, const char* name);
 void releaseComm(mpi::Object object, Word handle);
 // Gives its number.

@@ -1,8 +1,14 @@
 #pragma once
 
-#include "model/mpi_records.hpp"
+#include <array>
+#include <cstdint>
 
 namespace rankdbg::preload {
+
+// Sixteen well-mixed bits for the price of one multiplication.
+constexpr std::size_t scatter(std::uint64_t key) {
+    return key * 0x9e3779b97f4a7c15U >> 48U;
+}
 
 // From MPI's handles to rows of a table, without allocating. It is empty when zeroed, and must never be
 // more than half full.
@@ -33,7 +39,7 @@ private:
         int rowPlusOne;
     };
 
-    static std::size_t home(std::uintptr_t handle) { return (mpi::mix(0, handle) >> 32U) % Size; }
+    static std::size_t home(std::uintptr_t handle) { return scatter(handle) % Size; }
 
     [[nodiscard]] std::size_t slotOf(std::uintptr_t handle) const {
         auto at = home(handle);

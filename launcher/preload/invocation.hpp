@@ -16,6 +16,7 @@ struct Library {
     int (*typeSize)(Word, std::int64_t*);
 };
 inline Library library{};
+inline std::uint64_t typesFreed = 1;
 
 // True on success.
 template <class... Arguments>

@@ -24,7 +24,7 @@ std::size_t rowOf(const mpi::Operation& operation) {
 std::uint16_t& indexEntry(const mpi::Call& key) {
     const auto peerAndTag =
         std::uint64_t{static_cast<std::uint32_t>(key.peer)} << 32U | static_cast<std::uint32_t>(key.tag);
-    for (auto at = mpi::mix(static_cast<std::uint64_t>(key.comm) << 52U, peerAndTag) >> 32U;; ++at) {
+    for (auto at = scatter(static_cast<std::uint64_t>(key.comm) << 52U ^ peerAndTag);; ++at) {
         auto& entry = channelIndex[at % channelIndex.size()];
         if (entry == 0) {
             return entry;
@@ -76,6 +76,7 @@ mpi::Thread* threadRecord() {
         const Change change;
         self.record = freeThreadRecord();
         if (self.record != nullptr) {
+            self.row = static_cast<int>(self.record - records->threads.rows.data());
             self.record->tid = static_cast<int>(::syscall(SYS_gettid));
         }
     }

@@ -9,13 +9,23 @@ namespace rankdbg::preload {
 
 using Word = std::uintptr_t;
 
-// Null while nothing is recorded.
-inline mpi::Records* records = nullptr;
+// The shared memory is mapped over this, so that no call has to load its address. Aligned for any page size.
+struct alignas(65536) RecordsRoom {
+    mpi::Records records;
+};
+inline RecordsRoom recordsRoom{};
+inline constexpr mpi::Records* records = &recordsRoom.records;
+inline bool recording = false;
 
 struct ThreadState {
     Word outerFrame;       // of the wrapper whose call is in progress
     mpi::Site fortranSite; // the caller of the Fortran binding in progress
     mpi::Thread* record;
+    int row; // of that record
+    // The last datatype's size, good until any datatype is freed.
+    Word type;
+    std::int64_t typeSize;
+    std::uint64_t typesFreed;
 };
 [[gnu::tls_model("initial-exec")]] inline thread_local ThreadState self{};
 
@@ -60,7 +70,7 @@ inline void noteGap(mpi::Gap gap) {
 }
 
 // Null if there is no room. Not under a Change.
-mpi::Thread* threadRecord();
+[[gnu::noinline]] mpi::Thread* threadRecord();
 
 inline void remember(const mpi::Call& call) {
     records->recent[records->calls++ % records->recent.size()] = call;
@@ -83,7 +93,7 @@ inline void leave(mpi::Thread& thread) {
 }
 
 inline void waitFor(mpi::Operation& operation, const mpi::Thread& thread) {
-    operation.thread = static_cast<int>(&thread - records->threads.rows.data());
+    operation.thread = self.row;
     operation.serial = thread.serial;
 }
 

@@ -26,11 +26,17 @@ mpi::Call envelope(const Invocation& call, int peerAt) {
 std::int64_t bytesOf(const Invocation& call, int countAt) {
     const auto count = call.large ? static_cast<std::int64_t>(call.word(countAt)) : call.integer(countAt);
     const Word type = call.handle(countAt + 1);
-    std::int64_t size = 0;
-    if (count > 0 && type != library.datatypeNull && type != 0 && library.typeSize != nullptr) {
-        library.typeSize(type, &size);
+    if (count <= 0 || type == library.datatypeNull || type == 0 || library.typeSize == nullptr) {
+        return 0;
     }
-    return __builtin_mul_overflow(count, size, &size) ? 0 : size;
+    if (const auto freed = __atomic_load_n(&typesFreed, __ATOMIC_RELAXED);
+        type != self.type || freed != self.typesFreed) {
+        self.type = type;
+        self.typesFreed = freed;
+        library.typeSize(type, &self.typeSize);
+    }
+    std::int64_t bytes = 0;
+    return __builtin_mul_overflow(count, self.typeSize, &bytes) ? 0 : bytes;
 }
 
 mpi::Operation* begin(Kind kind, const mpi::Call& what, std::int64_t bytes) {

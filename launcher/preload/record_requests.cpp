@@ -25,6 +25,7 @@ public:
 
     T* reserve(int count) {
         if (count <= static_cast<int>(small_.size())) {
+            small_[0] = {}; // or GCC cannot see that it is set before use
             return small_.data();
         }
         heap_ = std::malloc(static_cast<std::size_t>(count) * sizeof(small_) / small_.size());

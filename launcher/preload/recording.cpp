@@ -12,7 +12,7 @@
 namespace rankdbg::preload {
 namespace {
 
-mpi::Records* opened = nullptr;
+bool opened = false;
 mpi::Table<int, 1024> programThreads;
 mpi::Site finalizeSite = 0;
 bool finalizeAnnounces = false;
@@ -37,8 +37,8 @@ void noteHelperThreads() {
         for (int index = 0; index < programThreads.used; ++index) {
             programs = programs || programThreads[index] == tid;
         }
-        if (auto& helpers = opened->helpers;
-            !programs && helpers.used < decltype(opened->helpers)::capacity) {
+        if (auto& helpers = records->helpers;
+            !programs && helpers.used < decltype(records->helpers)::capacity) {
             helpers[helpers.used++] = tid;
         }
     });
@@ -73,19 +73,17 @@ bool announceFinalize(Word commSelf) {
 void openRecords() {
     // Beyond the limit on file sizes, ftruncate would raise SIGXFSZ.
     rlimit limit{};
-    if (opened != nullptr || std::getenv(mpi::noRecordsVariable) != nullptr ||
-        ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < sizeof(mpi::Records)) {
+    if (opened || std::getenv(mpi::noRecordsVariable) != nullptr || ::getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
+        limit.rlim_cur < sizeof(mpi::Records)) {
         return;
     }
     const int fd = ::memfd_create(mpi::recordsName, MFD_CLOEXEC);
-    void* memory = fd >= 0 && ::ftruncate(fd, sizeof(mpi::Records)) == 0
-                       ? ::mmap(nullptr, sizeof(mpi::Records), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
-                       : MAP_FAILED;
-    if (memory == MAP_FAILED) {
+    opened = fd >= 0 && ::ftruncate(fd, sizeof(mpi::Records)) == 0 &&
+             ::mmap(records, sizeof(mpi::Records), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) !=
+                 MAP_FAILED;
+    if (!opened) {
         ::close(fd);
-        return;
     }
-    opened = static_cast<mpi::Records*>(memory);
 }
 
 void noteProgramThreads() {
@@ -97,13 +95,13 @@ void noteProgramThreads() {
 }
 
 void beginRecording() {
-    if (opened == nullptr) {
+    if (!opened) {
         return;
     }
     const Abi* abi = loadedAbi();
     int level = 0;
     if (abi == nullptr || !askMpi("PMPI_Query_thread", &level)) {
-        opened->gap = mpi::Gap::Untraceable;
+        records->gap = mpi::Gap::Untraceable;
         return;
     }
     library = {.abi = *abi,
@@ -113,8 +111,8 @@ void beginRecording() {
                .datatypeNull = resolve(abi->datatypeNull),
                .typeSize = reinterpret_cast<decltype(library.typeSize)>(nextDefinition("PMPI_Type_size_x"))};
     noteHelperThreads();
-    opened->concurrent = level == threadMultiple;
-    records = opened;
+    records->concurrent = level == threadMultiple;
+    recording = true;
     addPredefinedComms(resolve(abi->commWorld), resolve(abi->commSelf));
     finalizeAnnounces = announceFinalize(resolve(abi->commSelf));
     const Change change;
