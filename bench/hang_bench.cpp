@@ -4,6 +4,7 @@
 #include "io/files.hpp"
 #include "tests/hang/simulated_job.hpp"
 
+#include <ctime>
 #include <fmt/core.h>
 #include <sstream>
 
@@ -77,12 +78,12 @@ double analysisSeconds(int size) {
     const auto evidence = job.evidence();
     std::vector<double> times;
     for (int round = 0; round < 3; ++round) {
-        times.push_back(secondsOf([&] {
-            const auto found = diagnosis::diagnose(evidence);
-            if (found.verdict != Verdict::Deadlock || found.groups.size() != 2) {
-                throw std::runtime_error("A wrong diagnosis: " + found.text);
-            }
-        }));
+        const auto start = std::clock();
+        const auto found = diagnosis::diagnose(evidence);
+        times.push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+        if (found.verdict != Verdict::Deadlock || found.groups.size() != 2) {
+            throw std::runtime_error("A wrong diagnosis: " + found.text);
+        }
     }
     return median(times);
 }
@@ -92,8 +93,9 @@ void hangs() {
     solverCost();
     const double few = analysisSeconds(1000);
     const double many = analysisSeconds(100000);
-    fmt::print("analysis (simulated): 1,000 ranks {:.4f} s, 100,000 ranks {:.3f} s: {:.0f} times as long\n",
-               few, many, many / few);
+    fmt::print(
+        "analysis (simulated, CPU): 1,000 ranks {:.4f} s, 100,000 ranks {:.3f} s: {:.0f} times as long\n",
+        few, many, many / few);
 }
 
 const Benchmark entry("hangs", hangs);

@@ -38,6 +38,7 @@ RowKey keyOf(const JobView& job, const Item& item) {
 void addPending(const JobView& job, int rank, std::vector<Item>& items) {
     const RankView& view = job[rank];
     std::vector<const mpi::Operation*> operations;
+    operations.reserve(view.sample->operations.size());
     for (const auto& operation : view.sample->operations) {
         operations.push_back(&operation);
     }
