@@ -4,7 +4,7 @@ target_include_directories(rankdbg_handshake INTERFACE ${PROJECT_SOURCE_DIR}/lau
 # Every process of a job loads this code, so it needs libc alone. With line information, `step` would
 # walk into it.
 add_library(rankdbg_rendezvous OBJECT rank_environment.cpp rendezvous.cpp)
-target_compile_options(rankdbg_rendezvous PUBLIC -g0 -fPIC -fno-exceptions -fno-rtti -fno-threadsafe-statics
+target_compile_options(rankdbg_rendezvous PUBLIC -g0 -fPIC -fno-exceptions -fno-rtti
                        -fvisibility=hidden -fno-sanitize=all)
 target_link_options(rankdbg_rendezvous PUBLIC -fno-sanitize=all LINKER:--as-needed)
 target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_handshake rankdbg_warnings)
