@@ -15,10 +15,10 @@ add_library(rankdbg-preload MODULE call_wrappers.cpp communicators.cpp init_wrap
 target_include_directories(rankdbg-preload PRIVATE ${PROJECT_SOURCE_DIR}/backend)
 # It runs in every MPI call, whatever the build type. Vector copies of fresh scalar stores stall.
 target_compile_options(rankdbg-preload PRIVATE -O2 -fno-tree-vectorize)
-# So that the frequent wrappers can inline across files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT canInlineAcrossFiles LANGUAGES CXX)
-set_target_properties(rankdbg-preload PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${canInlineAcrossFiles})
+# So that the frequent wrappers can inline across files. CMake's own property adds a flag that clang-tidy
+# rejects, and Clang would need a linker plugin.
+target_compile_options(rankdbg-preload PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
+target_link_options(rankdbg-preload PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto=auto>)
 target_link_libraries(rankdbg-preload PRIVATE rankdbg_rendezvous ${CMAKE_DL_LIBS})
 target_link_options(rankdbg-preload PRIVATE LINKER:--no-undefined)
 install(TARGETS rankdbg-preload LIBRARY DESTINATION lib/rankdbg)
