@@ -7,6 +7,27 @@ namespace {
 
 constexpr std::string_view eraseLine = "\r\033[K";
 
+// Of the UTF-8 character at the start; 0 if it is none, or a control beyond ASCII.
+std::size_t letterLength(std::string_view text) {
+    const auto byte = [&](std::size_t at) {
+        return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
+    };
+    const auto lead = byte(0);
+    const std::size_t length = lead < 0x80   ? 1
+                               : lead < 0xC2 ? 0
+                               : lead < 0xE0 ? 2
+                               : lead < 0xF0 ? 3
+                               : lead < 0xF5 ? 4
+                                             : 0;
+    for (std::size_t at = 1; at < length; ++at) {
+        if ((byte(at) & 0xC0U) != 0x80U) {
+            return 0;
+        }
+    }
+    return ((lead == 0xC2 || lead == 0xE0) && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90) ? 0
+                                                                                                  : length;
+}
+
 } // namespace
 
 std::string inert(std::string_view text) {
@@ -14,6 +35,12 @@ std::string inert(std::string_view text) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         const auto byte = static_cast<unsigned char>(text[i]);
         if (byte == '\r' && text.substr(i).starts_with("\r\n")) {
+            continue;
+        }
+        // Terminals also obey the controls from U+0080 to U+009F, and some their bare bytes.
+        if (const auto length = letterLength(text.substr(i)); length != 1) {
+            shown += length > 0 ? text.substr(i, length) : "\uFFFD";
+            i += length > 0 ? length - 1 : 0;
             continue;
         }
         if ((byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7F) {

@@ -1,5 +1,6 @@
 #include "cli/format.hpp"
 
+#include "cli/format_data.hpp"
 #include "model/json_names.hpp"
 #include "model/stack_tree.hpp"
 #include "model/text.hpp"
@@ -23,7 +24,8 @@ std::string stateText(const Answer& answer) {
         return nameOf(*answer.state);
     }
     return fmt::format("stopped ({}) in {}",
-                       answer.signal.value_or(nameOf(answer.reason.value_or(StopReason{}))),
+                       answer.cause || answer.signal ? formatCause(answer.cause, answer.signal, answer.code)
+                                                     : nameOf(answer.reason.value_or(StopReason{})),
                        placeText(answer.place, answer.inside));
 }
 
@@ -34,10 +36,23 @@ std::string answerText(const Answer& answer) {
     if (answer.value) {
         return *answer.value + (answer.cut ? " (cut)" : "");
     }
-    if (answer.state) {
-        return stateText(answer);
+    if (answer.statistics || answer.array) {
+        return answer.array ? formatArray(*answer.array) : formatStatistics(*answer.statistics);
     }
-    auto text = answer.pending ? "pending" : describe(answer.place);
+    if (answer.threads) {
+        return formatThreads(*answer.threads);
+    }
+    const auto host = answer.host ? ", on " + *answer.host : "";
+    if (answer.state) {
+        return stateText(answer) + host;
+    }
+    if (answer.reason) {
+        return formatCause(answer.cause, answer.signal, answer.code) + " in " + describe(answer.place) + host;
+    }
+    auto text = answer.pending                             ? "pending"
+                : answer.place == Place() && !answer.level ? "set"
+                                                           : describe(answer.place);
+    text = answer.thread ? fmt::format("thread {} in {}", *answer.thread, text) : text;
     if (answer.hits) {
         text += fmt::format(", hit {} time{}", *answer.hits, answer.hits == 1 ? "" : "s");
     }
@@ -94,6 +109,25 @@ std::string formatNamed(const std::string& name, const Answers& groups) {
     return name + " =\n" + formatAnswers(groups, "  ");
 }
 
+std::string headOf(const BreakpointInfo& breakpoint) {
+    const auto number = breakpoint.number.value;
+    const auto& location = breakpoint.location;
+    switch (breakpoint.kind) {
+    case BreakpointKind::Watchpoint:
+        return fmt::format("Watchpoint {} on {}", number, location);
+    case BreakpointKind::Trace:
+        return fmt::format("Trace {} of {} at {}", number, join(breakpoint.expressions, ", "),
+                           baseName(location));
+    case BreakpointKind::Throw:
+        return fmt::format("Catchpoint {} on throw", number);
+    case BreakpointKind::Syscall:
+        return fmt::format("Catchpoint {} on {}", number, location.empty() ? "any system call" : location);
+    default:
+        return fmt::format("{} {} at {}", breakpoint.temporary ? "Temporary breakpoint" : "Breakpoint",
+                           number, baseName(location));
+    }
+}
+
 } // namespace
 
 std::string RankRows::text(std::string_view indent) const {
@@ -104,7 +138,10 @@ std::string RankRows::text(std::string_view indent) const {
     }
     std::string lines;
     for (const auto& [ranks, text] : rows_) {
-        lines += fmt::format("{}{:<{}}  {}\n", indent, ranks, width, text);
+        std::string_view label = ranks;
+        for (const auto line : text.empty() ? std::vector<std::string_view>(1) : split(text, '\n')) {
+            lines += fmt::format("{}{:<{}}  {}\n", indent, std::exchange(label, ""), width, line);
+        }
     }
     return lines;
 }
@@ -112,9 +149,13 @@ std::string RankRows::text(std::string_view indent) const {
 std::string formatStop(const Stop& stop) {
     std::string lead = "Stopped in";
     if (stop.breakpoint) {
-        lead = fmt::format("Breakpoint {},", stop.breakpoint->value);
-    } else if (stop.signal) {
-        lead = *stop.signal + " in";
+        lead = fmt::format("{} {},",
+                           stop.reason == StopReason::Watchpoint ? "Watchpoint"
+                           : stop.reason == StopReason::Catch    ? "Catchpoint"
+                                                                 : "Breakpoint",
+                           stop.breakpoint->value);
+    } else if (stop.failure()) {
+        lead = formatCause(stop.cause, stop.signal, stop.code) + " in";
     } else if (stop.reason == StopReason::Interrupt) {
         lead = "Interrupted in";
     }
@@ -156,7 +197,7 @@ std::string formatStacks(const Answers& groups) {
             rows.add(ranks, answerText(answer));
         }
     }
-    return rows.text();
+    return rows.text() + formatOtherThreads(groups);
 }
 
 std::string formatVariables(const std::vector<Variable>& variables) {
@@ -180,9 +221,14 @@ std::string formatWatch(const event::Watch& watch) {
     return formatNamed(name, watch.groups);
 }
 
+std::string formatTrace(const event::Trace& trace) {
+    const auto name = fmt::format("Trace {}, hit {}:", trace.number.value, trace.hit);
+    const auto line = inOneLine(trace.groups, lineWidth - name.size());
+    return line ? name + ' ' + *line + '\n' : name + '\n' + formatAnswers(trace.groups, "  ");
+}
+
 std::string formatBreakpoint(const BreakpointInfo& breakpoint) {
-    auto head = fmt::format("{} {} at {}", breakpoint.temporary ? "Temporary breakpoint" : "Breakpoint",
-                            breakpoint.number.value, baseName(breakpoint.location));
+    auto head = headOf(breakpoint);
     head += breakpoint.condition ? " if " + *breakpoint.condition : "";
     head += breakpoint.stop ? fmt::format(", {}-stop", nameOf(*breakpoint.stop)) : "";
     return head + (breakpoint.enabled ? "\n" : ", disabled\n") + formatAnswers(breakpoint.groups, "  ");

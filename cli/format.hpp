@@ -23,6 +23,7 @@ std::string formatAnswers(const Answers& groups, std::string_view indent = "");
 std::string formatStacks(const Answers& groups);
 std::string formatVariables(const std::vector<Variable>& variables);
 std::string formatWatch(const event::Watch& watch);
+std::string formatTrace(const event::Trace& trace);
 std::string formatBreakpoint(const BreakpointInfo& breakpoint);
 std::string formatSource(const SourceText& source);
 

@@ -1,6 +1,7 @@
 #include "cli/text_view.hpp"
 
 #include "cli/format.hpp"
+#include "cli/format_data.hpp"
 #include "model/text.hpp"
 #include "session/source_reader.hpp"
 
@@ -73,6 +74,10 @@ void TextView::show(const event::Watch& watch) {
     console_.write(watch.groups.empty() ? "" : formatWatch(watch));
 }
 
+void TextView::show(const event::Trace& trace) {
+    console_.write(formatTrace(trace));
+}
+
 void TextView::show(const event::Notice& notice) {
     console_.write("rankdbg: " + notice.text, Stream::Stderr);
 }
@@ -93,6 +98,7 @@ void TextView::show(const event::CommandResult& result) {
     const bool stacks =
         std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
     text += stacks ? formatStacks(groups) : formatAnswers(groups);
+    text += formatSummary(result);
     text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
     console_.write(text + result.message.value_or(""));
     console_.write(result.error.value_or(""), Stream::Stderr);

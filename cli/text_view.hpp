@@ -21,6 +21,7 @@ private:
     void show(const event::Lost& lost);
     void show(const event::Output& output);
     void show(const event::Watch& watch);
+    void show(const event::Trace& trace);
     void show(const event::Notice& notice);
     void show(const event::Diagnosis& diagnosis) { console_.write(diagnosis.text); }
     void show(const event::Queues& queues) { console_.write(queues.text); }

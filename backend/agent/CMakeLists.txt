@@ -3,5 +3,8 @@ rankdbg_library(rankdbg_agent
             breakpoints.cpp change_reporter.cpp debugged_rank.cpp debugged_rank_run.cpp door.cpp evaluator.cpp expression.cpp
             inspection.cpp node.cpp output_relay.cpp rank_search.cpp relay_process.cpp shared_gdb.cpp stack.cpp stepper.cpp
             surroundings.cpp survey.cpp threads.cpp
+            array_queries.cpp array_reader.cpp c_scope.cpp crashes.cpp debugged_rank_judge.cpp designator.cpp
+            expansion.cpp first_statement.cpp fortran_names.cpp fortran_scope.cpp raw_gdb.cpp scope.cpp tally.cpp
+            thread_list.cpp traps.cpp value_printer.cpp
     USES rankdbg_mi rankdbg_wire rankdbg_handshake)
 rankdbg_program(rankdbg-agent SOURCES main.cpp USES rankdbg_agent)

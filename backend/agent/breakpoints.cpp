@@ -1,5 +1,11 @@
 #include "agent/breakpoints.hpp"
 
+#include "agent/first_statement.hpp"
+#include "agent/stack.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
 namespace rankdbg::agent {
 
 bool Breakpoints::Entry::armedFor(Rank rank) const {
@@ -24,13 +30,61 @@ void Breakpoints::changed(const mi::Breakpoint& breakpoint) {
     }
 }
 
+const Breakpoints::Spec* Breakpoints::spec(BreakpointId id) const {
+    const auto* entry = find(id);
+    return entry != nullptr ? &entry->spec : nullptr;
+}
+
+Task<Result<mi::Breakpoint>> Breakpoints::insert(Spec spec) {
+    const auto location = spec.kind == BreakpointKind::Throw ? "-qualified __cxa_throw" : spec.location;
+    const auto inserted = co_await gdb_.insertBreakpoint(location);
+    const bool users = spec.id.value > 0 || spec.id <= firstUntilBreakpoint;
+    if (!inserted || inserted->sites.empty() || !users || !isFortran(inserted->sites.front().at.place) ||
+        location.starts_with('*')) {
+        co_return inserted;
+    }
+    const auto site = inserted->sites.front();
+    const auto samePlace = [&](const mi::BreakpointSite& other) { return other.at.place == site.at.place; };
+    // A line that the user chose stays, unless it is the procedure's heading.
+    const bool byLine = parseInt(std::string_view(location).substr(location.rfind(':') + 1)).has_value();
+    // By thread: after a command for a whole process, GDB 13 looks up the next thread's symbols in that one.
+    const auto threads = co_await gdb_.threadsOf(site.inferior);
+    if (!threads || threads->empty()) {
+        co_return inserted;
+    }
+    const auto line = co_await firstStatementAfter(gdb_, threads->begin()->second, site.at, byLine);
+    if (!line || !std::ranges::all_of(inserted->sites, samePlace)) {
+        co_return inserted;
+    }
+    const auto moved = co_await gdb_.insertBreakpoint(fmt::format("'{}':{}", *site.at.place.path, *line));
+    const bool better = moved && !moved->sites.empty();
+    if (moved) {
+        gdb_.deleteBreakpoint(better ? inserted->number : moved->number);
+    }
+    co_return better ? moved : inserted;
+}
+
+Task<> Breakpoints::restore(std::set<mi::BreakpointNumber> present) {
+    for (const auto& [id, entry] : std::map(entries_)) {
+        if (!entry->inGdb) {
+            continue;
+        }
+        if (present.contains(entry->inGdb->number)) {
+            gdb_.makePlain(entry->inGdb->number);
+        } else if (const auto again = co_await insert(entry->spec)) {
+            entry->inGdb = *again;
+            co_await sync(id);
+        }
+    }
+}
+
 Task<Result<std::string>> Breakpoints::set(Spec spec) {
     const auto id = spec.id;
     const bool isNew = !entries_.contains(id);
     const auto entry = isNew ? entries_[id] = std::make_shared<Entry>() : entries_[id];
     entry->spec = std::move(spec);
-    if (isNew) {
-        auto inserted = co_await gdb_.insertBreakpoint(entry->spec.location);
+    if (isNew && hasPlace(entry->spec.kind)) {
+        auto inserted = co_await insert(entry->spec);
         if (!inserted) {
             entries_.erase(id);
             co_return fail(inserted.error());
@@ -60,7 +114,7 @@ void Breakpoints::ignore(BreakpointId id, Rank rank, int count) {
 void Breakpoints::retire(BreakpointId id, Rank rank) {
     if (auto* entry = find(id)) {
         entry->retired.insert(rank);
-        if (id < fortranMainBreakpoint &&
+        if (id <= firstUntilBreakpoint &&
             static_cast<int>(entry->retired.size()) == entry->spec.ranks.size()) {
             remove(id); // an `until` that all its ranks have finished
         } else {

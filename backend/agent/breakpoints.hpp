@@ -13,9 +13,16 @@
 
 namespace rankdbg::agent {
 
-// The agent's own breakpoints have ids below zero. Those below these two serve an `until`.
+// The agent's own breakpoints have ids below zero. After these two come those that catch crashes.
 constexpr BreakpointId mainBreakpoint{-1};
 constexpr BreakpointId fortranMainBreakpoint{-2};
+// This one and all below it each serve an `until`.
+constexpr BreakpointId firstUntilBreakpoint{-100};
+
+// Whether it stands at a place in the code. The others are for Traps.
+inline bool hasPlace(BreakpointKind kind) {
+    return kind != BreakpointKind::Watchpoint && kind != BreakpointKind::Syscall;
+}
 
 class Breakpoints {
 public:
@@ -33,6 +40,10 @@ public:
     // The rank can never stop there again, so it need not be slowed there.
     void retire(BreakpointId id, Rank rank);
 
+    // After a command for GDB itself: puts back what is not `present`.
+    Task<> restore(std::set<mi::BreakpointNumber> present);
+
+    [[nodiscard]] const Spec* spec(BreakpointId id) const;
     // Those that are armed for this rank at this address.
     [[nodiscard]] std::vector<Spec> armedAt(Rank rank, mi::Address address) const;
     // Counts a hit whose condition held. False if it is to be ignored.
@@ -44,7 +55,7 @@ public:
 private:
     struct Entry {
         Spec spec;
-        std::optional<mi::Breakpoint> inGdb; // absent until GDB has answered
+        std::optional<mi::Breakpoint> inGdb; // absent until GDB has answered, and for what Traps carries out
         std::map<Rank, int> hits;
         std::map<Rank, int> ignore;
         std::set<Rank> retired;
@@ -57,6 +68,7 @@ private:
 
     [[nodiscard]] Entry* find(BreakpointId id) const;
     [[nodiscard]] std::vector<int> sitesToSwitch(const Entry& entry, bool on) const;
+    Task<Result<mi::Breakpoint>> insert(Spec spec);
     Task<> sync(BreakpointId id);
     Task<> switchSites(std::shared_ptr<Entry> entry);
 

@@ -12,7 +12,9 @@ namespace rankdbg::agent {
 DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
     : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
       startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb, inferior),
-      evaluator_(around_.gdb, {identity_.rank, identity_.size, io::hostName()}) {}
+      evaluator_(around_.gdb, {identity_.rank, identity_.size, io::hostName(), identity_.pid}),
+      crashes_(around_.gdb, around_.breakpoints, libraries_, identity_.rank, identity_.pid),
+      traps_(around_.gdb, evaluator_, identity_.rank) {}
 
 Task<Result<>> DebuggedRank::attach() {
     if (const auto attached = co_await around_.gdb.attach(inferior_, identity_.pid); !attached) {
@@ -41,6 +43,7 @@ Task<> DebuggedRank::start(bool held) {
 }
 
 Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint) {
+    co_await crashes_.arm(thread());
     const auto selected = co_await selection();
     if (!selected) {
         co_return fail(selected.error());
@@ -135,6 +138,12 @@ Task<Result<DebuggedRank::Selection>> DebuggedRank::selection() {
     co_return selected;
 }
 
+void DebuggedRank::selectThread(mi::ThreadId thread) {
+    if (std::exchange(thread_, thread) != thread) {
+        stack_.reset();
+    }
+}
+
 // Gives the depth.
 Task<Result<int>> DebuggedRank::readStack() {
     auto points = co_await around_.gdb.stack(thread_, Stack::limit);
@@ -161,6 +170,9 @@ Task<> DebuggedRank::report(Stop stop) {
     }
     if (!threads_.closed()) {
         if (stack_) {
+            if (stop.failure() || stop.reason == StopReason::Catch) {
+                level_ = blamedLevel(*stack_).value_or(level_);
+            }
             stop.place = stack_->placeAt(level_);
             stop.inside = level_ > 0 ? stack_->placeAt(level_ - 1).function : std::nullopt;
         }

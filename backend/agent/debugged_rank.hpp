@@ -4,10 +4,13 @@
 #include "agent/breakpoints.hpp"
 #include "agent/call_records.hpp"
 #include "agent/change_reporter.hpp"
+#include "agent/crashes.hpp"
 #include "agent/door.hpp"
 #include "agent/evaluator.hpp"
 #include "agent/stepper.hpp"
 #include "agent/threads.hpp"
+#include "agent/trace_buffer.hpp"
+#include "agent/traps.hpp"
 
 namespace rankdbg::agent {
 
@@ -33,9 +36,12 @@ public:
     void kill() const;
     // Breaks off a call into the program that does not return.
     void breakOffCall();
+    // A command of GDB's own prompt. If it moves the rank, that is reported as a new stop.
+    Task<Result<std::string>> runInGdb(std::string line);
 
     // From GDB.
     void halted(const mi::Halt& halt);
+    Task<> resumedBehindOurBack(mi::ThreadId thread);
     void exited(const Exit& exit);
     void lost(const std::string& reason);
     Threads& threads() { return threads_; }
@@ -49,16 +55,22 @@ public:
     [[nodiscard]] Breakpoints& breakpoints() const { return around_.breakpoints; }
     [[nodiscard]] mi::InferiorId inferior() const { return inferior_; }
     CallRecords& records() { return records_; }
+    [[nodiscard]] io::Loop& loop() const { return around_.loop; }
     Evaluator& evaluator() { return evaluator_; }
+    Traps& traps() { return traps_; }
+    TraceBuffer& traces() { return traces_; }
 
     // The selected frame, while the rank is stopped.
     struct Selection {
         std::shared_ptr<const Stack> stack;
         int level = 0;
         mi::Context context;
+
+        [[nodiscard]] Evaluation evaluation() const { return {context, isFortran(stack->placeAt(level))}; }
     };
     Task<Result<Selection>> selection();
     void select(int level) { level_ = level; }
+    void selectThread(mi::ThreadId thread);
 
 private:
     struct Run {
@@ -66,11 +78,16 @@ private:
         std::optional<BreakpointId> untilBreakpoint;
         std::optional<mi::Halt> lastHalt; // of the stepping thread
         bool othersFree = true;
+        std::optional<int> firstStatement; // of the Fortran procedure that a `step` has just entered
+        int setUpLines = 0;                // passed on the way there
     };
 
     Task<> drive(Run run);
     Task<std::optional<Stop>> judge(mi::Halt halt, const Run& run);
     Task<std::optional<Stop>> judgeBreakpoints(mi::Halt halt, const Run& run);
+    Task<std::optional<Stop>> judgeTrap(mi::Halt halt);
+    Task<std::optional<Stop>> judgeHit(Breakpoints::Spec spec, Evaluation inFrame);
+    Task<> trace(Breakpoints::Spec spec, Evaluation inFrame);
     bool reachedMain(BreakpointId id, const mi::CodePoint& at);
     Task<std::optional<Stop>> advance(Run& run);
     Task<Result<int>> readStack();
@@ -84,6 +101,9 @@ private:
     Libraries libraries_;
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
+    Crashes crashes_;
+    Traps traps_;
+    TraceBuffer traces_;
     RankState state_ = RankState::Starting;
     mi::ThreadId thread_;
     std::shared_ptr<const Stack> stack_; // null when stale
@@ -91,6 +111,7 @@ private:
     bool held_ = false;
     bool interruptWanted_ = false;
     bool expectSigint_ = false;
+    bool straying_ = false; // it runs on a command of GDB's own
     std::optional<Promise<>> stopWaiter_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "agent/debugged_rank.hpp"
 
+#include "agent/first_statement.hpp"
+
 namespace rankdbg::agent {
 
 using namespace std::chrono_literals;
@@ -64,8 +66,17 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
         co_return Stop{.note = depth ? std::nullopt : std::optional(depth.error().message)};
     }
     const auto halt = std::exchange(run.lastHalt, std::nullopt);
-    const auto next =
-        run.stepper->advance({*stack_, *depth}, halt ? std::optional(halt->cause) : std::nullopt);
+    auto next = run.stepper->advance({*stack_, *depth}, halt ? std::optional(halt->cause) : std::nullopt);
+    if (!next && halt && run.stepper->startDepth() < *depth) {
+        run.firstStatement = co_await firstStatementAfter(around_.gdb, thread_, halt->at);
+        run.setUpLines = 0;
+    }
+    // Bounded, in case a branch in the set-up leads past that line.
+    if (!next && run.firstStatement && stack_ && stack_->placeAt(0).line != run.firstStatement &&
+        ++run.setUpLines < 64) {
+        next = run.stepper.emplace(Motion::Next, 1, Position{*stack_, *depth}, 0)
+                   .advance({*stack_, *depth}, std::nullopt);
+    }
     if (!next) {
         const bool finished = halt && run.stepper->startDepth() > *depth;
         co_return Stop{.reason = StopReason::Step, .returned = finished ? halt->returned : std::nullopt};
@@ -78,64 +89,55 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
     co_return std::nullopt;
 }
 
-// Gives the stop that this halt is to the user, if it is one, and makes its thread the current one.
-Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
-    std::optional<Stop> stop;
-    if (halt.cause == mi::Halt::Cause::Breakpoint) {
-        if (!libraries_.isWrapper(halt.at.address)) {
-            stop = co_await judgeBreakpoints(halt, run);
-        }
-    } else if (halt.cause == mi::Halt::Cause::Signal &&
-               !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
-        stop = Stop{.reason = StopReason::Signal, .signal = halt.signal};
+// One of GDB's own commands has set the thread going. It gets a moment to stop by itself.
+Task<> DebuggedRank::resumedBehindOurBack(mi::ThreadId thread) {
+    if (!(state_ == RankState::Stopped || straying_) || !threads_.isHalted(thread)) {
+        co_return;
     }
-    if (stop) {
-        thread_ = halt.thread;
-        stack_.reset();
+    threads_.started(thread);
+    if (std::exchange(straying_, true)) {
+        co_return;
     }
-    co_return stop;
+    state_ = RankState::Running;
+    held_ = false;
+    io::Timer patience(around_.loop);
+    patience.start(1s, [this] { threads_.wake(); });
+    co_await threads_.changed();
+    patience.cancel();
+    Stop stop{.reason = threads_.isHalted(thread) ? StopReason::Step : StopReason::Interrupt};
+    co_await threads_.haltAll();
+    const Run run;
+    while (const auto halt = threads_.takeHalt()) {
+        stop = (co_await judge(*halt, run)).value_or(stop);
+    }
+    stack_.reset();
+    straying_ = false;
+    thread_ = this->thread();
+    co_await report(stop);
 }
 
-Task<std::optional<Stop>> DebuggedRank::judgeBreakpoints(mi::Halt halt, const Run& run) {
-    auto& breakpoints = around_.breakpoints;
-    const Evaluation inFrame{.context = {halt.thread}, .fortran = isFortran(halt.at.place), .calls = true};
-    std::optional<Stop> stop;
-    for (const auto& spec : breakpoints.armedAt(rank(), halt.at.address)) {
-        if (spec.id.value < 0) {
-            if (spec.id == run.untilBreakpoint || reachedMain(spec.id, halt.at)) {
-                stop = Stop{.reason = state_ == RankState::Starting ? StopReason::Start : StopReason::Step};
-            }
-            continue;
+Task<Result<std::string>> DebuggedRank::runInGdb(std::string line) {
+    const auto before = co_await selection();
+    if (!before) {
+        co_return fail(before.error());
+    }
+    around_.gdb.allowCalls(true);
+    const auto said = co_await around_.gdb.runForUser(before->context, line);
+    co_await around_.gdb.stackDepth(thread_); // GDB tells that a thread runs only after the command's result
+    if (state_ == RankState::Running) {
+        co_await stopWaiter_.emplace().task();
+    } else if (state_ == RankState::Stopped && stack_ == before->stack) {
+        if (!co_await readStack()) {
+            co_return said;
         }
-        Result<bool> holds = true;
-        if (spec.condition) {
-            holds = co_await evaluator_.truth(*spec.condition, inFrame);
-            if (holds == false && evaluator_.isConstantHere(*spec.condition)) {
-                breakpoints.retire(spec.id, rank());
-            }
-        }
-        if (holds != false && breakpoints.hit(spec.id, rank()) && !(stop && stop->breakpoint)) {
-            stop = Stop{.reason = StopReason::Breakpoint, .breakpoint = spec.id};
-            if (!holds) {
-                stop->note = "The condition cannot be tested: " + holds.error().message;
-            }
+        if (stack_->frames() == before->stack->frames()) {
+            level_ = before->level;
+        } else { // as after `return`, or a change to the program counter
+            const Stop moved{.reason = StopReason::Step};
+            co_await report(moved);
         }
     }
-    co_return stop;
-}
-
-bool DebuggedRank::reachedMain(BreakpointId id, const mi::CodePoint& at) {
-    auto& breakpoints = around_.breakpoints;
-    // A Fortran program's main() is the compiler's, and a C++ one may also have a ns::main.
-    const auto fortranMain = breakpoints.sites(fortranMainBreakpoint, rank());
-    const bool reached = fortranMain.empty()
-                             ? id == mainBreakpoint && (at.place.function == "main" || isFortran(at.place))
-                             : id == fortranMainBreakpoint;
-    if (reached) {
-        breakpoints.retire(mainBreakpoint, rank());
-        breakpoints.retire(fortranMainBreakpoint, rank());
-    }
-    return reached && state_ == RankState::Starting;
+    co_return said;
 }
 
 } // namespace rankdbg::agent

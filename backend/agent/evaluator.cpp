@@ -1,113 +1,77 @@
 #include "agent/evaluator.hpp"
 
+#include "agent/c_scope.hpp"
 #include "agent/stack.hpp"
+#include "agent/value_printer.hpp"
 #include "model/text.hpp"
 
-#include <fmt/core.h>
-
 namespace rankdbg::agent {
+namespace {
 
-Task<Result<std::string>> Evaluator::value(std::string expression, Evaluation how) {
-    expression = substituteFacts(expression, facts_, how.fortran);
-    auto result = co_await attempt(expression, how, false);
-    // `size(a)` beside a scalar named size: users mean the intrinsic, though Fortran would not allow it.
-    for (auto use = findKeyword(expression, 0); use && how.fortran && !result;
-         use = findKeyword(expression, use->at + use->length)) {
-        if (use->called && !use->ownerAt) {
-            auto second = co_await attempt(expression, how, true);
-            co_return second ? second : result;
-        }
+// Puts a word in the place of each name that fits, wherever it stands.
+std::string replaceNames(std::string_view expression, const std::function<bool(const std::string&)>& fits) {
+    std::string result;
+    while (!expression.empty()) {
+        const auto token = expression.substr(0, tokenLength(expression));
+        expression.remove_prefix(token.size());
+        const bool qualified = result.ends_with("::") || expression.starts_with("::");
+        result += qualified || !fits(toLower(token)) ? token
+                  : trim(result).ends_with('%')      ? "part"
+                                                     : "$rankdbg";
     }
-    co_return result;
+    return result;
+}
+
+} // namespace
+
+std::unique_ptr<Scope> Evaluator::scope(const Evaluation& how) {
+    if (how.fortran) {
+        return std::make_unique<FortranScope>(workspace_, how);
+    }
+    return std::make_unique<CScope>(workspace_, how);
+}
+
+Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
+    const auto frame = scope(how);
+    const auto item = co_await frame->find(withFacts(expression, how));
+    ValuePrinter printer(*frame);
+    co_return co_await printer.answer(item);
 }
 
 Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
-    const auto test = (how.fortran ? ".not. .not. (" : "!!(") + expression + ')';
-    const auto result = co_await value(test, how);
-    co_return result.map(
-        [](const std::string& text) { return text == "1" || text == "true" || text == ".TRUE."; });
+    const auto frame = scope(how);
+    const auto test = (how.fortran ? ".not. .not. (" : "!!(") + withFacts(expression, how) + ')';
+    const auto item = co_await frame->find(test);
+    if (!item) {
+        co_return fail(item.error());
+    }
+    co_return (co_await frame->evaluate(item->text)).map([](const std::string& text) {
+        return text == "1" || text == "true" || text == ".TRUE.";
+    });
 }
 
-Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, const mi::CodePoint& at) {
+Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, mi::CodePoint at) {
     const bool fortran = isFortran(at.place);
-    expression = substituteFacts(expression, facts_, fortran);
+    expression = substituteFacts(expression, workspace_.facts, fortran);
     // Keywords can be looked up only in a frame, so here they pass unchecked.
-    while (const auto use = fortran ? findKeyword(expression, 0) : std::nullopt) {
-        expression.replace(use->at, use->length, use->ownerAt ? "component" : "$rankdbg");
+    expression = fortran ? replaceNames(expression, isKeyword) : expression;
+    for (;;) {
+        const auto checked = co_await workspace_.gdb.checkExpression(thread, at.address, expression);
+        if (checked || !fortran || !checked.error().message.starts_with("No symbol \"")) {
+            co_return checked;
+        }
+        const auto name = toLower(split(checked.error().message, '"')[1]);
+        const auto found = co_await moduleVariable(workspace_, thread, name);
+        const auto rest = replaceNames(expression, [&](const std::string& word) { return word == name; });
+        if (!found || !*found || rest == expression) {
+            co_return found ? checked : fail(found.error());
+        }
+        expression = rest;
     }
-    return gdb_.checkExpression(thread, at.address, expression);
 }
 
 bool Evaluator::isConstantHere(std::string_view expression) const {
-    return isConstant(substituteFacts(expression, facts_, false));
-}
-
-Task<Result<std::string>> Evaluator::attempt(std::string expression, Evaluation how, bool preferIntrinsics) {
-    std::size_t from = 0;
-    while (const auto use = how.fortran ? findKeyword(expression, from) : std::nullopt) {
-        const auto name = toLower(expression.substr(use->at, use->length));
-        const auto start = use->ownerAt.value_or(use->at);
-        from = use->at + use->length;
-        Result<std::string> replacement;
-        if (use->ownerAt) {
-            const auto owner = expression.substr(start, expression.rfind('%', use->at) - start);
-            replacement = co_await standInForComponent(owner, name, how.context);
-        } else if (use->called && preferIntrinsics) {
-            continue;
-        } else if (const auto fullName = co_await gdb_.variableNamed(how.context, name); !fullName) {
-            if (use->called) {
-                continue;
-            }
-            replacement = fail(fmt::format("No symbol \"{}\" in current context.", name));
-        } else if (fullName->find("::") != std::string::npos) {
-            replacement = '(' + *fullName + ')';
-        } else {
-            replacement = co_await standIn(*fullName, how.context);
-        }
-        if (!replacement) {
-            co_return replacement;
-        }
-        expression.replace(start, from - start, *replacement);
-        from = start + replacement->size();
-    }
-    gdb_.allowCalls(how.calls);
-    auto result = how.format ? gdb_.evaluateFormatted(how.context, expression, *how.format)
-                             : gdb_.evaluate(how.context, expression);
-    co_return co_await result;
-}
-
-Task<Result<std::string>> Evaluator::standInForComponent(std::string owner, std::string name,
-                                                         mi::Context context) {
-    const auto pointer = scratchVariable();
-    auto taken = gdb_.evaluate(context, fmt::format("{} = &({})", pointer, owner));
-    auto elements = gdb_.evaluate(context, fmt::format("size(*{})", pointer));
-    if (const auto address = co_await taken; !address) {
-        co_return address;
-    }
-    // C would quietly take the array's first element.
-    if (co_await elements) {
-        co_return fail(fmt::format("Name one element of the array before %{}.", name));
-    }
-    const auto component = pointer + "->" + name;
-    co_return co_await standIn(component, context);
-}
-
-Task<Result<std::string>> Evaluator::standIn(std::string cExpression, mi::Context context) {
-    const auto variable = scratchVariable();
-    auto pointed = gdb_.evaluate(context, variable + " = &" + cExpression, mi::Language::C);
-    if (co_await pointed) {
-        co_return "(*" + variable + ')';
-    }
-    // It lives in a register, or nowhere.
-    auto copying = gdb_.evaluate(context, variable + " = " + cExpression, mi::Language::C);
-    const auto copied = co_await copying;
-    co_return copied.map([&](const std::string&) { return '(' + variable + ')'; });
-}
-
-// The ranks of one GDB share these variables, and several evaluations of one rank can overlap.
-std::string Evaluator::scratchVariable() {
-    constexpr unsigned mostAtOnce = 128;
-    return fmt::format("$rankdbg_{}_{}", facts_.rank.value, scratch_++ % mostAtOnce);
+    return isConstant(substituteFacts(expression, workspace_.facts, false));
 }
 
 } // namespace rankdbg::agent

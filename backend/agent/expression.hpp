@@ -13,6 +13,7 @@ struct RankFacts {
     Rank rank;
     int size = 1;
     std::string host;
+    int pid = 0;
 };
 
 // Replaces $rank, $size and $host with literals: convenience variables belong to a GDB, not to a rank.
@@ -22,14 +23,12 @@ std::string substituteFacts(std::string_view expression, const RankFacts& facts,
 // Whether the expression names nothing of the program, so that its value never changes.
 bool isConstant(std::string_view expression);
 
-// A Fortran name that GDB's parser takes for one of its keywords, such as `rank` or `size`.
-struct KeywordUse {
-    std::size_t at = 0;
-    std::size_t length = 0;
-    std::optional<std::size_t> ownerAt; // for a component: where the `a(i)` of `a(i)%size` starts
-    bool called = false;                // a parenthesis follows, so it may mean the intrinsic after all
-};
-std::optional<KeywordUse> findKeyword(std::string_view expression, std::size_t from);
+// The length of the token at the start: a quoted string, a word, or one other character.
+std::size_t tokenLength(std::string_view text);
+std::size_t skipBlanks(std::string_view text, std::size_t at);
+// If the text starts with ` == "abc"` or its negation, removes that and gives whether it holds for the
+// string. Trailing blanks do not count, as in Fortran.
+std::optional<bool> takeComparison(std::string_view& text, std::string_view string);
 
 // Whether GDB left out part of this value.
 bool isCut(std::string_view value);

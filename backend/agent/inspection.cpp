@@ -1,17 +1,20 @@
 #include "agent/inspection.hpp"
 
+#include "agent/thread_list.hpp"
+#include "agent/value_printer.hpp"
+
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
 
-wire::Findings failure(const DebuggedRank& rank, const Error& error) {
-    return findingsOf(rank.rank(), Answer::failure(error.message));
-}
-
-Answer valueAnswer(std::string value) {
-    const bool cut = isCut(value);
-    return {.value = std::move(value), .cut = cut ? std::optional(true) : std::nullopt};
+// GDB's own value serves for a scalar, and saves two commands.
+Task<Answer> valueOf(DebuggedRank& rank, mi::Local local, Evaluation how) {
+    if (local.value && local.type.find('&') == std::string::npos &&
+        !(how.fortran && (local.type.starts_with("PTR TO")))) {
+        co_return valueAnswer(*local.value);
+    }
+    co_return co_await rank.evaluator().value(local.name, how);
 }
 
 wire::Findings names(const DebuggedRank& rank, Result<std::vector<std::string>> found) {
@@ -24,23 +27,24 @@ wire::Findings findingsOf(Rank rank, Answer answer) {
     return {.groups = {{RankSet(rank), std::move(answer)}}};
 }
 
+wire::Findings failure(const DebuggedRank& rank, const Error& error) {
+    return findingsOf(rank.rank(), Answer::failure(error.message));
+}
+
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
     const auto selected = co_await rank.selection();
     if (!selected) {
         co_return failure(rank, selected.error());
     }
-    const Evaluation how{.context = selected->context,
-                         .fortran = isFortran(selected->stack->placeAt(selected->level)),
-                         .calls = query.calls,
-                         .format = query.format ? std::optional(query.format->front()) : std::nullopt};
-    Result<std::string> value;
-    if (query.truth) {
-        const auto truth = co_await rank.evaluator().truth(query.expression, how);
-        value = truth.map([](bool holds) { return std::string(holds ? "true" : "false"); });
-    } else {
-        value = co_await rank.evaluator().value(query.expression, how);
+    auto how = selected->evaluation();
+    how.calls = query.calls;
+    how.format = query.format ? std::optional(query.format->front()) : std::nullopt;
+    if (!query.truth) {
+        co_return findingsOf(rank.rank(), co_await rank.evaluator().value(query.expression, how));
     }
-    co_return value ? findingsOf(rank.rank(), valueAnswer(std::move(*value))) : failure(rank, value.error());
+    const auto truth = co_await rank.evaluator().truth(query.expression, how);
+    co_return truth ? findingsOf(rank.rank(), {.value = *truth ? "true" : "false"})
+                    : failure(rank, truth.error());
 }
 
 Task<wire::Findings> inspect(DebuggedRank& rank, command::Where query) {
@@ -52,6 +56,7 @@ Task<wire::Findings> inspect(DebuggedRank& rank, command::Where query) {
     Answer answer{.cut = stack.cut() ? std::optional(true) : std::nullopt,
                   .frames = query.full ? stack.unfolded() : stack.frames(),
                   .level = query.full ? selected->context.frame : selected->level};
+    answer.threads = co_await otherThreads(rank, query.full);
     co_return findingsOf(rank.rank(), std::move(answer));
 }
 
@@ -94,9 +99,11 @@ Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query) {
     for (auto& local : *locals) {
         const bool wanted = query.scope == command::Scope::Both ||
                             local.argument == (query.scope == command::Scope::Arguments);
-        if (wanted && !local.name.ends_with("@entry") && seen.insert(local.name).second) {
-            findings.variables.push_back(
-                {local.name, {{RankSet(rank.rank()), valueAnswer(std::move(local.value))}}});
+        const auto how = selected->evaluation();
+        if (wanted && !(how.fortran && isArtificial(local.name)) && !local.name.ends_with("@entry") &&
+            seen.insert(local.name).second) {
+            const auto answer = co_await valueOf(rank, local, how);
+            findings.variables.push_back({local.name, {{RankSet(rank.rank()), answer}}});
         }
     }
     co_return findings;
@@ -106,7 +113,8 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint
     const auto sites = rank.breakpoints().sites(query.id, rank.rank());
     Answer answer{.hits = rank.breakpoints().hits(query.id, rank.rank())};
     if (sites.empty()) {
-        answer.pending = true;
+        const auto* spec = rank.breakpoints().spec(query.id);
+        answer.pending = spec == nullptr || hasPlace(spec->kind) ? std::optional(true) : std::nullopt;
     } else {
         // The first site with a line: a function's stub in the program has none.
         const auto withLine =
@@ -114,6 +122,10 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint
         answer.place = (withLine != sites.end() ? *withLine : sites.front()).place;
     }
     co_return findingsOf(rank.rank(), std::move(answer));
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::TakeTraces query) {
+    co_return rank.traces().take(query.id, rank.rank());
 }
 
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Locate query) {

@@ -54,6 +54,12 @@ void SharedGdb::threadEnded(mi::ThreadId thread) {
     }
 }
 
+void SharedGdb::threadResumed(mi::ThreadId thread) {
+    if (const auto owner = owners_.find(thread); owner != owners_.end()) {
+        owner->second->resumedBehindOurBack(thread);
+    }
+}
+
 void SharedGdb::threadHalted(const mi::Halt& halt) {
     if (const auto owner = owners_.find(halt.thread); owner != owners_.end()) {
         owner->second->halted(halt);

@@ -21,6 +21,7 @@ public:
 private:
     void threadStarted(mi::InferiorId inferior, mi::ThreadId thread) override;
     void threadEnded(mi::ThreadId thread) override;
+    void threadResumed(mi::ThreadId thread) override;
     void threadHalted(const mi::Halt& halt) override;
     void processEnded(mi::InferiorId inferior, const Exit& exit) override;
     void libraryLoaded(mi::InferiorId inferior, const mi::Library& library) override;

@@ -1,7 +1,10 @@
 #include "agent/survey.hpp"
 
 #include "agent/call_sampling.hpp"
+#include "agent/data_queries.hpp"
 #include "agent/inspection.hpp"
+#include "agent/raw_gdb.hpp"
+#include "agent/thread_list.hpp"
 
 namespace rankdbg::agent {
 namespace {
@@ -9,16 +12,35 @@ namespace {
 using namespace std::chrono_literals;
 using Ranks = std::vector<DebuggedRank*>;
 
-// An error unless the condition makes sense at one of the rank's sites at least.
+// An error unless the condition and the traced expressions make sense at one of the rank's sites at least.
 Task<Result<>> checkCondition(DebuggedRank& rank, wire::query::SetBreakpoint spec) {
     Result<> checked;
+    auto expressions = spec.expressions;
+    if (spec.condition) {
+        expressions.push_back(*spec.condition);
+    }
     for (const auto& site : rank.breakpoints().sites(spec.id, rank.rank())) {
-        checked = co_await rank.evaluator().check(spec.condition.value_or(""), rank.thread(), site);
+        checked = {};
+        for (auto expression = expressions.begin(); checked && expression != expressions.end();
+             ++expression) {
+            checked = co_await rank.evaluator().check(*expression, rank.thread(), site);
+        }
         if (checked) {
             break;
         }
     }
     co_return checked;
+}
+
+// A watchpoint's condition is checked in the frame that gave its expression.
+Task<Result<>> setTrap(DebuggedRank& rank, wire::query::SetBreakpoint spec) {
+    const auto frame = (co_await rank.selection()).map(&DebuggedRank::Selection::evaluation);
+    if (frame && spec.condition && spec.kind == BreakpointKind::Watchpoint && !rank.traps().has(spec.id)) {
+        if (const auto holds = co_await rank.evaluator().truth(*spec.condition, *frame); !holds) {
+            co_return fail(holds.error());
+        }
+    }
+    co_return co_await rank.traps().set(spec, rank.thread(), frame);
 }
 
 Task<wire::Findings> setBreakpoint(Ranks ranks, wire::query::SetBreakpoint spec) {
@@ -30,7 +52,11 @@ Task<wire::Findings> setBreakpoint(Ranks ranks, wire::query::SetBreakpoint spec)
         auto group = (co_await inspect(*rank, describe)).groups.front();
         Answer& answer = group.value;
         answer.hits.reset();
-        if (set && spec.condition && !checked.contains(answer.place) && !rank->threads().closed()) {
+        if (!hasPlace(spec.kind)) {
+            const auto verdict = co_await setTrap(*rank, spec);
+            checked[answer.place] = verdict;
+        } else if (set && spec.kind != BreakpointKind::Throw && !checked.contains(answer.place) &&
+                   !rank->threads().closed()) {
             const auto verdict = co_await checkCondition(*rank, spec);
             checked[answer.place] = verdict;
         }
@@ -78,7 +104,7 @@ Task<wire::Findings> resume(Ranks ranks, command::Resume how, BreakpointId scrat
 Task<wire::Findings> Survey::run(int id, const wire::Query& query) {
     id_ = id;
     const auto* evaluate = std::get_if<wire::query::Evaluate>(&query);
-    mayCall_ = evaluate != nullptr && evaluate->calls;
+    mayCall_ = (evaluate != nullptr && evaluate->calls) || std::holds_alternative<command::RawGdb>(query);
     asking_ = true;
     std::visit([this](const auto& alternative) { ask(alternative); }, query);
     asking_ = false;
@@ -141,6 +167,9 @@ void Survey::ask(const wire::query::RemoveBreakpoint& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         breakpoints->remove(query.id);
     }
+    for (auto* rank : ranks_) {
+        rank->traps().remove(query.id);
+    }
 }
 
 void Survey::ask(const command::Ignore& query) {
@@ -150,9 +179,15 @@ void Survey::ask(const command::Ignore& query) {
 }
 
 void Survey::ask(const command::Resume& query) {
-    const BreakpointId scratch{fortranMainBreakpoint.value - 1 - id_};
+    const BreakpointId scratch{firstUntilBreakpoint.value - id_};
     for (const auto& [breakpoints, ranks] : byGdb()) {
         collect(ranks, resume(ranks, query, scratch));
+    }
+}
+
+void Survey::ask(const command::RawGdb& query) {
+    for (const auto& [breakpoints, ranks] : byGdb()) {
+        collect(ranks, runRaw(ranks, query));
     }
 }
 

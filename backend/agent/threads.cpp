@@ -32,6 +32,15 @@ void Threads::close() {
     wake();
 }
 
+std::vector<mi::ThreadId> Threads::all() const {
+    std::vector<mi::ThreadId> threads;
+    threads.reserve(running_.size());
+    for (const auto& [thread, running] : running_) {
+        threads.push_back(thread);
+    }
+    return threads;
+}
+
 std::optional<mi::Halt> Threads::takeHalt(std::optional<mi::ThreadId> only) {
     const auto found =
         std::ranges::find_if(halts_, [&](const mi::Halt& halt) { return !only || halt.thread == *only; });
@@ -45,7 +54,8 @@ std::optional<mi::Halt> Threads::takeHalt(std::optional<mi::ThreadId> only) {
 
 void Threads::dropRoutineHalts() {
     std::erase_if(halts_, [](const mi::Halt& halt) {
-        return halt.cause != mi::Halt::Cause::Breakpoint && halt.cause != mi::Halt::Cause::Signal;
+        return halt.cause != mi::Halt::Cause::Breakpoint && halt.cause != mi::Halt::Cause::Signal &&
+               halt.cause != mi::Halt::Cause::Trap;
     });
     refusal_.reset();
 }

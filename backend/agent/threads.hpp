@@ -4,6 +4,7 @@
 #include "mi/gdb.hpp"
 
 #include <deque>
+#include <set>
 
 namespace rankdbg::agent {
 
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] bool closed() const { return closed_; }
     [[nodiscard]] bool has(mi::ThreadId thread) const { return running_.contains(thread); }
     [[nodiscard]] bool isHalted(mi::ThreadId thread) const { return has(thread) && !running_.at(thread); }
+    [[nodiscard]] std::vector<mi::ThreadId> all() const;
     // The oldest live thread.
     [[nodiscard]] mi::ThreadId first() const {
         return running_.empty() ? mi::ThreadId{} : running_.begin()->first;
@@ -40,6 +42,8 @@ public:
     // Done at the next change, or at wake(). One waiter at a time.
     Task<> changed();
     void wake();
+
+    std::set<mi::ThreadId> helpers; // those seen to be MPI's own
 
 private:
     [[nodiscard]] bool allHalted() const;

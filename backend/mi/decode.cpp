@@ -28,6 +28,9 @@ Halt::Cause causeOf(const std::string& reason, const std::optional<std::string>&
     if (reason == "end-stepping-range" || reason == "location-reached") {
         return Halt::Cause::StepEnd;
     }
+    if (reason == "watchpoint-trigger" || reason == "syscall-entry") {
+        return Halt::Cause::Trap;
+    }
     if (reason == "function-finished") {
         return Halt::Cause::Returned;
     }
@@ -72,6 +75,8 @@ void EventDecoder::decode(const Value& event) {
     };
     if (event.name == "stopped") {
         decodeStop(event);
+    } else if (event.name == "running") {
+        observer_.threadResumed(ThreadId{event.number("thread-id").value_or(0)});
     } else if (event.name == "thread-created") {
         observer_.threadStarted(inferior("group-id"), ThreadId{event.number("id").value_or(0)});
     } else if (event.name == "thread-exited") {
@@ -109,11 +114,17 @@ void EventDecoder::decodeStop(const Value& event) {
         return;
     }
     const auto* frame = event.find("frame");
-    observer_.threadHalted({.cause = causeOf(reason, signal),
-                            .thread = ThreadId{*thread},
-                            .at = frame != nullptr ? decodeCodePoint(*frame) : CodePoint{},
-                            .signal = signal,
-                            .returned = event.string("return-value")});
+    const auto* watch = event.find("wpt");
+    observer_.threadHalted(
+        {.cause = causeOf(reason, signal),
+         .thread = ThreadId{*thread},
+         .at = frame != nullptr ? decodeCodePoint(*frame) : CodePoint{},
+         .signal = signal,
+         .returned = event.string("return-value"),
+         .watchpoint = watch != nullptr ? std::optional(BreakpointNumber{watch->number("number").value_or(0)})
+                                        : std::nullopt,
+         .syscall = event.find("syscall-name") != nullptr ? event.string("syscall-name")
+                                                          : event.string("syscall-number")});
 }
 
 } // namespace rankdbg::mi

@@ -22,11 +22,14 @@ constexpr std::array settings = {
     "set print thread-events off",
     "set print inferior-events off",
     "set print symbol-loading off",
-    "set max-value-size 16777216",
+    "set max-value-size 1048576", // what is larger is read part by part
+    "set print object on",
+    "set print static-members off",
     "set max-completions 500",
     "set unwindonsignal on", // a call from `print` that crashes or is interrupted leaves no frames behind
     "handle all nostop noprint pass",
     "handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGSYS stop",
+    "handle SIGPIPE SIGXCPU SIGXFSZ stop",  // fatal unless the program expects them
     "handle SIGSTOP nostop noprint nopass", // a non-stop attach leaves stray ones behind
 };
 
@@ -64,6 +67,7 @@ Gdb::Gdb(io::Loop& loop, const std::string& program, const std::optional<std::st
     for (const char* setting : settings) {
         connection_->send(Command::console(setting));
     }
+    connection_->send(Command("-enable-pretty-printing"));
 }
 
 Gdb::~Gdb() = default;
@@ -146,12 +150,12 @@ Task<std::optional<int>> Gdb::lineAt(ThreadId thread, CodePoint point) {
 }
 
 Task<Result<std::vector<Local>>> Gdb::locals(Context context) {
-    return decoded(connection_->send(Command("-stack-list-variables").in(context).word("--all-values")),
+    return decoded(connection_->send(Command("-stack-list-variables").in(context).word("--simple-values")),
                    [](const Reply& reply) {
                        std::vector<Local> locals;
                        for (const auto& local : reply.fields.list("variables")) {
-                           locals.push_back({local.string("name").value_or(""),
-                                             local.string("value").value_or(""),
+                           locals.push_back({local.string("name").value_or(""), local.string("value"),
+                                             local.string("type").value_or(""),
                                              local.find("arg") != nullptr});
                        }
                        return locals;
@@ -164,10 +168,11 @@ Task<Result<std::string>> Gdb::evaluate(Context context, std::string expression,
                    [](const Reply& reply) { return reply.fields.string("value").value_or(""); });
 }
 
-Task<Result<std::string>> Gdb::evaluateFormatted(Context context, std::string expression, char format) {
-    return decoded(
-        connection_->send(Command::console(fmt::format("output/{} {}", format, expression)).in(context)),
-        [](const Reply& reply) { return std::string(trim(reply.console)); });
+Task<Result<std::string>> Gdb::evaluateFormatted(Context context, std::string expression,
+                                                 std::optional<char> format) {
+    const auto line = format ? fmt::format("output/{} {}", *format, expression) : "output " + expression;
+    return decoded(connection_->send(Command::console(line).in(context)),
+                   [](const Reply& reply) { return std::string(trim(reply.console)); });
 }
 
 Task<std::optional<std::string>> Gdb::variableNamed(Context context, std::string name) {
@@ -191,7 +196,12 @@ void Gdb::allowCalls(bool allowed) {
 }
 
 Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enabled) {
-    const auto command = Command("-break-insert").word(enabled ? "-f --" : "-f -d --").quoted(location);
+    constexpr std::string_view exactly = "-qualified "; // MI takes it only as an option of its own
+    const bool exact = location.starts_with(exactly);
+    const auto command = Command("-break-insert")
+                             .word(exact ? "--qualified -f" : "-f")
+                             .word(enabled ? "--" : "-d --")
+                             .quoted(location.substr(exact ? exactly.size() : 0));
     return decoded(connection_->send(command), [](const Reply& reply) {
         const auto* fields = reply.fields.find("bkpt");
         auto breakpoint = fields != nullptr ? decodeBreakpoint(*fields) : Breakpoint{};

@@ -41,17 +41,40 @@ public:
     Task<Result<std::vector<Local>>> locals(Context context);
     Task<Result<std::string>> evaluate(Context context, std::string expression,
                                        Language language = Language::OfFrame);
-    // `format` is one of print's letters.
-    Task<Result<std::string>> evaluateFormatted(Context context, std::string expression, char format);
+    // As GDB's own prompt shows it, which follows an object's dynamic type. `format` is one of print's
+    // letters.
+    Task<Result<std::string>> evaluateFormatted(Context context, std::string expression,
+                                                std::optional<char> format);
     // The full name, such as m::size, of the variable that a name means in this frame.
     Task<std::optional<std::string>> variableNamed(Context context, std::string name);
     void allowCalls(bool allowed);
+    // With `unrolled`, typedefs are resolved and structures spelled out.
+    Task<Result<std::string>> typeOf(Context context, std::string expression, bool unrolled = false);
+    // A page of the children of the value that `path` leads to, child by child, from the expression.
+    Task<Result<std::vector<Child>>> children(Context context, std::string expression, std::vector<int> path,
+                                              int first, int count);
+    Task<Result<std::string>> readMemory(ThreadId thread, Address address, std::size_t size);
+    // What a command of GDB's own prompt printed, warnings included.
+    Task<Result<std::string>> runForUser(Context context, std::string line);
+
+    // The variables called `ANYTHING::name`.
+    Task<std::vector<Symbol>> qualifiedVariables(ThreadId thread, std::string name);
+    Task<bool> hasSymbol(ThreadId thread, std::string name);
+    Task<std::optional<Address>> functionStart(ThreadId thread, Address address);
+    // In the order of addresses.
+    Task<std::vector<LineEntry>> lineTable(ThreadId thread, std::string path);
 
     // Pending if no loaded code has the location. It has sites in every process of this GDB.
     Task<Result<Breakpoint>> insertBreakpoint(std::string location, bool enabled = true);
     Task<Result<Breakpoint>> readBreakpoint(BreakpointNumber number);
     Task<Result<>> enableSites(BreakpointNumber number, std::vector<int> indices, bool enabled);
     Task<Result<>> deleteBreakpoint(BreakpointNumber number);
+    // Enabled, with no condition and no ignore count.
+    void makePlain(BreakpointNumber number);
+    Task<Result<std::vector<Breakpoint>>> listBreakpoints();
+    // These two are for the thread's process alone. `pointer` is a convenience variable.
+    Task<Result<BreakpointNumber>> watchTarget(ThreadId thread, std::string pointer);
+    Task<Result<BreakpointNumber>> catchSyscalls(ThreadId thread, std::string names);
     // Whether the expression can be parsed at that address of the thread's process.
     Task<Result<>> checkExpression(ThreadId thread, Address address, std::string expression);
 
@@ -60,6 +83,8 @@ public:
     Task<Result<std::vector<std::string>>> complete(Context context, std::string text, bool location);
 
 private:
+    Task<Result<std::string>> console(ThreadId thread, std::string line);
+
     std::unique_ptr<EventDecoder> events_;
     std::unique_ptr<Connection> connection_;
     bool callsAllowed_ = true;

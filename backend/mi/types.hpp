@@ -32,12 +32,14 @@ struct Library {
 };
 
 struct Halt {
-    enum class Cause { Request, Breakpoint, StepEnd, Returned, Signal };
+    enum class Cause { Request, Breakpoint, StepEnd, Returned, Signal, Trap };
     Cause cause = Cause::Request; // an attach or an interrupt
     ThreadId thread;
     CodePoint at;
     std::optional<std::string> signal;
     std::optional<std::string> returned;
+    std::optional<BreakpointNumber> watchpoint; // a Trap has one of these two
+    std::optional<std::string> syscall;
 };
 
 struct BreakpointSite {
@@ -55,8 +57,28 @@ struct Breakpoint {
 
 struct Local {
     std::string name;
-    std::string value;
+    std::optional<std::string> value; // absent for arrays and structures, which may be huge
+    std::string type;
     bool argument = false;
+};
+
+// A member of a structure, or what a pretty-printer shows of a container.
+struct Child {
+    std::string name;
+    std::string value;
+    std::string type;
+    std::string expression; // empty below a pretty-printer
+    bool expandable = false;
+};
+
+struct Symbol {
+    std::string name;
+    Place place;
+};
+
+struct LineEntry {
+    Address address = 0;
+    int line = 0;
 };
 
 // What happens without being asked. Calls come in the order in which GDB reported them.
@@ -65,6 +87,7 @@ public:
     virtual ~Observer() = default;
     virtual void threadStarted(InferiorId inferior, ThreadId thread) = 0;
     virtual void threadEnded(ThreadId thread) = 0;
+    virtual void threadResumed(ThreadId /*thread*/) {}
     virtual void threadHalted(const Halt& halt) = 0;
     virtual void processEnded(InferiorId inferior, const Exit& exit) = 0;
     virtual void libraryLoaded(InferiorId inferior, const Library& library) = 0;

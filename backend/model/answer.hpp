@@ -1,6 +1,7 @@
 // What ranks say. BOOST_DESCRIBE lists each type's JSON fields; see json_codec.hpp for the rules.
 #pragma once
 
+#include "model/data.hpp"
 #include "model/groups.hpp"
 
 #include <boost/describe/class.hpp>
@@ -12,7 +13,8 @@
 namespace rankdbg {
 
 BOOST_DEFINE_ENUM_CLASS(RankState, Starting, Running, Stopped, Exited, Detached, Lost)
-BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal)
+BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal, Watchpoint, Catch, Abort)
+BOOST_DEFINE_ENUM_CLASS(BreakpointKind, Breakpoint, Watchpoint, Trace, Throw, Syscall)
 BOOST_DEFINE_ENUM_CLASS(StopMode, All, Single)
 BOOST_DEFINE_ENUM_CLASS(StartAt, Init, Main)
 BOOST_DEFINE_ENUM_CLASS(Stream, Stdout, Stderr)
@@ -38,6 +40,16 @@ struct Frame {
 };
 BOOST_DESCRIBE_STRUCT(Frame, (), (place, kind))
 
+// Threads of one rank that have the same frames.
+struct ThreadGroup {
+    std::string threads; // their numbers, written as a rank set is
+    std::vector<Frame> frames;
+    std::optional<bool> selected;
+    std::optional<bool> helper; // MPI or another library started it for itself
+    auto operator<=>(const ThreadGroup&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(ThreadGroup, (), (threads, frames, selected, helper))
+
 // Why a rank stopped. The place is the user's innermost frame.
 struct Stop {
     static constexpr bool flatJson = true;
@@ -48,9 +60,13 @@ struct Stop {
     std::optional<std::string> signal;
     std::optional<std::string> returned; // the result of the function that finish left
     std::optional<std::string> note;     // such as why a condition could not be tested
+    std::optional<std::string> cause;    // of a failure, such as "MPI_Abort"; docs/crashes.md lists them
+    std::optional<int> code;             // what the rank is about to exit with
+
+    [[nodiscard]] bool failure() const { return reason == StopReason::Signal || reason == StopReason::Abort; }
     auto operator<=>(const Stop&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Stop, (), (reason, place, inside, breakpoint, signal, returned, note))
+BOOST_DESCRIBE_STRUCT(Stop, (), (reason, place, inside, breakpoint, signal, returned, note, cause, code))
 
 // How a process ended: one of the two is set.
 struct Exit {
@@ -78,6 +94,15 @@ struct Answer {
     std::optional<int> level;                 // the selected frame's index in frames
     std::optional<int> hits;
     std::optional<bool> pending; // a breakpoint's location is in no loaded code yet
+    std::optional<std::string> cause;
+    std::optional<std::string> host;
+    std::optional<bool> expandable;        // `expand` shows the value's parts
+    std::optional<std::string> expression; // what to expand for one of those parts
+    std::optional<std::int64_t> total;     // how many parts there are
+    std::optional<Statistics> statistics;
+    std::optional<ArrayData> array;
+    std::optional<int> thread;
+    std::optional<std::vector<ThreadGroup>> threads;
 
     static Answer failure(std::string message) { return {.error = std::move(message)}; }
     // Values that merely begin alike are not equal.
@@ -86,7 +111,8 @@ struct Answer {
 };
 BOOST_DESCRIBE_STRUCT(Answer, (),
                       (value, error, cut, state, reason, place, inside, code, signal, frames, level, hits,
-                       pending))
+                       pending, cause, host, expandable, expression, total, statistics, array, thread,
+                       threads))
 
 using Answers = Groups<Answer>;
 

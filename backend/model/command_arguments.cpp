@@ -90,6 +90,10 @@ Result<Command> group(std::string_view text) {
     if (name.empty() != set.empty()) {
         return usage();
     }
+    if (const auto word = splitWord(set).first; word == "if" || word.starts_with("if(")) {
+        const auto condition = unlessEmpty(trim(set.substr(2)));
+        return condition ? Result<Command>(command::NameGroup{unlessEmpty(name), {}, condition}) : usage();
+    }
     return command::NameGroup{unlessEmpty(name), unlessEmpty(set)};
 }
 

@@ -1,6 +1,7 @@
 #include "model/command_table.hpp"
 
 #include "model/command_arguments.hpp"
+#include "model/data_arguments.hpp"
 
 namespace rankdbg {
 namespace {
@@ -12,6 +13,7 @@ constexpr Text ranks = "Choosing ranks";
 constexpr Text breaks = "Breakpoints";
 constexpr Text running = "Running";
 constexpr Text looking = "Looking";
+constexpr Text data = "Data";
 constexpr Text session = "The session";
 
 constexpr Text stepping =
@@ -26,7 +28,9 @@ const std::vector<CommandSpec>& table() {
          Argument::Ranks, focus},
         {"on", "", ranks, "SET COMMAND", "Run one command on other ranks than the focus",
          "`on 2 break halo` sets a breakpoint for rank 2 only.", Argument::Ranks, nullptr},
-        {"group", "", ranks, "[NAME SET]", "Name a rank set", "Without arguments it lists the groups.",
+        {"group", "", ranks, "[NAME SET | NAME if EXPR]", "Name a rank set",
+         "With `if`, the set is the ranks in focus on which EXPR is true now. Without arguments it lists the "
+         "groups.",
          Argument::Ranks, group},
         {"status", "", ranks, "", "Show each rank's state and place", "", Argument::Other,
          [](Text text) { return none(text, command::Status{}); }},
@@ -42,6 +46,17 @@ const std::vector<CommandSpec>& table() {
         {"tbreak", "tb", breaks, "[LOCATION] [--stop all|single] [if EXPR]",
          "Set a breakpoint that stops each rank once", "", Argument::Location,
          [](Text text) { return breakpoint(text, true); }},
+        {"watch", "wa", breaks, "EXPR [--stop all|single] [if EXPR]", "Stop when a variable changes",
+         "The processor watches the memory that EXPR names now, so the ranks run at full speed. It can watch "
+         "about four numbers on each rank.",
+         Argument::Expression, watch},
+        {"trace", "", breaks, "LOCATION EXPR[, EXPR...] [if EXPR]", "Log values at a place, and go on",
+         "Ranks that log the same on their nth pass share a line.", Argument::Location, trace},
+        {"catch throw", "", breaks, "[--stop all|single] [if EXPR]", "Stop where a C++ exception is thrown",
+         "", Argument::Other, [](Text text) { return catchpoint(text, BreakpointKind::Throw); }},
+        {"catch syscall", "", breaks, "[NAME...] [--stop all|single] [if EXPR]",
+         "Stop before these system calls, or any", "", Argument::Other,
+         [](Text text) { return catchpoint(text, BreakpointKind::Syscall); }},
         {"delete", "d", breaks, "[NUMBER...]", "Delete breakpoints, or all of them",
          "It deletes them for every rank. `on SET delete` takes them from those ranks only.", Argument::Other,
          remove},
@@ -84,6 +99,12 @@ const std::vector<CommandSpec>& table() {
         {"frame", "f", looking, "[LEVEL]", "Show the selected frame, or select one",
          "Level 0 is the innermost frame that `where` shows. Each stop selects the user's innermost frame.",
          Argument::Other, frame},
+        {"info threads", "", looking, "[--all]", "List the program's threads",
+         "`--all` adds the helper threads of MPI and other libraries.", Argument::Other, threads},
+        {"thread", "t", looking, "[NUMBER]", "Show the selected thread, or select one",
+         "Each stop selects the thread that caused it.", Argument::Other, thread},
+        {"failures", "", looking, "", "List the ranks that have failed, by cause, place and host", "",
+         Argument::Other, [](Text text) { return none(text, command::ListFailures{}); }},
         {"list", "l li", looking, "[LOCATION]", "Show the source around each rank's line, or around LOCATION",
          "A second `list` shows the lines that follow.", Argument::Location, list},
         {"print", "p", looking, "[/FORMAT] EXPR", "Show a value on each rank; equal values merge",
@@ -129,6 +150,29 @@ const std::vector<CommandSpec>& table() {
         {"detach", "", session, "", "End the session and leave the job running",
          "The job is then yours to end. `rankdbg attach` takes hold of it again.", Argument::Other,
          [](Text text) { return none(text, command::Quit{.detach = true}); }},
+        {"compare", "", data, "EXPR", "Hold a value side by side across ranks, and name the odd ones",
+         "It adds the minimum, maximum and mean, and a bar for each rank.", Argument::Expression,
+         expression<command::Compare>},
+        {"stats", "", data, "ARRAY", "Show an array's minimum, maximum and mean, and find NaN and Inf",
+         "ARRAY is an array, a Fortran section, a contiguous C++ container or p[0]@COUNT.",
+         Argument::Expression, expression<command::Stats>},
+        {"dump", "", data, "ARRAY FILE", "Write an array to a .npy or .csv file",
+         "With several ranks in focus, u.npy becomes u.0.npy, u.1.npy and so on, unless FILE has $rank in "
+         "it.",
+         Argument::Expression, dump},
+        {"slice", "", data, "ARRAY", "Show an array of one or two dimensions as a table",
+         "One of more than 4096 elements is thinned evenly.", Argument::Expression,
+         expression<command::Slice>},
+        {"expand", "", data, "[--from N] EXPR", "Show a value's components or elements, 100 at a time", "",
+         Argument::Expression, expand},
+        {"set variable", "", data, "NAME = EXPR", "Change a variable on each rank in focus",
+         "`set var` is short for it.", Argument::Expression, assign},
+
+        {"set output", "", session, "[SET|none]", "Choose whose output is shown",
+         "What the other ranks write meanwhile is not kept.", Argument::Ranks, filterOutput},
+        {"gdb", "", session, "TEXT", "Give a command to GDB itself, in each rank's selected frame",
+         "Commands for breakpoints, running and frames that rankdbg has too are carried out by rankdbg.",
+         Argument::Other, gdb},
         {"help", "h", session, "[COMMAND]", "List the commands, or explain one", "", Argument::CommandName,
          help},
         {"quit", "q exit", session, "", "End the job and the session",

@@ -1,7 +1,7 @@
 // The typed commands of the session's API. `name` is the "request" field of their JSON.
 #pragma once
 
-#include "model/answer.hpp"
+#include "model/data_commands.hpp"
 
 #include <cstdint>
 #include <variant>
@@ -19,13 +19,14 @@ struct Focus {
 };
 BOOST_DESCRIBE_STRUCT(Focus, (), (set))
 
-// Without a group it lists the groups.
+// Give a set, or a condition that picks ranks of the focus. Without a group it lists the groups.
 struct NameGroup {
     static constexpr std::string_view name = "group";
     std::optional<std::string> group;
     std::optional<std::string> set;
+    std::optional<std::string> condition;
 };
-BOOST_DESCRIBE_STRUCT(NameGroup, (), (group, set))
+BOOST_DESCRIBE_STRUCT(NameGroup, (), (group, set, condition))
 
 struct Status {
     static constexpr std::string_view name = "status";
@@ -33,6 +34,7 @@ struct Status {
 BOOST_DESCRIBE_STRUCT(Status, (), ())
 
 // Give a location as typed at the prompt, or a file and line. With neither it is the current line.
+// The location of a watchpoint is its expression, and that of a system call catchpoint the calls' names.
 struct Break {
     static constexpr std::string_view name = "break";
     std::optional<std::string> location;
@@ -41,8 +43,10 @@ struct Break {
     std::optional<std::string> condition;
     std::optional<StopMode> stop;
     bool temporary = false;
+    BreakpointKind kind = BreakpointKind::Breakpoint;
+    std::vector<std::string> expressions; // what a tracepoint logs
 };
-BOOST_DESCRIBE_STRUCT(Break, (), (location, file, line, condition, stop, temporary))
+BOOST_DESCRIBE_STRUCT(Break, (), (location, file, line, condition, stop, temporary, kind, expressions))
 
 // In Delete and Enable, no breakpoints means all of them.
 struct Delete {
@@ -227,9 +231,11 @@ using Command =
                  command::Enable, command::Ignore, command::ListBreakpoints, command::SetStopMode,
                  command::Resume, command::Interrupt, command::Wait, command::Where, command::SelectFrame,
                  command::List, command::ReadSource, command::ListSources, command::Print, command::Assert,
-                 command::Locals, command::Display, command::Undisplay, command::Complete, command::Help,
-                 command::Surroundings, command::Input, command::Restart, command::Why, command::Queues,
-                 command::Quit>;
+                 command::Locals, command::Display, command::Undisplay, command::Complete, command::Assign,
+                 command::Compare, command::Stats, command::Dump, command::Expand, command::Slice,
+                 command::ListThreads, command::SelectThread, command::ListFailures, command::FilterOutput,
+                 command::RawGdb, command::Help, command::Surroundings, command::Input, command::Restart,
+                 command::Why, command::Queues, command::Quit>;
 
 struct Request {
     Command command;

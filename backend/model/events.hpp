@@ -21,9 +21,12 @@ struct BreakpointInfo {
     bool enabled = true;
     bool temporary = false;
     Answers groups; // where it is on each rank, or pending; with hits in a listing
+    BreakpointKind kind = BreakpointKind::Breakpoint;
+    std::vector<std::string> expressions; // what a tracepoint logs
 };
 BOOST_DESCRIBE_STRUCT(BreakpointInfo, (),
-                      (number, location, ranks, condition, stop, enabled, temporary, groups))
+                      (number, location, ranks, condition, stop, enabled, temporary, groups, kind,
+                       expressions))
 
 struct SourceText {
     std::string path;
@@ -33,6 +36,16 @@ struct SourceText {
     std::optional<int> line;      // that place
 };
 BOOST_DESCRIBE_STRUCT(SourceText, (), (path, firstLine, lines, ranks, line))
+
+// The numbers are those of the finite values, and absent if there is none.
+struct Comparison {
+    std::optional<std::string> min;
+    std::optional<std::string> max;
+    std::optional<std::string> mean;
+    std::optional<std::string> sparkline;
+    Answers odd; // each value is "NaN", "Inf", "outlier" or "differs"
+};
+BOOST_DESCRIBE_STRUCT(Comparison, (), (min, max, mean, sparkline, odd))
 
 namespace event {
 
@@ -118,6 +131,15 @@ struct Watch {
 };
 BOOST_DESCRIBE_STRUCT(Watch, (), (number, expression, groups))
 
+// What ranks logged the nth time that they passed a tracepoint.
+struct Trace {
+    static constexpr std::string_view name = "trace";
+    BreakpointId number;
+    int hit = 0;
+    Answers groups;
+};
+BOOST_DESCRIBE_STRUCT(Trace, (), (number, hit, groups))
+
 // The whole list, whenever it changes.
 struct Breakpoints {
     static constexpr std::string_view name = "breakpoints";
@@ -154,16 +176,18 @@ struct CommandResult {
     std::optional<std::vector<SourceText>> sources;
     std::optional<std::vector<std::string>> names; // source files or completions
     std::optional<RankSet> running;                // ranks that had not stopped when a wait ended
+    std::optional<Statistics> statistics;          // of all the ranks together
+    std::optional<Comparison> comparison;
 };
 BOOST_DESCRIBE_STRUCT(CommandResult, (),
                       (id, command, ok, error, message, groups, variables, breakpoints, sources, names,
-                       running))
+                       running, statistics, comparison))
 
 } // namespace event
 
 using Event =
     std::variant<event::Hello, event::Job, event::Progress, event::Ready, event::Running, event::Stopped,
-                 event::Exited, event::Lost, event::Output, event::Watch, event::Breakpoints, event::Settings,
-                 event::Notice, event::Diagnosis, event::Queues, event::CommandResult>;
+                 event::Exited, event::Lost, event::Output, event::Watch, event::Trace, event::Breakpoints,
+                 event::Settings, event::Notice, event::Diagnosis, event::Queues, event::CommandResult>;
 
 } // namespace rankdbg

@@ -48,6 +48,37 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return parts;
 }
 
+std::vector<std::string_view> splitOutside(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    std::size_t start = 0;
+    int depth = 0;
+    char quote = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (quote != 0) {
+            at += c == '\\' ? 1 : 0;
+            quote = c == quote ? '\0' : quote;
+        } else if (c == '"' || c == '\'') {
+            quote = c;
+        } else if (c == '(' || c == '[' || c == '{') {
+            ++depth;
+        } else if (c == ')' || c == ']' || c == '}') {
+            --depth;
+        } else if (at > 0 && at + 2 < text.size() && text.substr(at, 2) == "::" && isNameChar(text[at - 1]) &&
+                   !isDigit(trim(text.substr(start)).front()) && isNameChar(text[at + 2]) &&
+                   !isDigit(text[at + 2])) {
+            ++at; // m::n, where 1::2 is a section
+        } else if (c == separator && depth == 0) {
+            parts.push_back(trim(text.substr(start, at - start)));
+            start = at + 1;
+        }
+    }
+    if (!trim(text).empty()) {
+        parts.push_back(trim(text.substr(start)));
+    }
+    return parts;
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
     std::string text;
     for (const auto& part : parts) {

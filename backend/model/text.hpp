@@ -19,6 +19,8 @@ constexpr bool isNameChar(char c) {
 std::string_view trim(std::string_view text);
 // Empty text has no parts; "a," has two.
 std::vector<std::string_view> split(std::string_view text, char separator);
+// The trimmed parts between those separators that are in no brackets or quotes, and not half of a `::`.
+std::vector<std::string_view> splitOutside(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 // The first word and the trimmed rest.
 std::pair<std::string_view, std::string_view> splitWord(std::string_view text);

@@ -20,7 +20,8 @@ Answers withoutHits(Answers groups) {
 Task<wire::Findings> BreakpointList::send(const BreakpointInfo& breakpoint) {
     return fleet_.ask(breakpoint.ranks | ranksOf(breakpoint.groups),
                       wire::query::SetBreakpoint{breakpoint.number, breakpoint.location, breakpoint.condition,
-                                                 breakpoint.ranks, breakpoint.enabled, breakpoint.temporary});
+                                                 breakpoint.ranks, breakpoint.enabled, breakpoint.temporary,
+                                                 breakpoint.kind, breakpoint.expressions});
 }
 
 Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint) {
@@ -177,6 +178,16 @@ Task<> BreakpointList::update() {
 std::optional<StopMode> BreakpointList::stopModeOf(BreakpointId number) const {
     const auto found = breakpoints_.find(number);
     return found != breakpoints_.end() ? found->second.stop : std::nullopt;
+}
+
+std::vector<BreakpointId> BreakpointList::tracepoints() const {
+    std::vector<BreakpointId> numbers;
+    for (const auto& [number, breakpoint] : breakpoints_) {
+        if (breakpoint.kind == BreakpointKind::Trace) {
+            numbers.push_back(number);
+        }
+    }
+    return numbers;
 }
 
 std::vector<BreakpointInfo> BreakpointList::list() const {

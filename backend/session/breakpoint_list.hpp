@@ -32,6 +32,7 @@ public:
 
     [[nodiscard]] Result<std::vector<BreakpointId>> check(std::vector<BreakpointId> numbers) const;
     [[nodiscard]] std::optional<StopMode> stopModeOf(BreakpointId number) const;
+    [[nodiscard]] std::vector<BreakpointId> tracepoints() const;
 
 private:
     Task<wire::Findings> send(const BreakpointInfo& breakpoint);

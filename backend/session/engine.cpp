@@ -25,7 +25,7 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
                      }
                  }}),
       output(loop, fleet, emit), breakpoints(fleet, table, emit), watches(fleet, emit),
-      control({loop, waiter, fleet, table, breakpoints, watches}, options, emit),
+      control({loop, waiter, fleet, table, breakpoints, watches, output}, options, emit),
       job(loop, options, fleet, emit, [this](const std::string& why) { jobOver(why); }),
       rollCall_(options, emit), input_(loop, fleet), startWatch_(loop) {}
 

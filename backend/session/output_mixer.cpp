@@ -7,6 +7,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t launcherChunk = 4096; // what Open MPI forwards at a time
 constexpr std::size_t longestLine = 65536;
+constexpr std::size_t mostHeld = 262144;
 
 // The length without a UTF-8 character that has begun and not ended.
 std::size_t wholeLetters(std::string_view text) {
@@ -86,8 +87,21 @@ void OutputMixer::add(event::Output output) {
         halfLetters_[key] = output.text.substr(whole);
         output.text.resize(whole);
     }
-    if (!output.text.empty()) {
-        emit_(output);
+    if (shown && !shown->intersects(output.ranks)) {
+        return;
+    }
+    merger_.add(output.ranks.front(), output.stream, output.text);
+    if (merger_.bytes() > mostHeld) {
+        release();
+    } else if (!gathering_.active()) {
+        gathering_.start(150ms, [this] { release(); });
+    }
+}
+
+void OutputMixer::release() {
+    gathering_.cancel();
+    for (auto& output : merger_.take()) {
+        emit_(std::move(output));
     }
 }
 
@@ -122,6 +136,7 @@ Task<> OutputMixer::sift() {
             show(stream, text);
         }
         for (const auto& flushed : flushes) {
+            release();
             flushed.resolve();
         }
     }
@@ -139,6 +154,7 @@ void OutputMixer::show(Stream stream, std::string_view text) {
         own += filters_[stream].isEcho(line) ? "" : line;
     }
     if (!own.empty()) {
+        release();
         emit_(event::Output{.stream = stream, .text = std::move(own)});
     }
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "session/fleet.hpp"
+#include "session/line_merger.hpp"
 #include "session/options.hpp"
 
 #include <unordered_map>
@@ -30,11 +31,15 @@ private:
 class OutputMixer {
 public:
     OutputMixer(io::Loop& loop, Fleet& fleet, Emit emit)
-        : fleet_(fleet), emit_(std::move(emit)), patience_(loop) {}
+        : fleet_(fleet), emit_(std::move(emit)), patience_(loop), gathering_(loop) {}
 
     void add(event::Output output);
     // Done when all that has been written is shown, a last unfinished line too.
     Task<> flush();
+    // Ranks' lines are held for a moment, so that equal ones merge. This shows those that are held.
+    void release();
+
+    std::optional<RankSet> shown; // whose output is wanted; absent: everyone's
 
 private:
     Task<> sift();
@@ -47,6 +52,8 @@ private:
     std::map<std::pair<Rank, Stream>, std::string> halfLetters_; // the start of a UTF-8 character
     std::vector<Promise<>> flushes_;
     io::Timer patience_;
+    LineMerger merger_;
+    io::Timer gathering_;
     bool sifting_ = false;
 };
 

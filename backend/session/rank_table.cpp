@@ -13,7 +13,7 @@ bool legal(RankState from, RankState to) {
     case Running:
         return from == Stopped;
     case Stopped:
-        return from == Starting || from == Running;
+        return from == Starting || from == Running || from == Stopped; // a `gdb` command can move a rank
     default:
         return from == Starting || from == Running || from == Stopped;
     }
@@ -71,7 +71,9 @@ Answers RankTable::status(const RankSet& ranks) const {
                                                  .reason = stop.reason,
                                                  .place = stop.place,
                                                  .inside = stop.inside,
-                                                 .signal = stop.signal});
+                                                 .code = stop.code,
+                                                 .signal = stop.signal,
+                                                 .cause = stop.cause});
     }
     for (const auto& [those, exit] : exits_) {
         merger.add(those & ranks, {.state = Exited, .code = exit.code, .signal = exit.signal});
@@ -89,9 +91,37 @@ Answers RankTable::explainNotStopped(const RankSet& ranks) const {
     return merger.take();
 }
 
+Answers RankTable::failures() const {
+    RankSet endedWell;
+    for (const auto& [those, exit] : exits_) {
+        endedWell |= exit.clean() ? those : RankSet();
+    }
+    Merger<Answer> merger;
+    RankSet explained;
+    for (const auto& [those, stop] : stops_) {
+        if (stop.failure()) {
+            explained |= those;
+            merger.add(those - endedWell - in(Running), {.reason = stop.reason,
+                                                         .place = stop.place,
+                                                         .code = stop.code,
+                                                         .signal = stop.signal,
+                                                         .cause = stop.cause});
+        }
+    }
+    for (const auto& [those, exit] : exits_) {
+        // After one rank has failed, the launcher ends the others with these.
+        const bool tornDown = !explained.empty() && (exit.signal == "SIGTERM" || exit.signal == "SIGKILL");
+        if (!exit.clean() && !tornDown) {
+            merger.add(those - explained, {.state = Exited, .code = exit.code, .signal = exit.signal});
+        }
+    }
+    merger.add(in(Lost)-explained, {.state = Lost});
+    return merger.take();
+}
+
 bool RankTable::crashed() const {
     const auto atCrash = [this](const Group<Stop>& group) {
-        return group.value.reason == StopReason::Signal && group.ranks.intersects(in(Stopped));
+        return group.value.failure() && group.ranks.intersects(in(Stopped));
     };
     return !in(Lost).empty() || std::ranges::any_of(stops_, atCrash) ||
            std::ranges::any_of(exits_, [](const Group<Exit>& group) { return !group.value.clean(); });

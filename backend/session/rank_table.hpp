@@ -30,6 +30,8 @@ public:
     // An error for each of the ranks that is not stopped.
     [[nodiscard]] Answers explainNotStopped(const RankSet& ranks) const;
     [[nodiscard]] bool crashed() const;
+    // The ranks that stand at a failure or have ended badly, with its cause and place.
+    [[nodiscard]] Answers failures() const;
 
 private:
     RankSet all_;

@@ -1,5 +1,7 @@
 #include "session/run_control.hpp"
 
+#include "session/failures.hpp"
+
 namespace rankdbg::session {
 namespace {
 
@@ -7,7 +9,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 bool isHit(const Stop& stop) {
-    return stop.reason == StopReason::Breakpoint || stop.reason == StopReason::Signal;
+    return stop.breakpoint || stop.failure();
 }
 
 } // namespace
@@ -17,6 +19,7 @@ Task<Answers> RunControl::resume(RankSet ranks, command::Resume how) {
     hit_ -= ranks;
     awaited_ |= how.motion == Motion::Continue ? RankSet() : ranks;
     emit_(event::Running{ranks});
+    traces_.follow();
     const wire::Query query = how;
     auto refused = (co_await parts_.fleet.ask(ranks, query)).groups;
     // An agent marks the ranks that it left where they were. One that only lags may yet run them.
@@ -99,6 +102,8 @@ Task<> RunControl::publish() {
     forget();
     awaited_ = awaited;
     ++publishing_;
+    co_await traces_.fetch();
+    parts_.output.release();
     // The cause of an all-stop comes before the ranks that it interrupted.
     for (const bool hits : {true, false}) {
         for (const auto& [ranks, stop] : stopped) {
@@ -113,6 +118,11 @@ Task<> RunControl::publish() {
     }
     for (const auto& [ranks, why] : lost) {
         emit_(event::Lost{ranks, why.error.value_or("")});
+    }
+    if (std::ranges::any_of(stopped, [](const auto& group) { return group.value.failure(); })) {
+        if (const auto verdict = blameHosts(ranksOf(parts_.table.failures()), parts_.fleet.hosts())) {
+            emit_(event::Notice{Severity::Warning, *verdict});
+        }
     }
     co_await parts_.watches.show(ranksOf(stopped) & parts_.table.in(RankState::Stopped));
     co_await parts_.breakpoints.update();

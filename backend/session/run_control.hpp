@@ -5,7 +5,8 @@
 // run are interrupted, and all are published as one.
 #pragma once
 
-#include "session/breakpoint_list.hpp"
+#include "session/output_mixer.hpp"
+#include "session/trace_log.hpp"
 #include "session/watches.hpp"
 
 namespace rankdbg::session {
@@ -19,11 +20,12 @@ public:
         RankTable& table;
         BreakpointList& breakpoints;
         Watches& watches;
+        OutputMixer& output;
     };
 
     RunControl(Parts parts, const Options& options, Emit emit)
         : parts_(parts), grace_(options.grace), mode_(options.stop), emit_(std::move(emit)),
-          timer_(parts.loop) {}
+          timer_(parts.loop), traces_(parts.loop, parts.fleet, parts.table, parts.breakpoints, emit_) {}
 
     [[nodiscard]] StopMode stopMode() const { return mode_; }
     void setStopMode(StopMode mode) { mode_ = mode; }
@@ -38,6 +40,8 @@ public:
     Task<> publish();
     void forget();
 
+    TraceLog& traces() { return traces_; }
+
     // Whether every stop so far has been published.
     [[nodiscard]] bool settled() const { return !gathering_ && publishing_ == 0; }
     // The ranks whose published stop is at a breakpoint or a crash, since they were last resumed.
@@ -51,6 +55,7 @@ private:
     StopMode mode_;
     Emit emit_;
     io::Timer timer_;
+    TraceLog traces_;
     Merger<Stop> stopped_;
     Merger<Exit> exited_;
     Merger<Answer> lost_;

@@ -25,8 +25,28 @@ struct SetBreakpoint {
     RankSet ranks;
     bool enabled = true;
     bool temporary = false;
+    BreakpointKind kind = BreakpointKind::Breakpoint;
+    std::vector<std::string> expressions;
 };
-BOOST_DESCRIBE_STRUCT(SetBreakpoint, (), (id, location, condition, ranks, enabled, temporary))
+BOOST_DESCRIBE_STRUCT(SetBreakpoint, (),
+                      (id, location, condition, ranks, enabled, temporary, kind, expressions))
+
+// What a tracepoint has logged since the last time: one variable for each hit, named by its number.
+struct TakeTraces {
+    static constexpr std::string_view name = "take-traces";
+    BreakpointId id;
+};
+BOOST_DESCRIBE_STRUCT(TakeTraces, (), (id))
+
+// The answer's value holds the raw bytes of these elements, and its array the shape.
+struct ReadArray {
+    static constexpr std::string_view name = "read-array";
+    std::string expression;
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+    bool byRows = false; // the last subscript runs fastest, in Fortran too
+};
+BOOST_DESCRIBE_STRUCT(ReadArray, (), (expression, first, count, byRows))
 
 struct RemoveBreakpoint {
     static constexpr std::string_view name = "remove-breakpoint";
@@ -81,8 +101,10 @@ BOOST_DESCRIBE_STRUCT(FindStalled, (), ())
 using Query =
     std::variant<query::Evaluate, query::SetBreakpoint, query::RemoveBreakpoint, query::DescribeBreakpoint,
                  query::Locate, query::Complete, query::FlushOutput, query::SampleCalls, query::FindStalled,
-                 command::Ignore, command::Resume, command::Interrupt, command::Where, command::SelectFrame,
-                 command::Locals, command::ListSources, command::Surroundings>;
+                 query::TakeTraces, query::ReadArray, command::Stats, command::Slice, command::Expand,
+                 command::ListThreads, command::SelectThread, command::RawGdb, command::Ignore,
+                 command::Resume, command::Interrupt, command::Where, command::SelectFrame, command::Locals,
+                 command::ListSources, command::Surroundings>;
 
 struct Findings {
     static constexpr bool flatJson = true;

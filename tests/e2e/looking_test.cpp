@@ -140,7 +140,7 @@ TEST_F(Looking, FortranVariablesNamedLikeIntrinsics) {
     for (const auto& [expression, value] : values) {
         EXPECT_EQ(job.print(expression), value) << expression;
     }
-    EXPECT_FALSE(job.run("print teams%rank").ok); // not the first element's
+    EXPECT_EQ(summary(job.run("on 0 print teams%rank").groups), "0: (-1, 0)"); // not the first element's
     job.must("display rank*size");
     job.must("break " + mark("keywords.f90", "work") + " if rank == 2 .and. lap == size");
     job.must("on 0-1 continue &");

@@ -132,7 +132,9 @@ event::Notice Debugger::awaitNotice(const std::string& text) {
 std::string Debugger::output(const std::string& ranks, Stream stream) const {
     std::string text;
     for (const auto& output : all<event::Output>()) {
-        text += output.ranks.toString() == ranks && output.stream == stream ? output.text : "";
+        const bool theirs =
+            ranks.empty() ? output.ranks.empty() : output.ranks.intersects(RankSet::parse(ranks).value());
+        text += theirs && output.stream == stream ? output.text : "";
     }
     return text;
 }

@@ -32,7 +32,9 @@ Task<std::string> suggestLocation(Call call, std::string location) {
 Task<CommandResult> execute(Call call, command::Break command) {
     Engine& engine = call.engine;
     Result<std::string> location;
-    if (command.file && command.line) {
+    if (command.kind != BreakpointKind::Breakpoint && command.kind != BreakpointKind::Trace) {
+        location = command.location.value_or("");
+    } else if (command.file && command.line) {
         location = locationOf(*command.file, *command.line);
     } else {
         location = co_await resolveLocation(call, command.location);
@@ -47,7 +49,9 @@ Task<CommandResult> execute(Call call, command::Break command) {
                                 .ranks = call.ranks,
                                 .condition = command.condition,
                                 .stop = command.stop,
-                                .temporary = command.temporary};
+                                .temporary = command.temporary,
+                                .kind = command.kind,
+                                .expressions = command.expressions};
     const auto added = co_await engine.breakpoints.add(wanted);
     auto result = fromGroups(added.groups);
     if (!added.breakpoint) {
@@ -55,7 +59,11 @@ Task<CommandResult> execute(Call call, command::Break command) {
         co_return result;
     }
     result.breakpoints.emplace().push_back(*added.breakpoint);
-    if (!added.whyPending.empty()) {
+    engine.control.traces().follow();
+    if (!added.whyPending.empty() && command.kind == BreakpointKind::Throw) {
+        result.message =
+            "No loaded code throws C++ exceptions. The catchpoint waits for a library that does.";
+    } else if (!added.whyPending.empty()) {
         const auto suggestion = co_await suggestLocation(call, *location);
         result.message =
             fmt::format("{}{} The breakpoint is pending: it takes effect if a library brings that "
@@ -68,6 +76,7 @@ Task<CommandResult> execute(Call call, command::Break command) {
 
 Task<CommandResult> execute(Call call, command::Delete command) {
     const auto ranks = call.chosen ? std::optional(call.ranks) : std::nullopt;
+    co_await call.engine.control.traces().fetch(); // what a tracepoint logged last
     co_return outcomeOf(co_await call.engine.breakpoints.remove(command.breakpoints, ranks));
 }
 

@@ -39,6 +39,8 @@ std::string locationOf(const std::string& file, int line);
 Task<CommandResult> execute(Call call, command::Focus command);
 Task<CommandResult> execute(Call call, command::NameGroup command);
 Task<CommandResult> execute(Call call, command::Status command);
+Task<CommandResult> execute(Call call, command::ListFailures command);
+Task<CommandResult> execute(Call call, command::FilterOutput command);
 // breakpoints.cpp
 Task<CommandResult> execute(Call call, command::Break command);
 Task<CommandResult> execute(Call call, command::Delete command);
@@ -58,6 +60,17 @@ Task<CommandResult> execute(Call call, command::Assert command);
 Task<CommandResult> execute(Call call, command::Locals command);
 Task<CommandResult> execute(Call call, command::Display command);
 Task<CommandResult> execute(Call call, command::Undisplay command);
+Task<CommandResult> execute(Call call, command::ListThreads command);
+Task<CommandResult> execute(Call call, command::SelectThread command);
+// data.cpp
+Task<CommandResult> execute(Call call, command::Assign command);
+Task<CommandResult> execute(Call call, command::Compare command);
+Task<CommandResult> execute(Call call, command::Stats command);
+Task<CommandResult> execute(Call call, command::Dump command);
+Task<CommandResult> execute(Call call, command::Expand command);
+Task<CommandResult> execute(Call call, command::Slice command);
+// raw_gdb.cpp
+Task<CommandResult> execute(Call call, command::RawGdb command);
 // sources.cpp
 Task<CommandResult> execute(Call call, command::List command);
 Task<CommandResult> execute(Call call, command::ReadSource command);

@@ -63,6 +63,15 @@ Task<CommandResult> execute(Call call, command::SelectFrame command) {
     co_return fromGroups((co_await askStopped(call, command)).groups);
 }
 
+Task<CommandResult> execute(Call call, command::ListThreads command) {
+    co_return fromGroups((co_await askStopped(call, command)).groups);
+}
+
+Task<CommandResult> execute(Call call, command::SelectThread command) {
+    call.engine.listed.reset();
+    co_return fromGroups((co_await askStopped(call, command)).groups);
+}
+
 Task<CommandResult> execute(Call call, command::Print command) {
     Engine& engine = call.engine;
     if (command.format && (command.format->size() != 1 || command.format->find_first_of("xduotacfsz") != 0)) {

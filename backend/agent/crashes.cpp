@@ -1,0 +1,258 @@
+#include "agent/crashes.hpp"
+
+#include "io/files.hpp"
+#include "model/text.hpp"
+
+#include <array>
+#include <csignal>
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+enum class Hook { Exit, QuickExit, Finalize, MpiAbort, OpenMpiError, MpichError, Sanitizer, Ubsan, Flush };
+
+struct HookSpec {
+    Hook hook;
+    const char* function;
+    bool always; // otherwise only if the rank has the function
+};
+constexpr std::array hooks = {
+    HookSpec{Hook::Exit, "exit", true},
+    HookSpec{Hook::QuickExit, "_exit", true},
+    HookSpec{Hook::Finalize, "PMPI_Finalize", true},
+    HookSpec{Hook::MpiAbort, "PMPI_Abort", true},
+    HookSpec{Hook::OpenMpiError, "ompi_mpi_abort", false},
+    HookSpec{Hook::MpichError, "MPIR_Err_return_comm", false},
+    HookSpec{Hook::Sanitizer, "__sanitizer_report_error_summary", false},
+    HookSpec{Hook::Ubsan, "__ubsan_on_report", false},
+};
+
+BreakpointId idOf(Hook hook) {
+    return {fortranMainBreakpoint.value - 1 - static_cast<int>(hook)};
+}
+
+// Whether a frame inside the user's innermost call has a function or library whose name starts so.
+bool passesThrough(const Stack& stack, std::string_view start) {
+    const auto end = stack.unfolded().begin() + (blamedLevel(stack) ? stack.gdbFrame(*blamedLevel(stack))
+                                                                    : std::ssize(stack.unfolded()));
+    return std::any_of(stack.unfolded().begin(), end, [&](const Frame& frame) {
+        return frame.place.function.value_or("").starts_with(start) ||
+               frame.place.library.value_or("").starts_with(start);
+    });
+}
+
+// Whether the program handles or ignores one of the signals that are fatal only by default.
+bool isExpected(const std::string& name, int pid) {
+    const int number = name == "SIGPIPE"   ? SIGPIPE
+                       : name == "SIGXCPU" ? SIGXCPU
+                       : name == "SIGXFSZ" ? SIGXFSZ
+                                           : 0;
+    const auto status = io::readFile(fmt::format("/proc/{}/status", pid)).value_or("");
+    return number > 0 && std::ranges::any_of(std::array{"SigIgn:", "SigCgt:"}, [&](std::string_view field) {
+               const auto at = status.find(field);
+               return at != std::string::npos &&
+                      ((std::strtoull(&status[at + field.size()], nullptr, 16) >> (number - 1)) & 1U) != 0;
+           });
+}
+
+Stop abortFor(const char* cause) {
+    return {.reason = StopReason::Abort, .cause = cause};
+}
+
+// Holds a function's first or second argument at its entry.
+std::string argumentRegister(int number) {
+#if defined(__x86_64__)
+    return number == 1 ? "$rdi" : "$rsi";
+#elif defined(__aarch64__)
+    return fmt::format("$x{}", number - 1);
+#elif defined(__riscv)
+    return fmt::format("$a{}", number - 1);
+#else
+    return fmt::format("$r{}", number + 2); // POWER
+#endif
+}
+
+} // namespace
+
+Task<std::optional<std::string>> describeThrow(mi::Gdb& gdb, mi::ThreadId thread) {
+    constexpr std::string_view lead = "<typeinfo for ";
+    const mi::Context innermost{thread};
+    const auto type =
+        (co_await gdb.evaluate(innermost, "(void*)" + argumentRegister(2), mi::Language::C)).value_or("");
+    const auto at = type.find(lead);
+    if (at == std::string::npos) {
+        co_return std::nullopt;
+    }
+    const auto name = type.substr(at + lead.size());
+    co_return "It throws " + name.substr(0, std::min(name.find('@'), name.size() - 1)) + '.';
+}
+
+std::optional<int> blamedLevel(const Stack& stack) {
+    const auto found = std::ranges::find_if(stack.frames(), [](const Frame& frame) {
+        const auto path = frame.place.path.value_or("");
+        return frame.kind == FrameKind::User && frame.place.line && !path.starts_with("/usr/include/") &&
+               path.find("/include/c++/") == std::string::npos &&
+               path.find("/libsanitizer/") == std::string::npos;
+    });
+    return found == stack.frames().end() ? stack.userLevel()
+                                         : static_cast<int>(found - stack.frames().begin());
+}
+
+Stop signalStop(const std::string& signal, const Stack& stack) {
+    Stop stop{.reason = StopReason::Signal, .signal = signal};
+    if (signal != "SIGABRT") {
+        return stop;
+    }
+    if (passesThrough(stack, "std::terminate") || passesThrough(stack, "__cxa_throw") ||
+        passesThrough(stack, "__gxx_personality")) {
+        return abortFor("exception");
+    }
+    if (passesThrough(stack, "__assert") || passesThrough(stack, "std::__glibcxx_assert")) {
+        stop.cause = "assert";
+    } else if (passesThrough(stack, "abort")) {
+        stop.cause = "abort";
+    }
+    return stop;
+}
+
+bool Crashes::owns(BreakpointId id) {
+    return id <= idOf(Hook::Exit) && id >= idOf(Hook::Flush);
+}
+
+Task<> Crashes::arm(mi::ThreadId thread) {
+    if (std::exchange(armed_, true)) {
+        co_return;
+    }
+    for (const auto& [hook, function, always] : hooks) {
+        bool wanted = breakpoints_.spec(idOf(hook)) == nullptr;
+        if (wanted && !always) {
+            wanted = co_await gdb_.hasSymbol(thread, function);
+        }
+        if (wanted) {
+            const Breakpoints::Spec spec{.id = idOf(hook),
+                                         .location = std::string("-qualified ") + function,
+                                         .ranks = RankSet::firstN(RankSet::maxRanks)};
+            co_await breakpoints_.set(spec);
+        }
+    }
+}
+
+Task<Stack> Crashes::stackOf(mi::ThreadId thread) {
+    const auto points = co_await gdb_.stack(thread, Stack::limit);
+    co_return Stack(points.value_or(std::vector<mi::CodePoint>()), libraries_, false);
+}
+
+Task<std::optional<int>> Crashes::integer(mi::ThreadId thread, std::string expression) {
+    const mi::Context innermost{thread};
+    co_return parseInt(
+        (co_await gdb_.evaluate(innermost, "(int)" + expression, mi::Language::C)).value_or(""));
+}
+
+Task<std::optional<Stop>> Crashes::judgeBreakpoint(BreakpointId id, mi::Halt halt) {
+    const auto thread = halt.thread;
+    const auto hook = static_cast<Hook>(idOf(Hook::Exit).value - id.value);
+    std::optional<Stop> stop;
+    // In a Fortran frame GDB ignores case, and also breaks at the binding pmpi_abort, which calls the C one.
+    if (doomed_ || (hook == Hook::MpiAbort && !halt.at.place.function.value_or("").ends_with("MPI_Abort"))) {
+        co_return stop;
+    }
+    if (hook == Hook::Exit || hook == Hook::QuickExit) {
+        stop = co_await judgeExit(thread);
+    } else if (hook == Hook::Finalize) {
+        finalized_ = true;
+    } else if (hook == Hook::MpiAbort) {
+        stop = abortFor("MPI_Abort");
+        stop->code = co_await integer(thread, argumentRegister(2));
+    } else if (hook == Hook::OpenMpiError) {
+        stop = abortFor("mpi-error");
+    } else if (hook == Hook::MpichError) {
+        co_await watchFlushes(true);
+    } else if (hook == Hook::Flush) {
+        stop = co_await judgeFlush(thread);
+    } else {
+        stop = abortFor("sanitizer");
+    }
+    doomed_ = stop && stop->cause != "sanitizer"; // some sanitizers let the program go on
+    co_return stop;
+}
+
+Task<std::optional<Stop>> Crashes::judgeExit(mi::ThreadId thread) {
+    const auto status = co_await integer(thread, argumentRegister(1));
+    const int code = status.value_or(0) & 0xFF;
+    if (code == 0) {
+        co_return std::nullopt;
+    }
+    const auto stack = co_await stackOf(thread);
+    auto stop = abortFor("exit");
+    stop.code = code;
+    if (passesThrough(stack, "_gfortran_error_stop")) {
+        stop.cause = "error-stop";
+    } else if ((passesThrough(stack, "libgfortran") || passesThrough(stack, "_gfortran_")) &&
+               !passesThrough(stack, "_gfortran_stop") && !passesThrough(stack, "_gfortran_exit")) {
+        stop.cause = "runtime-error";
+    } else if (finalized_) {
+        co_return std::nullopt;
+    } else if (!blamedLevel(stack)) {
+        stop.note = "The main function has returned, so no frame of the program is left.";
+    }
+    co_return stop;
+}
+
+// MPICH exports one function that every error passes, fatal or not, and none on the way from there to the
+// launcher. But only a fatal error flushes a message before that function returns.
+Task<> Crashes::watchFlushes(bool on) {
+    Breakpoints::Spec spec{.id = idOf(Hook::Flush), .location = "-qualified fflush"};
+    if (const auto* known = breakpoints_.spec(spec.id)) {
+        spec = *known;
+    }
+    spec.ranks = on ? spec.ranks | RankSet(rank_) : spec.ranks - RankSet(rank_);
+    co_await breakpoints_.set(spec);
+}
+
+Task<std::optional<Stop>> Crashes::judgeFlush(mi::ThreadId thread) {
+    if (const auto stack = co_await stackOf(thread); passesThrough(stack, "MPIR_Err_return")) {
+        co_return abortFor("mpi-error");
+    }
+    co_await watchFlushes(false);
+    co_return std::nullopt;
+}
+
+Task<std::optional<Stop>> Crashes::judgeSignal(mi::Halt halt) {
+    const auto signal = halt.signal.value_or("");
+    if (isExpected(signal, pid_) || (doomed_ && signal == "SIGABRT")) {
+        co_return std::nullopt;
+    }
+    const auto stack = co_await stackOf(halt.thread);
+    // Open MPI and gfortran handle a fatal signal by printing a backtrace and raising it again.
+    const auto last = std::exchange(lastSignal_, halt);
+    if (last && last->signal == halt.signal &&
+        (last->at.address == halt.at.address || passesThrough(stack, "<signal handler"))) {
+        co_return std::nullopt;
+    }
+    auto stop = signalStop(signal, stack);
+    stop.note = co_await explainSignal(halt);
+    co_return stop;
+}
+
+// Without the address, which differs between ranks that fail alike.
+Task<std::optional<std::string>> Crashes::explainSignal(mi::Halt halt) {
+    const auto code = co_await integer(halt.thread, "$_siginfo.si_code");
+    if (halt.signal == "SIGFPE") {
+        const std::map<int, const char*> traps = {{FPE_INTDIV, "Integer division by zero."},
+                                                  {FPE_FLTDIV, "Floating-point division by zero."},
+                                                  {FPE_FLTOVF, "Floating-point overflow."},
+                                                  {FPE_FLTUND, "Floating-point underflow."},
+                                                  {FPE_FLTINV, "Invalid floating-point operation."}};
+        co_return traps.contains(code.value_or(0)) ? std::optional<std::string>(traps.at(*code))
+                                                   : std::nullopt;
+    }
+    if (halt.signal == "SIGSEGV" && code == SEGV_MAPERR) {
+        const auto low =
+            co_await integer(halt.thread, "((unsigned long)$_siginfo._sifields._sigfault.si_addr < 4096)");
+        co_return low == 1 ? std::optional<std::string>("It used a null pointer.") : std::nullopt;
+    }
+    co_return std::nullopt;
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,130 @@
+// Whether a thread's halt is a stop to the user.
+
+#include "agent/debugged_rank.hpp"
+
+#include "model/text.hpp"
+
+namespace rankdbg::agent {
+
+// Gives the stop that this halt is to the user, if it is one, and makes its thread the current one.
+Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
+    std::optional<Stop> stop;
+    if (halt.cause == mi::Halt::Cause::Breakpoint) {
+        if (!libraries_.isWrapper(halt.at.address)) {
+            stop = co_await judgeBreakpoints(halt, run);
+        }
+    } else if (halt.cause == mi::Halt::Cause::Trap) {
+        stop = co_await judgeTrap(halt);
+    } else if (halt.cause == mi::Halt::Cause::Signal &&
+               !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
+        stop = co_await crashes_.judgeSignal(halt);
+    }
+    if (stop) {
+        thread_ = halt.thread;
+        stack_.reset();
+    }
+    co_return stop;
+}
+
+Task<std::optional<Stop>> DebuggedRank::judgeBreakpoints(mi::Halt halt, const Run& run) {
+    const Evaluation inFrame{.context = {halt.thread}, .fortran = isFortran(halt.at.place), .calls = true};
+    std::optional<Stop> stop;
+    for (const auto& spec : around_.breakpoints.armedAt(rank(), halt.at.address)) {
+        std::optional<Stop> own;
+        if (spec.id.value > 0) {
+            own = co_await judgeHit(spec, inFrame);
+        } else if (Crashes::owns(spec.id)) {
+            own = co_await crashes_.judgeBreakpoint(spec.id, halt);
+        } else if (spec.id == run.untilBreakpoint || reachedMain(spec.id, halt.at)) {
+            own = Stop{.reason = state_ == RankState::Starting ? StopReason::Start : StopReason::Step};
+        }
+        if (own && !(stop && (stop->breakpoint || stop->failure()))) {
+            stop = own;
+        }
+    }
+    co_return stop;
+}
+
+Task<std::optional<Stop>> DebuggedRank::judgeTrap(mi::Halt halt) {
+    const auto sprung = co_await traps_.judge(halt);
+    const auto* spec = sprung ? around_.breakpoints.spec(sprung->id) : nullptr;
+    if (spec == nullptr) {
+        co_return std::nullopt;
+    }
+    std::optional<Stop> stop = Stop{.reason = StopReason::Watchpoint, .breakpoint = sprung->id};
+    if (!sprung->expired) {
+        const Evaluation inFrame{
+            .context = {halt.thread}, .fortran = isFortran(halt.at.place), .calls = true};
+        stop = co_await judgeHit(*spec, inFrame);
+    }
+    if (stop) {
+        stop->note = sprung->note + (stop->note ? ' ' + *stop->note : "");
+    }
+    co_return stop;
+}
+
+// Tests the condition and counts the hit of one of the user's breakpoints.
+Task<std::optional<Stop>> DebuggedRank::judgeHit(Breakpoints::Spec spec, Evaluation inFrame) {
+    auto& breakpoints = around_.breakpoints;
+    const bool caught = spec.kind == BreakpointKind::Throw || spec.kind == BreakpointKind::Syscall;
+    if (caught && spec.condition) { // which is about the frame that the stop would name
+        const auto points = co_await gdb().stack(inFrame.context.thread, Stack::limit);
+        const Stack stack(points.value_or(std::vector<mi::CodePoint>()), libraries_, false);
+        inFrame.context.frame = stack.gdbFrame(blamedLevel(stack).value_or(0));
+        inFrame.fortran = isFortran(stack.placeAt(blamedLevel(stack).value_or(0)));
+    }
+    Result<bool> holds = true;
+    if (spec.condition) {
+        holds = co_await evaluator_.truth(*spec.condition, inFrame);
+        if (holds == false && evaluator_.isConstantHere(*spec.condition)) {
+            breakpoints.retire(spec.id, rank());
+        }
+    }
+    if (holds == false || !breakpoints.hit(spec.id, rank())) {
+        co_return std::nullopt;
+    }
+    if (spec.kind == BreakpointKind::Trace && holds) {
+        co_await trace(spec, inFrame);
+        co_return std::nullopt;
+    }
+    Stop stop{.reason = caught                                    ? StopReason::Catch
+                        : spec.kind == BreakpointKind::Watchpoint ? StopReason::Watchpoint
+                                                                  : StopReason::Breakpoint,
+              .breakpoint = spec.id};
+    if (!holds) {
+        stop.note = "The condition cannot be tested: " + holds.error().message;
+    } else if (spec.kind == BreakpointKind::Throw) {
+        stop.note = co_await describeThrow(gdb(), inFrame.context.thread);
+    }
+    co_return stop;
+}
+
+Task<> DebuggedRank::trace(Breakpoints::Spec spec, Evaluation inFrame) {
+    inFrame.calls = false;
+    Answer logged;
+    std::vector<std::string> parts;
+    for (const auto& expression : spec.expressions) {
+        const auto answer = co_await evaluator_.value(expression, inFrame);
+        parts.push_back(expression + " = " +
+                        (answer.error ? "<error: " + *answer.error + '>' : *answer.value));
+        logged.cut = answer.cut ? answer.cut : logged.cut;
+    }
+    logged.value = join(parts, ", ");
+    traces_.add(spec.id, around_.breakpoints.hits(spec.id, rank()), std::move(logged));
+}
+
+bool DebuggedRank::reachedMain(BreakpointId id, const mi::CodePoint& at) {
+    auto& breakpoints = around_.breakpoints;
+    // A Fortran program's main() is the compiler's, and a C++ one may also have a ns::main.
+    const auto fortranMain = breakpoints.sites(fortranMainBreakpoint, rank());
+    const bool reached = fortranMain.empty()
+                             ? id == mainBreakpoint && (at.place.function == "main" || isFortran(at.place))
+                             : id == fortranMainBreakpoint;
+    if (reached) {
+        breakpoints.retire(mainBreakpoint, rank());
+        breakpoints.retire(fortranMainBreakpoint, rank());
+    }
+    return reached && state_ == RankState::Starting;
+}
+
+} // namespace rankdbg::agent

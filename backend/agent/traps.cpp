@@ -1,0 +1,152 @@
+#include "agent/traps.hpp"
+
+#include "agent/stack.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+bool catches(std::string_view names, const mi::Halt& halt) {
+    // Numbers and groups such as g:file are GDB's to match.
+    return names.empty() || std::ranges::any_of(split(names, ' '), [&](std::string_view name) {
+               return name == halt.syscall || parseInt(name) || name.find(':') != std::string_view::npos;
+           });
+}
+
+} // namespace
+
+Task<Result<>> Traps::set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Evaluation> frame) {
+    if (!spec.ranks.contains(rank_)) {
+        remove(spec.id);
+        co_return Result<>();
+    }
+    Trap trap = has(spec.id) ? traps_[spec.id] : Trap();
+    trap.spec = spec;
+    Result<> done;
+    if (!has(spec.id) && spec.kind == BreakpointKind::Watchpoint) {
+        if (!frame) {
+            co_return fail(frame.error());
+        }
+        done = co_await aim(trap, *frame);
+    }
+    if (done) {
+        done = co_await insert(trap, thread);
+    }
+    if (done) {
+        traps_[spec.id] = trap;
+    }
+    co_return done;
+}
+
+// GDB is given a pointer: its own `watch -l` fails on Fortran's types.
+Task<Result<>> Traps::aim(Trap& trap, Evaluation how) {
+    constexpr int mostBytes = 32; // four debug registers
+    const auto scope = evaluator_.scope(how);
+    const auto item = co_await scope->find(evaluator_.withFacts(trap.spec.location, how));
+    if (!item || item->absent) {
+        co_return fail(item ? Error{"It is " + *item->absent + '.'} : item.error());
+    }
+    const auto size = co_await scope->integer("sizeof(" + item->text + ')');
+    if (!size || *size > mostBytes || (item->isArray() && item->section)) {
+        co_return fail(
+            size ? Error{"It is too large for the processor to watch. Watch one element or component."}
+                 : size.error());
+    }
+    trap.pointer = fmt::format("$rankdbg_watch_{}_{}", rank_.value, trap.spec.id.value);
+    const auto address =
+        addressIn((co_await scope->evaluate(trap.pointer + " = &(" + item->text + ')')).value_or(""));
+    if (!address) {
+        co_return fail("Only a variable in memory can be watched. For a test, write `watch x if x > 1`.");
+    }
+    trap.home = co_await homeOf(*address, how.context);
+    co_return Result<>();
+}
+
+// Anew each time: GDB would enable an old one in whichever process it has selected.
+Task<Result<>> Traps::insert(Trap& trap, mi::ThreadId thread) {
+    if (const auto old = std::exchange(trap.number, std::nullopt)) {
+        gdb_.deleteBreakpoint(*old);
+    }
+    if (!trap.spec.enabled) {
+        co_return Result<>();
+    }
+    const bool watches = trap.spec.kind == BreakpointKind::Watchpoint;
+    if (const mi::Context innermost{thread}; watches) {
+        trap.value = (co_await gdb_.evaluate(innermost, '*' + trap.pointer)).value_or("?");
+    }
+    auto inserting =
+        watches ? gdb_.watchTarget(thread, trap.pointer) : gdb_.catchSyscalls(thread, trap.spec.location);
+    co_return (co_await inserting).map([&](mi::BreakpointNumber number) { trap.number = number; });
+}
+
+Task<std::optional<Traps::Home>> Traps::frameAt(mi::ThreadId thread, int depth) {
+    const int level = (co_await gdb_.stackDepth(thread)).value_or(0) - depth;
+    if (level < 0) {
+        co_return std::nullopt;
+    }
+    const auto points = co_await gdb_.stack(thread, level + 1);
+    co_return points && !points->empty() ? std::optional(Home{thread, depth, points->back().place.function})
+                                         : std::nullopt;
+}
+
+Task<std::optional<Traps::Home>> Traps::homeOf(mi::Address address, mi::Context context) {
+    constexpr mi::Address redZone = 512; // a leaf function keeps its locals below the stack pointer
+    const mi::Context caller{context.thread, context.frame + 1};
+    const auto low = addressIn((co_await gdb_.evaluate(context, "$sp", mi::Language::C)).value_or(""));
+    const auto high = addressIn((co_await gdb_.evaluate(caller, "$sp", mi::Language::C)).value_or(""));
+    if (!low || !high || address + redZone < *low || address >= *high) {
+        co_return std::nullopt;
+    }
+    const int depth = (co_await gdb_.stackDepth(context.thread)).value_or(0) - context.frame;
+    co_return co_await frameAt(context.thread, depth);
+}
+
+void Traps::remove(BreakpointId id) {
+    if (const auto trap = traps_.extract(id); trap && trap.mapped().number) {
+        gdb_.deleteBreakpoint(*trap.mapped().number);
+    }
+}
+
+Task<std::optional<Traps::Sprung>> Traps::judge(mi::Halt halt) {
+    const auto found = std::ranges::find_if(traps_, [&](const auto& entry) {
+        const Trap& trap = entry.second;
+        // GDB may name another rank's catchpoint for the same call.
+        return halt.syscall ? trap.spec.kind == BreakpointKind::Syscall && trap.spec.enabled &&
+                                  catches(trap.spec.location, halt)
+                            : trap.number && trap.number == halt.watchpoint;
+    });
+    if (found == traps_.end()) {
+        co_return std::nullopt;
+    }
+    const auto trap = found->second;
+    if (halt.syscall) {
+        co_return Sprung{trap.spec.id, "It makes the system call " + *halt.syscall + '.'};
+    }
+    if (trap.home) {
+        const auto now = co_await frameAt(trap.home->thread, trap.home->depth);
+        // The home of another thread that runs cannot be looked at, and is taken to be there.
+        if (now ? now->function != trap.home->function : halt.thread == trap.home->thread) {
+            remove(trap.spec.id);
+            co_return Sprung{trap.spec.id,
+                             trap.spec.location + " is watched no more: its function has returned.", true};
+        }
+    }
+    const mi::Context innermost{halt.thread};
+    const auto value = (co_await gdb_.evaluate(innermost, '*' + trap.pointer)).value_or("?");
+    if (traps_.contains(trap.spec.id)) {
+        traps_[trap.spec.id].value = value;
+    }
+    co_return Sprung{trap.spec.id,
+                     fmt::format("{} changed from {} to {}.", trap.spec.location, trap.value, value)};
+}
+
+Task<> Traps::restore(mi::ThreadId thread) {
+    for (auto& [id, trap] : std::map(traps_)) {
+        co_await insert(trap, thread);
+        traps_[id] = trap;
+    }
+}
+
+} // namespace rankdbg::agent

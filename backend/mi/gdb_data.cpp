@@ -1,0 +1,135 @@
+// The calls that read types, memory and symbols, and those for watchpoints and catchpoints.
+
+#include "mi/connection.hpp"
+#include "mi/decode.hpp"
+#include "mi/gdb.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::mi {
+namespace {
+
+// "Hardware watchpoint 3: ..." and "Catchpoint 3 (syscall ...)" give 3.
+BreakpointNumber numberIn(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
+    return {parseInt(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0)};
+}
+
+} // namespace
+
+Task<Result<std::string>> Gdb::console(ThreadId thread, std::string line) {
+    const auto reply = co_await connection_->send(Command::console(line).on(thread));
+    co_return reply.map([](const Reply& done) { return done.console; });
+}
+
+Task<Result<std::string>> Gdb::runForUser(Context context, std::string line) {
+    const auto reply = co_await connection_->send(Command::console(line).in(context));
+    co_return reply.map([](const Reply& done) { return done.console + done.log; });
+}
+
+Task<Result<std::string>> Gdb::typeOf(Context context, std::string expression, bool unrolled) {
+    // In parentheses, or a leading / would be an option.
+    const auto line = (unrolled ? "ptype (" : "whatis (") + expression + ')';
+    const auto reply = co_await connection_->send(Command::console(line).in(context));
+    co_return reply.map([](const Reply& done) {
+        std::string_view type = done.console;
+        type.remove_prefix(type.starts_with("type = ") ? 7 : 0);
+        if (const auto end = type.find("*/\n"); type.starts_with("/* real type") && end != type.npos) {
+            type.remove_prefix(end + 3);
+        }
+        return std::string(trim(type));
+    });
+}
+
+Task<std::vector<Symbol>> Gdb::qualifiedVariables(ThreadId thread, std::string name) {
+    const auto command =
+        Command("-symbol-info-variables").on(thread).word("--name").quoted("::" + name + '$');
+    const auto reply = co_await connection_->send(command);
+    std::vector<Symbol> found;
+    if (const auto* symbols = reply ? reply->fields.find("symbols") : nullptr) {
+        for (const auto& file : symbols->list("debug")) {
+            for (const auto& symbol : file.list("symbols")) {
+                found.push_back({symbol.string("name").value_or(""), {.file = file.string("filename")}});
+            }
+        }
+    }
+    co_return found;
+}
+
+Task<bool> Gdb::hasSymbol(ThreadId thread, std::string name) {
+    co_return (co_await connection_->send(Command::console("info address " + name).on(thread))).has_value();
+}
+
+Task<std::optional<Address>> Gdb::functionStart(ThreadId thread, Address address) {
+    const auto command = Command::console(fmt::format("info symbol {:#x}", address)).on(thread);
+    const auto reply = co_await connection_->send(command);
+    const auto words = split(reply ? std::string_view(reply->console) : "", ' '); // halo + 16 in section ...
+    if (words.size() < 3 || words[0] == "No") {
+        co_return std::nullopt;
+    }
+    co_return address - static_cast<Address>(words[1] == "+" ? parseInt(words[2]).value_or(0) : 0);
+}
+
+Task<std::vector<LineEntry>> Gdb::lineTable(ThreadId thread, std::string path) {
+    const auto reply = co_await connection_->send(Command("-symbol-list-lines").on(thread).quoted(path));
+    std::vector<LineEntry> entries;
+    if (reply) {
+        for (const auto& entry : reply->fields.list("lines")) {
+            entries.push_back({std::strtoull(entry.string("pc").value_or("").c_str(), nullptr, 16),
+                               entry.number("line").value_or(0)});
+        }
+    }
+    co_return entries;
+}
+
+Task<Result<std::string>> Gdb::readMemory(ThreadId thread, Address address, std::size_t size) {
+    const auto range = fmt::format("{:#x} {}", address, size);
+    const auto reply = co_await connection_->send(Command("-data-read-memory-bytes").on(thread).word(range));
+    std::string bytes;
+    if (reply && reply->fields.list("memory").size() == 1) {
+        const auto digits = reply->fields.list("memory").front().string("contents").value_or("");
+        for (std::size_t at = 0; at + 1 < digits.size(); at += 2) {
+            bytes += static_cast<char>(parseInt(std::string_view(digits).substr(at, 2), 16).value_or(0));
+        }
+    }
+    if (bytes.size() != size) {
+        co_return fail(fmt::format("Cannot read {} bytes at address {:#x}.", size, address));
+    }
+    co_return bytes;
+}
+
+Task<Result<BreakpointNumber>> Gdb::watchTarget(ThreadId thread, std::string pointer) {
+    // GDB parses the expression again and again, in whichever language it then has. This one suits all.
+    const auto said = co_await console(thread, "watch *" + pointer);
+    if (said && !said->starts_with("Hardware")) { // GDB would single-step the rank instead
+        deleteBreakpoint(numberIn(*said));
+        co_return fail("The processor cannot watch it. Watch one element or component.");
+    }
+    co_return said.map(numberIn);
+}
+
+Task<Result<BreakpointNumber>> Gdb::catchSyscalls(ThreadId thread, std::string names) {
+    co_return (co_await console(thread, "catch syscall " + names)).map(numberIn);
+}
+
+void Gdb::makePlain(BreakpointNumber number) {
+    connection_->send(Command("-break-enable").word(number.value));
+    connection_->send(Command("-break-condition").word(number.value));
+    connection_->send(Command("-break-after").word(number.value).word(0));
+}
+
+Task<Result<std::vector<Breakpoint>>> Gdb::listBreakpoints() {
+    const auto reply = co_await connection_->send(Command("-break-list"));
+    co_return reply.map([](const Reply& done) {
+        std::vector<Breakpoint> all;
+        if (const auto* table = done.fields.find("BreakpointTable")) {
+            for (const auto& breakpoint : table->list("body")) {
+                all.push_back(decodeBreakpoint(breakpoint));
+            }
+        }
+        return all;
+    });
+}
+
+} // namespace rankdbg::mi

@@ -1,0 +1,125 @@
+#include "session/commands/commands.hpp"
+
+#include "io/streams.hpp"
+#include "model/numbers.hpp"
+#include "session/array_file.hpp"
+#include "session/comparison.hpp"
+
+#include <cstring>
+#include <fcntl.h>
+#include <fmt/core.h>
+
+namespace rankdbg::session::commands {
+namespace {
+
+// u.npy becomes u.3.npy, unless the name has $rank in it or there is just one rank.
+std::string fileFor(std::string name, Rank rank, bool several) {
+    constexpr std::string_view variable = "$rank";
+    const auto number = std::to_string(rank.value);
+    if (const auto at = name.find(variable); at != std::string::npos) {
+        return name.replace(at, variable.size(), number);
+    }
+    return several ? name.insert(name.rfind('.'), '.' + number) : name;
+}
+
+// In pieces, so that no message and no process holds the whole array. The file is made at the first.
+Task<Result<>> dumpRank(Call call, std::string expression, std::string path, io::Fd& file) {
+    constexpr std::int64_t piece = 131072;
+    const bool csv = path.ends_with(".csv");
+    for (std::int64_t first = 0;; first += piece) {
+        const wire::Query query = wire::query::ReadArray{expression, first, piece, csv};
+        const auto groups = (co_await askStopped(call, query)).groups;
+        if (groups.empty() || !groups.front().value.array) {
+            co_return fail(groups.empty() ? "The rank did not answer."
+                                          : groups.front().value.error.value_or(""));
+        }
+        const ArrayData& array = *groups.front().value.array;
+        const auto bytes = groups.front().value.value.value_or("");
+        if (csv && array.shape.size() > 2) {
+            co_return fail(fmt::format("CSV holds two dimensions, not {}. Use .npy.", array.shape.size()));
+        }
+        if (first == 0) {
+            file.reset(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+        }
+        const auto text = csv ? csvText(array, first, bytes) : (first == 0 ? npyHeader(array) : "") + bytes;
+        if (!file || !io::writeAll(file.get(), text)) {
+            co_return fail(fmt::format("Cannot write {}: {}.", path, std::strerror(errno)));
+        }
+        if (bytes.size() < piece * sizeOfNumber(array.dtype)) {
+            co_return Result<>();
+        }
+    }
+}
+
+} // namespace
+
+Task<CommandResult> execute(Call call, command::Assign command) {
+    const command::Print print{command.expression};
+    auto result = co_await execute(call, print);
+    if (result.ok && call.engine.watches.numbers().size() > 1) { // $rank alone cannot have changed
+        co_await call.engine.watches.show(call.ranks & call.engine.table.in(RankState::Stopped));
+    }
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Compare command) {
+    const command::Print print{command.expression};
+    auto result = co_await execute(call, print);
+    if (result.ok) {
+        result.comparison = compareRanks(*result.groups);
+    }
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Stats command) {
+    auto result = fromGroups((co_await askStopped(call, command)).groups);
+    result.statistics = combineStatistics(*result.groups);
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Dump command) {
+    if (!command.file.ends_with(".npy") && !command.file.ends_with(".csv")) {
+        co_return failed(Error{"The file's name must end in .npy or .csv, which chooses its format."});
+    }
+    Merger<Answer> merger;
+    for (const Rank rank : call.ranks.list()) {
+        const auto path = fileFor(command.file, rank, call.ranks.size() > 1);
+        const Call one{call.engine, RankSet(rank)};
+        io::Fd file;
+        const auto written = co_await dumpRank(one, command.expression, path, file);
+        if (!written && file) {
+            ::unlink(path.c_str()); // half an array could be taken for the whole
+        }
+        merger.add(one.ranks, written ? Answer{.value = path} : Answer::failure(written.error().message));
+    }
+    co_return fromGroups(merger.take());
+}
+
+Task<CommandResult> execute(Call call, command::Expand command) {
+    constexpr int most = 1000;
+    if (command.first < 0 || command.count < 1 || command.count > most) {
+        co_return failed(Error{fmt::format("A page starts at 0 or later, and has 1 to {} parts.", most)});
+    }
+    auto findings = co_await askStopped(call, command);
+    auto result = fromGroups(std::move(findings.groups));
+    if (result.ok && findings.variables.empty()) {
+        result.message = command.first == 0 ? "It has no parts." : "It has no more parts.";
+    } else if (std::ranges::any_of(*result.groups,
+                                   [](const auto& group) { return group.value.cut == true; })) {
+        result.message = fmt::format("`expand --from {} {}` shows more.", command.first + command.count,
+                                     command.expression);
+    }
+    result.variables = std::move(findings.variables);
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Slice command) {
+    constexpr int most = 1 << 20;
+    if (command.most < 1 || std::int64_t{command.most} * call.ranks.size() > most) {
+        co_return failed(
+            Error{fmt::format("A slice has 1 to {} numbers over all its ranks. Choose fewer ranks.", most)});
+    }
+    co_return fromGroups((co_await askStopped(call, command)).groups);
+}
+
+} // namespace rankdbg::session::commands

@@ -1,0 +1,12 @@
+// What stands out when one value is held side by side across ranks.
+#pragma once
+
+#include "model/events.hpp"
+
+namespace rankdbg::session {
+
+Comparison compareRanks(const Answers& groups);
+// The statistics of all the ranks' arrays together. Nothing if no rank has any.
+std::optional<Statistics> combineStatistics(const Answers& groups);
+
+} // namespace rankdbg::session

@@ -1,0 +1,27 @@
+#include "session/trace_log.hpp"
+
+#include "model/text.hpp"
+
+namespace rankdbg::session {
+
+using namespace std::chrono_literals;
+
+Task<> TraceLog::fetch() {
+    for (const auto number : breakpoints_.tracepoints()) {
+        const wire::Query query = wire::query::TakeTraces{number};
+        auto hits = (co_await fleet_.ask(table_.all(), query)).variables;
+        std::ranges::sort(hits, {}, [](const Variable& hit) { return parseInt(hit.name); });
+        for (auto& hit : hits) {
+            emit_(event::Trace{number, parseInt(hit.name).value_or(0), std::move(hit.groups)});
+        }
+    }
+    follow();
+}
+
+void TraceLog::follow() {
+    if (!table_.in(RankState::Running).empty() && !breakpoints_.tracepoints().empty()) {
+        timer_.start(500ms, [this] { fetch(); });
+    }
+}
+
+} // namespace rankdbg::session

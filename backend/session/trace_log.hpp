@@ -1,0 +1,27 @@
+// Fetches what tracepoints have logged: now and then while ranks run, and before each stop is told.
+#pragma once
+
+#include "session/breakpoint_list.hpp"
+
+namespace rankdbg::session {
+
+class TraceLog {
+public:
+    TraceLog(io::Loop& loop, Fleet& fleet, const RankTable& table, const BreakpointList& breakpoints,
+             Emit emit)
+        : fleet_(fleet), table_(table), breakpoints_(breakpoints), emit_(std::move(emit)), timer_(loop) {}
+
+    // Done at once if there is no tracepoint.
+    Task<> fetch();
+    // For when ranks start to run, or get a tracepoint.
+    void follow();
+
+private:
+    Fleet& fleet_;
+    const RankTable& table_;
+    const BreakpointList& breakpoints_;
+    Emit emit_;
+    io::Timer timer_;
+};
+
+} // namespace rankdbg::session
