@@ -1,0 +1,22 @@
+rankdbg_test(data_unit_tests SOURCES unit_test.cpp USES rankdbg_agent rankdbg_session)
+
+if(NOT TARGET rankdbg_test_support)
+    return()
+endif()
+# Beside the other programs, where the tests look for them.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/../programs)
+foreach(level O0 O2)
+    test_program(values_fortran_${level} values.f90)
+    test_program(values_cpp_${level} values.cpp)
+    target_compile_options(values_fortran_${level} PRIVATE -${level})
+    target_compile_options(values_cpp_${level} PRIVATE -${level})
+endforeach()
+test_program(crash_fortran crash.f90)
+target_compile_options(crash_fortran PRIVATE -fcheck=all)
+test_program(crash_cpp crash.cpp)
+test_program(crash_asan crash.cpp USES -fsanitize=address)
+target_compile_options(crash_asan PRIVATE -fsanitize=address)
+wrapped_program(crash_mpich mpicxx.mpich crash.cpp)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+rankdbg_test(data_tests SOURCES crash_test.cpp stops_test.cpp values_test.cpp USES rankdbg_test_support)
