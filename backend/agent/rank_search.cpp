@@ -45,24 +45,27 @@ std::optional<Identity> identify(int pid) {
 }
 
 // Wrapper scripts have a rank's variables too. MPI may also be linked into the program itself.
-bool hasMpi(int pid) {
+bool hasMpi(int pid, std::map<std::string, bool>& linksStatically) {
     constexpr std::size_t largestProgram = std::size_t{1} << 30U;
     const auto maps = io::readFile(fmt::format("/proc/{}/maps", pid)).value_or("");
     if (maps.find("/libmpi.") != std::string::npos || maps.find("/libmpich") != std::string::npos ||
         maps.find("/libmpi_") != std::string::npos) {
         return true;
     }
-    return !baseName(programOf(pid)).starts_with("rankdbg") &&
-           io::readFile(fmt::format("/proc/{}/exe", pid), largestProgram)
-                   .value_or("")
-                   .find("PMPI_Comm_rank") != std::string::npos;
+    const auto program = programOf(pid);
+    if (!linksStatically.contains(program)) {
+        const auto bytes = io::readFile(fmt::format("/proc/{}/exe", pid), largestProgram).value_or("");
+        linksStatically[program] =
+            !baseName(program).starts_with("rankdbg-") && bytes.find("PMPI_Comm_rank") != std::string::npos;
+    }
+    return linksStatically[program];
 }
 
 } // namespace
 
 std::vector<Identity> findRanks(const wire::Search& search) {
     std::vector<Identity> ranks;
-    std::map<std::string, bool> programsWithMpi;
+    std::map<std::string, bool> linksStatically; // by program, since finding out means reading it
     for (const int pid : processesOfJob(search)) {
         const auto identity = identify(pid);
         if (!identity) {
@@ -72,8 +75,7 @@ std::vector<Identity> findRanks(const wire::Search& search) {
             return known.rank == identity->rank && known.size == identity->size &&
                    known.world == identity->world;
         };
-        if (auto& known = programsWithMpi[identity->program];
-            std::ranges::none_of(ranks, isParent) && (known = known || hasMpi(pid))) {
+        if (std::ranges::none_of(ranks, isParent) && hasMpi(pid, linksStatically)) {
             ranks.push_back(*identity);
         }
     }
