@@ -20,6 +20,10 @@ Command Command::console(std::string_view line) {
     return Command("-interpreter-exec").word("console").quoted(line);
 }
 
+Command Command::deselectThread() {
+    return Command("-list-features").on(InferiorId{1}); // GDB's first, which never gets a process
+}
+
 Command& Command::in(Context context) {
     on(context.thread);
     text_ += fmt::format(" --frame {}", context.frame);

@@ -13,6 +13,10 @@ public:
     // A command of GDB's own prompt.
     static Command console(std::string_view line);
 
+    // Send this before one that names a live process. Otherwise GDB 13 pairs that process with the thread
+    // that was selected, and then reads that thread's variables at the other process's addresses.
+    static Command deselectThread();
+
     // GDB takes these options only straight after the operation, so they go there whenever they are added.
     Command& in(Context context);
     Command& on(ThreadId thread);

@@ -16,6 +16,7 @@ constexpr std::array settings = {
     "set non-stop on",
     "set confirm off",
     "set width 0",
+    "maint set internal-error corefile no", // not into the user's folder
     "set debuginfod enabled off",
     "set debug-file-directory", // the system's debug files cost 40 MB a GDB and show none of the user's code
     "set print frame-arguments none",
@@ -104,6 +105,7 @@ void Gdb::move(Context context, Move move, const std::function<void(const Error&
 
 // Never --all, which crashes GDB once any of its processes has exited.
 void Gdb::interrupt(InferiorId inferior) {
+    connection_->send(Command::deselectThread());
     connection_->send(Command("-exec-interrupt").on(inferior));
 }
 

@@ -15,6 +15,7 @@ Task<Place> Gdb::placeAt(InferiorId inferior, Address address) {
     const auto command =
         Command::console(fmt::format("with filename-display absolute -- info line *{:#x}", address))
             .on(inferior);
+    connection_->send(Command::deselectThread());
     const auto reply = co_await connection_->send(command);
     std::string_view text = reply ? std::string_view(reply->console) : "";
     Place place;

@@ -90,7 +90,8 @@ Task<Result<>> BreakpointList::remove(std::vector<BreakpointId> numbers, std::op
         if (found == breakpoints_.end()) {
             continue;
         }
-        if (!ranks || (found->second.ranks -= *ranks).empty()) {
+        found->second.ranks -= ranks.value_or(found->second.ranks);
+        if (found->second.ranks.empty()) {
             erase(number);
             continue;
         }
@@ -157,7 +158,8 @@ void BreakpointList::wasHit(BreakpointId number, const RankSet& ranks) {
     }
     changed_ = true;
     removeRanks(found->second.groups, ranks);
-    if ((found->second.ranks -= ranks).empty()) {
+    found->second.ranks -= ranks;
+    if (found->second.ranks.empty()) {
         erase(number);
     }
 }
@@ -192,6 +194,7 @@ std::vector<BreakpointId> BreakpointList::tracepoints() const {
 
 std::vector<BreakpointInfo> BreakpointList::list() const {
     std::vector<BreakpointInfo> all;
+    all.reserve(breakpoints_.size());
     for (const auto& [number, breakpoint] : breakpoints_) {
         all.push_back(breakpoint);
     }

@@ -33,6 +33,7 @@ Result<> Watches::remove(const std::vector<WatchId>& numbers) {
 
 std::vector<WatchId> Watches::numbers() const {
     std::vector<WatchId> numbers;
+    numbers.reserve(watches_.size());
     for (const auto& [number, expression] : watches_) {
         numbers.push_back(number);
     }
@@ -52,6 +53,7 @@ Task<> Watches::show(RankSet ranks) {
         co_return;
     }
     std::vector<std::pair<event::Watch, Task<Answers>>> asked;
+    asked.reserve(watches_.size());
     for (const auto& [number, expression] : watches_) {
         asked.emplace_back(event::Watch{number, expression}, evaluate(expression, ranks));
     }

@@ -12,7 +12,7 @@ namespace {
 // Every other option of rankdbg takes a value.
 constexpr auto flags =
     std::to_array<std::string_view>({"--batch", "-batch", "--command-reference", "--help", "-h", "--inside",
-                                     "--json", "--listen-all", "--version"});
+                                     "--json", "--listen-all", "--no-record", "--version"});
 
 // The host's shell must see a leading "~/" unquoted, since only it knows the home folder.
 std::string quoteRemotePath(const std::string& path) {

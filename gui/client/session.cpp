@@ -111,7 +111,7 @@ void Session::announce(const Event& event) {
     std::visit(Overloaded{
                    [&](const event::Notice& news) { report(news.severity, text(news.text)); },
                    [&](const event::Stopped& news) {
-                       if (news.stop.signal) {
+                       if (news.stop.failure()) {
                            report(Severity::Error,
                                   statusSentence(news.ranks, {RankState::Stopped, news.stop}) + '.');
                        }

@@ -12,6 +12,8 @@ QString stopPhrase(const Stop& stop) {
     QString phrase = "stopped";
     if (stop.signal) {
         phrase = "received " + text(*stop.signal);
+    } else if (stop.failure()) {
+        phrase = "aborted (" + text(stop.cause.value_or("")) + ")";
     } else if (stop.breakpoint) {
         phrase = QString("hit breakpoint %1").arg(stop.breakpoint->value);
     } else if (stop.reason == StopReason::Interrupt) {
@@ -74,6 +76,9 @@ QString stateLabel(const RankStatus& status) {
     }
     if (status.stop.signal) {
         return text(*status.stop.signal);
+    }
+    if (status.state == RankState::Stopped && status.stop.failure()) {
+        return "Aborted";
     }
     if (status.state == RankState::Exited && !status.exit.clean()) {
         return status.exit.code ? QString("Exit %1").arg(*status.exit.code) : "Killed";

@@ -11,7 +11,7 @@ Glyph glyphOf(const RankStatus& status) {
     case RankState::Running:
         return Glyph::Continue;
     case RankState::Stopped:
-        if (status.stop.signal) {
+        if (status.stop.failure()) {
             return Glyph::Crashed;
         }
         return status.stop.reason == StopReason::Breakpoint ? Glyph::Breakpoint : Glyph::Pause;

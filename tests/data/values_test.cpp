@@ -176,7 +176,7 @@ TEST_F(Values, Cpp) {
 
     EXPECT_THAT(parts("expand derived"), ElementsAre(StartsWith("Base"), "weight = 2.5", "secret_ = 3"));
     EXPECT_THAT(parts("expand names"), ElementsAre("[1] = \"one\"", "[2] = \"two\""));
-    EXPECT_THAT(parts("expand shared#0"), ElementsAre("mass = 4", StartsWith("cell")));
+    EXPECT_THAT(parts("expand shared#0"), ElementsAre("mass = 4", "cell = [2]"));
     EXPECT_THAT(parts("expand --from 9999999 many"), ElementsAre("[9999999] = 0"));
     EXPECT_EQ(job.must("stats many").statistics.value().min, "0");
     EXPECT_EQ(job.must("on 0 stats triple").statistics, (Statistics{3, "1", "3", "2"}));

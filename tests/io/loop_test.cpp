@@ -164,8 +164,10 @@ TEST_F(OnLoop, AWriterQueuesWhatThePipeCannotHoldAndKeepsItsOrder) {
 TEST_F(OnLoop, AWriterSurvivesAClosedPeer) {
     pipe.read.reset();
     Writer writer(loop, std::move(pipe.write));
+    bool drained = false;
+    writer.onDrained = [&] { drained = true; };
     writer.write("lost");
-    EXPECT_EQ(writer.queued(), 0);
+    EXPECT_TRUE(drained);
 }
 
 TEST_F(OnLoop, APausedReaderGivesBytesOnlyWhenDrained) {

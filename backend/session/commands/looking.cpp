@@ -23,6 +23,7 @@ Task<std::optional<std::string>> adviseOnUnknownName(Call call, Group<Answer> fa
         co_return locals.groups.front().value.error;
     }
     std::vector<std::string> names;
+    names.reserve(locals.variables.size());
     for (const auto& variable : locals.variables) {
         names.push_back(variable.name);
     }
