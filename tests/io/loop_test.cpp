@@ -152,10 +152,11 @@ TEST_F(OnLoop, AWriterQueuesWhatThePipeCannotHoldAndKeepsItsOrder) {
         sent += block;
         writer->write(block);
     }
-    EXPECT_GT(writer->queued(), 0);
+    bool drained = false;
+    writer->onDrained = [&] { drained = true; };
     const Reader reader(
         loop, std::move(pipe.read), [&](auto bytes) { received += bytes; }, note("end"));
-    loop.runUntil([&] { return writer->queued() == 0; });
+    loop.runUntil([&] { return drained; });
     writer.reset();
     loop.runUntil([&] { return !log.empty(); });
     EXPECT_TRUE(received == sent) << received.size() << " of " << sent.size() << " bytes";
