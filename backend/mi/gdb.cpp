@@ -5,6 +5,7 @@
 #include "model/text.hpp"
 
 #include <array>
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace rankdbg::mi {
@@ -16,6 +17,8 @@ constexpr std::array settings = {
     "set non-stop on",
     "set confirm off",
     "set width 0",
+    "set sysroot /", // these two spare each attach hundreds of file look-ups
+    "set auto-load gdb-scripts off",
     "maint set internal-error corefile no", // not into the user's folder
     "set debuginfod enabled off",
     "set debug-file-directory", // the system's debug files cost 40 MB a GDB and show none of the user's code
@@ -85,6 +88,12 @@ Task<Result<InferiorId>> Gdb::addInferior(std::string program) {
 }
 
 Task<Result<>> Gdb::attach(InferiorId inferior, int pid) {
+    // A process in a container sees other libraries than we do, under the same names.
+    if (std::error_code ignored;
+        !std::filesystem::equivalent("/proc/self/root", fmt::format("/proc/{}/root", pid), ignored)) {
+        connection_->send(Command::deselectThread());
+        connection_->send(Command::console("set sysroot target:"));
+    }
     return done(connection_->send(Command("-target-attach").on(inferior).word(pid)));
 }
 

@@ -4,17 +4,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Not from omp.h, which the linter's compiler lacks. */
+int omp_get_thread_num(void); /* NOLINT(readability-identifier-naming) */
+
 int total = 0;
-int started = 0;
 
 int main(int argc, char** argv) {
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
 #pragma omp parallel num_threads(3)
     {
-        int id = 0;
-#pragma omp atomic capture
-        id = started++;
+        int id = omp_get_thread_num();
         int share = id + 1; /* mark: share */
 #pragma omp barrier
 #pragma omp atomic
