@@ -55,6 +55,7 @@ Offsets offsetsOf(std::int64_t number, const std::vector<std::int64_t>& shape, b
 
 std::string subscriptsOf(const Item& array, const Offsets& place, bool fortran) {
     std::vector<std::string> indices;
+    indices.reserve(array.axes.size());
     auto offset = place.begin();
     for (const auto& axis : array.axes) {
         indices.push_back(std::to_string(axis.first + (axis.fixed ? 0 : *offset++ * axis.step)));

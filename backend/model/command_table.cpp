@@ -20,8 +20,8 @@ constexpr Text stepping =
     "A rank inside MPI first returns to the user's frame. At the prompt it returns after 2 s and names the "
     "ranks that still run; they stop when their step ends. In a batch run it waits until --timeout.";
 
-const std::vector<CommandSpec>& table() {
-    static const std::vector<CommandSpec> specs = {
+std::vector<CommandSpec> rankCommands() {
+    return {
         {"focus", "", ranks, "[SET]", "Choose the ranks that commands act on",
          "SET is ranks and ranges such as 0-3,7, or `all`, or a group's name. Without SET it shows the "
          "focus.",
@@ -34,7 +34,11 @@ const std::vector<CommandSpec>& table() {
          Argument::Ranks, group},
         {"status", "", ranks, "", "Show each rank's state and place", "", Argument::Other,
          [](Text text) { return none(text, command::Status{}); }},
+    };
+}
 
+std::vector<CommandSpec> breakpointCommands() {
+    return {
         {"break", "b br", breaks, "[LOCATION] [--stop all|single] [if EXPR]",
          "Set a breakpoint for the ranks in focus",
          "LOCATION is FILE:LINE, a LINE of the current file or a FUNCTION; the default is the current line. "
@@ -70,7 +74,11 @@ const std::vector<CommandSpec>& table() {
          Argument::Other, [](Text text) { return none(text, command::ListBreakpoints{}); }},
         {"set stop", "", breaks, "[all|single]", "Choose what a breakpoint stops unless it says otherwise",
          "It applies to existing breakpoints too, and to crashes.", Argument::Other, stopMode},
+    };
+}
 
+std::vector<CommandSpec> runningCommands() {
+    return {
         {"continue", "c cont fg", running, "[&]", "Run the ranks in focus",
          "It returns when a breakpoint has stopped ranks, or when none in focus still runs. Ctrl-C "
          "interrupts "
@@ -89,7 +97,11 @@ const std::vector<CommandSpec>& table() {
         {"interrupt", "", running, "[&]", "Stop the ranks in focus", "", Argument::Other, interrupt},
         {"wait", "", running, "", "Wait until every rank in focus has stopped or exited", "", Argument::Other,
          [](Text text) { return none(text, command::Wait{}); }},
+    };
+}
 
+std::vector<CommandSpec> lookingCommands() {
+    return {
         {"where", "bt backtrace", looking, "[--mpi]", "Show the stacks, merged into one tree",
          "An MPI call is one frame. `--mpi` shows the frames inside it too.", Argument::Other, where},
         {"up", "", looking, "[COUNT]", "Select the caller's frame", "", Argument::Other,
@@ -135,21 +147,11 @@ const std::vector<CommandSpec>& table() {
          "Peers are world ranks. `--recent` lists each rank's last MPI calls instead. It stops no rank.",
          Argument::Other,
          [](Text text) { return none(text == "--recent" ? "" : text, command::Queues{text == "--recent"}); }},
+    };
+}
 
-        {"env", "", session, "[TEXT]", "Show each rank's environment, and how it differs from your shell's",
-         "With TEXT it shows only the names that hold it. It is the environment that the rank started with.",
-         Argument::Other, [](Text text) { return surroundings(text, false); }},
-        {"limits", "", session, "[TEXT]",
-         "Show each rank's resource limits, and how they differ from your shell's", "", Argument::Other,
-         [](Text text) { return surroundings(text, true); }},
-        {"input", "", session, "TEXT | --end", "Send a line to the program's standard input",
-         "The launcher hands it to rank 0. `input --end` closes the input.", Argument::Other, input},
-        {"restart", "", session, "", "Run the program again, in the same allocation",
-         "Breakpoints, watches, groups and the focus are kept. The program may have been rebuilt meanwhile.",
-         Argument::Other, [](Text text) { return none(text, command::Restart{}); }},
-        {"detach", "", session, "", "End the session and leave the job running",
-         "The job is then yours to end. `rankdbg attach` takes hold of it again.", Argument::Other,
-         [](Text text) { return none(text, command::Quit{.detach = true}); }},
+std::vector<CommandSpec> dataCommands() {
+    return {
         {"compare", "", data, "EXPR", "Hold a value side by side across ranks, and name the odd ones",
          "It adds the minimum, maximum and mean, and a bar for each rank.", Argument::Expression,
          expression<command::Compare>},
@@ -167,7 +169,25 @@ const std::vector<CommandSpec>& table() {
          Argument::Expression, expand},
         {"set variable", "", data, "NAME = EXPR", "Change a variable on each rank in focus",
          "`set var` is short for it.", Argument::Expression, assign},
+    };
+}
 
+std::vector<CommandSpec> sessionCommands() {
+    return {
+        {"env", "", session, "[TEXT]", "Show each rank's environment, and how it differs from your shell's",
+         "With TEXT it shows only the names that hold it. It is the environment that the rank started with.",
+         Argument::Other, [](Text text) { return surroundings(text, false); }},
+        {"limits", "", session, "[TEXT]",
+         "Show each rank's resource limits, and how they differ from your shell's", "", Argument::Other,
+         [](Text text) { return surroundings(text, true); }},
+        {"input", "", session, "TEXT | --end", "Send a line to the program's standard input",
+         "The launcher hands it to rank 0. `input --end` closes the input.", Argument::Other, input},
+        {"restart", "", session, "", "Run the program again, in the same allocation",
+         "Breakpoints, watches, groups and the focus are kept. The program may have been rebuilt meanwhile.",
+         Argument::Other, [](Text text) { return none(text, command::Restart{}); }},
+        {"detach", "", session, "", "End the session and leave the job running",
+         "The job is then yours to end. `rankdbg attach` takes hold of it again.", Argument::Other,
+         [](Text text) { return none(text, command::Quit{.detach = true}); }},
         {"set output", "", session, "[SET|none]", "Choose whose output is shown",
          "What the other ranks write meanwhile is not kept.", Argument::Ranks, filterOutput},
         {"gdb", "", session, "TEXT", "Give a command to GDB itself, in each rank's selected frame",
@@ -179,13 +199,22 @@ const std::vector<CommandSpec>& table() {
          "A job that was attached to is left running.", Argument::Other,
          [](Text text) { return none(text, command::Quit{}); }},
     };
+}
+
+std::vector<CommandSpec> everyCommand() {
+    std::vector<CommandSpec> specs;
+    for (const auto& section : {rankCommands(), breakpointCommands(), runningCommands(), lookingCommands(),
+                                dataCommands(), sessionCommands()}) {
+        specs.insert(specs.end(), section.begin(), section.end());
+    }
     return specs;
 }
 
 } // namespace
 
 std::span<const CommandSpec> commandTable() {
-    return table();
+    static const auto table = everyCommand();
+    return table;
 }
 
 std::string CommandSpec::usage() const {

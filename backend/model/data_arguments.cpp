@@ -115,9 +115,9 @@ Result<Command> filterOutput(std::string_view text) {
 Result<Command> gdb(std::string_view text) {
     // What would move ranks, select frames or change breakpoints behind our back is done our way.
     const auto found = findCommand(text);
-    const auto ours = found && found->spec->parse != nullptr && found->spec->parse != gdb
-                          ? found->spec->parse(found->arguments)
-                          : Result<Command>(usage());
+    auto ours = found && found->spec->parse != nullptr && found->spec->parse != gdb
+                    ? found->spec->parse(found->arguments)
+                    : Result<Command>(usage());
     const auto isAnyOf = [&]<class... Kinds>(Kinds...) {
         return ours && (std::holds_alternative<Kinds>(*ours) || ...);
     };

@@ -12,9 +12,7 @@ bool legal(RankState from, RankState to) {
         return false;
     case Running:
         return from == Stopped;
-    case Stopped:
-        return from == Starting || from == Running || from == Stopped; // a `gdb` command can move a rank
-    default:
+    default: // from one stop to another too: a `gdb` command can move a rank
         return from == Starting || from == Running || from == Stopped;
     }
 }

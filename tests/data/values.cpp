@@ -28,9 +28,12 @@ struct Particle {
 // Makes the compiler keep the object in memory.
 template <class... T>
 void keep(T&... objects) {
-    ([&] { asm volatile("" : : "r"(&objects) : "memory"); }(), ...);
+    for (const void* object : {static_cast<const void*>(&objects)...}) {
+        asm volatile("" : : "r"(object) : "memory");
+    }
 }
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): GCC builds this program
 __attribute__((noipa)) int consume(int given) {
     [[maybe_unused]] const int gone = std::rand() + given; // NOLINT
     MPI_Barrier(MPI_COMM_WORLD);
