@@ -1,7 +1,7 @@
 #include "cli/text_view.hpp"
 
-#include "cli/format.hpp"
-#include "cli/format_data.hpp"
+#include "model/format.hpp"
+#include "model/format_data.hpp"
 #include "model/text.hpp"
 #include "session/source_reader.hpp"
 
@@ -83,24 +83,7 @@ void TextView::show(const event::Notice& notice) {
 }
 
 void TextView::show(const event::CommandResult& result) {
-    std::string text;
-    auto groups = result.groups.value_or(Answers());
-    if (result.variables || result.breakpoints) { // which say the rest themselves
-        std::erase_if(groups, [](const auto& group) { return !group.value.error; });
-    }
-    for (const auto& breakpoint : result.breakpoints.value_or(std::vector<BreakpointInfo>())) {
-        text += formatBreakpoint(breakpoint);
-    }
-    for (const auto& source : result.sources.value_or(std::vector<SourceText>())) {
-        text += formatSource(source);
-    }
-    text += result.variables ? formatVariables(*result.variables) : "";
-    const bool stacks =
-        std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
-    text += stacks ? formatStacks(groups) : formatAnswers(groups);
-    text += formatSummary(result);
-    text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
-    console_.write(text + result.message.value_or(""));
+    console_.write(formatResult(result));
     console_.write(result.error.value_or(""), Stream::Stderr);
     if (result.running) {
         console_.write(

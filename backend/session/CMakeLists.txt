@@ -5,6 +5,6 @@ rankdbg_library(rankdbg_session
             roll_call.cpp run_control.cpp session.cpp source_reader.cpp waiter.cpp watches.cpp engine.cpp
             commands/breakpoints.cpp commands/completion.cpp commands/hangs.cpp commands/looking.cpp commands/ranks.cpp
             commands/running.cpp commands/sources.cpp
-            array_file.cpp comparison.cpp failures.cpp line_merger.cpp trace_log.cpp commands/data.cpp
+            array_file.cpp failures.cpp line_merger.cpp trace_log.cpp commands/data.cpp
             commands/raw_gdb.cpp
     USES rankdbg_diagnosis rankdbg_wire rankdbg_guard rankdbg_handshake)

@@ -1,8 +1,8 @@
 // The parts of showing data that need no process.
 #include "agent/designator.hpp"
 #include "agent/tally.hpp"
+#include "model/comparison.hpp"
 #include "model/text.hpp"
-#include "session/comparison.hpp"
 #include "session/failures.hpp"
 #include "session/line_merger.hpp"
 
@@ -24,7 +24,7 @@ Answers byRank(const Words& values) {
 
 std::string oddOf(const Words& values) {
     std::string text;
-    for (const auto& [ranks, why] : session::compareRanks(byRank(values)).odd) {
+    for (const auto& [ranks, why] : compareRanks(byRank(values)).odd) {
         text += ranks.toString() + ' ' + why.value.value_or("") + ';';
     }
     return text;
@@ -48,7 +48,7 @@ TEST(Compare, NamesTheOddRanks) {
     EXPECT_EQ(oddOf({"'a'", "'b'", "'a'"}), "1 differs;");
     EXPECT_EQ(oddOf({"1.1", "0.9", "1e6", "1.0", "1.2"}), "2 outlier;");
     EXPECT_EQ(oddOf({"0", "1", "2", "3", "4", "5"}), "");
-    const auto comparison = session::compareRanks(byRank({"7", "nan", "0", "2"}));
+    const auto comparison = compareRanks(byRank({"7", "nan", "0", "2"}));
     EXPECT_EQ(comparison.sparkline, "█!▁▃");
     EXPECT_EQ(comparison.min, "0");
     EXPECT_EQ(comparison.mean, "3");

@@ -1,9 +1,9 @@
 #include "session/commands/commands.hpp"
 
 #include "io/streams.hpp"
+#include "model/comparison.hpp"
 #include "model/numbers.hpp"
 #include "session/array_file.hpp"
-#include "session/comparison.hpp"
 
 #include <cstring>
 #include <fcntl.h>

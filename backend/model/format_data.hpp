@@ -3,7 +3,7 @@
 
 #include "model/events.hpp"
 
-namespace rankdbg::cli {
+namespace rankdbg {
 
 // These give one answer's text, with no newline at its end.
 std::string formatStatistics(const Statistics& statistics);
@@ -17,4 +17,4 @@ std::string formatCause(const std::optional<std::string>& cause, const std::opti
 std::string formatOtherThreads(const Answers& stacks);
 std::string formatSummary(const event::CommandResult& result);
 
-} // namespace rankdbg::cli
+} // namespace rankdbg

@@ -3,7 +3,7 @@
 
 #include "model/events.hpp"
 
-namespace rankdbg::cli {
+namespace rankdbg {
 
 // Lines of a rank set and a text, with the texts aligned.
 class RankRows {
@@ -26,5 +26,7 @@ std::string formatWatch(const event::Watch& watch);
 std::string formatTrace(const event::Trace& trace);
 std::string formatBreakpoint(const BreakpointInfo& breakpoint);
 std::string formatSource(const SourceText& source);
+// All but its `error` and `running`. Its last line may lack the newline.
+std::string formatResult(const event::CommandResult& result);
 
-} // namespace rankdbg::cli
+} // namespace rankdbg

@@ -1,4 +1,4 @@
-#include "session/comparison.hpp"
+#include "model/comparison.hpp"
 
 #include "model/numbers.hpp"
 
@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <span>
 
-namespace rankdbg::session {
+namespace rankdbg {
 namespace {
 
 struct Sample {
@@ -142,4 +142,4 @@ std::optional<Statistics> combineStatistics(const Answers& groups) {
     return all;
 }
 
-} // namespace rankdbg::session
+} // namespace rankdbg

@@ -3,10 +3,10 @@
 
 #include "model/events.hpp"
 
-namespace rankdbg::session {
+namespace rankdbg {
 
 Comparison compareRanks(const Answers& groups);
 // The statistics of all the ranks' arrays together. Nothing if no rank has any.
 std::optional<Statistics> combineStatistics(const Answers& groups);
 
-} // namespace rankdbg::session
+} // namespace rankdbg

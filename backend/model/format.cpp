@@ -1,13 +1,13 @@
-#include "cli/format.hpp"
+#include "model/format.hpp"
 
-#include "cli/format_data.hpp"
+#include "model/format_data.hpp"
 #include "model/json_names.hpp"
 #include "model/stack_tree.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
 
-namespace rankdbg::cli {
+namespace rankdbg {
 namespace {
 
 constexpr std::size_t lineWidth = 100;
@@ -246,4 +246,25 @@ std::string formatSource(const SourceText& source) {
     return text;
 }
 
-} // namespace rankdbg::cli
+std::string formatResult(const event::CommandResult& result) {
+    std::string text;
+    auto groups = result.groups.value_or(Answers());
+    if (result.variables || result.breakpoints) { // which say the rest themselves
+        std::erase_if(groups, [](const auto& group) { return !group.value.error; });
+    }
+    for (const auto& breakpoint : result.breakpoints.value_or(std::vector<BreakpointInfo>())) {
+        text += formatBreakpoint(breakpoint);
+    }
+    for (const auto& source : result.sources.value_or(std::vector<SourceText>())) {
+        text += formatSource(source);
+    }
+    text += result.variables ? formatVariables(*result.variables) : "";
+    const bool stacks =
+        std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
+    text += stacks ? formatStacks(groups) : formatAnswers(groups);
+    text += formatSummary(result);
+    text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
+    return text + result.message.value_or("");
+}
+
+} // namespace rankdbg

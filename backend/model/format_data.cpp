@@ -1,12 +1,12 @@
-#include "cli/format_data.hpp"
+#include "model/format_data.hpp"
 
-#include "cli/format.hpp"
+#include "model/format.hpp"
 #include "model/stack_tree.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
 
-namespace rankdbg::cli {
+namespace rankdbg {
 
 std::string formatStatistics(const Statistics& statistics) {
     auto text = fmt::format("{} element{}", statistics.count, statistics.count == 1 ? "" : "s");
@@ -105,4 +105,4 @@ std::string formatSummary(const event::CommandResult& result) {
     return text + (comparison.odd.empty() ? "No rank stands out.\n" : "");
 }
 
-} // namespace rankdbg::cli
+} // namespace rankdbg
