@@ -122,7 +122,7 @@ void becomeHosted(Arguments& arguments) {
 
 Result<Arguments> parseArguments(std::vector<std::string> words) {
     auto arguments = read(std::move(words));
-    if (!arguments || arguments->answer ||
+    if (!arguments || arguments->answer || arguments->site ||
         (arguments->action != Action::Launch && arguments->action != Action::Attach)) {
         return arguments;
     }

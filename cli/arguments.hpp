@@ -19,7 +19,11 @@ struct Arguments {
     bool json = false;
     bool serve = false;
     bool inside = false;
-    std::optional<std::string> answer; // --help and the like: print this, and start nothing
+    bool dryRun = false;
+    bool site = false;
+    std::optional<std::string> folder;
+    std::vector<std::string> environment; // NAME=VALUE
+    std::optional<std::string> answer;    // --help and the like: print this, and start nothing
 };
 
 // Set for the session that --inside runs, which gets its caller's command line.

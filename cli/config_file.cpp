@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <sstream>
 #include <toml++/toml.h>
 
 namespace rankdbg::cli {
@@ -46,6 +47,12 @@ Result<> addSetting(Config& config, const std::string& key, const toml::node& no
         return node.value<int>() == formatVersion
                    ? Result<>()
                    : fail(fmt::format("this rankdbg reads version {}. Use a newer one.", formatVersion));
+    }
+    if (key == "gui" && node.is_table()) { // which machine the window runs the session on
+        std::ranges::for_each(*node.as_table(), [&](const auto& entry) {
+            config.forGui.emplace_back(entry.first.str(), entry.second.value_or(std::string()));
+        });
+        return {};
     }
     if (std::ranges::find(flags, key) != flags.end()) {
         if (node.value_exact<bool>() == true) {
@@ -91,6 +98,34 @@ Result<Config> readConfig(const std::string& path, const Words& valueOptions, co
         return fail(fmt::format("{}:{}: {}. The file must be TOML, in UTF-8.", path,
                                 error.source().begin.line, error.description()));
     }
+}
+
+std::string configText(const Settings& options, const Words& command) {
+    toml::table file{{"version", formatVersion}};
+    toml::table forGui;
+    for (const auto& [name, value] : options) {
+        const auto count = std::ranges::count(options, name, &Settings::value_type::first);
+        auto& table = name.starts_with("remote") ? forGui : file;
+        if (!value) {
+            table.insert(name, true);
+        } else if (count > 1) {
+            table.insert(name, toml::array()).first->second.as_array()->push_back(*value);
+        } else if (const auto number = parseInt(*value);
+                   number && std::to_string(*number) == *value && &table == &file) {
+            table.insert(name, *number);
+        } else {
+            table.insert(name, *value);
+        }
+    }
+    for (const auto& word : command) {
+        file.insert("command", toml::array()).first->second.as_array()->push_back(word);
+    }
+    if (!forGui.empty()) {
+        file.insert("gui", std::move(forGui));
+    }
+    std::ostringstream text;
+    text << file << '\n';
+    return text.str();
 }
 
 } // namespace rankdbg::cli

@@ -1,41 +1,13 @@
 #include "cli/housekeeping.hpp"
 
-#include "cli/console.hpp"
+#include "cli/listing.hpp"
 #include "guard/ledger.hpp"
-#include "model/json.hpp"
-#include "model/json_codec.hpp"
 #include "session/doctor.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::cli {
 namespace {
-
-// Writes each record as a line of text, or of JSON.
-class Listing {
-public:
-    explicit Listing(const Arguments& arguments) : json_(arguments.json) {
-        console_.put(json_ ? encodeEvent(event::Hello{}) + '\n' : "");
-    }
-
-    template <class Record>
-    void add(std::string_view type, const Record& record, const std::string& text) {
-        codec::Json object = {{"type", type}};
-        codec::writeFields(object, record);
-        json_ ? console_.put(codec::toLine(object) + '\n') : console_.write(text);
-    }
-
-    void say(const std::string& text) { console_.write(json_ ? "" : text); }
-
-    int fail(const Error& error) {
-        console_.write("rankdbg: " + error.message, Stream::Stderr);
-        return 1;
-    }
-
-private:
-    Console console_;
-    bool json_;
-};
 
 std::string sessionText(const launcher::RecordedJob& job) {
     if (job.session == launcher::SessionLife::Alive) {

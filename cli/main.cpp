@@ -1,6 +1,7 @@
 #include "cli/driver.hpp"
 #include "cli/housekeeping.hpp"
 #include "cli/inside/frames.hpp"
+#include "cli/preparation.hpp"
 #include "cli/script.hpp"
 #include "cli/serve.hpp"
 #include "io/files.hpp"
@@ -51,12 +52,21 @@ int main(int argc, char** argv) try {
     if (first == "--host-session" && words.size() == 2) {
         return cli::inside::host(words[1]);
     }
+    if (first == "--read-options") {
+        return cli::describeOptions({words.begin() + 1, words.end()});
+    }
     auto arguments = cli::parseArguments(words);
     if (!arguments) {
         return badUsage(arguments.error());
     }
     if (arguments->answer) {
         return io::writeAll(STDOUT_FILENO, *arguments->answer) ? 0 : 1;
+    }
+    if (const auto entered = cli::enterSurroundings(*arguments); !entered) {
+        return badUsage(entered.error());
+    }
+    if (arguments->site || arguments->dryRun) {
+        return arguments->site ? cli::describeSite(*arguments) : cli::describePlan(*arguments);
     }
     switch (arguments->action) {
     case cli::Action::Jobs:

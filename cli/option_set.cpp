@@ -88,6 +88,10 @@ std::vector<std::string> OptionSet::longNames(bool flags) const {
     return names;
 }
 
+std::string OptionSet::longName(const std::string& name) const {
+    return app_->get_option(name)->get_lnames().front();
+}
+
 std::string OptionSet::help() const {
     CLI::Formatter formatter;
     formatter.column_width(28);

@@ -43,6 +43,8 @@ public:
     [[nodiscard]] Result<> apply(const Taken& taken) const;
 
     [[nodiscard]] std::vector<std::string> longNames(bool flags) const;
+    // "ntasks" for "-n". The option must exist.
+    [[nodiscard]] std::string longName(const std::string& name) const;
     [[nodiscard]] std::string help() const;
 
 private:

@@ -103,6 +103,10 @@ void addLaunchOptions(OptionSet& set, Arguments& a) {
     set.option("--pid", "PID", "For attach: the job's mpirun or mpiexec", number(o.attachPid));
     set.option("--config", "FILE", "Read options from a TOML file",
                [](const std::string&) { return Result<>(); });
+    set.option("--cwd", "FOLDER", "Change to this folder first", text(a.folder));
+    set.option("--env", "NAME=VALUE", "Set this variable first (repeatable)", list(a.environment));
+    set.flag("--dry-run", "Show the command and the script, and start nothing", [&a] { a.dryRun = true; });
+    set.flag("--site", "List the schedulers, partitions and jobs to attach to", [&a] { a.site = true; });
 }
 
 void addDebugOptions(OptionSet& set, session::Options& o) {

@@ -26,6 +26,9 @@ public:
 
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] bool launcherRuns() const { return !launcherExit_ && !job.over() && fleet.hasSupervisor(); }
+    [[nodiscard]] std::string programPath() const {
+        return rollCall_.choice().value_or(RollCall::Choice()).path;
+    }
     // Whether the program crashed, aborted or exited non-zero.
     [[nodiscard]] bool programFailed() const;
 

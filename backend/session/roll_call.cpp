@@ -18,6 +18,7 @@ wire::down::Verdict RollCall::admit(const wire::up::Claim& claim) {
 
 RollCall::World& RollCall::open(const wire::up::Claim& claim) {
     World world{claim.size, claim.world, std::string(baseName(claim.program))};
+    world.path = claim.program;
     world.candidate = !options_.program || baseName(*options_.program) == world.program;
     const auto earlier = std::ranges::count(worlds_, true, &World::candidate);
     world.chosen = world.candidate && earlier + 1 == options_.nth;
@@ -49,7 +50,7 @@ std::optional<RollCall::Choice> RollCall::choice() const {
         return std::nullopt;
     }
     const auto every = RankSet::firstN(chosen->size);
-    return Choice{chosen->size, every & options_.ranks.value_or(every), chosen->arrived};
+    return Choice{chosen->size, every & options_.ranks.value_or(every), chosen->arrived, chosen->path};
 }
 
 std::vector<std::string> RollCall::others() const {

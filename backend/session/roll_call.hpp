@@ -17,6 +17,7 @@ public:
         int size = 0;
         RankSet debugged;
         RankSet arrived;
+        std::string path; // of the program
     };
     // Known from the chosen program's first rank on.
     [[nodiscard]] std::optional<Choice> choice() const;
@@ -31,6 +32,7 @@ private:
         RankSet arrived;
         bool candidate = false;
         bool chosen = false;
+        std::string path;
     };
 
     World& open(const wire::up::Claim& claim);

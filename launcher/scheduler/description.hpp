@@ -54,6 +54,11 @@ struct Description {
 
     Words cancel;
 
+    struct Listing {
+        Words command;
+        Pattern entry;
+    } partitions, runningJobs;
+
     struct Attach {
         Words listHosts, onAllHosts, onOneHost;
         Pattern host;

@@ -199,6 +199,13 @@ Result<Words> Scheduler::hosts(const std::string& id, const JobStatus& status) c
     return hosts;
 }
 
+Result<Words> Scheduler::list(const Description::Listing& listing) const {
+    if (listing.command.empty()) {
+        return Words();
+    }
+    return outputOf(listing.command, {}).map([&](const auto& output) { return listing.entry.all(output); });
+}
+
 std::string Scheduler::cureFor(const std::string& words) const {
     const auto* cure = findRule(description_.cures, words);
     if (cure == nullptr) {

@@ -41,6 +41,8 @@ public:
     // Ask for the status first, to be sure whose job it is.
     [[nodiscard]] Result<> cancel(const std::string& id) const;
     [[nodiscard]] Result<Words> hosts(const std::string& id, const JobStatus& status) const;
+    // The entries of one of the description's listings. None if it has no command.
+    [[nodiscard]] Result<Words> list(const Description::Listing& listing) const;
 
     // What to do about the scheduler's complaint, on lines of its own, or nothing.
     [[nodiscard]] std::string cureFor(const std::string& words) const;

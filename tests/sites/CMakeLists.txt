@@ -2,5 +2,5 @@ if(NOT TARGET rankdbg_test_support)
     return()
 endif()
 rankdbg_test(site_tests
-    SOURCES attach_test.cpp leak_test.cpp local_test.cpp scheduled_test.cpp
+    SOURCES attach_test.cpp leak_test.cpp local_test.cpp preparation_test.cpp scheduled_test.cpp
     USES rankdbg_test_support rankdbg_test_cluster)

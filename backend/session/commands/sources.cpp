@@ -3,6 +3,7 @@
 #include "model/text.hpp"
 #include "session/source_reader.hpp"
 
+#include <filesystem>
 #include <fmt/core.h>
 #include <limits>
 
@@ -14,6 +15,19 @@ constexpr int linesShown = 10;
 Result<SourceText> around(const std::string& path, int line) {
     const int first = std::max(1, line - linesShown / 2);
     return readSource(path, first, first + linesShown - 1);
+}
+
+// An interpreter of the system's says nothing about when the user's code was built.
+std::optional<std::string> warnIfNewer(const std::string& source, const std::string& program) {
+    std::error_code noSource;
+    std::error_code noProgram;
+    const bool newer = std::filesystem::last_write_time(source, noSource) >
+                       std::filesystem::last_write_time(program, noProgram);
+    if (!newer || noSource || noProgram || program.starts_with("/usr/bin/")) {
+        return std::nullopt;
+    }
+    return fmt::format("{} is newer than {}, so its lines may not match the code that runs.",
+                       baseName(source), baseName(program));
 }
 
 CommandResult excerpt(Engine& engine, const Result<SourceText>& source) {
@@ -145,11 +159,12 @@ Task<CommandResult> execute(Call call, command::List command) {
     co_return excerpt(engine, last ? readSource(*place->path, first, *last) : around(*place->path, first));
 }
 
-Task<CommandResult> execute(Call /*call*/, command::ReadSource command) {
+Task<CommandResult> execute(Call call, command::ReadSource command) {
     auto source = readSource(command.path, 1, std::numeric_limits<int>::max());
     CommandResult result = source ? CommandResult() : failed(source.error());
     if (source) {
         result.sources.emplace().push_back(std::move(*source));
+        result.message = warnIfNewer(command.path, call.engine.programPath());
     }
     co_return result;
 }
