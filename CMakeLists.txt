@@ -20,6 +20,7 @@ add_subdirectory(backend/session)
 add_subdirectory(cli)
 add_subdirectory(launcher/scheduler)
 add_subdirectory(launcher/guard)
+add_subdirectory(plugins/dap)
 
 include(cmake/Debuggees.cmake)
 if(MPI_Fortran_FOUND)

@@ -23,12 +23,13 @@ int badUsage(const Error& error) {
     return complain(error.message + "\n`rankdbg --help` lists the options.", session::Outcome::BadUsage);
 }
 
-int runGui(char** argv) {
-    auto program = io::installedFile("bin/rankdbg-gui");
+int runFrontEnd(const std::string& name, char** argv) {
+    auto program = io::installedFile("bin/rankdbg-" + name);
     argv[0] = program.data();
     ::execv(argv[0], argv);
     return complain("Cannot run " + program + ": " + std::strerror(errno) +
-                        ". It is built only where Qt 6 and QScintilla are installed.",
+                        (name == "gui" ? ". It is built only where Qt 6 and QScintilla are installed."
+                                       : ". Install rankdbg again."),
                     session::Outcome::BadUsage);
 }
 
@@ -46,8 +47,8 @@ int main(int argc, char** argv) try {
     fillStandardDescriptors();
     std::vector<std::string> words(argv + 1, argv + argc);
     const std::string first = words.empty() ? "" : words.front();
-    if (first == "gui") {
-        return runGui(argv + 1);
+    if (first == "gui" || first == "dap") {
+        return runFrontEnd(first, argv + 1);
     }
     if (first == "--host-session" && words.size() == 2) {
         return cli::inside::host(words[1]);

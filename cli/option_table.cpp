@@ -22,6 +22,7 @@ constexpr const char* synopsis = R"(rankdbg: a parallel debugger for MPI jobs
   rankdbg --submit slurm --script job.sh            your own batch script
   rankdbg attach JOBID | attach --pid LAUNCHER_PID  a job that is already running
   rankdbg gui [the same]                            in a window
+  rankdbg dap                                       for an editor: the Debug Adapter Protocol
   rankdbg serve [the same]                          JSON Lines on standard input and output
   rankdbg jobs | cleanup | doctor                   list our jobs, cancel forgotten ones, check the site
 

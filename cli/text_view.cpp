@@ -20,16 +20,7 @@ void TextView::show(const event::Job& job) {
     if (job.scheduler == "local") {
         return;
     }
-    auto line = fmt::format("Job {} ", job.id);
-    if (job.state == JobState::Running) {
-        line += "is running." + (job.outputFile ? " Its output also goes to " + *job.outputFile : "");
-    } else if (job.state == JobState::Ended) {
-        line += "has left the queue.";
-    } else {
-        line += "is waiting in the queue" + (job.reason ? " (" + *job.reason + ")." : ".");
-        line += job.explanation ? ' ' + *job.explanation : "";
-        line += job.expectedStart ? " Expected start: " + *job.expectedStart + '.' : "";
-    }
+    const auto line = formatJob(job);
     if (std::exchange(lastJobLine_, line) != line) {
         console_.write(line);
     }

@@ -164,6 +164,20 @@ std::string formatStop(const Stop& stop) {
                        stop.note ? ". " + *stop.note : "");
 }
 
+std::string formatJob(const event::Job& job) {
+    auto line = fmt::format("Job {} ", job.id);
+    if (job.state == JobState::Running) {
+        line += "is running." + (job.outputFile ? " Its output also goes to " + *job.outputFile : "");
+    } else if (job.state == JobState::Ended) {
+        line += "has left the queue.";
+    } else {
+        line += "is waiting in the queue" + (job.reason ? " (" + *job.reason + ")." : ".");
+        line += job.explanation ? ' ' + *job.explanation : "";
+        line += job.expectedStart ? " Expected start: " + *job.expectedStart + '.' : "";
+    }
+    return line;
+}
+
 std::string formatExit(const Exit& exit) {
     return exit.code ? fmt::format("exited with code {}", *exit.code)
                      : "killed by " + exit.signal.value_or("a signal");

@@ -18,6 +18,7 @@ private:
 };
 
 std::string formatStop(const Stop& stop);
+std::string formatJob(const event::Job& job);
 std::string formatExit(const Exit& exit);
 std::string formatAnswers(const Answers& groups, std::string_view indent = "");
 std::string formatStacks(const Answers& groups);

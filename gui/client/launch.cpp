@@ -1,5 +1,6 @@
 #include "gui/client/launch.hpp"
 
+#include "model/remote.hpp"
 #include "model/text.hpp"
 
 #include <algorithm>
@@ -14,27 +15,10 @@ constexpr auto flags =
     std::to_array<std::string_view>({"--batch", "-batch", "--command-reference", "--help", "-h", "--inside",
                                      "--json", "--listen-all", "--no-record", "--version"});
 
-// The host's shell must see a leading "~/" unquoted, since only it knows the home folder.
-std::string quoteRemotePath(const std::string& path) {
-    if (path.empty() || path == "~" || path == "~/") {
-        return "~";
-    }
-    if (path.starts_with("~/")) {
-        return "~/" + shellQuote(path.substr(2));
-    }
-    return shellQuote(path.starts_with('-') ? "./" + path : path);
-}
-
 Words withServe(const std::string& rankdbg, const Words& arguments) {
     Words words = {rankdbg, "serve"};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return words;
-}
-
-std::string remoteLine(const Launch& launch) {
-    const auto rankdbg = launch.remoteRankdbg.empty() ? "rankdbg" : quoteRemotePath(launch.remoteRankdbg);
-    auto line = "cd " + quoteRemotePath(launch.folder) + " && exec " + rankdbg + " serve";
-    return launch.arguments.empty() ? line : line + " " + shellJoin(launch.arguments);
 }
 
 std::string* remoteSetting(Launch& launch, std::string_view option) {
@@ -108,15 +92,7 @@ Words serveCommand(const Launch& launch, const std::string& rankdbg) {
     if (launch.host.empty()) {
         return withServe(rankdbg, launch.arguments);
     }
-    return {"ssh",
-            "-T",
-            "-o",
-            "BatchMode=yes",
-            "-o",
-            "ServerAliveInterval=5",
-            "--",
-            launch.host,
-            remoteLine(launch)};
+    return serveThroughSsh({launch.host, launch.folder, launch.remoteRankdbg}, launch.arguments);
 }
 
 std::string commandLine(const Launch& launch) {

@@ -1,0 +1,17 @@
+// How a front end runs `rankdbg serve` on another machine.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace rankdbg {
+
+struct Remote {
+    std::string host;    // [USER@]HOST
+    std::string folder;  // empty: the home folder
+    std::string rankdbg; // empty: the one on the host's PATH
+};
+
+std::vector<std::string> serveThroughSsh(const Remote& remote, const std::vector<std::string>& arguments);
+
+} // namespace rankdbg

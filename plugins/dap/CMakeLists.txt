@@ -1,0 +1,1 @@
+# rankdbg-dap, the adapter for editors.
