@@ -17,6 +17,22 @@ bool takeWord(Words& words, std::string_view word) {
     return there;
 }
 
+Result<> takeCores(const OptionSet& set, Words& words, OptionSet::Taken& taken, session::Options& options) {
+    Words files;
+    auto rest = set.take(words, taken);
+    while (rest && !words.empty()) {
+        files.push_back(words.front());
+        words.erase(words.begin());
+        rest = taken.closed ? rest : set.take(words, taken);
+    }
+    if (files.size() < 2) {
+        return rest ? fail("Write `rankdbg cores PROGRAM CORE...`.") : rest;
+    }
+    words = {files.front()};
+    options.cores.assign(files.begin() + 1, files.end());
+    return rest;
+}
+
 // Options may stand before these words and after them, and after attach's job id.
 Result<> takeAction(const OptionSet& set, Words& words, OptionSet::Taken& taken, Arguments& arguments) {
     if (takeWord(words, "jobs")) {
@@ -25,6 +41,9 @@ Result<> takeAction(const OptionSet& set, Words& words, OptionSet::Taken& taken,
         arguments.action = Action::Cleanup;
     } else if (takeWord(words, "doctor")) {
         arguments.action = Action::Doctor;
+    } else if (takeWord(words, "cores")) {
+        arguments.action = Action::Attach;
+        return takeCores(set, words, taken, arguments.session);
     } else if (takeWord(words, "attach")) {
         arguments.action = Action::Attach;
     } else {
@@ -82,13 +101,14 @@ Result<> checkCombination(const Arguments& arguments) {
     const bool forScheduler = options.nodes || options.time || options.partition || options.account ||
                               !options.submitArguments.empty() || arguments.inside;
     const bool attach = arguments.action == Action::Attach;
-    if (attach ? options.attachJob.has_value() == options.attachPid.has_value()
-               : options.attachPid.has_value()) {
+    const bool cores = !options.cores.empty();
+    if (attach && !cores ? options.attachJob.has_value() == options.attachPid.has_value()
+                         : options.attachPid.has_value()) {
         return fail("Write `rankdbg attach JOBID` or `rankdbg attach --pid PID`.");
     }
     if (attach) {
         return forScheduler || options.tasks || options.script || options.startAt == StartAt::Main
-                   ? fail("`attach` takes no option that starts a job.")
+                   ? fail(fmt::format("`{}` takes no option that starts a job.", cores ? "cores" : "attach"))
                    : Result<>();
     }
     if (options.command.empty() && !options.script) {

@@ -119,7 +119,9 @@ int runCommands(const Arguments& arguments, const std::vector<std::string>& scri
     for (const auto& command : script) {
         runScripted(driver, command);
     }
-    if (batch && script.empty()) {
+    if (batch && script.empty() && !arguments.session.cores.empty()) {
+        driver.run("where");
+    } else if (batch && script.empty()) {
         runUnattended(driver);
     } else if (atTerminal && !arguments.json && ::isatty(STDOUT_FILENO) != 0) {
         runPrompt(driver);

@@ -21,6 +21,7 @@ constexpr const char* synopsis = R"(rankdbg: a parallel debugger for MPI jobs
   rankdbg --submit slurm -N 2 -n 8 ./solver in.nml  through the scheduler
   rankdbg --submit slurm --script job.sh            your own batch script
   rankdbg attach JOBID | attach --pid LAUNCHER_PID  a job that is already running
+  rankdbg cores PROGRAM CORE...                     the core files that a job left
   rankdbg gui [the same]                            in a window
   rankdbg dap                                       for an editor: the Debug Adapter Protocol
   rankdbg serve [the same]                          JSON Lines on standard input and output

@@ -5,8 +5,17 @@
 #include "model/text.hpp"
 
 #include <fmt/core.h>
+#include <span>
 
 namespace rankdbg::agent {
+namespace {
+
+// A line that the user chose stays, unless it is the procedure's heading.
+bool namesLine(std::string_view location) {
+    return parseInt(location.substr(location.rfind(':') + 1)).has_value();
+}
+
+} // namespace
 
 bool Breakpoints::Entry::armedFor(Rank rank) const {
     return spec.enabled && spec.ranks.contains(rank) && !retired.contains(rank);
@@ -19,6 +28,11 @@ Breakpoints::Entry* Breakpoints::find(BreakpointId id) const {
 
 void Breakpoints::changed(const mi::Breakpoint& breakpoint) {
     for (const auto& [id, entry] : entries_) {
+        for (auto& [heading, body] : entry->bodies) {
+            if (body && body->number == breakpoint.number) {
+                body->sites = breakpoint.sites;
+            }
+        }
         if (entry->inGdb && entry->inGdb->number == breakpoint.number) {
             const auto address = [](const mi::BreakpointSite& site) { return site.at.address; };
             entry->shifting = entry->shifting || !std::ranges::equal(entry->inGdb->sites, breakpoint.sites,
@@ -45,14 +59,13 @@ Task<Result<mi::Breakpoint>> Breakpoints::insert(Spec spec) {
     }
     const auto site = inserted->sites.front();
     const auto samePlace = [&](const mi::BreakpointSite& other) { return other.at.place == site.at.place; };
-    // A line that the user chose stays, unless it is the procedure's heading.
-    const bool byLine = parseInt(std::string_view(location).substr(location.rfind(':') + 1)).has_value();
     // By thread: after a command for a whole process, GDB 13 looks up the next thread's symbols in that one.
     const auto threads = co_await gdb_.threadsOf(site.inferior);
     if (!threads || threads->empty()) {
         co_return inserted;
     }
-    const auto line = co_await firstStatementAfter(gdb_, threads->begin()->second, site.at, byLine);
+    const auto line =
+        co_await firstStatementAfter(gdb_, threads->begin()->second, site.at, namesLine(location));
     if (!line || !std::ranges::all_of(inserted->sites, samePlace)) {
         co_return inserted;
     }
@@ -64,10 +77,39 @@ Task<Result<mi::Breakpoint>> Breakpoints::insert(Spec spec) {
     co_return better ? moved : inserted;
 }
 
+Task<bool> Breakpoints::deferToBody(BreakpointId id, mi::Halt halt) {
+    const auto entry = entries_.contains(id) ? entries_[id] : nullptr;
+    const Place& place = halt.at.place;
+    if (!entry || !isFortran(place) || entry->spec.location.starts_with('*')) {
+        co_return false;
+    }
+    if (!entry->bodies.contains(place)) {
+        std::optional<mi::Breakpoint> body;
+        if (const auto line = co_await firstStatementAfter(gdb_, halt.thread, halt.at, true)) {
+            const auto inserted = co_await gdb_.insertBreakpoint(fmt::format("'{}':{}", *place.path, *line));
+            body = inserted ? std::optional(*inserted) : std::nullopt;
+        }
+        // Meanwhile another rank may have done the same, or the user deleted it.
+        if (body && (body->sites.empty() || entry->bodies.contains(place) || find(id) != entry.get())) {
+            gdb_.deleteBreakpoint(std::exchange(body, std::nullopt)->number);
+        }
+        entry->bodies.emplace(place, body);
+    }
+    co_return entry->bodies[place].has_value();
+}
+
 Task<> Breakpoints::restore(std::set<mi::BreakpointNumber> present) {
     for (const auto& [id, entry] : std::map(entries_)) {
         if (!entry->inGdb) {
             continue;
+        }
+        std::erase_if(entry->bodies, [&](const auto& body) {
+            return body.second && !present.contains(body.second->number);
+        });
+        for (const auto& [heading, body] : entry->bodies) {
+            if (body) {
+                gdb_.makePlain(body->number);
+            }
         }
         if (present.contains(entry->inGdb->number)) {
             gdb_.makePlain(entry->inGdb->number);
@@ -101,6 +143,11 @@ Task<Result<std::string>> Breakpoints::set(Spec spec) {
 void Breakpoints::remove(BreakpointId id) {
     if (const auto* entry = find(id); entry != nullptr && entry->inGdb) {
         gdb_.deleteBreakpoint(entry->inGdb->number);
+        for (const auto& [heading, body] : entry->bodies) {
+            if (body) {
+                gdb_.deleteBreakpoint(body->number);
+            }
+        }
     }
     entries_.erase(id);
 }
@@ -155,13 +202,20 @@ bool Breakpoints::hit(BreakpointId id, Rank rank) {
 
 std::vector<mi::CodePoint> Breakpoints::sites(BreakpointId id, Rank rank) const {
     std::vector<mi::CodePoint> points;
-    if (const auto* entry = find(id); entry != nullptr && entry->inGdb) {
-        for (const auto& site : entry->inGdb->sites) {
+    const auto take = [&](const std::optional<mi::Breakpoint>& breakpoint) {
+        for (const auto& site :
+             breakpoint ? std::span(breakpoint->sites) : std::span<const mi::BreakpointSite>()) {
             if (const auto owner = ranks_.find(site.inferior);
                 owner != ranks_.end() && owner->second == rank) {
                 points.push_back(site.at);
             }
         }
+    };
+    if (const auto* entry = find(id)) {
+        for (const auto& [heading, body] : entry->bodies) {
+            take(body);
+        }
+        take(entry->inGdb);
     }
     return points;
 }

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] const Spec* spec(BreakpointId id) const;
     // Those that are armed for this rank at this address.
     [[nodiscard]] std::vector<Spec> armedAt(Rank rank, mi::Address address) const;
+    // True if this hit is at a Fortran procedure's heading, and another will follow at its first statement.
+    Task<bool> deferToBody(BreakpointId id, mi::Halt halt);
     // Counts a hit whose condition held. False if it is to be ignored.
     bool hit(BreakpointId id, Rank rank);
 
@@ -56,6 +58,8 @@ private:
     struct Entry {
         Spec spec;
         std::optional<mi::Breakpoint> inGdb; // absent until GDB has answered, and for what Traps carries out
+        // For a location that was pending or fits several procedures: what stands in for each heading.
+        std::map<Place, std::optional<mi::Breakpoint>> bodies;
         std::map<Rank, int> hits;
         std::map<Rank, int> ignore;
         std::set<Rank> retired;

@@ -231,14 +231,14 @@ Task<std::optional<Stop>> Crashes::judgeSignal(mi::Halt halt) {
         co_return std::nullopt;
     }
     auto stop = signalStop(signal, stack);
-    stop.note = co_await explainSignal(halt);
+    stop.note = co_await explainSignal(halt.thread, signal);
     co_return stop;
 }
 
 // Without the address, which differs between ranks that fail alike.
-Task<std::optional<std::string>> Crashes::explainSignal(mi::Halt halt) {
-    const auto code = co_await integer(halt.thread, "$_siginfo.si_code");
-    if (halt.signal == "SIGFPE") {
+Task<std::optional<std::string>> Crashes::explainSignal(mi::ThreadId thread, std::string signal) {
+    const auto code = co_await integer(thread, "$_siginfo.si_code");
+    if (signal == "SIGFPE") {
         const std::map<int, const char*> traps = {{FPE_INTDIV, "Integer division by zero."},
                                                   {FPE_FLTDIV, "Floating-point division by zero."},
                                                   {FPE_FLTOVF, "Floating-point overflow."},
@@ -247,9 +247,9 @@ Task<std::optional<std::string>> Crashes::explainSignal(mi::Halt halt) {
         co_return traps.contains(code.value_or(0)) ? std::optional<std::string>(traps.at(*code))
                                                    : std::nullopt;
     }
-    if (halt.signal == "SIGSEGV" && code == SEGV_MAPERR) {
+    if (signal == "SIGSEGV" && code == SEGV_MAPERR) {
         const auto low =
-            co_await integer(halt.thread, "((unsigned long)$_siginfo._sifields._sigfault.si_addr < 4096)");
+            co_await integer(thread, "((unsigned long)$_siginfo._sifields._sigfault.si_addr < 4096)");
         co_return low == 1 ? std::optional<std::string>("It used a null pointer.") : std::nullopt;
     }
     co_return std::nullopt;

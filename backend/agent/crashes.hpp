@@ -21,13 +21,13 @@ public:
     // Each gives nothing if the rank should run on.
     Task<std::optional<Stop>> judgeBreakpoint(BreakpointId id, mi::Halt halt);
     Task<std::optional<Stop>> judgeSignal(mi::Halt halt);
+    Task<std::optional<std::string>> explainSignal(mi::ThreadId thread, std::string signal);
 
 private:
     Task<Stack> stackOf(mi::ThreadId thread);
     Task<std::optional<int>> integer(mi::ThreadId thread, std::string expression);
     Task<std::optional<Stop>> judgeExit(mi::ThreadId thread);
     Task<std::optional<Stop>> judgeFlush(mi::ThreadId thread);
-    Task<std::optional<std::string>> explainSignal(mi::Halt halt);
     Task<> watchFlushes(bool on);
 
     mi::Gdb& gdb_;

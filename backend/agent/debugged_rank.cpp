@@ -12,12 +12,21 @@ namespace rankdbg::agent {
 DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
     : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
       startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb, inferior),
-      evaluator_(around_.gdb, {identity_.rank, identity_.size, io::hostName(), identity_.pid}),
+      evaluator_(around_.gdb, {identity_.rank, identity_.size,
+                               identity_.core ? identity_.core->host : io::hostName(), identity_.pid}),
       crashes_(around_.gdb, around_.breakpoints, libraries_, identity_.rank, identity_.pid),
       traps_(around_.gdb, evaluator_, identity_.rank) {}
 
 Task<Result<>> DebuggedRank::attach() {
-    if (const auto attached = co_await around_.gdb.attach(inferior_, identity_.pid); !attached) {
+    if (identity_.core) {
+        if (const auto opened = co_await around_.gdb.openCore(inferior_, identity_.core->path); !opened) {
+            co_return fail(
+                fmt::format("GDB cannot read {}: {}", identity_.core->path, opened.error().message));
+        }
+        for (const auto thread : threads_.all()) {
+            threads_.halted({.thread = thread});
+        }
+    } else if (const auto attached = co_await around_.gdb.attach(inferior_, identity_.pid); !attached) {
         co_return fail(
             fmt::format("GDB cannot attach on {}: {} `rankdbg doctor` checks the permission to trace.",
                         io::hostName(), attached.error().message));
@@ -38,8 +47,20 @@ Task<> DebuggedRank::start(bool held) {
     if (identity_.beforeMain) {
         return drive({});
     }
+    if (identity_.core && identity_.core->signal) {
+        return reportDeath(*identity_.core->signal);
+    }
     held_ = held;
     return report({.reason = StopReason::Start});
+}
+
+Task<> DebuggedRank::reportDeath(std::string signal) {
+    Stop stop{.reason = StopReason::Signal, .signal = signal};
+    if (co_await readStack()) {
+        stop = signalStop(signal, *stack_);
+        stop.note = co_await crashes_.explainSignal(thread_, signal);
+    }
+    co_await report(stop);
 }
 
 Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint) {
@@ -58,10 +79,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<Breakpoin
     const auto motion = untilBreakpoint ? (outermost ? Motion::Continue : Motion::Finish) : how.motion;
     if (motion != Motion::Continue) {
         const int level = motion == Motion::Finish ? selected->level : stack.userLevel().value_or(0);
-        auto depth = Result<int>(stack.depth());
-        if (stack.cut()) {
-            depth = co_await readStack();
-        }
+        const auto depth = co_await stackDepth();
         if (!depth || state_ != RankState::Stopped) {
             co_return fail(depth ? Error{"The rank is no longer stopped."} : depth.error());
         }
@@ -99,7 +117,7 @@ void DebuggedRank::kill() const {
 }
 
 void DebuggedRank::breakOffCall() {
-    if (state_ == RankState::Stopped) {
+    if (state_ == RankState::Stopped && !identity_.core) {
         expectSigint_ = true; // GDB keeps it from the program
         ::kill(identity_.pid, SIGINT);
     }
@@ -144,8 +162,7 @@ void DebuggedRank::selectThread(mi::ThreadId thread) {
     }
 }
 
-// Gives the depth.
-Task<Result<int>> DebuggedRank::readStack() {
+Task<Result<>> DebuggedRank::readStack() {
     auto points = co_await around_.gdb.stack(thread_, Stack::limit);
     if (!points) {
         co_return fail(points.error());
@@ -158,6 +175,16 @@ Task<Result<int>> DebuggedRank::readStack() {
     }
     stack_ = std::make_shared<const Stack>(*points, libraries_, held_);
     level_ = stack_->userLevel().value_or(0);
+    co_return Result<>();
+}
+
+// Only steps need it. After a stack overflow, counting the frames takes GDB many seconds.
+Task<Result<int>> DebuggedRank::stackDepth() {
+    if (!stack_) {
+        if (const auto read = co_await readStack(); !read) {
+            co_return fail(read.error());
+        }
+    }
     if (stack_->cut()) {
         co_return co_await around_.gdb.stackDepth(thread_);
     }

@@ -27,7 +27,7 @@ public:
 
     // Done when the process is halted under GDB.
     Task<Result<>> attach();
-    // Reports the first stop: where the rank is held, or at main after running there.
+    // Reports the first stop: where the rank is held, or at main after running there, or where it died.
     Task<> start(bool held);
     // `untilBreakpoint` stands at the location of an `until`.
     Task<Result<>> resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint);
@@ -49,6 +49,7 @@ public:
 
     [[nodiscard]] Rank rank() const { return identity_.rank; }
     [[nodiscard]] int pid() const { return identity_.pid; }
+    [[nodiscard]] const std::optional<wire::Core>& core() const { return identity_.core; }
     [[nodiscard]] RankState state() const { return state_; }
     [[nodiscard]] mi::ThreadId thread() const { return threads_.has(thread_) ? thread_ : threads_.first(); }
     [[nodiscard]] mi::Gdb& gdb() const { return around_.gdb; }
@@ -90,8 +91,10 @@ private:
     Task<> trace(Breakpoints::Spec spec, Evaluation inFrame);
     bool reachedMain(BreakpointId id, const mi::CodePoint& at);
     Task<std::optional<Stop>> advance(Run& run);
-    Task<Result<int>> readStack();
+    Task<Result<>> readStack();
+    Task<Result<int>> stackDepth();
     Task<> report(Stop stop);
+    Task<> reportDeath(std::string signal);
 
     Surroundings around_;
     Identity identity_;

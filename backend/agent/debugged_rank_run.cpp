@@ -58,10 +58,7 @@ Task<> DebuggedRank::drive(Run run) {
 }
 
 Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
-    Result<int> depth = stack_ ? stack_->depth() : 0;
-    if (!stack_ || stack_->cut()) {
-        depth = co_await readStack();
-    }
+    const auto depth = co_await stackDepth();
     if (!depth || !run.stepper) {
         co_return Stop{.note = depth ? std::nullopt : std::optional(depth.error().message)};
     }
@@ -123,7 +120,7 @@ Task<Result<std::string>> DebuggedRank::runInGdb(std::string line) {
     }
     around_.gdb.allowCalls(true);
     const auto said = co_await around_.gdb.runForUser(before->context, line);
-    co_await around_.gdb.stackDepth(thread_); // GDB tells that a thread runs only after the command's result
+    co_await around_.gdb.stack(thread_, 1); // GDB tells that a thread runs only after the command's result
     if (state_ == RankState::Running) {
         co_await stopWaiter_.emplace().task();
     } else if (state_ == RankState::Stopped && stack_ == before->stack) {

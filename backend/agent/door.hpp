@@ -4,6 +4,7 @@
 #include "io/streams.hpp"
 #include "model/ids.hpp"
 #include "preload/handshake.hpp"
+#include "wire/contact.hpp"
 
 namespace rankdbg::agent {
 
@@ -15,6 +16,7 @@ struct Identity {
     bool beforeMain = false;
     std::string program;
     std::string world;
+    std::optional<wire::Core> core; // then there is no process, and the pid is 0
 };
 
 // One process, from its call of MPI_Init until it is told to go on.

@@ -91,7 +91,9 @@ Task<Result<Page>> membersOf(Scope& scope, command::Expand query) {
     for (int i = 0; i < query.count && i < std::ssize(*members); ++i) {
         const auto& member = (*members)[static_cast<std::size_t>(i)];
         const auto numbered = fmt::format("{}#{}", query.expression, first + i);
-        auto answer = valueAnswer(member.value);
+        // GDB gives an array's length, as in [2], which would pass for its value.
+        auto answer =
+            valueAnswer(member.expandable && member.value.starts_with('[') ? "{...}" : member.value);
         if (const Item item{.text = member.expression}; member.expandable && !item.text.empty() &&
                                                         !member.type.ends_with('*') &&
                                                         member.name != member.type) {

@@ -239,10 +239,13 @@ Task<Result<Item>> FortranScope::target(Item item) {
 }
 
 Task<Result<Item>> FortranScope::dynamicObject(Item object) {
+    if (object.type.starts_with("Type __class__STAR")) {
+        co_return co_await unlimitedObject(object);
+    }
     auto table = evaluate(object.text + "%_vptr");
     auto data = co_await component(object, "_data");
     const auto type = typeInTable((co_await table).value_or(""));
-    if (!data || data->type.starts_with("PTR TO -> ( void")) { // class(*), whose data is void
+    if (!data) {
         co_return object;
     }
     if (data->absent) {
@@ -253,6 +256,37 @@ Task<Result<Item>> FortranScope::dynamicObject(Item object) {
         data = co_await castTo(*data, type);
     }
     co_return data;
+}
+
+// A class(*), whose table is named after its type, as in __vtab_REAL_8_.
+Task<Result<Item>> FortranScope::unlimitedObject(Item object) {
+    // Not through %_data: printing that of an array aborts GDB 13.
+    const auto pointer = co_await integer(fmt::format("*(integer_8 *)(loc({}))", object.text));
+    if (!pointer) {
+        co_return fail(pointer.error());
+    }
+    if (*pointer == 0) {
+        co_return Item{.absent = object.type.ends_with('a') ? "not allocated" : "not associated"};
+    }
+    if ((co_await gdb().typeOf(how().context, object.text + "%_data")) != "PTR TO -> ( void )") {
+        co_return fail("GDB cannot read an array of class(*). Look at it inside `select type`.");
+    }
+    const auto table = (co_await evaluate(object.text + "%_vptr")).value_or("");
+    const auto name = typeInTable(table);
+    const auto words = split(name, '_');
+    if (table.find("<__vtab_") == std::string::npos || words.size() != 3 || !words[2].empty()) {
+        const auto cast = co_await standIn(fmt::format("*(struct {}*){:#x}", name, *pointer));
+        co_return cast ? cast : fail(fmt::format("The debug information lacks its type, {}.", name));
+    }
+    if (words[0] == "character") {
+        const Item data{.text = object.text + "%_data"};
+        co_return co_await deferredString(data, object.text + "%_len");
+    }
+    auto reading =
+        words[0] == "complex" && (words[1] == "4" || words[1] == "8")
+            ? standIn(fmt::format("*(_Complex {}*){:#x}", words[1] == "4" ? "float" : "double", *pointer))
+            : describe(fmt::format("(*({}_{} *)({:#x}))", words[0], words[1], *pointer));
+    co_return co_await reading;
 }
 
 // Where the debug information lacks the dynamic type, the declared one still reads its own part rightly.

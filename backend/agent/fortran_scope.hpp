@@ -43,6 +43,7 @@ private:
     Task<Result<Item>> subscript(Item array, std::vector<std::string> subscripts);
     Task<Result<Axis>> narrow(Axis axis, std::string subscript);
     Task<Result<Item>> dynamicObject(Item object);
+    Task<Result<Item>> unlimitedObject(Item object);
     Task<Result<Item>> castTo(Item item, std::string type);
     Task<Result<Item>> deferredString(Item pointer, std::string length);
 };

@@ -65,6 +65,10 @@ bool hasMpi(int pid, std::map<std::string, bool>& linksStatically) {
 
 std::vector<Identity> findRanks(const wire::Search& search) {
     std::vector<Identity> ranks;
+    ranks.reserve(search.cores.size());
+    for (const auto& core : search.cores) {
+        ranks.push_back({Rank{core.rank}, core.size, 0, core.thread, false, core.program, core.world, core});
+    }
     std::map<std::string, bool> linksStatically; // by program, since finding out means reading it
     for (const int pid : processesOfJob(search)) {
         const auto identity = identify(pid);

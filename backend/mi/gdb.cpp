@@ -5,6 +5,7 @@
 #include "model/text.hpp"
 
 #include <array>
+#include <fcntl.h>
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -77,6 +78,10 @@ Gdb::Gdb(io::Loop& loop, const std::string& program, const std::optional<std::st
 Gdb::~Gdb() = default;
 
 Task<Result<InferiorId>> Gdb::addInferior(std::string program) {
+    // A new one shares the selected one's target, which must not be a core. The first stays empty.
+    if (!cores_.empty()) {
+        connection_->send(Command::deselectThread());
+    }
     const auto added = co_await connection_->send(Command("-add-inferior"));
     if (!added) {
         co_return fail(added.error());
@@ -95,6 +100,16 @@ Task<Result<>> Gdb::attach(InferiorId inferior, int pid) {
         connection_->send(Command::console("set sysroot target:"));
     }
     return done(connection_->send(Command("-target-attach").on(inferior).word(pid)));
+}
+
+Task<Result<>> Gdb::openCore(InferiorId inferior, const std::string& path) {
+    // GDB's versions differ in how they unquote this name, so it gets one that needs no quotes.
+    const auto& file = cores_.emplace_back(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    const auto command = Command("-target-select")
+                             .on(inferior)
+                             .word(fmt::format("core /proc/{}/fd/{}", ::getpid(), file.get()));
+    connection_->send(Command::deselectThread());
+    return done(connection_->send(command));
 }
 
 Task<Result<>> Gdb::detach(InferiorId inferior) {

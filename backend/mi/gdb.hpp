@@ -2,6 +2,7 @@
 // GDB carries out calls in the order in which they were made, so a caller need not await each one.
 #pragma once
 
+#include "io/fd.hpp"
 #include "io/loop.hpp"
 #include "mi/types.hpp"
 
@@ -22,6 +23,8 @@ public:
     Task<Result<InferiorId>> addInferior(std::string program);
     // Done before the threads have stopped: wait for each one's halt.
     Task<Result<>> attach(InferiorId inferior, int pid);
+    // Its threads start, and never report a halt.
+    Task<Result<>> openCore(InferiorId inferior, const std::string& path);
     Task<Result<>> detach(InferiorId inferior);
     // Leaves its breakpoints in the processes: only for when those are dead or detached.
     void kill();
@@ -87,6 +90,7 @@ private:
 
     std::unique_ptr<EventDecoder> events_;
     std::unique_ptr<Connection> connection_;
+    std::vector<io::Fd> cores_; // GDB closes and reopens them as it likes
     bool callsAllowed_ = true;
 };
 

@@ -5,6 +5,7 @@
 #include "io/process_facts.hpp"
 #include "model/text.hpp"
 #include "scheduler/schedulers.hpp"
+#include "session/core_list.hpp"
 
 #include <fmt/core.h>
 
@@ -69,7 +70,14 @@ AttachRoute throughLauncher(int pid, const Words& agent) {
 
 } // namespace
 
-Result<AttachRoute> findRoute(const Options& options, const Words& agent) {
+Result<AttachRoute> findRoute(const Options& options, const Words& agent, const Emit& emit) {
+    if (!options.cores.empty()) {
+        return listCores(options.command.front(), options.cores, emit)
+            .map([&](std::vector<wire::Core> cores) {
+                return AttachRoute{
+                    .search = {.cores = std::move(cores)}, .hosts = {io::hostName()}, .commands = {agent}};
+            });
+    }
     if (options.attachJob) {
         return throughScheduler(options.scheduler.value_or("auto"), *options.attachJob, agent);
     }

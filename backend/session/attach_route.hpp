@@ -13,6 +13,7 @@ struct AttachRoute {
     std::optional<event::Job> job;                  // if it has a scheduler
 };
 
-Result<AttachRoute> findRoute(const Options& options, const std::vector<std::string>& agent);
+Result<AttachRoute> findRoute(const Options& options, const std::vector<std::string>& agent,
+                              const Emit& emit);
 
 } // namespace rankdbg::session

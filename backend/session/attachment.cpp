@@ -20,11 +20,12 @@ Result<> Attachment::start() {
     }
     contactFile_ = *folder + '/' + wire::randomHex(8);
     const auto route =
-        findRoute(options_, {io::installedFile("bin/rankdbg-agent"), "--attach", contactFile_});
+        findRoute(options_, {io::installedFile("bin/rankdbg-agent"), "--attach", contactFile_}, emit_);
     if (!route) {
         return fail(route.error());
     }
     hosts_ = route->hosts;
+    cores_ = route->search.cores;
     auto contact = openContact(options_, fleet_, route->job || hosts_.size() > 1);
     if (!contact) {
         return fail(contact.error());
@@ -65,6 +66,14 @@ Result<> Attachment::run(const std::vector<std::string>& argv) {
         }
     });
     return {};
+}
+
+Answers Attachment::hostsOfCores(const RankSet& ranks) const {
+    Merger<Answer> merger;
+    for (const auto& core : cores_) {
+        merger.add(ranks & RankSet(Rank{core.rank}), {.value = core.host});
+    }
+    return merger.take();
 }
 
 void Attachment::hostSearched() {

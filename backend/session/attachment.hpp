@@ -1,9 +1,11 @@
-// Taking hold of a job that is already running. It stays the user's: nothing here ever ends it.
+// Taking hold of a job that is already running, or of its core files. It stays the user's: nothing here ever
+// ends it.
 #pragma once
 
 #include "io/streams.hpp"
 #include "session/fleet.hpp"
 #include "session/options.hpp"
+#include "wire/contact.hpp"
 
 #include <list>
 
@@ -28,6 +30,8 @@ public:
     void hostSearched();
     Task<> end(Waiter& waiter);
     [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
+    // Where those ranks ran.
+    [[nodiscard]] Answers hostsOfCores(const RankSet& ranks) const;
 
 private:
     struct Command {
@@ -46,6 +50,7 @@ private:
     Listener listener_;
     std::string contactFile_;
     std::vector<std::string> hosts_;
+    std::vector<wire::Core> cores_;
     std::list<Command> commands_;
     std::size_t searched_ = 0;
     io::Callback onCommandEnd_;

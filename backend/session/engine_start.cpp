@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 void Engine::start() {
     hangs.watch();
-    if (options.attachJob || options.attachPid) {
+    if (options.attachJob || options.attachPid || !options.cores.empty()) {
         attachment.emplace(
             loop, options, fleet, emit,
             Attachment::Listener{[this] { searched(); }, [this](const auto& why) { failToStart(why); }});
@@ -56,16 +56,24 @@ void Engine::searched() {
     const auto choice = rollCall_.choice();
     if (!choice || !choice->arrived.intersects(choice->debugged)) {
         failToStart(
-            fmt::format("Found no MPI rank to debug on {}. The job may be between two programs: try again "
-                        "while one runs.",
-                        join(attachment->hosts(), ", ")));
+            !options.cores.empty()
+                ? "No core is of a rank that --ranks names."
+                : fmt::format(
+                      "Found no MPI rank to debug on {}. The job may be between two programs: try again "
+                      "while one runs.",
+                      join(attachment->hosts(), ", ")));
         return;
     }
-    if (const auto missing = table.move(choice->debugged - choice->arrived, RankState::Detached);
-        !missing.empty()) {
-        emit(event::Notice{Severity::Warning,
-                           fmt::format("Did not find {} on {}: ended already, or on another host.",
-                                       missing.describe(), join(attachment->hosts(), ", "))});
+    if (const auto missing = choice->debugged - choice->arrived; !missing.empty()) {
+        if (options.cores.empty()) {
+            table.move(missing, RankState::Detached);
+            emit(event::Notice{Severity::Warning,
+                               fmt::format("Did not find {} on {}: ended already, or on another host.",
+                                           missing.describe(), join(attachment->hosts(), ", "))});
+        } else { // most often only the ranks that crashed leave one
+            table.reset(choice->debugged - missing, choice->size);
+            emit(event::Notice{Severity::Info, fmt::format("There is no core of {}.", missing.describe())});
+        }
         countAttached();
     }
 }
@@ -138,7 +146,7 @@ wire::down::Verdict Engine::claimed(const wire::up::Claim& claim) {
 Task<> Engine::becomeReady() {
     becomingReady_ = true;
     startWatch_.cancel();
-    hosts = fleet.hosts();
+    hosts = options.cores.empty() ? fleet.hosts() : attachment->hostsOfCores(table.all());
     co_await output.flush();
     co_await breakpoints.install();
     emit(event::Ready{table.all(), table.worldSize(), hosts});
@@ -146,7 +154,7 @@ Task<> Engine::becomeReady() {
     co_await control.publish();
     RankSet blind;
     for (const auto& [ranks, stop] : table.lastStops()) {
-        blind |= stop.place.line ? RankSet() : ranks;
+        blind |= stop.place.line || !options.cores.empty() ? RankSet() : ranks;
     }
     if (!blind.empty()) {
         emit(event::Notice{

@@ -204,6 +204,9 @@ Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent) {
 }
 
 std::string HangWatch::whyNoRecords() const {
+    if (!engine_.options.cores.empty()) {
+        return "No records of MPI calls are read from core files.";
+    }
     return engine_.options.recordCalls
                ? "There are no records of MPI calls: only a job that rankdbg starts, with MPI as a shared "
                  "library, keeps them."

@@ -15,6 +15,7 @@ struct Options {
     std::optional<std::string> launcher;
     std::optional<std::string> attachJob; // instead of a command: a running job's id,
     std::optional<int> attachPid;         // or its launcher's pid
+    std::vector<std::string> cores;       // these files stand for the ranks, and the command is their program
 
     std::optional<std::string> scheduler;
     std::optional<int> nodes;

@@ -103,6 +103,12 @@ Task<event::CommandResult> Session::carryOut(Request request) {
         const bool started = quit_ || engine.phase() == Phase::Closing;
         co_return commands::failed(Error{started ? "The session has ended." : "The job has not started."});
     }
+    if (!engine.options.cores.empty() &&
+        isAnyOf<command::Resume, command::Break, command::Assign, command::Input, command::Restart>(
+            request)) {
+        co_return commands::failed(Error{"Core files can be looked at, but not run or changed. Try `where`, "
+                                         "`print` or `compare`."});
+    }
     const auto ranks = request.ranks ? engine.names.resolve(*request.ranks) : engine.names.focus();
     if (!ranks) {
         co_return commands::failed(ranks.error());

@@ -6,6 +6,19 @@
 
 namespace rankdbg::wire {
 
+// A core file that stands for a rank.
+struct Core {
+    std::string path;
+    std::string program;
+    int thread = 0; // the kernel's id of the one that got the signal
+    std::optional<std::string> signal;
+    int rank = 0;
+    int size = 0;
+    std::string host = "unknown";
+    std::string world;
+};
+BOOST_DESCRIBE_STRUCT(Core, (), (path, program, thread, signal, rank, size, host, world))
+
 // How to know the processes of a job that we did not start: by its scheduler's id, or by its launcher.
 struct Search {
     std::string jobVariable;
@@ -13,8 +26,9 @@ struct Search {
     std::optional<int> launcherPid;
     std::string launcherHost;
     std::optional<std::string> daemonMark; // an argument of the launcher's daemons on the other hosts
+    std::vector<Core> cores;               // instead of processes
 };
-BOOST_DESCRIBE_STRUCT(Search, (), (jobVariable, jobId, launcherPid, launcherHost, daemonMark))
+BOOST_DESCRIBE_STRUCT(Search, (), (jobVariable, jobId, launcherPid, launcherHost, daemonMark, cores))
 
 struct Contact {
     std::string version = RANKDBG_VERSION;

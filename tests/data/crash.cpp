@@ -1,6 +1,7 @@
 // Each rank fails in the way that its argument names: rank N takes argument N.
 #include <cassert>
 #include <cfenv>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -8,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 volatile sig_atomic_t signals = 0;
@@ -25,6 +27,11 @@ void work() {
     int status = 0;
     waitpid(child, &status, 0);
     std::printf("child %d, shell %d\n", WEXITSTATUS(status), WEXITSTATUS(std::system("exit 3"))); // NOLINT
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it is meant to overflow the stack
+int descend(int depth) {
+    return depth < 0 ? 0 : descend(depth + 1) + 1;
 }
 
 void fail(const std::string& how) {
@@ -50,6 +57,13 @@ void fail(const std::string& how) {
     } else if (how == "overflow") {
         pointer = new int[2];
         pointer[2] = 1; // mark: overflow
+    } else if (how == "undefined") {
+        volatile int most = INT_MAX;
+        most = most + 1; // mark: undefined
+    } else if (how == "thread") {
+        std::thread([&] { *pointer = 2; }).join(); // mark: thread
+    } else if (how == "deep") {
+        descend(0);
     } else if (how == "at") {
         (void)how.at(9); // mark: at
     } else if (how == "survive") {

@@ -68,6 +68,19 @@ TEST_F(Crash, Fortran) {
 TEST_F(Crash, Sanitizer) {
     auto& job = expectFailures(program("crash_asan"), "crash.cpp", {{"overflow", "sanitizer"}});
     EXPECT_THAT(job.output("0", Stream::Stderr), HasSubstr("heap-buffer-overflow"));
+    job.quit();
+    auto& undefined = expectFailures(program("crash_ubsan"), "crash.cpp", {{"undefined", "sanitizer"}});
+    undefined.changes();
+    EXPECT_EQ(undefined.go("continue"), "0 exited 0");
+    EXPECT_THAT(undefined.output("0", Stream::Stderr), HasSubstr("signed integer overflow"));
+}
+
+TEST_F(Crash, InAnotherThreadAndAtTheEndOfTheStack) {
+    expectFailures(program("crash_cpp"), "crash.cpp", {{"thread", "SIGSEGV"}}).quit();
+    auto& job = start(program("crash_cpp"), 1, {"deep"});
+    job.must("continue");
+    EXPECT_EQ(job.all<event::Stopped>().back().stop.place.function, "descend");
+    EXPECT_EQ(job.must("where").groups->front().value.cut, true);
 }
 
 TEST_F(Crash, MpichStopsOnlyAtFatalErrors) {

@@ -87,5 +87,22 @@ TEST_F(Stops, OpenMpThreadsAreListedSelectedAndMerged) {
     EXPECT_EQ(job.must("where").groups->front().value.threads.value().front().threads, "2-3") << "idle alike";
 }
 
+TEST_F(Stops, PthreadsAndAWatchedLocalThatGoesOutOfScope) {
+    auto& job = start(program("workers"), 2);
+    runTo(at("workers.c", "alone"));
+    EXPECT_EQ(job.must("info threads").groups->front().value.threads.value().size(), 3U);
+    EXPECT_EQ(job.print("mine"), "0-1: 20");
+    job.must("thread 2");
+    EXPECT_EQ(job.print("mine"), "0-1: 10");
+    runTo(at("workers.c", "counting"));
+    job.must("watch total");
+    job.must("continue");
+    EXPECT_EQ(lastNote(job), "total changed from 0 to 5.");
+    job.must("continue");
+    EXPECT_THAT(lastNote(job), HasSubstr("has returned"));
+    job.changes();
+    EXPECT_EQ(job.go("continue"), "0-1 exited 0");
+}
+
 } // namespace
 } // namespace rankdbg::test

@@ -14,10 +14,20 @@ end module
 
 module left
     integer :: shared = 1
+contains
+    subroutine namesake(v)
+        real(8) :: v(:, :)
+        v(1, 1) = v(1, 1) + 1 ! mark: left-namesake
+    end subroutine
 end module
 
 module right
     integer :: shared = 2, twice = 2
+contains
+    subroutine namesake(v)
+        integer :: v(:)
+        v(1) = v(1) + 1 ! mark: right-namesake
+    end subroutine
 end module
 
 module kinds
@@ -50,6 +60,8 @@ program values
     use mpi
     use middle
     use kinds
+    use left, only: first => namesake
+    use right, only: second => namesake
     implicit none
     integer :: rank, ierr, i, j, grid(-1:1, 2:3), cube(2, 3, 4)
     integer, target :: line(10)
@@ -64,6 +76,7 @@ program values
     type(cell), allocatable :: pool(:)
     class(figure), allocatable :: form, formless
     class(figure), allocatable :: forms(:)
+    class(*), allocatable :: any_real, any_text, any_shape, any_wave, any_flag, any_none, any_row(:)
     type(node), target :: head, tail
     real :: pressure
     integer :: steps
@@ -97,6 +110,12 @@ program values
     pool = cells(1:2)
     allocate (form, source=square(4, 2.5))
     allocate (forms, source=[square(4, 1.5), square(5, 2.5)])
+    allocate (any_real, source=2.5d0)
+    allocate (any_text, source='hello')
+    allocate (any_shape, source=square(4, 2.5))
+    allocate (any_wave, source=(1.0, 2.0))
+    allocate (any_flag, source=.true.)
+    allocate (any_row, source=[1.5, 2.5, 3.5])
     head%next => tail
     tail%key = 9
     pressure = 2.5
@@ -104,13 +123,15 @@ program values
     call keep(rank) ! mark: filled
     call assumed(grid(0, :), line(10:1:-3), word, grid(1:-1:-1, 3:2:-1))
     call explicit(plane, 2, 2)
+    call first(plane)
+    call second(line(1:3))
     do i = 1, 5
         steps = steps + 1 ! mark: loop
     end do
     print '(a)', 'the same everywhere' ! mark: after-loop
     if (rank < 0) print *, grid, cube, odd, big(1), residual, plane, text, z, waves, yes, one%id, &
         pool(1)%id, form%sides, forms(2)%sides, head%next%key, allocated(never), allocated(blank), allocated(formless), &
-        associated(nowhere), associated(nothing)
+        associated(nowhere), associated(nothing), allocated(any_none)
     call MPI_Finalize(ierr)
 contains
     subroutine keep(n)

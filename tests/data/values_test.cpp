@@ -89,6 +89,13 @@ TEST_F(Values, Fortran) {
         {"formless", "<not allocated>"},
         {"forms%edge", "(1.5, 2.5)"},
         {"forms(2)", "( figure = ( sides = 5 ), edge = 2.5 )"},
+        {"any_real * 2", "5"},
+        {"any_text", "'hello'"},
+        {"any_shape%edge", "2.5"},
+        {"any_wave", "(1,2)"},
+        {"any_flag", ".TRUE."},
+        {"any_none", "<not allocated>"},
+        {"any_row", "error: GDB cannot read an array of class(*)*"},
         {"big(9999998:)", "(1, 5, 1)"},
         {"/x line(1:2)", "(0xa, 0x14)"},
     });
@@ -120,6 +127,12 @@ TEST_F(Values, Fortran) {
     job.go("finish");
     EXPECT_EQ(job.go("step"), "0-1 step " + at("values.f90", "explicit"));
     expectValues({{"u", "((3, 3, 3) (3, 3, 3))"}});
+
+    job.must("break namesake if size(v) > 1");
+    EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("values.f90", "left-namesake"));
+    expectValues({{"v", "((4, 3, 3) (3, 3, 3))"}});
+    EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("values.f90", "right-namesake"));
+    expectValues({{"v", "(10, 20, 30)"}});
 }
 
 TEST_F(Values, OptimisedFortran) {
@@ -176,7 +189,7 @@ TEST_F(Values, Cpp) {
 
     EXPECT_THAT(parts("expand derived"), ElementsAre(StartsWith("Base"), "weight = 2.5", "secret_ = 3"));
     EXPECT_THAT(parts("expand names"), ElementsAre("[1] = \"one\"", "[2] = \"two\""));
-    EXPECT_THAT(parts("expand shared#0"), ElementsAre("mass = 4", "cell = [2]"));
+    EXPECT_THAT(parts("expand shared#0"), ElementsAre("mass = 4", "cell = {...}"));
     EXPECT_THAT(parts("expand --from 9999999 many"), ElementsAre("[9999999] = 0"));
     EXPECT_EQ(job.must("stats many").statistics.value().min, "0");
     EXPECT_EQ(job.must("on 0 stats triple").statistics, (Statistics{3, "1", "3", "2"}));
