@@ -6,5 +6,5 @@ rankdbg_library(rankdbg_session
             commands/breakpoints.cpp commands/completion.cpp commands/hangs.cpp commands/looking.cpp commands/ranks.cpp
             commands/running.cpp commands/sources.cpp
             array_file.cpp failures.cpp line_merger.cpp trace_log.cpp commands/data.cpp
-            commands/raw_gdb.cpp core_list.cpp
+            commands/raw_gdb.cpp core_list.cpp operands.cpp run_control_hold.cpp snapshot_taker.cpp
     USES rankdbg_diagnosis rankdbg_wire rankdbg_guard rankdbg_handshake)

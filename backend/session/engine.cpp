@@ -21,6 +21,9 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
              .onOutput =
                  [this](event::Output text) {
                      if (launched_ && phase_ != Phase::Closing && phase_ != Phase::Failed) {
+                         if (launcherTap && text.ranks.empty()) {
+                             launcherTap(text);
+                         }
                          output.add(std::move(text));
                      }
                  }}),

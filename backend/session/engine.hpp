@@ -33,7 +33,7 @@ public:
     [[nodiscard]] bool programFailed() const;
 
     io::Loop& loop;
-    const Options options;
+    Options options;
     const Emit emit;
     Waiter waiter;
     RankTable table;
@@ -49,6 +49,7 @@ public:
     Answers hosts;
     std::optional<SourceText> listed; // where a second `list` goes on
     bool timedOut = false;
+    Emit launcherTap; // gets all that the launcher writes, its copies of the ranks' lines too
 
 private:
     void launch();

@@ -203,6 +203,15 @@ Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent) {
     co_return Result<>();
 }
 
+Task<> HangWatch::look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues) {
+    if (engine_.options.recordCalls) {
+        found = co_await examine(true);
+    }
+    if (found) {
+        queues = diagnosis::listQueues(co_await sample(true, true, patience), engine_.table.all());
+    }
+}
+
 std::string HangWatch::whyNoRecords() const {
     if (!engine_.options.cores.empty()) {
         return "No records of MPI calls are read from core files.";

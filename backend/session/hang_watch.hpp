@@ -28,6 +28,9 @@ public:
     // Reports collectives that disagree, if nothing has yet. For the end of a run.
     Task<> review();
 
+    // Emits nothing. Without records it leaves both as they are.
+    Task<> look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues);
+
     // Each emits its answer.
     Task<> explain();
     Task<Result<>> listQueues(RankSet ranks, bool recent);

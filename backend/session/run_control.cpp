@@ -21,7 +21,13 @@ Task<Answers> RunControl::resume(RankSet ranks, command::Resume how) {
     emit_(event::Running{ranks});
     traces_.follow();
     const wire::Query query = how;
+    ++resuming_;
     auto refused = (co_await parts_.fleet.ask(ranks, query)).groups;
+    --resuming_;
+    if (stoppingAll_) { // an agent ignores an interrupt that overtakes the resume
+        interrupt(ranks);
+    }
+    parts_.waiter.notify();
     // An agent marks the ranks that it left where they were. One that only lags may yet run them.
     RankSet unmoved;
     for (auto& [those, answer] : refused) {
@@ -41,10 +47,12 @@ Task<Answers> RunControl::resume(RankSet ranks, command::Resume how) {
 void RunControl::interrupt(const RankSet& ranks) {
     const auto running = ranks & parts_.table.in(RankState::Running);
     awaited_ |= running;
+    stopHeld(running);
     parts_.fleet.ask(running, command::Interrupt{});
 }
 
 void RunControl::record(wire::up::Changes changes) {
+    keepHeld(changes);
     auto& table = parts_.table;
     for (auto& [ranks, stop] : changes.stopped) {
         const auto moved = table.stop(ranks, stop);

@@ -34,6 +34,13 @@ public:
     Task<Answers> resume(RankSet ranks, command::Resume how);
     void interrupt(const RankSet& ranks);
 
+    // Halts the running ranks that are in no step, until release(), and names them. No event tells of it.
+    RankSet hold();
+    Task<> release();
+    [[nodiscard]] const Groups<Stop>& held() const { return held_; }
+    [[nodiscard]] const RankSet& awaited() const { return awaited_; }
+    [[nodiscard]] bool resuming() const { return resuming_ > 0; }
+
     // Updates the table. While the job starts, nothing is published until publish() is called.
     void record(wire::up::Changes changes);
     void settle();
@@ -49,6 +56,8 @@ public:
 
 private:
     void graceOver();
+    void keepHeld(wire::up::Changes& changes);
+    void stopHeld(const RankSet& ranks);
 
     Parts parts_;
     io::Duration grace_;
@@ -61,6 +70,10 @@ private:
     Merger<Answer> lost_;
     RankSet awaited_; // stepped or interrupted, so about to stop
     RankSet hit_;
+    RankSet holding_; // asked to halt by hold()
+    Groups<Stop> held_;
+    bool looking_ = false;
+    int resuming_ = 0;
     std::optional<std::chrono::steady_clock::time_point> gathering_; // since when
     bool anyHit_ = false;
     bool stopAll_ = false;

@@ -1,6 +1,8 @@
 #include "session/session.hpp"
 
 #include "session/commands/commands.hpp"
+#include "session/failures.hpp"
+#include "session/snapshot_taker.hpp"
 
 namespace rankdbg::session {
 namespace {
@@ -95,8 +97,9 @@ Task<event::CommandResult> Session::carryOut(Request request) {
             [&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); });
         // Otherwise `continue` could resume a rank whose stop nobody has heard of.
         co_await engine.waiter.untilOrAbandoned([&] {
-            return engine.phase() != Phase::Ready || engine.control.settled() ||
-                   isAnyOf<command::Interrupt>(request);
+            return engine.phase() != Phase::Ready ||
+                   (snapshotsWanted_ == 0 &&
+                    (engine.control.settled() || isAnyOf<command::Interrupt>(request)));
         });
     }
     if (quit_ || (needsJob && engine.phase() != Phase::Ready)) {
@@ -114,9 +117,15 @@ Task<event::CommandResult> Session::carryOut(Request request) {
         co_return commands::failed(ranks.error());
     }
     const commands::Call call{engine, *ranks, request.ranks.has_value()};
+    const bool occupies =
+        !isAnyOf<command::Resume, command::Wait>(request) && !std::exchange(occupied_, true);
     auto running = std::visit([&](auto& command) { return commands::execute(call, std::move(command)); },
                               request.command);
     auto result = co_await running;
+    if (occupies) {
+        occupied_ = false;
+        engine.waiter.notify();
+    }
     if (brokenOff_ && result.running && engine.phase() == Phase::Ready) {
         brokenOff_ = false;
         updateAbandoned();
@@ -124,6 +133,33 @@ Task<event::CommandResult> Session::carryOut(Request request) {
         result.running = (co_await commands::execute(call, interrupt)).running;
     }
     co_return result;
+}
+
+Task<std::optional<Snapshot>> Session::snapshot(Occasion occasion, RankSet suspects) {
+    Engine& engine = *engine_;
+    ++snapshotsWanted_;
+    co_await engine.waiter.until([&] { return engine.phase() != Phase::Starting && !occupied_; });
+    std::optional<Snapshot> taken;
+    if (engine.phase() == Phase::Ready && anyRankLives()) {
+        occupied_ = true;
+        taken = co_await takeSnapshot(engine, occasion, std::move(suspects));
+        occupied_ = false;
+    }
+    --snapshotsWanted_;
+    engine.waiter.notify();
+    co_return taken;
+}
+
+Standing Session::standing() const {
+    return {engine_->table.status(engine_->table.all()), groupFailures(engine_->table, engine_->hosts)};
+}
+
+void Session::setTimeout(std::optional<io::Duration> timeout) {
+    engine_->options.timeout = timeout;
+}
+
+void Session::tapLauncher(Emit tap) {
+    engine_->launcherTap = std::move(tap);
 }
 
 Task<> Session::awaitLauncher() {

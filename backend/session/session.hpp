@@ -6,6 +6,7 @@
 #include "io/loop.hpp"
 #include "model/commands.hpp"
 #include "session/options.hpp"
+#include "session/snapshot.hpp"
 
 #include <deque>
 
@@ -38,6 +39,14 @@ public:
     // When every rank has exited, lets the launcher or script finish, as it would without a debugger.
     Task<> awaitLauncher();
 
+    // It goes ahead of the requests that wait, and does not disturb a `continue` or `wait` in progress.
+    // The suspects' variables are sure to be read. Nothing if no rank lives.
+    Task<std::optional<Snapshot>> snapshot(Occasion occasion, RankSet suspects);
+    [[nodiscard]] Standing standing() const;
+    void setTimeout(std::optional<io::Duration> timeout);
+    // The launcher's output as it would be without a debugger. Output events come all the same.
+    void tapLauncher(Emit tap);
+
     // Ends the job and gives every waiting request its result.
     Task<Outcome> close();
     // `quit` has been carried out, or the job did not start: the front end should call close().
@@ -60,6 +69,8 @@ private:
     std::unique_ptr<Engine> engine_;
     std::deque<Queued> queue_; // the first is being carried out
     bool working_ = false;
+    bool occupied_ = false; // by a snapshot, or by a command that does more than wait
+    int snapshotsWanted_ = 0;
     bool brokenOff_ = false;
     bool quit_ = false;
     bool detach_ = false;

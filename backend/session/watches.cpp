@@ -52,15 +52,24 @@ Task<> Watches::show(RankSet ranks) {
     if (ranks.empty()) {
         co_return;
     }
+    const auto values = co_await read(std::move(ranks));
+    for (const auto& watch : values) {
+        emit_(watch);
+    }
+}
+
+Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
     std::vector<std::pair<event::Watch, Task<Answers>>> asked;
     asked.reserve(watches_.size());
     for (const auto& [number, expression] : watches_) {
         asked.emplace_back(event::Watch{number, expression}, evaluate(expression, ranks));
     }
+    std::vector<event::Watch> values;
     for (auto& [watch, answers] : asked) {
         watch.groups = co_await answers;
-        emit_(watch);
+        values.push_back(std::move(watch));
     }
+    co_return values;
 }
 
 Task<Answers> Watches::showOne(WatchId number, RankSet ranks) {

@@ -18,6 +18,7 @@ public:
 
     // Emits the values on these stopped ranks.
     Task<> show(RankSet ranks);
+    Task<std::vector<event::Watch>> read(RankSet ranks);
     // Gives them too.
     Task<Answers> showOne(WatchId number, RankSet ranks);
 

@@ -1,6 +1,7 @@
 #include "session/commands/commands.hpp"
 
 #include "model/text.hpp"
+#include "session/operands.hpp"
 
 #include <fmt/core.h>
 
@@ -37,6 +38,19 @@ Task<CommandResult> withAdvice(Call call, Answers groups) {
         result.message = co_await adviseOnUnknownName(call, result.groups->front());
     }
     co_return result;
+}
+
+// Those that have a value without a call into the program.
+Task<std::vector<Variable>> valuesOf(Engine& engine, RankSet ranks, std::vector<std::string> expressions) {
+    std::vector<Variable> variables;
+    for (const auto& expression : expressions) {
+        const wire::Query query = wire::query::Evaluate{expression};
+        auto result = fromGroups((co_await engine.fleet.ask(ranks, query, engine.options.timeout)).groups);
+        if (result.ok) {
+            variables.push_back({expression, std::move(*result.groups)});
+        }
+    }
+    co_return variables;
 }
 
 } // namespace
@@ -95,12 +109,17 @@ Task<CommandResult> execute(Call call, command::Assert command) {
         wire::query::Evaluate{.expression = command.expression, .calls = true, .truth = true};
     auto result = fromGroups((co_await askStopped(call, query)).groups);
     RankSet failing;
+    RankSet untrue;
     for (const auto& [ranks, answer] : *result.groups) {
         failing |= answer.value == "true" ? RankSet() : ranks;
+        untrue |= answer.value == "false" ? ranks : RankSet();
     }
     if (!failing.empty()) {
         result.ok = false;
         result.error = fmt::format("Assertion failed on {}: {}", failing.describe(), command.expression);
+    }
+    if (!untrue.empty()) {
+        result.variables = co_await valuesOf(call.engine, untrue, operandsOf(command.expression));
     }
     co_return result;
 }
