@@ -3,6 +3,7 @@
 #include "cli/config_file.hpp"
 #include "cli/option_table.hpp"
 #include "io/files.hpp"
+#include "model/text.hpp"
 
 #include <fmt/core.h>
 
@@ -140,14 +141,26 @@ void becomeHosted(Arguments& arguments) {
 
 } // namespace
 
+bool keepsOutput(const Arguments& arguments) {
+    const bool unattended = arguments.session.batch && arguments.script.empty();
+    const bool reported = !arguments.reports.empty() || arguments.junit;
+    return !arguments.json && !arguments.labels.value_or(!(unattended && reported));
+}
+
 Result<Arguments> parseArguments(std::vector<std::string> words) {
     auto arguments = read(std::move(words));
-    if (!arguments || arguments->answer || arguments->site ||
+    if (!arguments || arguments->answer || arguments->site || arguments->checkOnly ||
         (arguments->action != Action::Launch && arguments->action != Action::Attach)) {
         return arguments;
     }
     if (const auto checked = checkCombination(*arguments); !checked) {
         return fail(checked.error());
+    }
+    if (const auto& options = arguments->session; arguments->action == Action::Launch &&
+                                                  options.command.size() == 1 && !options.script &&
+                                                  toLower(options.command.front()).ends_with(".json")) {
+        arguments->savedReport = options.command.front();
+        arguments->inside = false;
     }
     if (arguments->inside && io::environmentVariable(insideVariable)) {
         becomeHosted(*arguments);

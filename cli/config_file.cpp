@@ -43,6 +43,10 @@ Result<Words> wordsOf(const toml::node& node, bool mayBeList = true) {
 
 Result<> addSetting(Config& config, const std::string& key, const toml::node& node, Words known,
                     const Words& flags) {
+    if (key == "version" && (!node.is_integer() || node.value<int>() < 1)) {
+        return fail(
+            fmt::format("it is the format's number, without quotes. Write version = {}.", formatVersion));
+    }
     if (key == "version") {
         return node.value<int>() == formatVersion
                    ? Result<>()
@@ -83,6 +87,9 @@ Result<Config> readConfig(const std::string& path, const Words& valueOptions, co
     const auto text = io::readFile(path);
     if (!text) {
         return fail(text.error());
+    }
+    if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF")) {
+        return fail(path + " is in UTF-16. Save it as text in UTF-8.");
     }
     try {
         Config config;

@@ -58,7 +58,20 @@ void Console::put(std::string_view bytes, Stream stream) {
     broken_ = broken_ || (!written && stream == Stream::Stdout);
 }
 
-void Console::endLine() {
+void Console::writeRaw(std::string_view bytes, Stream stream) {
+    endLine(false);
+    put(bytes, stream);
+    openRawLine_ = bytes.ends_with('\n') ? std::nullopt : std::optional(stream);
+    if (redraw_) {
+        endLine();
+        redraw_();
+    }
+}
+
+void Console::endLine(bool rawToo) {
+    if (const auto open = rawToo ? std::exchange(openRawLine_, std::nullopt) : std::nullopt) {
+        put("\n", *open);
+    }
     if (std::exchange(transient_, false) || redraw_) {
         put(eraseLine);
     }

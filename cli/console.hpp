@@ -15,7 +15,9 @@ public:
     void writeLabelled(const std::string& label, std::string_view text, Stream stream);
     // On a terminal the next line replaces this one.
     void writeTransient(std::string_view line);
-    void endLine();
+    // The bytes as they are. A line that they leave open is ended only if we have something to say.
+    void writeRaw(std::string_view bytes, Stream stream);
+    void endLine(bool rawToo = true);
 
     // While set, the prompt is erased before each write and this draws it again.
     void setRedraw(std::function<void()> redraw) { redraw_ = std::move(redraw); }
@@ -26,6 +28,7 @@ public:
 private:
     std::function<void()> redraw_;
     std::optional<std::pair<std::string, Stream>> openLine_; // whose output lacks its newline
+    std::optional<Stream> openRawLine_;
     bool transient_ = false;
     bool broken_ = false;
 };

@@ -1,54 +1,84 @@
 #include "cli/driver.hpp"
 
 #include "cli/prompt.hpp"
-#include "cli/script.hpp"
+#include "cli/report/wording.hpp"
 #include "io/streams.hpp"
-#include "model/command_parser.hpp"
 #include "model/json.hpp"
 
 namespace rankdbg::cli {
 namespace {
 
-void runScripted(Driver& driver, std::string_view command) {
-    if (const auto result = driver.run(command); result && !result->ok) {
-        driver.commandFailed();
-    }
+void runOurs(Driver& driver, const std::string& command) {
+    driver.run(script::parseStatement(command).map([](auto one) { return script::Script{std::move(one)}; }),
+               false);
+}
+
+Task<event::CommandResult> continueAll(Driver& driver) {
+    const Request request{command::Resume{}};
+    const auto result = co_await driver.interpreter().runCommand(request, "continue");
+    driver.tell(result);
+    co_return result;
 }
 
 // Runs the job to its end, or shows where it crashed or hung.
-void runUnattended(Driver& driver) {
-    const auto result = driver.run("continue");
-    const bool stacksShown = result && result->error && result->groups; // as in a deadlock
-    if (driver.session().anyRankLives() && !stacksShown) {
-        driver.run("interrupt");
-        driver.run("where");
+void runUnattended(Driver& driver, session::Session& session) {
+    auto running = continueAll(driver);
+    if (!driver.await([&] { return running.done(); })) {
+        return;
+    }
+    const auto result = running.take();
+    const bool stacksShown = result.error && result.groups; // as in a deadlock
+    if (session.anyRankLives() && !stacksShown) {
+        runOurs(driver, "interrupt");
+        runOurs(driver, "where");
     }
 }
 
 void runFromPipe(Driver& driver) {
     std::deque<std::string> lines;
     bool ended = false;
-    io::LineSplitter splitter([&](std::string_view line) { lines.emplace_back(commandOf(line)); });
-    io::Reader reader(
+    io::LineSplitter splitter([&](std::string_view line) { lines.emplace_back(line); });
+    io::Reader input(
         driver.loop(), io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { splitter.feed(bytes); },
         [&] {
             splitter.finish();
             ended = true;
         });
+    script::Reader reader;
     while (driver.await([&] { return ended || !lines.empty(); }) && !lines.empty()) {
-        if (const auto line = lines.front(); !line.empty()) {
-            runScripted(driver, line);
-        }
+        const auto line = std::move(lines.front());
         lines.pop_front();
+        reader.feed(line);
+        if (!reader.open()) {
+            driver.run(reader.take(), true, script::commandOf(line));
+        }
     }
+    driver.run(reader.take(), true);
 }
 
 } // namespace
 
 Driver::Driver(const Arguments& arguments)
-    : session_(loop_, arguments.session, [this](const Event& event) { show(event); }) {
+    : subject_((arguments.savedReport ? savedReport : liveJob)(
+          loop_, arguments,
+          {.onEvent =
+               [this](const Event& event) {
+                   show(event);
+                   interpreter_.observe(event);
+               },
+           .onSnapshot = [this](const session::Snapshot& snapshot) { showSnapshot(snapshot); }})),
+      interpreter_(loop_, *subject_,
+                   {.onResult = [this](const Event& result) { tell(result); },
+                    .ending = [this] { return mustEnd(); }}) {
     if (!arguments.json) {
         text_.emplace(console_);
+    }
+    if (auto* session = subject_->live(); session != nullptr && keepsOutput(arguments)) {
+        text_->standAside(arguments.session.batch && arguments.script.empty());
+        session->tapLauncher([this](const Event& event) {
+            const auto& output = std::get<event::Output>(event);
+            console_.writeRaw(output.text, output.stream);
+        });
     }
     for (const int signal : {SIGTERM, SIGHUP, SIGINT, SIGQUIT}) {
         // Under nohup a hang-up is not meant for us.
@@ -62,23 +92,31 @@ Driver::Driver(const Arguments& arguments)
 }
 
 bool Driver::await(const std::function<bool()>& condition) {
-    const auto mustEnd = [this] { return signal_ || console_.broken() || session_.over(); };
     loop_.runUntil([&] { return mustEnd() || condition(); });
     return !mustEnd();
 }
 
-std::optional<event::CommandResult> Driver::run(std::string_view command) {
-    if (!await([] { return true; })) {
-        return std::nullopt;
+void Driver::run(Result<script::Script> script, bool scripted, const std::string& text) {
+    if (mustEnd()) {
+        return;
     }
-    auto running = session_.execute(parseCommand(command), std::string(command));
-    if (!await([&] { return running.done(); })) {
-        unfinished_ = running;
-        return std::nullopt;
+    if (!script) {
+        misread_ = misread_ || scripted;
+        tell(event::CommandResult{.command = text, .ok = false, .error = script.error().message});
+        return;
     }
-    auto result = running.take();
-    show(result);
-    return result;
+    const auto running = interpreter_.run(std::move(*script), scripted);
+    await([&] { return running.done(); });
+}
+
+void Driver::tell(const Event& result) {
+    // A command that the end of the session cut short has nothing to say to a reader.
+    if (!text_ || !finishing_) {
+        show(result);
+    }
+    if (!finishing_) {
+        subject_->record(result);
+    }
 }
 
 void Driver::show(const Event& event) {
@@ -89,47 +127,57 @@ void Driver::show(const Event& event) {
     }
 }
 
+void Driver::showSnapshot(const session::Snapshot& snapshot) {
+    text_ ? console_.write(report::snapshotText(snapshot)) : console_.put(report::toJsonLine(snapshot));
+}
+
 void Driver::showResult(const event::CommandResult& result, const std::optional<std::string>& id) {
     console_.put(encodeResult(result, id) + '\n');
 }
 
-int Driver::finish() {
-    auto outcome = loop_.run(session_.close());
-    if (unfinished_ && !text_) {
-        show(unfinished_->take());
+void Driver::breakOff() {
+    interpreter_.breakOff();
+    if (auto* session = subject_->live()) {
+        session->breakOff();
     }
-    console_.endLine();
-    if (signal_ || console_.broken()) {
-        return 128 + signal_.value_or(SIGPIPE);
-    }
-    return static_cast<int>(commandFailed_ ? std::max(outcome, session::Outcome::CommandFailed) : outcome);
 }
 
-int runCommands(const Arguments& arguments, const std::vector<std::string>& script) {
+int Driver::finish() {
+    const Ending ending{console_.broken() ? signal_.value_or(SIGPIPE) : signal_,
+                        misread_ || interpreter_.anyFailed()};
+    finishing_ = true;
+    interpreter_.breakOff();
+    const int status = loop_.run(subject_->close(ending));
+    console_.endLine(false);
+    return signal_ || console_.broken() ? 128 + signal_.value_or(SIGPIPE) : status;
+}
+
+int runCommands(const Arguments& arguments, const script::Script& script) {
     Driver driver(arguments);
+    auto* session = driver.subject().live();
     const bool batch = arguments.session.batch;
     const bool atTerminal = !batch && ::isatty(STDIN_FILENO) != 0;
-    const auto started = driver.session().start();
+    const auto started = driver.subject().start();
     if (!driver.await([&] { return started.done(); })) {
         return driver.finish();
     }
     if (!batch) {
-        driver.onCtrlC([&] { driver.session().breakOff(); });
+        driver.onCtrlC([&] { driver.breakOff(); });
     }
-    for (const auto& command : script) {
-        runScripted(driver, command);
-    }
-    if (batch && script.empty() && !arguments.session.cores.empty()) {
-        driver.run("where");
+    driver.run(script, true);
+    if (batch && script.empty() && session == nullptr) {
+        runOurs(driver, arguments.reports.empty() && !arguments.junit ? "snapshot" : "failures");
+    } else if (batch && script.empty() && !arguments.session.cores.empty()) {
+        runOurs(driver, "where");
     } else if (batch && script.empty()) {
-        runUnattended(driver);
+        runUnattended(driver, *session);
     } else if (atTerminal && !arguments.json && ::isatty(STDOUT_FILENO) != 0) {
         runPrompt(driver);
     } else if (!batch) {
         runFromPipe(driver);
     }
-    if (!atTerminal) {
-        const auto launcher = driver.session().awaitLauncher();
+    if (!atTerminal && session != nullptr) {
+        const auto launcher = session->awaitLauncher();
         driver.await([&] { return launcher.done(); });
     }
     return driver.finish();

@@ -1,9 +1,8 @@
 // Runs a session for a front end: its event loop, its output, the signals that end it, its exit status.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/script/interpreter.hpp"
 #include "cli/text_view.hpp"
-#include "session/session.hpp"
 
 #include <csignal>
 
@@ -15,32 +14,41 @@ public:
 
     // Runs the loop until the condition holds. False if the session must end instead.
     bool await(const std::function<bool()>& condition);
-    // Parses a command, carries it out and shows its result. Nothing if the session must end.
-    std::optional<event::CommandResult> run(std::string_view command);
+    // Runs statements to their end, and shows their results. A script that cannot be read is one result.
+    void run(Result<script::Script> script, bool scripted, const std::string& text = {});
     void show(const Event& event);
+    // Shows a result, and keeps it for the reports.
+    void tell(const Event& result);
     void showResult(const event::CommandResult& result, const std::optional<std::string>& id);
 
     // From now on Ctrl-C calls this, and no longer ends the session.
     void onCtrlC(io::Callback handler) { loop_.onSignal(SIGINT, std::move(handler)); }
-    void commandFailed() { commandFailed_ = true; }
+    void breakOff();
     // Ends the job, and gives the exit status.
     int finish();
 
     io::Loop& loop() { return loop_; }
     Console& console() { return console_; }
-    session::Session& session() { return session_; }
+    Subject& subject() { return *subject_; }
+    script::Interpreter& interpreter() { return interpreter_; }
 
 private:
+    [[nodiscard]] bool mustEnd() const {
+        return finishing_ || signal_ || console_.broken() || subject_->over();
+    }
+    void showSnapshot(const session::Snapshot& snapshot);
+
     io::Loop loop_;
     Console console_;
     std::optional<TextView> text_; // absent for JSON
-    session::Session session_;
-    std::optional<Task<event::CommandResult>> unfinished_;
+    std::unique_ptr<Subject> subject_;
+    script::Interpreter interpreter_;
     std::optional<int> signal_;
-    bool commandFailed_ = false;
+    bool finishing_ = false;
+    bool misread_ = false; // a scripted line
 };
 
 // Runs the script, and then the prompt unless this is a batch run.
-int runCommands(const Arguments& arguments, const std::vector<std::string>& script);
+int runCommands(const Arguments& arguments, const script::Script& script);
 
 } // namespace rankdbg::cli

@@ -2,7 +2,7 @@
 #include "cli/housekeeping.hpp"
 #include "cli/inside/frames.hpp"
 #include "cli/preparation.hpp"
-#include "cli/script.hpp"
+#include "cli/report/files.hpp"
 #include "cli/serve.hpp"
 #include "io/files.hpp"
 #include "io/streams.hpp"
@@ -66,6 +66,18 @@ int main(int argc, char** argv) try {
     if (const auto entered = cli::enterSurroundings(*arguments); !entered) {
         return badUsage(entered.error());
     }
+    const auto script = cli::script::load(*arguments);
+    if (!script) { // each line starts with its place, as editors expect
+        io::writeAll(STDERR_FILENO, cli::inert(script.error().message) + '\n');
+        return complain("The commands have a mistake, so nothing was started.", session::Outcome::BadUsage);
+    }
+    if (const auto files = cli::report::filesOf(arguments->reports, arguments->junit); !files) {
+        return badUsage(files.error());
+    }
+    if (arguments->checkOnly) {
+        return arguments->script.empty() ? badUsage({"--check needs commands: give -x FILE or -ex COMMAND."})
+                                         : 0;
+    }
     if (arguments->site || arguments->dryRun) {
         return arguments->site ? cli::describeSite(*arguments) : cli::describePlan(*arguments);
     }
@@ -79,10 +91,6 @@ int main(int argc, char** argv) try {
     case cli::Action::Launch:
     case cli::Action::Attach:
         break;
-    }
-    const auto script = cli::loadScript(arguments->script);
-    if (!script) {
-        return badUsage(script.error());
     }
     if (arguments->inside) {
         return cli::inside::call(*arguments, words);

@@ -22,6 +22,8 @@ constexpr const char* synopsis = R"(rankdbg: a parallel debugger for MPI jobs
   rankdbg --submit slurm --script job.sh            your own batch script
   rankdbg attach JOBID | attach --pid LAUNCHER_PID  a job that is already running
   rankdbg cores PROGRAM CORE...                     the core files that a job left
+  rankdbg --batch --report bug.html LAUNCH_LINE     unattended, with a report
+  rankdbg REPORT.json                               look at a saved report
   rankdbg gui [the same]                            in a window
   rankdbg dap                                       for an editor: the Debug Adapter Protocol
   rankdbg serve [the same]                          JSON Lines on standard input and output
@@ -157,11 +159,32 @@ void addScriptOptions(OptionSet& set, Arguments& a) {
     set.option("-x,--command-file", "FILE", "Run the commands in this file (repeatable)", script(true));
     set.flag("--batch", "End after the commands; without any, run the job", [&a] { a.session.batch = true; });
     set.flag("--json", "Write JSON Lines and nothing else", [&a] { a.json = true; });
+    set.flag("--check", "Look for mistakes in the commands, and start nothing", [&a] { a.checkOnly = true; });
     set.option("--timeout", "SECONDS", "Bound each command's wait", seconds(a.session.timeout));
     set.option("--hang-after", "SECONDS", "Look for a deadlock after so long in one MPI call (default 10)",
                seconds(a.session.hangAfter));
     set.option("--start-timeout", "SECONDS", "In a batch run, bound the wait for MPI_Init (default 60)",
                seconds(a.session.startTimeout));
+}
+
+void addReportOptions(OptionSet& set, Arguments& a) {
+    set.heading("Reports");
+    set.option("--report", "FILE", "Keep a report: .html, .json or .txt (repeatable)", list(a.reports));
+    set.option("--junit", "FILE", "Keep one as JUnit XML, for CI", text(a.junit));
+    set.flag("--report-env", "Put the ranks' environment in it, secrets and all",
+             [&a] { a.reportEnvironment = true; });
+    set.option("--snapshot-before", "SECONDS", "Take a snapshot so long before the time limit (default 60)",
+               seconds(a.snapshotBefore));
+    set.option("--labels", "yes|no", "Label output by rank (default yes; no for a report without commands)",
+               [&a](const std::string& value) {
+                   a.labels = value == "yes";
+                   return value == "yes" || value == "no"
+                              ? Result<>()
+                              : fail(fmt::format("\"{}\" is not one of yes, no.", value));
+               });
+}
+
+void addAboutOptions(OptionSet& set, Arguments& a) {
     set.heading("About");
     set.flag("-h,--help", "Show this", [&a, &set] { a.answer = synopsis + set.help(); });
     set.flag("--version", "Show the version", [&a] { a.answer = "rankdbg " RANKDBG_VERSION "\n"; });
@@ -175,6 +198,8 @@ void addOptions(OptionSet& set, Arguments& arguments) {
     addLaunchOptions(set, arguments);
     addDebugOptions(set, arguments.session);
     addScriptOptions(set, arguments);
+    addReportOptions(set, arguments);
+    addAboutOptions(set, arguments);
 }
 
 } // namespace rankdbg::cli

@@ -1,6 +1,5 @@
 #include "cli/prompt.hpp"
 
-#include "cli/script.hpp"
 #include "io/files.hpp"
 #include "model/command_parser.hpp"
 #include "model/text.hpp"
@@ -57,7 +56,7 @@ public:
         ::el_source(editor_, nullptr);
         driver.onCtrlC([this] {
             lineCancelled_ = true;
-            driver_.session().breakOff();
+            driver_.breakOff();
         });
         driver.loop().onSignal(SIGWINCH, [this] { ::el_resize(editor_); });
         driver.loop().onSignal(SIGCONT, [this] { afterSuspension(); });
@@ -75,21 +74,22 @@ public:
     Prompt& operator=(const Prompt&) = delete;
 
     // Nothing at the end of input.
-    std::optional<std::string> readLine() {
+    std::optional<std::string> readLine(script::Reader& block) {
         constexpr std::size_t longestFocus = 24;
-        const auto focus = driver_.session().focus();
+        const auto focus = driver_.subject().focus();
         const auto ranks = focus.toString();
         text_ = "(rankdbg " +
                 (ranks.size() <= longestFocus ? ranks : std::to_string(focus.size()) + " ranks") + ") ";
         driver_.console().endLine();
-        for (;;) {
+        for (const auto usual = text_;; block.take()) { // Ctrl-C drops a block that was begun
+            text_ = block.open() ? "> " : usual;
             lineCancelled_ = false;
             setEditing(true);
             int length = 0;
             const char* line = ::el_gets(editor_, &length);
             setEditing(false);
             if (line != nullptr && !lineCancelled_) {
-                return remember(std::string(commandOf(line)));
+                return remember(script::commandOf(line));
             }
             driver_.console().put("\n");
             if (!lineCancelled_) {
@@ -150,7 +150,7 @@ private:
     unsigned char complete() {
         const LineInfo* line = ::el_line(editor_);
         const std::string text(line->buffer, line->cursor);
-        auto asked = driver_.session().execute(Request{command::Complete{text}}, "complete");
+        auto asked = driver_.subject().execute(Request{command::Complete{text}}, "complete");
         if (!driver_.await([&] { return asked.done(); })) {
             return CC_EOF;
         }
@@ -187,15 +187,18 @@ private:
 
 void runPrompt(Driver& driver) {
     Prompt prompt(driver);
+    script::Reader reader;
     std::string repetition;
     while (driver.await([] { return true; })) {
-        const auto line = prompt.readLine();
+        const auto line = prompt.readLine(reader);
         if (!line) {
             return;
         }
-        if (const auto command = line->empty() ? repetition : *line; !command.empty()) {
-            driver.run(command);
-            repetition = repetitionOf(command);
+        const auto command = line->empty() && !reader.open() ? repetition : *line;
+        reader.feed(command);
+        repetition = reader.open() ? "" : repetitionOf(command);
+        if (!reader.open()) {
+            driver.run(reader.take(), false, command);
         }
     }
 }

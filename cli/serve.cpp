@@ -13,10 +13,31 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Task<> answer(Driver& driver, DecodedRequest decoded) {
-    auto running = driver.session().execute(std::move(decoded.request), std::move(decoded.text));
+// One word of scripts, or a block with its lines.
+Task<event::CommandResult> interpret(Driver& driver, std::string text) {
+    script::Reader reader;
+    reader.feedText(text);
+    auto script = reader.take();
+    // The session refuses this in its turn, which is then ours.
+    const Result<Request> refused =
+        fail(script ? Error{"Send one command or one block in each request."} : script.error());
+    auto result = co_await driver.subject().execute(refused, text);
+    if (script && script->size() == 1) {
+        result = co_await driver.interpreter().answer(std::move(script->front()));
+        result.command = std::move(text);
+    }
+    co_return result;
+}
+
+Task<> answer(Driver& driver, DecodedRequest decoded, int& unanswered) {
+    ++unanswered;
+    const bool ours = !decoded.request && script::kindOf(decoded.text) != script::Kind::Command;
+    auto running = ours
+                       ? interpret(driver, decoded.text)
+                       : driver.interpreter().runCommand(std::move(decoded.request), std::move(decoded.text));
     const auto result = co_await running;
     driver.showResult(result, decoded.id);
+    --unanswered;
 }
 
 bool clientIsGone() {
@@ -26,17 +47,28 @@ bool clientIsGone() {
 
 } // namespace
 
-int serve(const Arguments& arguments, const std::vector<std::string>& script) {
+int serve(const Arguments& arguments, const script::Script& script) {
     Driver driver(arguments);
-    driver.session().start();
-    for (const auto& command : script) {
-        answer(driver, {.text = command, .request = parseCommand(command)});
+    driver.subject().start();
+    int unanswered = 0;
+    // Plain commands queue up at once, and so all come before the client's.
+    if (std::ranges::all_of(script, [](const auto& one) { return one.kind == script::Kind::Command; })) {
+        for (const auto& statement : script) {
+            answer(driver, {.text = statement.text, .request = parseCommand(statement.text)}, unanswered);
+        }
+    } else {
+        driver.interpreter().run(script, false);
     }
     bool inputEnded = false;
     io::LineSplitter lines([&](std::string_view line) {
-        if (!trim(line).empty()) {
-            answer(driver, decodeRequest(line));
+        if (trim(line).empty()) {
+            return;
         }
+        auto decoded = decodeRequest(line);
+        if (decoded.request && std::holds_alternative<command::Interrupt>(decoded.request->command)) {
+            driver.interpreter().breakOff();
+        }
+        answer(driver, std::move(decoded), unanswered);
     });
     io::Reader input(
         driver.loop(), io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { lines.feed(bytes); },
@@ -47,7 +79,7 @@ int serve(const Arguments& arguments, const std::vector<std::string>& script) {
     if (driver.await([&] { return inputEnded; }) && !clientIsGone()) {
         // `echo REQUEST | rankdbg serve ...` should get its answer, but nothing may keep the job for long.
         const auto patience = driver.loop().sleep(5s);
-        driver.await([&] { return driver.session().idle() || patience.done(); });
+        driver.await([&] { return (unanswered == 0 && driver.interpreter().idle()) || patience.done(); });
     }
     return driver.finish();
 }

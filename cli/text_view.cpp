@@ -12,7 +12,29 @@ namespace rankdbg::cli {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+bool isTrouble(const Event& event) {
+    return std::visit(Overloaded{
+                          [](const event::Stopped& news) { return news.stop.reason != StopReason::Start; },
+                          [](const event::Exited& news) { return !news.exit.clean(); },
+                          [](const event::Lost&) { return true; },
+                          [](const event::Diagnosis&) { return true; },
+                          [](const event::CommandResult& result) { return !result.ok; },
+                          [](const auto&) { return false; },
+                      },
+                      event);
+}
+
+} // namespace
+
 void TextView::show(const Event& event) {
+    quiet_ = quiet_ && !isTrouble(event);
+    const bool aside =
+        std::holds_alternative<event::Notice>(event) || std::holds_alternative<event::Job>(event);
+    if ((quiet_ && !aside) || (!ownsOutput_ && std::holds_alternative<event::Output>(event))) {
+        return;
+    }
     std::visit([this](const auto& alternative) { show(alternative); }, event);
 }
 
@@ -22,7 +44,7 @@ void TextView::show(const event::Job& job) {
     }
     const auto line = formatJob(job);
     if (std::exchange(lastJobLine_, line) != line) {
-        console_.write(line);
+        console_.write(line, ownsOutput_ ? Stream::Stdout : Stream::Stderr);
     }
 }
 

@@ -12,6 +12,12 @@ class TextView {
 public:
     explicit TextView(Console& console) : console_(console) {}
     void show(const Event& event);
+    // The job's output is shown by other means. With `quietly`, standard output also gets nothing of ours
+    // until something goes wrong.
+    void standAside(bool quietly) {
+        ownsOutput_ = false;
+        quiet_ = quietly;
+    }
 
 private:
     void show(const event::Job& job);
@@ -31,6 +37,8 @@ private:
     void show(const Other& /*event*/) {}
 
     Console& console_;
+    bool ownsOutput_ = true;
+    bool quiet_ = false;
     std::string lastJobLine_;
     std::chrono::steady_clock::time_point lastProgress_;
 };

@@ -26,6 +26,12 @@ Result<std::string> choose(std::string_view word, const std::vector<std::string>
             matches.push_back(name);
         }
     }
+    // These came later, and must not take a prefix from the commands that had it.
+    if (matches.size() > 1) {
+        std::erase_if(matches, [](const auto& name) {
+            return name == "commands" || name == "repeat" || name == "sleep";
+        });
+    }
     if (matches.size() == 1 && !word.empty()) {
         return matches.front();
     }

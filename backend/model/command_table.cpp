@@ -201,10 +201,52 @@ std::vector<CommandSpec> sessionCommands() {
     };
 }
 
+// The front end carries these out, so that they never become requests.
+Result<Command> scriptWord(Text /*arguments*/) {
+    return fail("This command is for the whole session, and cannot follow `on`. Use `focus` before it.");
+}
+
+std::vector<CommandSpec> scriptCommands() {
+    constexpr Text scripts = "Scripts and reports";
+    constexpr Text conditions =
+        "EXPR must be true on every rank in focus that has not exited, or with `--any` on one.";
+    return {
+        {"snapshot", "", scripts, "[FILE]", "Record every rank's stack and variables, and let it go on",
+         "FILE gets a whole report: .html, .json or .txt. Without it the snapshot goes into the reports of "
+         "--report, or else to the screen.",
+         Argument::Other, scriptWord},
+        {"commands", "", scripts, "[NUMBER...]", "Attach the lines up to `end` to a breakpoint",
+         "The default is the last breakpoint that was set. They run at each hit, on the ranks that hit it. A "
+         "`continue` ends them and lets the job go on.",
+         Argument::Other, scriptWord},
+        {"repeat", "", scripts, "COUNT", "Run the lines up to `end` COUNT times",
+         "A loop also ends at a crash, a deadlock, a time-out or Ctrl-C, and with the program unless it has "
+         "a "
+         "`restart`.",
+         Argument::Other, scriptWord},
+        {"while", "", scripts, "[--any] EXPR", "Run the lines up to `end` while EXPR is true", conditions,
+         Argument::Expression, scriptWord},
+        {"if", "", scripts, "[--any] EXPR", "Run the lines up to `else` or `end` if EXPR is true", conditions,
+         Argument::Expression, scriptWord},
+        {"else", "", scripts, "", "Begin the lines that an `if` runs otherwise", "", Argument::Other,
+         scriptWord},
+        {"end", "", scripts, "", "Close a `commands`, `repeat`, `while` or `if`", "", Argument::Other,
+         scriptWord},
+        {"source", "", scripts, "FILE", "Run the commands in a file",
+         "FILE is looked for beside the script that names it, and then in the working folder.",
+         Argument::Other, scriptWord},
+        {"echo", "", scripts, "[TEXT]", "Show a line of text", "", Argument::Other, scriptWord},
+        {"sleep", "", scripts, "SECONDS", "Let time pass, as after `continue &`",
+         "It returns sooner if the program crashes or ends.", Argument::Other, scriptWord},
+        {"set timeout", "", scripts, "SECONDS|off", "Bound the wait of each command that follows",
+         "It replaces --timeout.", Argument::Other, scriptWord},
+    };
+}
+
 std::vector<CommandSpec> everyCommand() {
     std::vector<CommandSpec> specs;
     for (const auto& section : {rankCommands(), breakpointCommands(), runningCommands(), lookingCommands(),
-                                dataCommands(), sessionCommands()}) {
+                                dataCommands(), scriptCommands(), sessionCommands()}) {
         specs.insert(specs.end(), section.begin(), section.end());
     }
     return specs;

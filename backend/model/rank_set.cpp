@@ -56,8 +56,14 @@ RankSet RankSet::fromRanges(std::vector<Range> ranges) {
 
 Result<RankSet> RankSet::parse(std::string_view text) {
     const auto whole = trim(text);
-    text = whole;
-    if (text.size() >= 2 && text.front() == '[' && text.back() == ']') {
+    // A word processor makes an en dash of the hyphen.
+    constexpr std::string_view dash = "\u2013";
+    std::string plain(whole);
+    for (auto at = plain.find(dash); at != std::string::npos; at = plain.find(dash, at)) {
+        plain.replace(at, dash.size(), "-");
+    }
+    text = plain;
+    if ((text.starts_with('[') && text.ends_with(']')) || (text.starts_with('{') && text.ends_with('}'))) {
         text = text.substr(1, text.size() - 2);
     }
     std::vector<Range> ranges;

@@ -28,6 +28,14 @@ public:
         : arguments_(arguments), words_(words), view_(console_), clock_(loop_),
           timeLeft_(loop_, [this](const Event& event) { show(event); }) {
         show(event::Hello{});
+        if (keepsOutput(arguments)) {
+            view_.standAside(false);
+        }
+        loop_.onSignal(SIGUSR1, [this] {
+            if (link_) {
+                link_->send(frame(Kind::Signal, std::to_string(SIGUSR1)));
+            }
+        });
         for (const int signal : {SIGTERM, SIGHUP, SIGINT, SIGQUIT}) {
             loop_.onSignal(signal, [this, signal] {
                 link_ ? link_->send(frame(Kind::Signal, std::to_string(signal))) : finish(128 + signal);

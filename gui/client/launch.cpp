@@ -11,9 +11,9 @@ namespace rankdbg::gui {
 namespace {
 
 // Every other option of rankdbg takes a value.
-constexpr auto flags =
-    std::to_array<std::string_view>({"--batch", "-batch", "--command-reference", "--help", "-h", "--inside",
-                                     "--json", "--listen-all", "--no-record", "--version"});
+constexpr auto flags = std::to_array<std::string_view>(
+    {"--batch", "-batch", "--check", "--report-env", "--command-reference", "--help", "-h", "--inside",
+     "--json", "--listen-all", "--no-record", "--version"});
 
 Words withServe(const std::string& rankdbg, const Words& arguments) {
     Words words = {rankdbg, "serve"};

@@ -1,0 +1,50 @@
+#include "cli/report/report.hpp"
+
+namespace rankdbg::cli::report {
+
+const Moment* Report::mainSnapshot() const {
+    const Moment* best = nullptr;
+    for (const auto& moment : snapshots) {
+        if (best == nullptr || moment.snapshot.occasion >= best->snapshot.occasion) {
+            best = &moment;
+        }
+    }
+    return best;
+}
+
+const SourceText* Report::source(const std::optional<std::string>& path) const {
+    const auto found = std::ranges::find(sources, path.value_or(""), &SourceText::path);
+    return found == sources.end() ? nullptr : &*found;
+}
+
+std::optional<SourceText> Report::excerpt(const Place& place, int around) const {
+    const auto* whole = source(place.path);
+    if (whole == nullptr || place.line < 1 || place.line > std::ssize(whole->lines)) {
+        return std::nullopt;
+    }
+    const int first = std::max(1, *place.line - around);
+    const auto last = std::min<std::ptrdiff_t>(*place.line + around, std::ssize(whole->lines));
+    return SourceText{.path = whole->path,
+                      .firstLine = first,
+                      .lines = {whole->lines.begin() + first - 1, whole->lines.begin() + last},
+                      .line = place.line};
+}
+
+Answers statesOf(const Snapshot& snapshot) {
+    auto others = snapshot.status;
+    removeRanks(others, ranksOf(snapshot.stops));
+    Merger<Answer> merger;
+    merger.add(std::move(others));
+    for (const auto& [ranks, stop] : snapshot.stops) {
+        merger.add(ranks, {.state = RankState::Stopped,
+                           .reason = stop.reason,
+                           .place = stop.place,
+                           .inside = stop.inside,
+                           .code = stop.code,
+                           .signal = stop.signal,
+                           .cause = stop.cause});
+    }
+    return merger.take();
+}
+
+} // namespace rankdbg::cli::report

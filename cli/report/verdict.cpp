@@ -1,0 +1,177 @@
+// The first thing that a report says: what happened, in a sentence.
+
+#include "cli/report/wording.hpp"
+
+#include "model/format.hpp"
+#include "model/stack_tree.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::cli::report {
+namespace {
+
+// The first finding is the headline, and later ones are its details.
+class Findings {
+public:
+    void add(Outcome outcome, std::string sentence) {
+        if (conclusion_.headline.empty()) {
+            conclusion_ = {outcome, std::move(sentence)};
+        } else {
+            detail(std::move(sentence));
+        }
+    }
+    void detail(std::string sentence) {
+        constexpr std::size_t most = 12;
+        auto& details = conclusion_.details;
+        if (details.size() < most && std::ranges::find(details, sentence) == details.end()) {
+            details.push_back(std::move(sentence));
+        }
+    }
+    [[nodiscard]] bool empty() const { return conclusion_.headline.empty(); }
+    Conclusion take() { return std::move(conclusion_); }
+
+private:
+    Conclusion conclusion_;
+};
+
+std::string failureText(const Report& report, const RankSet& ranks, const Answer& failure) {
+    const auto who = capitalized(briefly(ranks));
+    if (failure.state == RankState::Lost) {
+        return who + (ranks.size() == 1 ? " was lost." : " were lost.");
+    }
+    if (failure.state == RankState::Exited) {
+        return fmt::format("{} {}{}.", who, failure.code ? "" : "got ",
+                           formatExit({failure.code, failure.signal}));
+    }
+    Stop stop{.reason = failure.reason.value_or(StopReason::Abort),
+              .place = failure.place,
+              .signal = failure.signal,
+              .cause = failure.cause,
+              .code = failure.code};
+    for (const auto& entry : report.log.last) {
+        const auto* stopped = std::get_if<event::Stopped>(&entry.event);
+        if (stopped != nullptr && stopped->stop.failure() && stopped->ranks.intersects(ranks)) {
+            stop.note = stopped->stop.note;
+        }
+    }
+    const auto text = fmt::format("{} failed: {}", who, formatStop(stop));
+    return text.ends_with('.') ? text : text + '.';
+}
+
+void addFailures(const Report& report, Findings& findings) {
+    Merger<Answer> merger;
+    for (auto [ranks, failure] : report.failures) {
+        failure.host.reset();
+        merger.add(ranks, std::move(failure));
+    }
+    auto groups = merger.take();
+    // A rank that was caught in the act says more than one that is gone.
+    std::ranges::stable_partition(groups, [](const auto& group) { return !group.value.state; });
+    for (const auto& [ranks, failure] : groups) {
+        findings.add(Outcome::Crash, failureText(report, ranks, failure));
+    }
+}
+
+void addDeadlock(const event::Diagnosis& diagnosis, Findings& findings) {
+    RankSet stuck;
+    for (const auto& [ranks, situation] : diagnosis.groups) {
+        stuck |= situation.stuck ? ranks : RankSet();
+    }
+    findings.add(Outcome::Deadlock, stuck.empty() ? "The job is in a deadlock."
+                                                  : "Deadlock: " + briefly(stuck) + " can never go on.");
+    for (const auto& cause : diagnosis.causes) {
+        findings.detail(cause);
+    }
+}
+
+void addChecks(const Report& report, Findings& findings) {
+    for (const auto& check : report.checks) {
+        if (check.failures > 0) {
+            const auto message = check.message.value_or("");
+            const auto firstLine = message.substr(0, message.find('\n'));
+            findings.add(Outcome::CommandFailed, firstLine.find("Assertion failed") != std::string::npos
+                                                     ? firstLine
+                                                     : "This command failed: " + check.title());
+        }
+    }
+}
+
+// For a session that has no other finding.
+void addEnding(const Report& report, Findings& findings) {
+    const bool allExited = std::ranges::all_of(
+        report.status, [](const auto& group) { return group.value.state == RankState::Exited; });
+    if (!report.exitStatus) {
+        findings.add(Outcome::Unfinished,
+                     report.ready ? "The job was still running." : "The job had not started yet.");
+    } else if (report.exitStatus == 0) {
+        findings.add(Outcome::Fine, allExited ? "The job ran to its end, and every rank exited with code 0."
+                                              : "Nothing had failed when the session ended.");
+    } else if (report.exitStatus == 4) {
+        findings.add(Outcome::Crash, "The launch line failed, though no debugged rank did.");
+    } else {
+        findings.add(Outcome::CommandFailed, "The session did not end cleanly.");
+    }
+}
+
+void addWhereabouts(const Report& report, Findings& findings) {
+    const auto* main = report.mainSnapshot();
+    Merger<Place> places;
+    for (const auto& [ranks, stop] : main != nullptr ? main->snapshot.stops : Groups<Stop>()) {
+        places.add(ranks, stop.place);
+    }
+    auto groups = places.take();
+    groups.resize(std::min<std::size_t>(groups.size(), 4));
+    for (const auto& [ranks, place] : groups) {
+        findings.detail(fmt::format("After {}, {} {} in {}.", duration(main->seconds), briefly(ranks),
+                                    ranks.size() == 1 ? "was" : "were", describe(place)));
+    }
+}
+
+} // namespace
+
+Conclusion conclude(const Report& report) {
+    Findings findings;
+    const bool deadlock = report.diagnosis && report.diagnosis->verdict == Verdict::Deadlock;
+    // Whoever ends a job kills its ranks, and that is no crash of theirs.
+    const bool killed = std::ranges::all_of(report.failures, [](const auto& group) {
+        return group.value.state == RankState::Lost || group.value.signal == "SIGTERM" ||
+               group.value.signal == "SIGKILL";
+    });
+    const bool endedFromOutside = killed && (report.timeLimitReached || report.signal);
+    if (report.exitStatus == 3) {
+        findings.add(Outcome::NotStarted, "The job did not start.");
+    }
+    if (!endedFromOutside) {
+        addFailures(report, findings);
+    }
+    if (deadlock) {
+        addDeadlock(*report.diagnosis, findings);
+    } else if (report.timedOut || report.exitStatus == 5) {
+        findings.add(Outcome::Timeout, "The job timed out.");
+        addWhereabouts(report, findings);
+    }
+    if (endedFromOutside || report.signal) {
+        report.timeLimitReached
+            ? findings.add(Outcome::TimeLimit, "The job was ended at its time limit.")
+            : findings.add(Outcome::Terminated, "The session was ended by " + *report.signal + '.');
+        addWhereabouts(report, findings);
+    }
+    addChecks(report, findings);
+    if (findings.empty()) {
+        addEnding(report, findings);
+    }
+    if (!report.exitStatus) {
+        findings.detail(
+            fmt::format("This was written {} into the session, before its end.", duration(report.seconds)));
+    }
+    for (const auto& entry : report.log.last) {
+        const auto* notice = std::get_if<event::Notice>(&entry.event);
+        if (notice != nullptr && notice->severity != Severity::Info) {
+            findings.detail(notice->text);
+        }
+    }
+    return findings.take();
+}
+
+} // namespace rankdbg::cli::report

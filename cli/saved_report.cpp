@@ -1,0 +1,81 @@
+// A JSON report in the place of a job.
+
+#include "cli/subject.hpp"
+
+#include "cli/report/files.hpp"
+#include "cli/report/replay.hpp"
+
+namespace rankdbg::cli {
+namespace {
+
+class SavedReport final : public Subject {
+public:
+    SavedReport(io::Loop& loop, const Arguments& arguments, Audience audience)
+        : loop_(loop), arguments_(arguments), audience_(std::move(audience)) {}
+
+    Task<bool> start() override {
+        const auto opened = report::load(*arguments_.savedReport).and_then([this](report::Report saved) {
+            replay_.emplace(std::move(saved), audience_.onEvent);
+            return report::filesOf(arguments_.reports, arguments_.junit).and_then([this](const auto& files) {
+                return report::writeAll(files, replay_->report());
+            });
+        });
+        if (!opened) {
+            replay_.reset();
+            over_ = true;
+            audience_.onEvent(event::Notice{Severity::Error, opened.error().message});
+        } else if (!arguments_.session.batch || arguments_.json) {
+            replay_->begin();
+        }
+        co_return opened.has_value();
+    }
+
+    Task<event::CommandResult> execute(Result<Request> request, std::string text) override {
+        const Promise<> turn;
+        loop_.post([turn] { turn.resolve(); });
+        co_await turn.task();
+        over_ = over_ || (request && std::holds_alternative<command::Quit>(request->command));
+        auto result = (replay_ ? request : fail("No report is open.")).and_then([this](const Request& asked) {
+            return replay_->answer(asked);
+        });
+        if (!result) {
+            result = event::CommandResult{.ok = false, .error = result.error().message};
+        }
+        result->command = std::move(text);
+        co_return *result;
+    }
+
+    Task<Result<std::string>> snapshot(std::string path) override {
+        if (!replay_ || path.empty()) {
+            co_return replay_ ? Result<std::string>(toText(replay_->report())) : fail("No report is open.");
+        }
+        co_return report::reportFile(path)
+            .and_then([this](const report::File& file) { return file.write(replay_->report()); })
+            .map([&] { return "Wrote " + path + '.'; });
+    }
+
+    Task<int> close(Ending ending) override {
+        co_return ending.status(replay_ ? session::Outcome::Fine : session::Outcome::BadUsage);
+    }
+
+    [[nodiscard]] bool over() const override { return over_; }
+    [[nodiscard]] RankSet focus() const override { return replay_ ? replay_->focus() : RankSet(); }
+    [[nodiscard]] session::Standing standing() const override {
+        return {replay_ ? replay_->states() : Answers()};
+    }
+
+private:
+    io::Loop& loop_;
+    const Arguments& arguments_;
+    Audience audience_;
+    std::optional<report::Replay> replay_;
+    bool over_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Subject> savedReport(io::Loop& loop, const Arguments& arguments, Audience audience) {
+    return std::make_unique<SavedReport>(loop, arguments, std::move(audience));
+}
+
+} // namespace rankdbg::cli

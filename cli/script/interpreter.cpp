@@ -1,0 +1,229 @@
+#include "cli/script/interpreter.hpp"
+
+#include "model/command_parser.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::cli::script {
+namespace {
+
+using event::CommandResult;
+
+template <class Kind>
+const Kind* as(const Result<Request>& request) {
+    return request ? std::get_if<Kind>(&request->command) : nullptr;
+}
+
+CommandResult resultOf(const Result<>& outcome) {
+    return outcome ? CommandResult() : CommandResult{.ok = false, .error = outcome.error().message};
+}
+
+bool hasRestart(const Script& script) {
+    bool found = false;
+    forEach(script,
+            [&](const Statement& one) { found = found || as<command::Restart>(parseCommand(one.text)); });
+    return found;
+}
+
+} // namespace
+
+Task<> Interpreter::run(Script script, bool scripted) {
+    if (scripted) {
+        forEach(script, [this](const Statement& statement) {
+            if (statement.origin && as<command::Assert>(parseCommand(statement.text))) {
+                subject_.check(statement.text, statement.origin, nullptr);
+            }
+        });
+    }
+    ++active_;
+    Scope scope{scripted};
+    co_await runBlock(script, scope);
+    --active_;
+    serveWhileIdle();
+}
+
+Task<CommandResult> Interpreter::answer(Statement statement) {
+    ++active_;
+    Scope scope;
+    auto result = co_await perform(statement, scope);
+    result.command = statement.text;
+    --active_;
+    serveWhileIdle();
+    co_return result;
+}
+
+bool Interpreter::mustLeave(const Scope& scope) const {
+    return listener_.ending() || scope.continued ||
+           (scope.loop && (scope.loop->troubles != mishaps_.troubles ||
+                           (scope.loop->ends != mishaps_.ends && !scope.restarts)));
+}
+
+Task<> Interpreter::runBlock(const Script& block, Scope& scope) {
+    for (const auto& statement : block) {
+        if (mustLeave(scope)) {
+            co_return;
+        }
+        auto result = co_await perform(statement, scope);
+        conclude(statement, std::move(result), scope);
+        const auto request = parseCommand(statement.text);
+        const auto* resume = as<command::Resume>(request);
+        const bool waited = resume != nullptr ? !resume->background : as<command::Wait>(request) != nullptr;
+        co_await serveHits(!waited, as<command::Interrupt>(request) == nullptr);
+    }
+}
+
+void Interpreter::conclude(const Statement& statement, CommandResult result, const Scope& scope) {
+    result.command = statement.text;
+    if (result.error) {
+        result.error = statement.located(*result.error);
+    }
+    const auto request = parseCommand(statement.text);
+    if (scope.scripted && !listener_.ending()) {
+        failed_ = failed_ || !result.ok;
+        // A wait that failed is the job's failure, which a report tells by itself.
+        const bool waited = as<command::Resume>(request) != nullptr || as<command::Wait>(request) != nullptr;
+        if (as<command::Assert>(request) != nullptr || (!result.ok && !(waited && result.error))) {
+            subject_.check(statement.text, statement.origin, &result);
+        }
+    }
+    listener_.onResult(result);
+}
+
+Task<CommandResult> Interpreter::perform(const Statement& statement, Scope& scope) {
+    CommandResult result;
+    switch (statement.kind) {
+    case Kind::Echo:
+        result.message = statement.argument.empty() ? "\n" : statement.argument;
+        break;
+    case Kind::Snapshot: {
+        const auto said = co_await subject_.snapshot(statement.argument);
+        result = resultOf(said.map([](const auto&) {}));
+        result.message = said && !said->empty() ? std::optional(*said) : std::nullopt;
+        break;
+    }
+    case Kind::Sleep:
+        co_await sleep(*statement.time);
+        break;
+    case Kind::Timeout:
+        subject_.setTimeout(statement.time);
+        break;
+    case Kind::Source:
+        co_await runBlock(statement.body, scope);
+        break;
+    case Kind::Repeat:
+    case Kind::While:
+        co_return co_await runLoop(statement, scope);
+    case Kind::If:
+        co_return co_await runBranch(statement, scope);
+    case Kind::Commands:
+        co_return resultOf(attach(statement, scope));
+    default:
+        auto request = parseCommand(statement.text);
+        const auto* resume = as<command::Resume>(request);
+        if (scope.hit && resume != nullptr && resume->motion == Motion::Continue && !request->ranks) {
+            scope.continued = true;
+            break;
+        }
+        if (scope.hit && request && !request->ranks) {
+            request->ranks = scope.hit->toString();
+        }
+        co_return co_await runCommand(std::move(request), statement.text);
+    }
+    co_return result;
+}
+
+Task<CommandResult> Interpreter::runCommand(Result<Request> request, std::string text) {
+    auto result = co_await subject_.execute(request, std::move(text));
+    if (request) {
+        subject_.commandEnded(*request, result);
+    }
+    if (as<command::Break>(request) != nullptr) {
+        const bool set = result.ok && result.breakpoints && !result.breakpoints->empty();
+        lastBreakpoint_ = set ? std::optional(result.breakpoints->back().number) : std::nullopt;
+    }
+    const bool moves = as<command::Resume>(request) != nullptr || as<command::Wait>(request) != nullptr ||
+                       as<command::Restart>(request) != nullptr;
+    mishaps_.troubles += moves && !result.ok ? 1 : 0;
+    co_return result;
+}
+
+Task<CommandResult> Interpreter::runLoop(const Statement& loop, Scope& scope) {
+    Scope inner = scope;
+    inner.loop = mishaps_;
+    inner.restarts = scope.restarts || hasRestart(loop.body);
+    Result<bool> goOn = true;
+    for (int round = 0; !mustLeave(inner); ++round) {
+        goOn = round < loop.count;
+        if (loop.kind == Kind::While) {
+            goOn = co_await holds(loop, inner);
+        }
+        if (!goOn.value_or(false)) {
+            break;
+        }
+        co_await runBlock(loop.body, inner);
+        co_await loop_.sleep({}); // a body that never waits must not shut out signals
+    }
+    scope.continued = inner.continued;
+    co_return resultOf(goOn.map([](bool) {}));
+}
+
+Task<CommandResult> Interpreter::runBranch(const Statement& branch, Scope& scope) {
+    const auto truth = co_await holds(branch, scope);
+    if (truth && (*truth || branch.otherwise)) {
+        const Script& chosen = *truth ? branch.body : *branch.otherwise;
+        co_await runBlock(chosen, scope);
+    }
+    co_return resultOf(truth.map([](bool) {}));
+}
+
+// Ranks that have exited have no say, and without any other it is false.
+Task<Result<bool>> Interpreter::holds(const Statement& statement, const Scope& scope) {
+    const auto ranks = scope.hit.value_or(subject_.focus()) - ranksIn(RankState::Exited);
+    if (ranks.empty()) {
+        co_return false;
+    }
+    const Request request{command::Assert{statement.argument}, ranks.toString()};
+    const auto result = co_await subject_.execute(request, statement.text);
+    if (!result.groups) {
+        co_return fail(result.error.value_or(""));
+    }
+    RankSet agreeing;
+    for (const auto& [those, answer] : *result.groups) {
+        if (answer.error) {
+            co_return fail(
+                fmt::format("Cannot test {} on {}: {}", statement.argument, those.describe(), *answer.error));
+        }
+        agreeing |= answer.value == "true" ? those : RankSet();
+    }
+    co_return statement.any ? !agreeing.empty() : agreeing == ranks;
+}
+
+Task<> Interpreter::sleep(io::Duration time) {
+    io::Timer timer(loop_);
+    timer.start(time, [this] { wake(); });
+    Scope scope;
+    scope.loop = mishaps_;
+    while (timer.active() && !mustLeave(scope)) {
+        co_await sleepers_.emplace_back().task();
+        co_await serveHits(true);
+    }
+}
+
+void Interpreter::wake() {
+    for (const auto& sleeper : std::exchange(sleepers_, {})) {
+        loop_.post([sleeper] { sleeper.resolve(); });
+    }
+}
+
+void Interpreter::breakOff() {
+    ++mishaps_.troubles;
+    wake();
+}
+
+RankSet Interpreter::ranksIn(RankState state) const {
+    auto status = subject_.standing().status;
+    std::erase_if(status, [&](const auto& group) { return group.value.state != state; });
+    return ranksOf(status);
+}
+
+} // namespace rankdbg::cli::script
