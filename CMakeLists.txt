@@ -31,6 +31,8 @@ else()
 endif()
 
 add_subdirectory(gui)
+include(cmake/Install.cmake)
+include(cmake/Portable.cmake)
 
 if(RANKDBG_TESTS)
     find_package(GTest CONFIG QUIET)
