@@ -80,6 +80,9 @@ int serve(const Arguments& arguments, const script::Script& script) {
         // `echo REQUEST | rankdbg serve ...` should get its answer, but nothing may keep the job for long.
         const auto patience = driver.loop().sleep(5s);
         driver.await([&] { return (unanswered == 0 && driver.interpreter().idle()) || patience.done(); });
+        // Once the ranks have ended, the launcher may still have output to pass on.
+        const auto launcher = driver.session().awaitLauncher();
+        driver.await([&] { return launcher.done() || patience.done(); });
     }
     return driver.finish();
 }

@@ -1,0 +1,69 @@
+// The editor's breakpoints, and the session's that stand for them. Those of the console are not here.
+// The editor always sends a whole list; what is unchanged in it stays, with its count of hits.
+#pragma once
+
+#include "dap/breakpoint_syntax.hpp"
+#include "dap/editor.hpp"
+#include "dap/frames.hpp"
+#include "dap/sources.hpp"
+
+#include <memory>
+
+namespace rankdbg::dap {
+
+// One of the editor's lists.
+struct BreakpointList {
+    enum class Of { Lines, Functions, Data, Throws };
+    Of kind = Of::Lines;
+    Source source;
+};
+
+class Breakpoints {
+public:
+    struct Entry {
+        BreakpointList list;
+        WantedBreakpoint wanted;
+        Breakpoint state;
+        Breakpoint told;
+        std::optional<BreakpointId> number;
+        HitCount hits;
+        std::optional<LogMessage> log;
+    };
+
+    Breakpoints(Link& link, Editor& editor, const Job& job, Frames& frames, Sources& sources)
+        : link_(link), editor_(editor), job_(job), frames_(frames), sources_(sources) {}
+
+    // Without a job they wait for install().
+    Task<std::vector<Breakpoint>> replace(BreakpointList list, std::vector<WantedBreakpoint> wanted,
+                                          bool jobReady);
+    Task<> install();
+    // Before a restart, which would lose their hit counts.
+    void withdraw();
+
+    void note(const event::Breakpoints& list);
+    void noteHit(const event::Stopped& stop);
+    // Tells the editor of those that have changed.
+    void announce();
+
+    [[nodiscard]] const Entry* find(std::optional<BreakpointId> number) const;
+    // The lines of a logpoint, or of a tracepoint from the console.
+    [[nodiscard]] std::string describe(const event::Trace& trace) const;
+
+private:
+    Task<> install(std::shared_ptr<Entry> entry);
+    Result<command::Break> commandFor(Entry& entry) const;
+    void update(Entry& entry, const BreakpointInfo& info);
+
+    Link& link_;
+    Editor& editor_;
+    const Job& job_;
+    Frames& frames_;
+    Sources& sources_;
+    std::vector<std::shared_ptr<Entry>> entries_;
+    int lastId_ = 0;
+};
+
+// A data breakpoint's id names the frame in which its expression is looked up.
+std::string dataId(int frameId, const std::string& expression);
+
+} // namespace rankdbg::dap

@@ -1,0 +1,65 @@
+#include "dap/editor.hpp"
+
+#include "dap/protocol/framing.hpp"
+#include "io/streams.hpp"
+
+namespace rankdbg::dap {
+
+// It blocks, so a flood of output waits in the job and not in our memory. An editor that has gone is
+// noticed at the end of standard input.
+void Editor::send(const std::string& content) {
+    io::writeAll(STDOUT_FILENO, withHeader(content));
+}
+
+void Editor::respond(const Ticket& ticket, const Reply& reply) {
+    send(encodeResponse(++seq_, ticket, reply));
+}
+
+void Editor::tell(std::string_view name, const News& news) {
+    send(encodeNews(++seq_, name, news));
+}
+
+void Editor::say(std::string_view text, const char* category) {
+    if (!text.empty()) {
+        const std::string lead = std::exchange(openLine_, std::nullopt) ? "\n" : "";
+        tell("output", news::Output{category, lead + std::string(text) + (text.ends_with('\n') ? "" : "\n")});
+    }
+}
+
+void Editor::show(const event::Output& output) {
+    const auto label = output.ranks.empty() ? "" : '[' + output.ranks.toString() + "] ";
+    std::string text;
+    for (std::string_view rest = output.text; !rest.empty();) {
+        const auto line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+        rest.remove_prefix(line.size());
+        if (openLine_ != label) {
+            text += (openLine_ ? "\n" : "") + label;
+        }
+        text += line;
+        openLine_ = line.ends_with('\n') ? Text() : label;
+    }
+    tell("output", news::Output{output.stream == Stream::Stderr ? "stderr" : "stdout", text});
+}
+
+void Editor::beginProgress(const std::string& title) {
+    endProgress();
+    if (abilities.supportsProgressReporting) {
+        progress_ = "start-" + std::to_string(seq_);
+        tell("progressStart", news::Progress{.progressId = *progress_, .title = title, .cancellable = true});
+    }
+}
+
+void Editor::updateProgress(const std::string& message, Number percentage) {
+    if (progress_) {
+        tell("progressUpdate",
+             news::Progress{.progressId = *progress_, .message = message, .percentage = percentage});
+    }
+}
+
+void Editor::endProgress() {
+    if (const auto id = std::exchange(progress_, std::nullopt)) {
+        tell("progressEnd", news::Progress{*id});
+    }
+}
+
+} // namespace rankdbg::dap

@@ -1,0 +1,74 @@
+// The stopped ranks' stacks, and the numbers by which the editor names frames and values.
+// A number is never used twice, and dies when its rank moves.
+#pragma once
+
+#include "dap/job.hpp"
+#include "dap/link.hpp"
+
+namespace rankdbg::dap {
+
+struct FrameAt {
+    Rank rank;
+    int level = 0;
+    bool selected = false; // the session had it selected when the editor was given it
+};
+
+struct Reference {
+    enum class Kind { Frame, Locals, Mpi, Value, Comparison };
+
+    Kind kind = Kind::Frame;
+    FrameAt frame;
+    std::string expression;
+    // A stretch of a long value. Without a count it runs to the end.
+    std::int64_t first = 0;
+    std::optional<std::int64_t> count;
+    Table parts;    // the expression of each row that the editor has been given
+    Answers values; // of a comparison
+};
+
+// Where some ranks have the function of one rank's frame.
+struct Alignment {
+    struct Move {
+        RankSet ranks;
+        int level = 0;
+        int selected = 0;
+    };
+    std::vector<Move> moves;
+    RankSet ranks; // those that have it
+    std::string function;
+};
+
+class Frames {
+public:
+    Frames(Link& link, const Job& job) : link_(link), job_(job) {}
+
+    // One `where` answer for each group of those ranks that are stopped.
+    Task<Answers> stacks(RankSet ranks);
+    Task<Result<Answer>> stack(Rank rank);
+    // The frame with that id, or else the current rank's selected one.
+    Task<Result<FrameAt>> frame(Number id);
+
+    Task<Result<Alignment>> align(FrameAt frame, RankSet others = {});
+    // Asks in those frames, and leaves selected what was. Step Out and the console rely on that.
+    Task<CommandResult> ask(const Alignment& alignment, const Request& request);
+    Task<CommandResult> ask(FrameAt frame, Command command);
+
+    int idOf(const FrameAt& frame);
+    int add(Reference reference);
+    [[nodiscard]] Result<Reference> find(int id) const;
+    void rememberParts(int id, const Table& parts);
+
+    void forget(const RankSet& ranks);
+    // A command has selected other frames or threads.
+    void reselected();
+
+private:
+    Link& link_;
+    const Job& job_;
+    Answers stacks_;
+    std::map<int, Reference> references_;
+    std::map<std::pair<Rank, int>, int> frameIds_;
+    int lastId_ = 0;
+};
+
+} // namespace rankdbg::dap

@@ -1,0 +1,58 @@
+#include "dap/handlers/handlers.hpp"
+
+namespace rankdbg::dap {
+
+using Of = BreakpointList::Of;
+
+Task<Reply> handle(Call call, request::SetBreakpoints arguments) {
+    Adapter& adapter = call.adapter;
+    BreakpointList list{call.command == "setDataBreakpoints" ? Of::Data : Of::Functions};
+    if (call.command == "setBreakpoints") {
+        list = {Of::Lines, arguments.source.value_or(Source())};
+        if (const auto path = adapter.sources.jobPath(list.source); !path) {
+            co_return fail(path.error());
+        }
+        for (const int line : arguments.breakpoints.empty() ? arguments.lines : std::vector<int>()) {
+            arguments.breakpoints.push_back({line});
+        }
+    }
+    body::Breakpoints body;
+    body.breakpoints =
+        co_await adapter.breakpoints.replace(list, arguments.breakpoints, adapter.phase() == Phase::Ready);
+    co_return body;
+}
+
+Task<Reply> handle(Call call, request::SetExceptionBreakpoints arguments) {
+    Adapter& adapter = call.adapter;
+    adapter.stops.filters = {arguments.filters.begin(), arguments.filters.end()};
+    const BreakpointList list{Of::Throws};
+    const std::vector<WantedBreakpoint> wanted(adapter.stops.filters.count("throw"));
+    const auto throws = co_await adapter.breakpoints.replace(list, wanted, adapter.phase() == Phase::Ready);
+    body::Breakpoints body;
+    for (const auto& name : arguments.filters) {
+        const bool known = std::ranges::count(exceptionFilters(), name, &Filter::filter) > 0;
+        body.breakpoints.push_back(
+            name == "throw"
+                ? throws.front()
+                : Breakpoint{.verified = known, .message = known ? Text() : "There is no such filter."});
+    }
+    co_return body;
+}
+
+Task<Reply> handle(Call call, request::DataBreakpointInfo arguments) {
+    Frames& frames = call.adapter.frames;
+    const auto owner =
+        arguments.variablesReference.value_or(0) != 0 ? arguments.variablesReference : Number();
+    const auto frame = co_await frames.frame(owner ? owner : arguments.frameId);
+    if (!frame) {
+        co_return fail(frame.error());
+    }
+    const auto expression = owner ? expressionOf(*frames.find(*owner), arguments.name) : arguments.name;
+    body::DataBreakpointInfo body{.description = expression ? *expression : expression.error().message};
+    if (expression) {
+        body.dataId = dataId(frames.idOf(*frame), *expression);
+    }
+    co_return body;
+}
+
+} // namespace rankdbg::dap

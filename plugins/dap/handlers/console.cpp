@@ -1,0 +1,143 @@
+// The debug console is rankdbg's prompt, except that nothing waits for the ranks.
+
+#include "dap/handlers/handlers.hpp"
+
+#include "model/command_parser.hpp"
+#include "model/format.hpp"
+#include "model/text.hpp"
+
+namespace rankdbg::dap {
+namespace {
+
+template <class... Commands>
+bool isAnyOf(const Request& request) {
+    return (std::holds_alternative<Commands>(request.command) || ...);
+}
+
+// The prompt would read `u(1,2)` as `until (1,2)`, and `f->x` as `frame ->x`.
+bool beginsAsExpression(std::string_view line) {
+    const auto end = std::ranges::find_if_not(line, isNameChar);
+    const auto rest = trim({end, line.end()});
+    return end != line.end() &&
+           (std::string_view(" \t/&").find(*end) == std::string_view::npos || rest.starts_with('='));
+}
+
+Reply printed(std::string text, bool ok = true) {
+    text.erase(text.find_last_not_of('\n') + 1);
+    return ok ? Reply(body::Evaluated{text}) : fail(text);
+}
+
+// A frame that the user has picked in the editor counts for the ranks that have it.
+Task<Alignment> pickedFrames(Adapter& adapter, Number frameId, Request request) {
+    using namespace command;
+    const auto picked = adapter.frames.find(frameId.value_or(0));
+    if (!picked || picked->frame.selected || isAnyOf<SelectFrame, SelectThread, RawGdb, Where>(request)) {
+        co_return Alignment();
+    }
+    const auto ranks = request.ranks ? adapter.job.all : adapter.job.settings.focus;
+    const auto aligned = co_await adapter.frames.align(picked->frame, ranks);
+    co_return aligned.value_or(Alignment());
+}
+
+Task<Reply> askSession(Adapter& adapter, Request request, Number frameId) {
+    const auto where = co_await pickedFrames(adapter, frameId, request);
+    std::string text;
+    adapter.intercept = [&](const Event& event) {
+        const auto before = text.size();
+        if (const auto* diagnosis = std::get_if<event::Diagnosis>(&event);
+            diagnosis != nullptr && isAnyOf<command::Why>(request)) {
+            text += diagnosis->text;
+        } else if (const auto* queues = std::get_if<event::Queues>(&event)) {
+            text += queues->text;
+        } else if (const auto* watch = std::get_if<event::Watch>(&event);
+                   watch != nullptr && isAnyOf<command::Display>(request)) {
+            text += formatWatch(*watch);
+        }
+        return text.size() > before;
+    };
+    const auto result = co_await adapter.frames.ask(where, request);
+    adapter.intercept = nullptr;
+    if (isAnyOf<command::SelectFrame, command::SelectThread, command::RawGdb>(request)) {
+        adapter.frames.reselected();
+        adapter.stops.invalidate("stacks");
+    } else if (isAnyOf<command::Assign, command::Print>(request)) {
+        adapter.stops.invalidate("variables");
+    }
+    text += formatResult(result);
+    text += text.empty() || text.ends_with('\n') ? "" : "\n";
+    co_return printed(text + result.error.value_or(""), result.ok);
+}
+
+// The protocol counts in UTF-16.
+int unitsOf(char byte) {
+    const auto bits = static_cast<unsigned char>(byte);
+    return (bits & 0xC0U) == 0x80U ? 0 : bits >= 0xF0 ? 2 : 1;
+}
+
+} // namespace
+
+Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments) {
+    const std::string line(trim(arguments.expression));
+    auto request = parseCommand(line);
+    if (!line.empty() && (!request || beginsAsExpression(line))) {
+        const Request print{command::Print{line}};
+        auto reply = co_await askSession(adapter, print, arguments.frameId);
+        if (!reply && !request && !beginsAsExpression(line)) {
+            const bool oneWord = splitWord(line).second.empty();
+            reply = fail(request.error().message +
+                         (oneWord ? "\nAs an expression:\n" + reply.error().message : ""));
+        }
+        co_return reply;
+    }
+    if (!request) {
+        co_return fail(request.error());
+    }
+    if (isAnyOf<command::Resume>(*request)) {
+        const auto result = co_await resume(adapter, *request);
+        co_return printed(formatResult(result) + result.error.value_or(""), result.ok);
+    }
+    if (isAnyOf<command::Wait>(*request)) {
+        co_return fail("There is no need to wait here: the editor shows each stop when it comes.");
+    }
+    if (isAnyOf<command::Restart>(*request)) {
+        co_return adapter.restart(std::nullopt).and_then([] { return printed(""); });
+    }
+    if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
+        if (quit->detach) { // which the session may refuse
+            const auto result = co_await adapter.link.ask(*request);
+            if (!result.ok) {
+                co_return fail(failureOf(result));
+            }
+        }
+        adapter.end();
+        co_return printed("");
+    }
+    if (auto* interrupt = std::get_if<command::Interrupt>(&request->command)) {
+        interrupt->background = true;
+    }
+    co_return co_await askSession(adapter, *request, arguments.frameId);
+}
+
+Task<Reply> handle(Call call, request::Completions arguments) {
+    const int origin = call.adapter.editor.firstColumn();
+    std::string typed;
+    int column = origin;
+    int wordStart = origin;
+    for (const char byte : arguments.text) {
+        if (column >= arguments.column && unitsOf(byte) > 0) {
+            break;
+        }
+        typed += byte;
+        column += unitsOf(byte);
+        wordStart = command::Complete::separators.find(byte) == std::string_view::npos ? wordStart : column;
+    }
+    auto completing = call.adapter.link.ask({command::Complete{typed}});
+    const auto result = co_await completing;
+    body::Completions body;
+    for (const auto& name : result.names.value_or(Words())) {
+        body.targets.push_back({name, wordStart, column - wordStart});
+    }
+    co_return body;
+}
+
+} // namespace rankdbg::dap

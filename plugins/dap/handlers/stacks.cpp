@@ -1,0 +1,93 @@
+#include "dap/handlers/handlers.hpp"
+
+#include "model/stack_tree.hpp"
+#include "model/text.hpp"
+
+namespace rankdbg::dap {
+
+Task<Reply> handle(Call call, request::Threads /*arguments*/) {
+    const bool ready = call.adapter.phase() == Phase::Ready;
+    return now(body::Threads{ready ? call.adapter.stops.threads() : std::vector<Thread>()});
+}
+
+Task<Reply> handle(Call call, request::StackTrace arguments) {
+    Adapter& adapter = call.adapter;
+    const auto rank = adapter.job.liveRank(arguments.threadId);
+    if (!rank) {
+        co_return fail(rank.error());
+    }
+    const int first = arguments.startFrame.value_or(0);
+    const int most = arguments.levels.value_or(0);
+    if (first < 0 || most < 0) {
+        co_return fail(R"("startFrame" and "levels" cannot be negative.)");
+    }
+    const auto stack = co_await adapter.frames.stack(*rank);
+    if (!stack) {
+        co_return fail(stack.error());
+    }
+    const int selected = stack->level.value_or(0);
+    const int depth = static_cast<int>(stack->frames->size());
+    body::StackTrace body{.totalFrames = depth + (stack->cut ? 1 : 0)};
+    for (int level = first; level < body.totalFrames && (most == 0 || level - first < most); ++level) {
+        StackFrame shown{adapter.frames.idOf({*rank, level, level == selected})};
+        if (level == depth) {
+            shown.name = "(the outer frames are cut)";
+            shown.presentationHint = "label";
+            body.stackFrames.push_back(shown);
+            break;
+        }
+        const Frame& frame = stack->frames->at(static_cast<std::size_t>(level));
+        shown.source = adapter.sources.of(frame.place);
+        shown.name = shown.source ? frame.place.function.value_or("??") : describe(frame.place);
+        if (shown.source) {
+            shown.line = adapter.editor.lineOut(*frame.place.line);
+            shown.column = adapter.editor.firstColumn();
+        }
+        // VS Code then opens the frame that the session has selected.
+        if (level < selected || frame.kind != FrameKind::User) {
+            shown.presentationHint = "subtle";
+        }
+        if (shown.source && level < selected) {
+            shown.source->presentationHint = "deemphasize";
+        }
+        body.stackFrames.push_back(std::move(shown));
+    }
+    co_return body;
+}
+
+Task<Reply> handle(Call call, request::ExceptionInfo arguments) {
+    const Adapter& adapter = call.adapter;
+    return now(adapter.job.liveRank(arguments.threadId).and_then([&](Rank rank) {
+        return adapter.stops.exception(rank);
+    }));
+}
+
+Task<Reply> handle(Call call, request::ReadSource arguments) {
+    auto source = arguments.source.value_or(Source());
+    source.sourceReference = source.sourceReference ? source.sourceReference : arguments.sourceReference;
+    const auto path = call.adapter.sources.jobPath(source);
+    if (!path) {
+        co_return fail(path.error());
+    }
+    auto reading = call.adapter.link.ask({command::ReadSource{*path}});
+    const auto result = co_await reading;
+    if (!result.sources || result.sources->empty()) {
+        co_return fail(failureOf(result).message + " \"sourceMap\" says where the editor has the sources.");
+    }
+    body::Content body{join(result.sources->front().lines, "\n") + '\n'};
+    co_return body;
+}
+
+Task<Reply> handle(Call call, request::Scopes arguments) {
+    Frames& frames = call.adapter.frames;
+    const auto found = frames.find(arguments.frameId);
+    if (!found) {
+        return now(fail(found.error()));
+    }
+    // The protocol has no word for which thread the user looks at, and this is the nearest.
+    call.adapter.job.current = found->frame.rank;
+    return now(body::Scopes{{{"Locals", frames.add({Reference::Kind::Locals, found->frame}), "locals"},
+                             {"MPI", frames.add({Reference::Kind::Mpi, found->frame})}}});
+}
+
+} // namespace rankdbg::dap

@@ -1,0 +1,130 @@
+// Hovers and watches. A watch shows the rank's own value, and then how the others in focus differ.
+
+#include "dap/handlers/handlers.hpp"
+
+#include "model/comparison.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::dap {
+namespace {
+
+// As a watch of the session's, which unlike `print` never calls a function: one could block in MPI.
+Task<Result<Answers>> peek(Adapter& adapter, Alignment where, std::string expression) {
+    const auto known = adapter.job.settings.watches;
+    std::optional<event::Watch> seen;
+    adapter.intercept = [&](const Event& event) {
+        const auto* watch = std::get_if<event::Watch>(&event);
+        const bool ours = watch != nullptr && watch->expression == expression;
+        if (ours) {
+            seen = *watch;
+        }
+        return ours;
+    };
+    const Request request{command::Display{expression}};
+    const auto result = co_await adapter.frames.ask(where, request);
+    if (seen && std::ranges::count(known, seen->number) == 0) {
+        auto removing = adapter.link.ask({command::Undisplay{{seen->number}}});
+        co_await removing;
+    }
+    adapter.intercept = nullptr;
+    if (!seen) {
+        co_return fail(failureOf(result));
+    }
+    removeRanks(seen->groups, adapter.job.all - where.ranks);
+    co_return std::move(seen->groups);
+}
+
+// "[3] 127", or a summary if that would be long.
+std::string differences(const Answers& values, const Group<Answer>& own) {
+    constexpr std::size_t longest = 60;
+    std::string list;
+    for (const auto& group : values) {
+        if (&group != &own && list.size() <= longest) {
+            list += fmt::format("{}[{}] {}", list.empty() ? "" : "  ", group.ranks.toString(),
+                                valueText(group.value));
+        }
+    }
+    if (list.size() <= longest) {
+        return list;
+    }
+    const auto others = ranksOf(values) - own.ranks;
+    const auto comparison = compareRanks(values);
+    auto text = others.ranges().size() <= 3 ? others.describe() : fmt::format("{} ranks", others.size());
+    if (comparison.min && comparison.max) {
+        text += fmt::format("; min {}, max {}", *comparison.min, *comparison.max);
+    }
+    if (const auto odd = ranksOf(comparison.odd); !odd.empty() && odd.ranges().size() <= 3) {
+        text += "; odd: " + odd.describe();
+    }
+    return text;
+}
+
+} // namespace
+
+Task<Reply> handle(Call call, request::Evaluate arguments) {
+    Adapter& adapter = call.adapter;
+    if (arguments.context == "repl") {
+        co_return co_await runCommand(adapter, arguments);
+    }
+    const std::string expression(trim(arguments.expression));
+    const auto frame = co_await adapter.frames.frame(arguments.frameId);
+    if (!frame || expression.empty()) {
+        co_return fail(frame ? "The expression is empty." : frame.error().message);
+    }
+    const auto compared =
+        arguments.context == "watch" ? adapter.job.settings.focus & adapter.job.stopped : RankSet();
+    const auto where = co_await adapter.frames.align(*frame, compared);
+    if (!where) {
+        co_return fail(where.error());
+    }
+    auto values = co_await peek(adapter, *where, expression);
+    const auto* own = values ? groupOf(*values, frame->rank) : nullptr;
+    if (own == nullptr || own->value.error) {
+        co_return fail(own != nullptr ? *own->value.error
+                       : values       ? "The rank did not answer."
+                                      : values.error().message);
+    }
+    const auto row = rowFor(adapter.frames, *frame, "", own->value, expression);
+    body::Evaluated body{row.value, row.variablesReference};
+    const auto absent = compared - where->ranks;
+    // Values that are cut may differ past the cut, or not: they are listed, but nothing is claimed.
+    if (values->size() > 1 && !own->value.cut) {
+        body.result += "  ≠ " + differences(*values, *own);
+    }
+    if (!absent.empty()) {
+        body.result += fmt::format(
+            "  ({} not in {})",
+            absent.size() == 1 ? absent.describe() : fmt::format("{} ranks", absent.size()), where->function);
+        values->push_back({absent, Answer::failure("not in " + where->function)});
+    }
+    if (values->size() > 1) {
+        body.variablesReference = adapter.frames.add({.kind = Reference::Kind::Comparison,
+                                                      .frame = *frame,
+                                                      .expression = expression,
+                                                      .values = std::move(*values)});
+    }
+    co_return body;
+}
+
+// The rank's own group comes first, and only that opens further.
+std::vector<Row> comparisonRows(Frames& frames, const Reference& comparison) {
+    constexpr std::size_t mostRows = 200;
+    const auto* own = groupOf(comparison.values, comparison.frame.rank);
+    const auto first =
+        rowFor(frames, comparison.frame, own->ranks.describe(), own->value, comparison.expression);
+    std::vector<Row> rows = {fact(first.name, first.value, first.variablesReference)};
+    for (const auto& group : comparison.values) {
+        if (&group != own && rows.size() < mostRows) {
+            rows.push_back(fact(group.ranks.describe(), valueText(group.value)));
+        }
+    }
+    if (comparison.values.size() > mostRows) {
+        rows.push_back(fact(fmt::format("{} more values", comparison.values.size() - mostRows),
+                            "Narrow the focus, or use `compare` in the debug console."));
+    }
+    return rows;
+}
+
+} // namespace rankdbg::dap

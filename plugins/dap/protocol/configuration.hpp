@@ -1,0 +1,48 @@
+// The arguments of `launch` and `attach`. docs/ides.md and the extension's package.json explain each.
+#pragma once
+
+#include <boost/describe/class.hpp>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace rankdbg::dap {
+
+using Words = std::vector<std::string>;
+using Text = std::optional<std::string>;
+using Table = std::map<std::string, std::string>;
+
+// What goes to `rankdbg serve`, which checks the values.
+struct JobSettings {
+    Text program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config;
+    Text stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter, hangAfter, log;
+    Text commandFile, remote, remoteRankdbg;
+    Words args, modules, submitArgs, cores, commands, options;
+    Table env;
+    std::optional<std::variant<std::string, Words>> launcher;
+    bool inside = false;
+    bool listenAll = false;
+    bool noRecord = false;
+};
+BOOST_DESCRIBE_STRUCT(JobSettings, (),
+                      (program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config,
+                       stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter,
+                       hangAfter, log, commandFile, remote, remoteRankdbg, args, modules, submitArgs, cores,
+                       commands, options, env, launcher, inside, listenAll, noRecord))
+
+struct Configuration : JobSettings {
+    std::optional<bool> stopOnEntry;
+    std::optional<bool> keepSession;
+    std::optional<int> threadLimit;
+    Text showRanks, step;
+    Table sourceMap;
+    bool stopEachThread = false;
+
+    Words misspelt; // a sentence for each key that is nearly one of these
+};
+BOOST_DESCRIBE_STRUCT(Configuration, (JobSettings),
+                      (stopOnEntry, keepSession, threadLimit, showRanks, step, sourceMap, stopEachThread))
+
+} // namespace rankdbg::dap

@@ -1,0 +1,64 @@
+#include "dap/sources.hpp"
+
+#include "model/text.hpp"
+
+#include <unistd.h>
+
+namespace rankdbg::dap {
+namespace {
+
+std::string withSlash(const std::string& folder) {
+    return folder.ends_with('/') ? folder : folder + '/';
+}
+
+// The longest folder wins.
+std::string moved(const std::string& path, const Table& folders) {
+    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
+        if (path.starts_with(folder->first)) {
+            return folder->second + path.substr(folder->first.size());
+        }
+    }
+    return path;
+}
+
+} // namespace
+
+void Sources::setMap(const Table& folders) {
+    toEditor_.clear();
+    toJob_.clear();
+    for (const auto& [job, editor] : folders) {
+        toEditor_[withSlash(job)] = withSlash(editor);
+        toJob_[withSlash(editor)] = withSlash(job);
+    }
+}
+
+std::optional<Source> Sources::of(const Place& place) {
+    if (!place.path || !place.line) {
+        return std::nullopt;
+    }
+    const auto learnt = learnt_.find(*place.path);
+    Source source{std::string(baseName(*place.path)),
+                  learnt != learnt_.end() ? learnt->second : moved(*place.path, toEditor_)};
+    if (::access(source.path->c_str(), R_OK) != 0) {
+        const auto position = std::ranges::find(referenced_, *place.path) - referenced_.begin();
+        if (position == std::ssize(referenced_)) {
+            referenced_.push_back(*place.path);
+        }
+        source.path = place.path;
+        source.sourceReference = static_cast<int>(position) + 1;
+    }
+    return source;
+}
+
+Result<std::string> Sources::jobPath(const Source& source) const {
+    if (const int reference = source.sourceReference.value_or(0);
+        reference > 0 && reference <= std::ssize(referenced_)) {
+        return referenced_[static_cast<std::size_t>(reference) - 1];
+    }
+    if (!source.path || source.path->empty()) {
+        return fail(R"(The source has neither a "path" nor a "sourceReference" of this session.)");
+    }
+    return moved(*source.path, toJob_);
+}
+
+} // namespace rankdbg::dap

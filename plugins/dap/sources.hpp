@@ -1,0 +1,27 @@
+// Source paths as the job knows them, and as the editor does.
+#pragma once
+
+#include "dap/protocol/requests.hpp"
+#include "model/answer.hpp"
+
+namespace rankdbg::dap {
+
+class Sources {
+public:
+    // From the job's folders to the editor's.
+    void setMap(const Table& folders);
+    // The job has told where a breakpoint in the editor's file is. The two differ behind a symbolic link.
+    void learn(const std::string& jobPath, const std::string& editorPath) { learnt_[jobPath] = editorPath; }
+
+    // A file that the editor cannot open gets a reference, by which it asks for the text.
+    std::optional<Source> of(const Place& place);
+    [[nodiscard]] Result<std::string> jobPath(const Source& source) const;
+
+private:
+    Table toEditor_;
+    Table toJob_;
+    Table learnt_;
+    Words referenced_; // a reference is its position plus 1
+};
+
+} // namespace rankdbg::dap
