@@ -4,7 +4,7 @@ add_executable(rankdbg-bench EXCLUDE_FROM_ALL main.cpp measure.cpp ${benchmarks}
 target_link_libraries(rankdbg-bench PRIVATE rankdbg_agent rankdbg_warnings)
 target_include_directories(rankdbg-bench PRIVATE ${PROJECT_SOURCE_DIR})
 set_target_properties(rankdbg-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(rankdbg-bench rankdbg rankdbg-example)
+add_dependencies(rankdbg-bench rankdbg rankdbg-dap rankdbg-example)
 
 target_link_libraries(rankdbg-bench PRIVATE rankdbg_diagnosis)
 add_executable(call_cost EXCLUDE_FROM_ALL call_cost.c)

@@ -90,6 +90,17 @@ std::string Run::awaitLine(const std::string& text) {
     }
 }
 
+std::string Run::awaitText(const std::string& text) {
+    while (unread_.find(text) == std::string::npos) {
+        if (!read()) {
+            throw std::runtime_error("The command ended before it wrote " + text);
+        }
+    }
+    auto upTo = unread_.substr(0, unread_.find(text) + text.size());
+    unread_.erase(0, upTo.size());
+    return upTo;
+}
+
 std::string Run::request(const std::string& command) {
     send(encodeRequest(1, command));
     auto result = awaitLine(R"({"type":"result")");

@@ -33,6 +33,8 @@ public:
     void send(const std::string& line);
     // The next line of its output that holds the text. Throws if the output ends first.
     std::string awaitLine(const std::string& text);
+    // For output that is not in lines: all of it up to the end of the text.
+    std::string awaitText(const std::string& text);
     // For `rankdbg serve`: gives the command's result, and throws unless that is ok.
     std::string request(const std::string& command);
     void awaitEnd();

@@ -46,10 +46,13 @@ void Adapter::receive(Message message) {
         editor.respond(message.ticket, body::Threads());
     } else {
         const auto ticket = message.ticket;
-        enqueue({ticket, [this, message = std::move(message)] {
-                     const auto allowed = allows(*message.arguments);
-                     return allowed ? dispatch(*this, message) : now(fail(allowed.error()));
-                 }});
+        queue_.push_back({ticket, [this, message = std::move(message)] {
+                              const auto allowed = allows(*message.arguments);
+                              return allowed ? dispatch(*this, message) : now(fail(allowed.error()));
+                          }});
+        if (!std::exchange(working_, true)) {
+            work();
+        }
     }
 }
 
@@ -71,21 +74,16 @@ Result<> Adapter::allows(const Arguments& arguments) const {
                                             : "The session has ended.");
 }
 
-void Adapter::enqueue(Work work) {
-    queue_.push_back(std::move(work));
-    if (!std::exchange(working_, true)) {
-        loop_.post([this] { this->work(); });
-    }
-}
-
 // After the present request's response, and before the requests that wait.
 void Adapter::later(Task<> (Adapter::*step)()) {
     const auto run = [](Task<> running) -> Task<Reply> {
         co_await running;
         co_return body::None();
     };
-    enqueue({std::nullopt, [=, this] { return run((this->*step)()); }});
-    std::rotate(queue_.begin(), queue_.end() - 1, queue_.end());
+    queue_.push_front({std::nullopt, [=, this] { return run((this->*step)()); }});
+    if (!std::exchange(working_, true)) {
+        loop_.post([this] { work(); });
+    }
 }
 
 Task<> Adapter::work() {
@@ -149,7 +147,6 @@ void Adapter::endFor(const Ticket& ticket) {
     ends_.push_back(ticket);
     leaving_ = leaving_ || ticket.command == "disconnect";
     if (!link.isOpen()) {
-        // A launch that is still in the queue must not start a job now.
         if (const auto before = std::exchange(phase_, Phase::Ended); before != Phase::Ended && !leaving_) {
             editor.tell("terminated");
         }
@@ -169,11 +166,8 @@ void Adapter::answerEnds() {
 }
 
 void Adapter::leave() {
-    // What the editor has asked already is answered, if that takes no waiting.
-    loop_.post([this] {
-        leaving_ = true;
-        end();
-    });
+    leaving_ = true;
+    end();
 }
 
 } // namespace rankdbg::dap

@@ -28,6 +28,7 @@ public:
     void end();
 
     [[nodiscard]] Phase phase() const { return phase_; }
+    [[nodiscard]] bool hasRanks() const { return phase_ == Phase::Ready && !job.live().empty(); }
 
     Editor editor;
     Link link;
@@ -46,7 +47,6 @@ private:
         std::function<Task<Reply>()> run;
     };
 
-    void enqueue(Work work);
     void later(Task<> (Adapter::*step)());
     Task<> work();
     void announce();

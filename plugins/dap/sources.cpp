@@ -13,12 +13,9 @@ std::string withSlash(const std::string& folder) {
 
 // The longest folder wins.
 std::string moved(const std::string& path, const Table& folders) {
-    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
-        if (path.starts_with(folder->first)) {
-            return folder->second + path.substr(folder->first.size());
-        }
-    }
-    return path;
+    const auto folder = std::find_if(folders.rbegin(), folders.rend(),
+                                     [&](const auto& entry) { return path.starts_with(entry.first); });
+    return folder == folders.rend() ? path : folder->second + path.substr(folder->first.size());
 }
 
 } // namespace

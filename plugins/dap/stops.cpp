@@ -108,14 +108,14 @@ void Stops::announceMoves() {
     owed_ = true;
     deadlock_.reset();
     if (toldStopped_.empty()) {
-        editor_.tell("continued", news::Continued{threadOf(lastStop_.value_or(moved.front())), true});
+        editor_.tell("continued", news::Continued{threadOf(followed_.value_or(moved.front())), true});
     } else {
         for (const Rank rank : (moved & shown_).list()) {
             editor_.tell("continued", news::Continued{threadOf(rank), false});
         }
     }
-    if (lastStop_ && moved.contains(*lastStop_)) {
-        lastStop_.reset();
+    if (followed_ && moved.contains(*followed_)) {
+        followed_.reset();
     }
 }
 
@@ -134,8 +134,8 @@ void Stops::announceThreads() {
         editor_.tell("thread", news::Thread{"exited", threadOf(rank)});
     }
     toldStopped_ = toldStopped_ & job_.stopped;
-    if (lastStop_ && !shown_.contains(*lastStop_)) {
-        lastStop_.reset();
+    if (followed_ && !shown_.contains(*followed_)) {
+        followed_.reset();
     }
 }
 
@@ -169,8 +169,8 @@ void Stops::announceStop(Rank rank, bool keepView) {
         }
     }
     // nvim-dap answers a second stop with `continue`, and dap-mode does not turn to its thread.
-    if (lastStop_ && !eachThread) {
-        editor_.tell("continued", news::Continued{threadOf(*lastStop_), false});
+    if (followed_ && !eachThread) {
+        editor_.tell("continued", news::Continued{threadOf(*followed_), false});
     }
     auto stopped = eventFor(rank);
     stopped.preserveFocusHint = keepView && eachThread;
@@ -186,7 +186,7 @@ void Stops::announceStop(Rank rank, bool keepView) {
         }
     }
     toldStopped_ = job_.stopped;
-    lastStop_ = rank;
+    followed_ = rank;
     owed_ = false;
     pausing_ = pausing_ && !job_.running.empty();
 }

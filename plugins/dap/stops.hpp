@@ -18,6 +18,8 @@ public:
     // Before a restart, when the job has no ranks.
     void clear();
 
+    // The editor has asked to move this rank's thread, so that is the one it follows.
+    void following(Rank rank) { followed_ = job_.current = rank; }
     // The editor takes a thread for running once it has asked to move it, even if that fails.
     void expectStop() { owed_ = true; }
     void pause(const RankSet& ranks);
@@ -50,7 +52,7 @@ private:
     std::vector<Thread> threads_;
     RankSet shown_;
     RankSet toldStopped_;
-    std::optional<Rank> lastStop_; // of the last stopped event, until the editor hears that it runs
+    std::optional<Rank> followed_; // the editor's one stopped thread, if it has only one
     std::optional<event::Diagnosis> deadlock_;
     std::set<std::string> stale_;
     bool owed_ = false;

@@ -17,8 +17,7 @@ Task<Reply> handle(Call call, request::SetBreakpoints arguments) {
         }
     }
     body::Breakpoints body;
-    body.breakpoints =
-        co_await adapter.breakpoints.replace(list, arguments.breakpoints, adapter.phase() == Phase::Ready);
+    body.breakpoints = co_await adapter.breakpoints.replace(list, arguments.breakpoints, adapter.hasRanks());
     co_return body;
 }
 
@@ -27,7 +26,7 @@ Task<Reply> handle(Call call, request::SetExceptionBreakpoints arguments) {
     adapter.stops.filters = {arguments.filters.begin(), arguments.filters.end()};
     const BreakpointList list{Of::Throws};
     const std::vector<WantedBreakpoint> wanted(adapter.stops.filters.count("throw"));
-    const auto throws = co_await adapter.breakpoints.replace(list, wanted, adapter.phase() == Phase::Ready);
+    const auto throws = co_await adapter.breakpoints.replace(list, wanted, adapter.hasRanks());
     body::Breakpoints body;
     for (const auto& name : arguments.filters) {
         const bool known = std::ranges::count(exceptionFilters(), name, &Filter::filter) > 0;

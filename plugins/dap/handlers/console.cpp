@@ -135,7 +135,7 @@ Task<Reply> handle(Call call, request::Completions arguments) {
     const auto result = co_await completing;
     body::Completions body;
     for (const auto& name : result.names.value_or(Words())) {
-        body.targets.push_back({name, wordStart, column - wordStart});
+        body.targets.push_back({name, column - wordStart});
     }
     co_return body;
 }

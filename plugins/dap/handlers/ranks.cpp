@@ -68,10 +68,11 @@ Task<std::vector<Row>> mpiRows(Adapter& adapter, Rank rank) {
     co_return rows;
 }
 
-Task<Reply> handle(Call call, request::Ranks /*arguments*/) {
+Task<Reply> handle(Call call, request::Ranks arguments) {
     Adapter& adapter = call.adapter;
     const Job& job = adapter.job;
-    const auto stacks = co_await adapter.frames.stacks(job.all);
+    const auto wanted = arguments.stacks ? job.all : RankSet();
+    const auto stacks = co_await adapter.frames.stacks(wanted);
     body::Ranks body{job.all.toString(), job.settings.focus.toString(), nameOf(job.settings.stop),
                      adapter.stepOneRank ? "rank" : "focus", branchesOf(adapter, mergeStacks(stacks))};
     for (const auto& [ranks, answer] : stacks) {

@@ -56,7 +56,6 @@ Task<Reply> handle(Call call, request::Move arguments) {
     if (!rank) {
         co_return fail(rank.error());
     }
-    job.current = *rank;
     const command::Resume how{motionOf(call.command)};
     const bool continuing = how.motion == Motion::Continue;
     const auto& focus = job.settings.focus;
@@ -67,6 +66,7 @@ Task<Reply> handle(Call call, request::Move arguments) {
     if (!ranks.contains(*rank)) {
         co_return fail("That rank is running. Pause it first.");
     }
+    adapter.stops.following(*rank);
     const bool all = (job.stopped - ranks).empty();
     const Request request{how, ranks.toString()};
     const auto result = co_await resume(adapter, request);

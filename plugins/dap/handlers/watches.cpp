@@ -10,6 +10,24 @@
 namespace rankdbg::dap {
 namespace {
 
+// The session evaluates a watch on every rank. `/=` passes, since in Fortran it compares.
+bool assigns(std::string_view expression) {
+    char quote = 0;
+    for (std::size_t i = 0; i < expression.size(); ++i) {
+        const char c = expression[i];
+        const auto pair = expression.substr(i, 2);
+        if (quote != 0 || c == '"' || c == '\'') {
+            quote = quote == 0 ? c : quote == c ? '\0' : quote;
+        } else if (pair == "==" || pair == "!=" || pair == "<=" || pair == ">=" || pair == "/=") {
+            ++i;
+        } else if (c == '=' || pair == "++" || pair == "--" || expression.substr(i, 3) == "<<=" ||
+                   expression.substr(i, 3) == ">>=") {
+            return true;
+        }
+    }
+    return false;
+}
+
 // As a watch of the session's, which unlike `print` never calls a function: one could block in MPI.
 Task<Result<Answers>> peek(Adapter& adapter, Alignment where, std::string expression) {
     const auto known = adapter.job.settings.watches;
@@ -69,6 +87,9 @@ Task<Reply> handle(Call call, request::Evaluate arguments) {
         co_return co_await runCommand(adapter, arguments);
     }
     const std::string expression(trim(arguments.expression));
+    if (assigns(expression)) {
+        co_return fail("A watch or a hover cannot change a value. Use `set var` in the debug console.");
+    }
     const auto frame = co_await adapter.frames.frame(arguments.frameId);
     if (!frame || expression.empty()) {
         co_return fail(frame ? "The expression is empty." : frame.error().message);

@@ -71,7 +71,8 @@ public:
         for (const auto& [key, value] : json_.items()) {
             const bool understood = std::ranges::count(known, key) + std::ranges::count(editors, key) > 0;
             if (const auto near = understood || key.size() > 32 ? "" : suggest(key, known); !near.empty()) {
-                configuration.misspelt.push_back('"' + key + "\" is not a setting of rankdbg." + near);
+                configuration.misspelt.push_back(
+                    ('"' + key + "\" is not a setting of rankdbg.").append(near));
             }
         }
     }

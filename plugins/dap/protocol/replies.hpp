@@ -53,12 +53,12 @@ struct Row {
 };
 BOOST_DESCRIBE_STRUCT(Row, (), (name, value, variablesReference, evaluateName, presentationHint))
 
+// It has no `start`, which VS Code counts from 0 and the protocol from 1.
 struct Completion {
     std::string label;
-    int start = 0;
-    int length = 0;
+    int length = 0; // of the text before the cursor that it replaces
 };
-BOOST_DESCRIBE_STRUCT(Completion, (), (label, start, length))
+BOOST_DESCRIBE_STRUCT(Completion, (), (label, length))
 
 // A frame of the merged stacks, or ranks that have no stack.
 struct Branch {

@@ -140,10 +140,15 @@ struct Choose {
 };
 BOOST_DESCRIBE_STRUCT(Choose, (), (focus, stop, step))
 
+// rankdbg/ranks
+struct Ranks {
+    bool stacks = true;
+};
+BOOST_DESCRIBE_STRUCT(Ranks, (), (stacks))
+
 struct ConfigurationDone {};
 struct Threads {};
 struct End {}; // disconnect and terminate
-struct Ranks {};
 struct Why {};
 
 } // namespace request

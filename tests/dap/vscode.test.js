@@ -1,0 +1,171 @@
+// The packaged extension in real VS Code: code-server on loopback, driven by headless Chromium.
+// `./dev test-vscode` runs this. RANKDBG_SCREENSHOT names a file for a picture of the session.
+const assert = require("node:assert/strict");
+const { execFileSync, spawn } = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const test = require("node:test");
+const { chromium } = require("playwright-core");
+const { Sandbox, eventually, example, heat, rankdbg, root } = require("./sandbox");
+
+const codeServer = process.env.RANKDBG_CODE_SERVER ?? "code-server";
+
+const settings = {
+  "telemetry.telemetryLevel": "off",
+  "remote.autoForwardPorts": false,
+  "update.mode": "none",
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "workbench.enableExperiments": false,
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "json.schemaDownload.enable": false,
+  "editor.minimap.enabled": false,
+  "debug.toolBarLocation": "docked",
+};
+
+async function openEditor(sandbox, folder) {
+  const env = {
+    ...sandbox.env,
+    HOME: sandbox.folder,
+    XDG_DATA_HOME: sandbox.folder,
+    EXTENSIONS_GALLERY: "{}",
+    PATH: `${path.dirname(codeServer)}:${process.env.PATH}`,
+  };
+  const vsix = execFileSync(`${root}/plugins/vscode/package`, [sandbox.folder], { encoding: "utf8" }).trim();
+  execFileSync(codeServer, ["--install-extension", vsix], { env });
+  const options = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
+  const server = spawn(codeServer, [...options, "--disable-workspace-trust", "--disable-proxy"], { env, detached: true });
+  sandbox.closers.push(() => process.kill(-Number(server.pid), "SIGKILL"));
+  let log = "";
+  [server.stdout, server.stderr].forEach((stream) => stream.on("data", (text) => (log += text)));
+  const address = () => /listening on (http:\S+)/.exec(log)?.[1];
+  await eventually(address, () => `code-server: ${log}`);
+
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+  sandbox.closers.unshift(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  page.setDefaultTimeout(60_000);
+  await page.goto(`${address()}?folder=${encodeURIComponent(folder)}`);
+  return page;
+}
+
+/** @param {import("playwright-core").Page} page */
+function userOf(page) {
+  const pane = (title) => page.locator(".pane", { has: page.locator(`.pane-header h3.title:text-is("${title}")`) });
+  const row = (title, text) => pane(title).locator(".monaco-list-row", { hasText: text }).first();
+  const input = page.locator(".quick-input-box input");
+  const answer = async (prompt, text) => {
+    await page.locator(".quick-input-message", { hasText: prompt }).waitFor();
+    await input.fill(text);
+    await page.keyboard.press("Enter");
+  };
+  const pick = async (text, entry) => {
+    await page.keyboard.press("F1");
+    await input.fill(text);
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+  };
+  const run = (command) => pick(`>${command}`, command);
+  const sees = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+  return { pane, row, answer, pick, run, sees };
+}
+
+async function journey(page, sandbox, configure) {
+  const { pane, row, answer, pick, run, sees } = userOf(page);
+  const place = heat("reduce");
+  await page.locator(".explorer-item", { hasText: "heat.f90" }).click();
+  await sees(".statusbar-item", "Fortran");
+  await pick(`:${place.line}`, `line ${place.line}`);
+  await page.keyboard.press("F9");
+  await page.locator(".codicon-debug-breakpoint").first().waitFor();
+
+  // F5 with no launch.json, first without rankdbg.
+  await page.keyboard.press("F5");
+  await sees(".notification-list-item-message", "rankdbg is not installed");
+  await run("Clear All Notifications");
+  await configure({ "rankdbg.path": rankdbg, "editor.lineNumbers": "on" });
+  await page.locator(".line-numbers", { hasText: String(place.line) }).waitFor();
+  await page.keyboard.press("F5");
+  await answer("The MPI program", example);
+  await answer("How many ranks", "2");
+  await row("Call Stack", /rank 1 on/).waitFor();
+  await row("Variables", /nx\s*=?\s*128/).waitFor();
+  await row("Ranks", /0-1\s*heat at/).waitFor();
+  await pane("Breakpoints").locator(".pane-header h3").click();
+  await page.keyboard.press("Shift+F5");
+  await pane("Ranks").waitFor({ state: "hidden" });
+  const noRanks = () => !sandbox.processes().some(({ name }) => name.startsWith("rankdbg"));
+  await eventually(noRanks, "the job's end");
+
+  // From a launch.json, with a hang.
+  const job = { type: "rankdbg", request: "launch", name: "Heat", program: example, args: ["hang"], ranks: 4, grace: 2000, hangAfter: 2 };
+  sandbox.write("heat/.vscode/launch.json", JSON.stringify({ version: "0.2.0", configurations: [job] }));
+  await sees(".start-debug-action-item", "Heat");
+  await page.keyboard.press("F5");
+  await row("Ranks", new RegExp(`0-3\\s*heat at heat.f90:${place.line}`)).waitFor();
+  await pane("Watch").locator(".pane-header").hover();
+  await pane("Watch").getByLabel("Add Expression").click();
+  await pane("Watch").locator("input").fill("nx");
+  await page.keyboard.press("Enter");
+  await row("Watch", /128\s+≠ \[3\] 127/).waitFor();
+
+  await run("Focus on Debug Console View");
+  await page.keyboard.type("compa");
+  await page.keyboard.press("Control+Space");
+  await sees(".suggest-widget .monaco-list-row", "compare");
+  await page.keyboard.press("Tab");
+  await page.keyboard.insertText(" nx ");
+  await page.keyboard.press("Enter");
+  await sees(".repl", "Odd: rank 3");
+
+  // Rank 3 alone steps into the collective, and waits there for the others.
+  await run("rankdbg: Focus on Ranks");
+  await answer("The ranks to move", "3");
+  await sees(".statusbar-item", "focus 3, all-stop");
+  await row("Watch", /nx\s*=?\s*127/).waitFor();
+  await page.keyboard.press("F10");
+  await row("Ranks", /3\s*running/).waitFor();
+  await run("rankdbg: Why Is It Stuck?");
+  await sees(".output-view", "MPI_Allreduce");
+  await page.keyboard.press("F6");
+  await row("Ranks", /3\s*MPI_Allreduce/).waitFor();
+  await run("rankdbg: Focus on All Ranks");
+  await sees(".statusbar-item", "all 0-3, all-stop");
+  await run("Focus on Debug Console View");
+  if (process.env.RANKDBG_SCREENSHOT) {
+    await row("Watch", /≠/).waitFor();
+    await page.screenshot({ path: process.env.RANKDBG_SCREENSHOT });
+  }
+
+  await run("rankdbg: Single-Stop");
+  await sees(".statusbar-item", "single-stop");
+  await run("Remove All Breakpoints");
+  await page.keyboard.press("F5");
+  await sees(".exception-widget", "Deadlock");
+  await page.keyboard.press("Shift+F5");
+  await eventually(noRanks, "the job's end");
+}
+
+test("a user debugs the example in VS Code", async (t) => {
+  const sandbox = new Sandbox(t);
+  const configure = (more) => sandbox.write("heat/.vscode/settings.json", JSON.stringify(more));
+  sandbox.write("code-server/User/settings.json", JSON.stringify(settings));
+  configure({ "rankdbg.path": "/no/such/rankdbg", "editor.lineNumbers": "off" });
+  // The editor sees the sources by another path than the compiler did.
+  for (const name of ["heat.f90", "grid.f90", "options.f90", "stencil.cpp"]) {
+    fs.symlinkSync(`${root}/examples/${name}`, `${sandbox.folder}/heat/${name}`);
+  }
+  const page = await openEditor(sandbox, `${sandbox.folder}/heat`);
+  try {
+    await journey(page, sandbox, configure);
+  } catch (error) {
+    const picture = path.join(path.dirname(rankdbg), "../vscode-failure.png");
+    await page.screenshot({ path: picture });
+    assert.fail(`${error}\nThe window is in ${picture}`);
+  }
+});
