@@ -81,8 +81,10 @@ int serve(const Arguments& arguments, const script::Script& script) {
         const auto patience = driver.loop().sleep(5s);
         driver.await([&] { return (unanswered == 0 && driver.interpreter().idle()) || patience.done(); });
         // Once the ranks have ended, the launcher may still have output to pass on.
-        const auto launcher = driver.session().awaitLauncher();
-        driver.await([&] { return launcher.done() || patience.done(); });
+        if (auto* session = driver.subject().live()) {
+            const auto launcher = session->awaitLauncher();
+            driver.await([&] { return launcher.done() || patience.done(); });
+        }
     }
     return driver.finish();
 }

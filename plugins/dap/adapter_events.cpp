@@ -106,7 +106,7 @@ void Adapter::show(const Event& event) {
             },
             [&](const event::Queues& queues) { editor.say(queues.text); },
             [&](const CommandResult& result) {
-                if (!result.id) { // of the configuration's "commands"
+                if (!result.id) { // of a script
                     frames.reselected();
                     editor.say(formatResult(result));
                     editor.say(result.error.value_or(""), "stderr");

@@ -43,6 +43,7 @@ const std::vector<Option> options = {{"ranks", "--ntasks", &S::ranks},
                                      {"hangAfter", "--hang-after", &S::hangAfter},
                                      {"log", "--log", &S::log},
                                      {"commandFile", "--command-file", &S::commandFile},
+                                     {"reports", "--report", &S::reports},
                                      {"commands", "--ex", &S::commands}};
 
 void append(Words& words, const Words& more) {

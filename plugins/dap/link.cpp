@@ -38,15 +38,23 @@ Result<> Link::open(const Words& command) {
     return {};
 }
 
-Task<CommandResult> Link::ask(const Request& request) {
+Task<CommandResult> Link::send(const std::string& line) {
     const Promise<CommandResult> promise;
     if (open_ && !hungUp_) {
-        asked_[++lastId_] = promise;
-        input_->write(encodeRequest(lastId_, request) + '\n');
+        asked_[lastId_] = promise;
+        input_->write(line + '\n');
     } else {
         promise.resolve(unanswered());
     }
     return promise.task();
+}
+
+Task<CommandResult> Link::ask(const Request& request) {
+    return send(encodeRequest(++lastId_, request));
+}
+
+Task<CommandResult> Link::askText(std::string_view command) {
+    return send(encodeRequest(++lastId_, command));
 }
 
 Task<CommandResult> Link::ask(Command command, const RankSet& ranks) {

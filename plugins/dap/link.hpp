@@ -25,10 +25,13 @@ public:
     // The session answers in order. What it has not answered when it ends fails.
     Task<CommandResult> ask(const Request& request);
     Task<CommandResult> ask(Command command, const RankSet& ranks);
+    // For the words of scripts, which have no typed form.
+    Task<CommandResult> askText(std::string_view command);
     // The session then ends, and cancels a job that it started.
     void hangUp();
 
 private:
+    Task<CommandResult> send(const std::string& line);
     void received(std::string_view line);
     void closed(const Exit& exit);
 

@@ -79,6 +79,8 @@ test("the console takes commands and expressions, in the frame that the user pic
   assert.deepEqual(await complete("compa"), [{ label: "compare", length: 5 }]);
   assert((await complete("print 1+offs + 2", 13)).some((one) => one.label === "offset" && one.length === 4));
 
+  await editor.type("if --any offset == 100\necho one has it\nend");
+  await editor.awaitOutput(/^one has it$/m);
   await editor.type("display offset");
   assert.equal(await editor.evaluateIn(outer, "offset", "watch"), "0  ≠ [1] 100");
   await editor.type("down");

@@ -1,4 +1,5 @@
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const os = require("node:os");
 const test = require("node:test");
 const { Editor, launched, stoppedAt } = require("./editor");
@@ -143,6 +144,7 @@ test("the launch line, folder, environment and commands reach the job, and its o
     cwd: "a folder",
     env: { GREETING: "$(hello) é" },
     commands: ["print $size"],
+    reports: ["report.txt"],
     rank: 2,
   });
   await editor.ask("configurationDone");
@@ -154,4 +156,5 @@ test("the launch line, folder, environment and commands reach the job, and its o
   assert.equal((await editor.awaitOutput(/^\[0\] err 0\n/m)).category, "stderr");
   assert.equal(editor.events("progressUpdate").at(-1).message, "2 of 2 ranks attached");
   assert.equal(editor.events("progressEnd").length, 1);
+  assert(fs.existsSync(`${editor.sandbox.folder}/a folder/report.txt`));
 });

@@ -3,6 +3,7 @@
 #include "dap/handlers/handlers.hpp"
 
 #include "model/command_parser.hpp"
+#include "model/command_table.hpp"
 #include "model/format.hpp"
 #include "model/text.hpp"
 
@@ -19,7 +20,7 @@ bool beginsAsExpression(std::string_view line) {
     const auto end = std::ranges::find_if_not(line, isNameChar);
     const auto rest = trim({end, line.end()});
     return end != line.end() &&
-           (std::string_view(" \t/&").find(*end) == std::string_view::npos || rest.starts_with('='));
+           (std::string_view(" \t\r\n/&").find(*end) == std::string_view::npos || rest.starts_with('='));
 }
 
 Reply printed(std::string text, bool ok = true) {
@@ -68,6 +69,18 @@ Task<Reply> askSession(Adapter& adapter, Request request, Number frameId) {
     co_return printed(text + result.error.value_or(""), result.ok);
 }
 
+bool isScript(std::string_view line) {
+    const auto found = findCommand(line);
+    return found && found->spec->section == findCommand("repeat")->spec->section;
+}
+
+// A script may run for long, and Pause must not wait behind it. So its result is shown when it comes.
+Task<> runScript(Adapter& adapter, std::string text) {
+    const auto result = co_await adapter.link.askText(text);
+    adapter.editor.say(formatResult(result));
+    adapter.editor.say(result.error.value_or(""), "stderr");
+}
+
 // The protocol counts in UTF-16.
 int unitsOf(char byte) {
     const auto bits = static_cast<unsigned char>(byte);
@@ -78,6 +91,10 @@ int unitsOf(char byte) {
 
 Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments) {
     const std::string line(trim(arguments.expression));
+    if (isScript(line) && !beginsAsExpression(line)) {
+        runScript(adapter, line);
+        co_return printed("");
+    }
     auto request = parseCommand(line);
     if (!line.empty() && (!request || beginsAsExpression(line))) {
         const Request print{command::Print{line}};
