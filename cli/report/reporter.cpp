@@ -60,7 +60,8 @@ void Reporter::observe(const Event& event) {
     if (job != nullptr && (arguments_.session.batch || !files_.empty())) {
         timeLimit_.follow(*job);
     } else if (stopped != nullptr && stopped->stop.failure()) {
-        snapshotOnce(Occasion::Crash);
+        // At the limit ranks fail because the scheduler kills their peers.
+        snapshotOnce(timeLimit_.reached() ? Occasion::Termination : Occasion::Crash);
     } else if (diagnosis != nullptr && diagnosis->verdict == Verdict::Deadlock && !arguments_.session.batch) {
         snapshotOnce(Occasion::Deadlock);
     } else if (std::holds_alternative<event::Running>(event)) {
@@ -163,7 +164,7 @@ Task<> Reporter::lastLook(std::optional<int> signal) {
     }
     const auto* main = report.mainSnapshot();
     const bool newFailures =
-        snapshotsUnderWay_ == 0 && main != nullptr &&
+        snapshotsUnderWay_ == 0 && main != nullptr && !report.timeLimitReached &&
         std::ranges::any_of(standing.failures, [&](const auto& group) {
             return !group.value.state && !(group.ranks - ranksOf(main->snapshot.failures)).empty();
         });

@@ -37,12 +37,12 @@ private:
 
 std::string failureText(const Report& report, const RankSet& ranks, const Answer& failure) {
     const auto who = capitalized(briefly(ranks));
+    const auto* was = ranks.size() == 1 ? " was " : " were ";
     if (failure.state == RankState::Lost) {
-        return who + (ranks.size() == 1 ? " was lost." : " were lost.");
+        return who + was + "lost.";
     }
     if (failure.state == RankState::Exited) {
-        return fmt::format("{} {}{}.", who, failure.code ? "" : "got ",
-                           formatExit({failure.code, failure.signal}));
+        return who + (failure.code ? " " : was) + formatExit({failure.code, failure.signal}) + '.';
     }
     Stop stop{.reason = failure.reason.value_or(StopReason::Abort),
               .place = failure.place,
@@ -70,6 +70,16 @@ void addFailures(const Report& report, Findings& findings) {
     std::ranges::stable_partition(groups, [](const auto& group) { return !group.value.state; });
     for (const auto& [ranks, failure] : groups) {
         findings.add(Outcome::Crash, failureText(report, ranks, failure));
+        if (failure.signal == "SIGKILL" || failure.signal == "SIGTERM") {
+            findings.detail(
+                *failure.signal +
+                " comes from outside the rank, as when the job is cancelled or runs out of memory.");
+        }
+    }
+    for (const auto& entry : report.log.last) {
+        if (const auto* lost = std::get_if<event::Lost>(&entry.event); lost != nullptr && !groups.empty()) {
+            findings.detail(lost->reason);
+        }
     }
 }
 
@@ -102,8 +112,9 @@ void addEnding(const Report& report, Findings& findings) {
     const bool allExited = std::ranges::all_of(
         report.status, [](const auto& group) { return group.value.state == RankState::Exited; });
     if (!report.exitStatus) {
-        findings.add(Outcome::Unfinished,
-                     report.ready ? "The job was still running." : "The job had not started yet.");
+        findings.add(Outcome::Unfinished, !report.ready ? "The job had not started yet."
+                                          : allExited   ? "Every rank had exited with code 0."
+                                                        : "The job was still running.");
     } else if (report.exitStatus == 0) {
         findings.add(Outcome::Fine, allExited ? "The job ran to its end, and every rank exited with code 0."
                                               : "Nothing had failed when the session ended.");
@@ -133,16 +144,19 @@ void addWhereabouts(const Report& report, Findings& findings) {
 Conclusion conclude(const Report& report) {
     Findings findings;
     const bool deadlock = report.diagnosis && report.diagnosis->verdict == Verdict::Deadlock;
+    if (report.exitStatus == 3) {
+        findings.add(Outcome::NotStarted, "The job did not start.");
+    }
+    if (report.timeLimitReached) {
+        findings.add(Outcome::TimeLimit, "The job was ended at its time limit.");
+        addWhereabouts(report, findings);
+    }
     // Whoever ends a job kills its ranks, and that is no crash of theirs.
     const bool killed = std::ranges::all_of(report.failures, [](const auto& group) {
         return group.value.state == RankState::Lost || group.value.signal == "SIGTERM" ||
                group.value.signal == "SIGKILL";
     });
-    const bool endedFromOutside = killed && (report.timeLimitReached || report.signal);
-    if (report.exitStatus == 3) {
-        findings.add(Outcome::NotStarted, "The job did not start.");
-    }
-    if (!endedFromOutside) {
+    if (!killed || !(report.timeLimitReached || report.signal)) {
         addFailures(report, findings);
     }
     if (deadlock) {
@@ -151,10 +165,8 @@ Conclusion conclude(const Report& report) {
         findings.add(Outcome::Timeout, "The job timed out.");
         addWhereabouts(report, findings);
     }
-    if (endedFromOutside || report.signal) {
-        report.timeLimitReached
-            ? findings.add(Outcome::TimeLimit, "The job was ended at its time limit.")
-            : findings.add(Outcome::Terminated, "The session was ended by " + *report.signal + '.');
+    if (report.signal && !report.timeLimitReached) {
+        findings.add(Outcome::Terminated, "The session was ended by " + *report.signal + '.');
         addWhereabouts(report, findings);
     }
     addChecks(report, findings);

@@ -92,7 +92,9 @@ private:
                                     suggest(*set, names_)));
         }
         // A launch line or a batch script may start fewer or more than -n asks the scheduler for.
-        const bool known = options_.ranks || (options_.tasks && !options_.script);
+        const bool ownCount =
+            std::ranges::any_of(options_.command, [](const auto& word) { return word.starts_with("-n"); });
+        const bool known = options_.ranks || (options_.tasks && !options_.script && !ownCount);
         const auto all = options_.ranks.value_or(RankSet::firstN(options_.tasks.value_or(0)));
         return RankSet::parse(*set).and_then([&](const RankSet& ranks) {
             return !known || (ranks - all).empty()

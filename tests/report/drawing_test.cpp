@@ -67,6 +67,18 @@ TEST(Drawing, ManySnapshotsNeverPushOutTheCrash) {
     EXPECT_EQ(recorder.report().mainSnapshot()->snapshot.occasion, Occasion::Crash);
 }
 
+TEST(Drawing, RanksThatDieAtTheTimeLimitAreNotTheHeadline) {
+    Recorder recorder("solver");
+    recorder.report().failures = {{odd, {.state = RankState::Exited, .signal = "SIGKILL"}}};
+    EXPECT_EQ(recorder.current().verdict.headline, "Rank 9001 was killed by SIGKILL.");
+    recorder.report().timeLimitReached = true;
+    recorder.report().failures.push_back(
+        {RankSet(Rank{1}), {.reason = StopReason::Abort, .cause = "mpi-error"}});
+    EXPECT_EQ(recorder.current().verdict.outcome, Outcome::TimeLimit);
+    EXPECT_THAT(recorder.current().verdict.details,
+                testing::Contains(HasSubstr("Rank 1 failed: Fatal MPI error")));
+}
+
 TEST(Drawing, AnUnfinishedRunDoesNotPassInCi) {
     Recorder recorder("solver");
     EXPECT_THAT(toJunit(recorder.current()), HasSubstr("<error type=\"unfinished\""));

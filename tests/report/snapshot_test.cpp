@@ -95,7 +95,7 @@ TEST_F(Site, ABatchJobTakesASnapshotBeforeItsTimeLimit) {
     EXPECT_TRUE(reportComesTo(*sandbox, [](const auto& report) {
         return hasSnapshot(report, Occasion::TimeLimit);
     })) << sandbox->read("job.out");
-    (void)onLogin({"scancel", id});
+    (void)onLogin({"scancel", "--batch", "--signal", "TERM", id});
     EXPECT_TRUE(queueEmpties());
     const auto report = reportIn(*sandbox);
     EXPECT_EQ(report.job.value().id, id);
