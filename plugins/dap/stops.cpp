@@ -207,6 +207,8 @@ news::Stopped Stops::eventFor(Rank rank) const {
         stopped.text = stop.note;
     } else if (stop.reason != StopReason::Interrupt) {
         stopped.reason = stop.reason == StopReason::Start ? "entry" : "step";
+    } else {
+        stopped.description = "Paused"; // or VS Code says "Paused on pause"
     }
     if (entry != nullptr) {
         stopped.hitBreakpointIds.emplace(1, *entry->state.id);

@@ -132,7 +132,7 @@ async function journey(page, sandbox, configure) {
   await row("Ranks", /3\s*running/).waitFor();
   await run("rankdbg: Why Is It Stuck?");
   await sees(".output-view", "MPI_Allreduce");
-  await page.keyboard.press("F6");
+  await run("rankdbg: Pause All Ranks");
   await row("Ranks", /3\s*MPI_Allreduce/).waitFor();
   await run("rankdbg: Focus on All Ranks");
   await sees(".statusbar-item", "all 0-3, all-stop");

@@ -37,6 +37,8 @@ export function activate(context: vscode.ExtensionContext): void {
       answers.replace((await ask<Diagnosis>("rankdbg/why")).text);
       answers.show(true);
     },
+    // VS Code offers its own Pause only while the selected thread runs, and it soon selects one that does not.
+    pause: () => ask("pause"),
     detach: () => ask("evaluate", { expression: "detach", context: "repl" }),
   };
 

@@ -70,7 +70,8 @@ export class RanksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     } else {
       this.status.hide();
     }
-    for (const [key, value] of Object.entries({ narrowed, stop: ranks?.stop, step: ranks?.step })) {
+    const running = ranks?.branches.some((branch) => branch.kind === "running");
+    for (const [key, value] of Object.entries({ narrowed, running, stop: ranks?.stop, step: ranks?.step })) {
       void vscode.commands.executeCommand("setContext", `rankdbg.${key}`, value);
     }
     this.changed.fire();
