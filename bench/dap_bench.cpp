@@ -1,6 +1,7 @@
 // What the adapter adds to a step of 64 ranks, against the same step asked of `rankdbg serve` directly.
 
 #include "bench/measure.hpp"
+#include "io/descendants.hpp"
 #include "io/files.hpp"
 
 #include <fmt/core.h>
@@ -9,7 +10,7 @@ namespace rankdbg::bench {
 namespace {
 
 constexpr int ranks = 64;
-constexpr int steps = 60;
+constexpr int steps = 40;
 // A loop without MPI, so that no rank waits for another.
 constexpr const char* place = "stencil::sweep";
 
@@ -47,6 +48,17 @@ private:
     int seq_ = 0;
 };
 
+// The processor time that the adapters have used. Unlike the clock, it holds on a busy machine too.
+double adaptersMilliseconds() {
+    double nanoseconds = 0;
+    for (const int pid : io::liveDescendants(::getpid())) {
+        if (io::readFile(fmt::format("/proc/{}/comm", pid)).value_or("") == "rankdbg-dap\n") {
+            nanoseconds += std::stod(io::readFile(fmt::format("/proc/{}/schedstat", pid)).value());
+        }
+    }
+    return nanoseconds / 1e6;
+}
+
 // The three jobs take each step in turn, so that a busy moment of the machine hits them alike.
 void adapter() {
     Run direct({io::installedFile("bin/rankdbg"), "serve", "--grace=20000", "-n", std::to_string(ranks),
@@ -64,6 +76,7 @@ void adapter() {
     std::vector<Row> rows = {{"rankdbg serve", [&] { direct.request("next"); }},
                              {"the adapter, ranks grouped", [&] { grouped.step(); }},
                              {"the adapter, a thread a rank", [&] { each.step(); }}};
+    const double before = adaptersMilliseconds();
     for (int step = 0; step < steps; ++step) {
         for (auto& row : rows) {
             row.milliseconds.push_back(1000 * secondsOf(row.step));
@@ -77,6 +90,8 @@ void adapter() {
         fmt::print("{:<32}{:>8.1f}{:>10.1f}{:>9.2f}\n", row.name, median(row.milliseconds), median(row.added),
                    median(row.milliseconds) / median(rows.front().milliseconds));
     }
+    fmt::print("An adapter uses {:.2f} ms of processor time a step.\n",
+               (adaptersMilliseconds() - before) / (2 * steps));
 }
 
 const Benchmark entry("dap", adapter);

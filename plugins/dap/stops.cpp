@@ -54,9 +54,9 @@ void Stops::announce() {
     announceMoves();
     const auto rank = rankToShow();
     // Ranks that end a step late must not pull the user away from the one on show.
-    const bool keepView = rank && !turning_ && !deadlock_ && toldStopped_.contains(job_.current) &&
-                          !job_.arrived.contains(job_.current) && !owed_ &&
-                          interestOf(groupOf(job_.stops, *rank)->value) < 2;
+    const bool keepView =
+        rank && !turning_ && !deadlock_ && (toldStopped_ & job_.stopped).contains(job_.current) &&
+        !job_.arrived.contains(job_.current) && !owed_ && interestOf(groupOf(job_.stops, *rank)->value) < 2;
     job_.current = rank && !keepView ? *rank : job_.current;
     announceThreads();
     if (rank) {

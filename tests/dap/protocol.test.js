@@ -43,6 +43,7 @@ test("malformed messages get errors, and the next one is understood", async (t) 
     [framed('{"seq":"a","type":"request","command":"threads"}'), /needs "type"/],
     [framed('{"seq":900,"type":"request","command":"next","arguments":3}'), /"arguments" must be an object/],
     [framed(`{"seq":901,"type":"request","command":"next","arguments":{"threadId":${deep}}}`), /whole number/],
+    [framed('{"seq":903,"type":"request","command":"next","arguments":{"threadId":1.0}}'), /no job yet/],
     [Buffer.from('Content-Length: 3\r\n\r\n"\xff"', "latin1"), /not JSON/],
     ["Content-Length: -1\r\n\r\n", /Content-Length/],
     ['Content-Length: 99999999999\r\n\r\n{"seq":1}', /Content-Length/],

@@ -32,7 +32,7 @@ public:
     }
 
     void read(int& value) const {
-        const bool readable = json_.is_number_integer() || (loose_ && json_.is_string());
+        const bool readable = json_.is_number() || (loose_ && json_.is_string());
         const auto number = readable ? parseInt(trim(text())) : std::nullopt;
         expect(number.has_value(), "a whole number");
         value = *number;
@@ -125,7 +125,11 @@ private:
     // Lua has one empty table, for both.
     [[nodiscard]] bool isEmptyTable() const { return json_.is_structured() && json_.empty(); }
     [[nodiscard]] std::string text() const {
-        return json_.is_string() ? json_.get<std::string>() : json_.dump();
+        if (json_.is_string()) {
+            return json_.get<std::string>();
+        }
+        const auto number = json_.dump(); // some writers of JSON have only floating point
+        return number.substr(0, number.size() - (number.ends_with(".0") ? 2 : 0));
     }
     void expectObject() const { expect(json_.is_object() || isEmptyTable(), "an object"); }
 
