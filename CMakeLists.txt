@@ -22,6 +22,8 @@ add_subdirectory(launcher/scheduler)
 add_subdirectory(launcher/guard)
 add_subdirectory(plugins/dap)
 
+add_subdirectory(gui)
+
 include(cmake/Debuggees.cmake)
 if(MPI_Fortran_FOUND)
     add_subdirectory(examples)
@@ -30,7 +32,6 @@ else()
     message(STATUS "Not building the example: it needs a Fortran compiler and MPI")
 endif()
 
-add_subdirectory(gui)
 include(cmake/Install.cmake)
 include(cmake/Portable.cmake)
 

@@ -102,7 +102,7 @@ Result<Plan> planOf(const Arguments& arguments) {
     return plan;
 }
 
-// Options may also stand behind `attach` or `cores`, and behind a job's id.
+// Options may also stand anywhere behind `attach` or `cores`.
 Result<> takeOptions(const OptionSet& set, ReadOptions& read, OptionSet::Taken& taken) {
     auto& words = read.words;
     auto done = set.take(words, taken);
@@ -111,12 +111,10 @@ Result<> takeOptions(const OptionSet& set, ReadOptions& read, OptionSet::Taken& 
     }
     read.action = words.front();
     words.erase(words.begin());
-    done = set.take(words, taken);
-    if (done && read.action == "attach" && !words.empty()) {
-        Words rest(words.begin() + 1, words.end());
-        done = set.take(rest, taken);
-        words.resize(1);
-        words.insert(words.end(), rest.begin(), rest.end());
+    Words rest = std::exchange(words, {});
+    for (done = set.take(rest, taken); done && !rest.empty(); done = set.take(rest, taken)) {
+        words.push_back(rest.front());
+        rest.erase(rest.begin());
     }
     return done;
 }

@@ -1,4 +1,4 @@
-#include "gui/look/widgets.hpp"
+#include "gui/look/theme.hpp"
 #include "gui/window/main_window.hpp"
 
 #include <QApplication>
@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <fcntl.h>
+#include <filesystem>
 #include <iostream>
 #include <unistd.h>
 
@@ -15,8 +16,9 @@ constexpr int badUsage = 2;
 constexpr int signalledBase = 128;
 
 constexpr const char* usage = R"(Usage: rankdbg-gui [OPTIONS] [PROGRAM [ARGUMENTS] | LAUNCH LINE]
+       rankdbg-gui [OPTIONS] attach JOBID | cores PROGRAM CORE... | REPORT.json
 
-Debugs an MPI job in a window. Without a program it asks what to launch.
+Debugs an MPI job in a window. Without any of these it shows its start page.
 
   --remote [USER@]HOST    run the session on HOST, through ssh
   --remote-dir DIR        the folder to run in there (default: the home folder)
@@ -56,13 +58,21 @@ bool hasDisplay() {
 int main(int argc, char** argv) {
     using namespace rankdbg::gui;
     const Words arguments(argv + 1, argv + argc);
-    for (const auto& option : splitArguments(arguments).options) {
-        if (option.name == "--help" || option.name == "-h" || option.name == "--version") {
-            std::cout << (option.name == "--version" ? "rankdbg-gui " RANKDBG_VERSION "\n" : usage);
+    std::error_code ignored;
+    const std::string rankdbg =
+        std::filesystem::canonical("/proc/self/exe", ignored).replace_filename("rankdbg");
+    const auto read = [&] {
+        int none = 1;
+        const QCoreApplication withoutDisplay(none, argv); // for QProcess
+        return arguments.empty() ? ReadOptions() : readOptions(rankdbg, arguments);
+    }();
+    for (const auto& option : read.value_or(ReadOptions()).options) {
+        if (option.name == "help" || option.name == "version") {
+            std::cout << (option.name == "version" ? "rankdbg-gui " RANKDBG_VERSION "\n" : usage);
             return 0;
         }
     }
-    const auto launch = parseLaunch(arguments);
+    const auto launch = read.and_then([](const ReadOptions& options) { return toLaunch(options); });
     if (!launch) {
         std::cerr << "rankdbg-gui: " << launch.error().message << '\n';
         return badUsage;
@@ -82,19 +92,19 @@ int main(int argc, char** argv) {
     QApplication::setQuitOnLastWindowClosed(false);
     applyStyle();
 
-    MainWindow window((QApplication::applicationDirPath() + "/rankdbg").toStdString());
+    MainWindow window(rankdbg);
     int status = 0;
     const QSocketNotifier signalled(catchSignals(), QSocketNotifier::Read);
     QObject::connect(&signalled, &QSocketNotifier::activated, &window, [&] {
         char number = 0;
         if (::read(signalPipe[0], &number, 1) == 1) {
             status = signalledBase + number;
-            window.close();
+            window.closeNow();
         }
     });
     QObject::connect(&window, &MainWindow::closed, &application, [] { QApplication::exit(); });
+    window.begin(*launch, toForm(*read));
     window.show();
-    window.begin(*launch);
     QApplication::exec();
     return status;
 }

@@ -18,11 +18,17 @@ std::string quoteRemotePath(const std::string& path) {
 
 } // namespace
 
-std::vector<std::string> serveThroughSsh(const Remote& remote, const std::vector<std::string>& arguments) {
+std::vector<std::string> rankdbgThroughSsh(const Remote& remote, const std::vector<std::string>& arguments) {
     const auto rankdbg = remote.rankdbg.empty() ? "rankdbg" : quoteRemotePath(remote.rankdbg);
-    auto line = "cd " + quoteRemotePath(remote.folder) + " && exec " + rankdbg + " serve";
+    auto line = "cd " + quoteRemotePath(remote.folder) + " && exec " + rankdbg;
     line += arguments.empty() ? "" : " " + shellJoin(arguments);
     return {"ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=5", "--", remote.host, line};
+}
+
+std::vector<std::string> serveThroughSsh(const Remote& remote, const std::vector<std::string>& arguments) {
+    auto words = arguments;
+    words.insert(words.begin(), "serve");
+    return rankdbgThroughSsh(remote, words);
 }
 
 } // namespace rankdbg

@@ -12,6 +12,7 @@ struct Remote {
     std::string rankdbg; // empty: the one on the host's PATH
 };
 
+std::vector<std::string> rankdbgThroughSsh(const Remote& remote, const std::vector<std::string>& arguments);
 std::vector<std::string> serveThroughSsh(const Remote& remote, const std::vector<std::string>& arguments);
 
 } // namespace rankdbg

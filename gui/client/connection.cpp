@@ -1,12 +1,17 @@
 #include "gui/client/connection.hpp"
 
+#include "gui/client/background.hpp"
 #include "model/json.hpp"
 
+#include <QElapsedTimer>
 #include <unistd.h>
 
 namespace rankdbg::gui {
 
 Connection::Connection() {
+    decoder_.setMaxThreadCount(1);
+    delivery_.setSingleShot(true);
+    connect(&delivery_, &QTimer::timeout, this, &Connection::deliver);
     // Ctrl-C in the terminal must reach only us: an ssh that died of it could not report the job's end.
     process_.setChildProcessModifier([] { ::setsid(); });
     connect(&process_, &QProcess::readyReadStandardOutput, this, &Connection::readEvents);
@@ -29,6 +34,8 @@ Connection::~Connection() {
     process_.disconnect(this);
     close();
     process_.waitForFinished(-1);
+    decoder_.clear();
+    decoder_.waitForDone();
 }
 
 void Connection::open(const Words& command, const std::string& folder) {
@@ -41,7 +48,7 @@ void Connection::open(const Words& command, const std::string& folder) {
     process_.start(words.front(), words.mid(1));
 }
 
-void Connection::send(const Request& request, Reply reply) {
+void Connection::send(const Request& request, SharedReply reply) {
     if (!writable_) {
         return;
     }
@@ -59,18 +66,67 @@ void Connection::close() {
 }
 
 void Connection::readEvents() {
-    while (process_.canReadLine()) {
-        // A login script's greeting, or an event of a newer rankdbg, is no reason to stop.
-        const auto event = decodeEvent(process_.readLine().toStdString());
-        if (!event) {
+    decoder_.start([this, bytes = process_.readAllStandardOutput()] { decode(bytes); });
+}
+
+void Connection::decode(const QByteArray& bytes) {
+    constexpr std::size_t largeLine = 20'000;
+    std::vector<Incoming> decoded;
+    std::size_t start = 0;
+    auto end = unfinished_.size();
+    unfinished_.append(bytes.constData(), bytes.size());
+    for (end = unfinished_.find('\n', end); end != std::string::npos; end = unfinished_.find('\n', start)) {
+        const auto line = std::string_view(unfinished_).substr(start, end - start);
+        start = end + 1;
+        // $rank has a group for every rank at every stop, and says nothing new.
+        if (line.starts_with(R"({"type":"watch","number":0,)")) {
             continue;
         }
-        const auto* result = std::get_if<event::CommandResult>(&*event);
-        if (result == nullptr) {
-            Q_EMIT received(*event);
-        } else if (auto reply = replies_.extract(result->id.value_or(0)); reply && reply.mapped()) {
-            reply.mapped()(*result);
+        // A login script's greeting, or an event of a newer rankdbg, is no reason to stop.
+        if (auto event = decodeEvent(line)) {
+            auto watches = watches_.apply(*event);
+            decoded.push_back({line.size() > largeLine ? shareLarge(std::move(*event))
+                                                       : std::make_shared<const Event>(std::move(*event)),
+                               std::move(watches)});
         }
+    }
+    unfinished_.erase(0, start);
+    handOver(std::move(decoded));
+}
+
+void Connection::handOver(std::vector<Incoming> decoded) {
+    if (!decoded.empty()) {
+        QMetaObject::invokeMethod(this, [this, decoded = std::move(decoded)] {
+            incoming_.insert(incoming_.end(), decoded.begin(), decoded.end());
+            delivery_.start(0);
+        });
+    }
+}
+
+void Connection::deliver() {
+    constexpr int shareMs = 5;
+    QElapsedTimer spent;
+    for (spent.start(); !incoming_.empty() && spent.elapsed() < shareMs;) {
+        const auto next = std::move(incoming_.front());
+        incoming_.pop_front();
+        if (!next.event) {
+            replies_.clear();
+            Q_EMIT closed(next.end);
+        } else if (const auto* result = std::get_if<event::CommandResult>(next.event.get())) {
+            Q_EMIT paused();
+            if (auto reply = replies_.extract(result->id.value_or(0)); reply && reply.mapped()) {
+                reply.mapped()(SharedResult(next.event, result));
+            }
+        } else {
+            Q_EMIT received(*next.event);
+        }
+        if (next.watches) {
+            Q_EMIT watchesChanged(next.watches);
+        }
+    }
+    Q_EMIT paused();
+    if (!incoming_.empty()) {
+        delivery_.start(0);
     }
 }
 
@@ -90,8 +146,11 @@ void Connection::readComplaints() {
 
 void Connection::finish(const QString& how) {
     writable_ = false;
-    replies_.clear();
-    Q_EMIT closed(how);
+    decoder_.start([this, how] { // behind the last events
+        unfinished_.clear();
+        watches_ = {};
+        handOver({{.end = how}});
+    });
 }
 
 } // namespace rankdbg::gui

@@ -12,19 +12,26 @@ constexpr int clearAfterMs = 400;
 Inspector::Inspector(Session& session) : session_(&session) {
     timer_.setSingleShot(true);
     connect(&timer_, &QTimer::timeout, this, &Inspector::refresh);
-    connect(session_, &Session::ranksChanged, this, &Inspector::schedule);
-    connect(session_, &Session::settingsChanged, this, &Inspector::schedule);
-    connect(session_, &Session::began, this, [this] {
-        setStacks({});
-        Q_EMIT localsChanged({});
+    connect(session_, &Session::ranksChanged, this, [this] {
+        stacksStale_ = true;
+        schedule();
     });
+    connect(session_, &Session::settingsChanged, this, &Inspector::schedule);
+    connect(session_, &Session::currentMoved, this, &Inspector::schedule);
+    connect(session_, &Session::began, this, [this] { setStacks({}); });
 }
 
 void Inspector::selectFrame(const RankSet& ranks, int depth) {
-    if (!session_->debugging()) {
+    const auto stopped = ranks & session_->picture().inState(RankState::Stopped);
+    if (!session_->debugging() || stopped.empty()) {
         return;
     }
-    const auto stopped = ranks & session_->picture().inState(RankState::Stopped);
+    if (const auto current = session_->picture().current; !current || !stopped.contains(*current)) {
+        session_->setCurrent(stopped.front());
+    }
+    if (session_->launch().target == Target::Report) { // it has one frame's variables
+        return;
+    }
     Merger<int> levels;
     for (const auto& [group, answer] : stacks_) {
         if (answer.frames) {
@@ -34,10 +41,14 @@ void Inspector::selectFrame(const RankSet& ranks, int depth) {
     for (const auto& [group, level] : levels.take()) {
         session_->perform({command::SelectFrame{.level = level}, group.toString()});
     }
-    if (!stopped.empty()) {
-        session_->ask({command::Display{}, stopped.toString()}, this, {});
-        schedule();
-    }
+    followSelection();
+    following_ = false; // the caller knows the place, and shows it at once
+}
+
+void Inspector::followSelection() {
+    session_->ask({command::Display{}, "all"}, this, {});
+    stacksStale_ = following_ = true;
+    schedule();
 }
 
 void Inspector::schedule() {
@@ -50,38 +61,45 @@ void Inspector::schedule() {
     }
 }
 
+void Inspector::ask(const Request& request, QObject* receiver, Connection::Reply reply) {
+    session_->ask(request, receiver,
+                  [this, asked = generation_, reply = std::move(reply)](const auto& result) {
+                      if (asked == generation_) {
+                          reply(result);
+                      }
+                  });
+}
+
 void Inspector::refresh() {
     if (session_->phase() != Phase::Debugging) {
         return;
     }
-    const auto stopped = session_->picture().inState(RankState::Stopped);
-    const auto focused = stopped & session_->picture().focus;
+    const auto& stopped = session_->picture().inState(RankState::Stopped);
     if (stopped.empty()) {
         setStacks({});
-    } else {
-        session_->ask({command::Where{}, stopped.toString()}, this,
-                      [this, asked = generation_](const auto& result) {
-                          if (asked == generation_) {
-                              setStacks(result.groups.value_or(Answers{}));
-                          }
-                      });
+    } else if (stacksStale_) {
+        ask({command::Where{}, stopped.toString()}, this, [this](const auto& result) {
+            stacksStale_ = false;
+            setStacks(result.groups.value_or(Answers{}));
+        });
     }
-    if (focused.empty()) {
-        Q_EMIT localsChanged({});
-        return;
-    }
-    session_->ask({command::Locals{command::Scope::Both}, focused.toString()}, this,
-                  [this, asked = generation_](const auto& result) {
-                      if (asked == generation_) {
-                          Q_EMIT localsChanged(result.variables.value_or(std::vector<Variable>{}));
-                      }
-                  });
+    Q_EMIT settled();
 }
 
 void Inspector::setStacks(Answers stacks) {
     if (stacks != stacks_) {
         stacks_ = std::move(stacks);
-        Q_EMIT stacksChanged(stacks_);
+        Q_EMIT stacksChanged();
+    }
+    const auto current = session_->picture().current;
+    if (!std::exchange(following_, false) || !current) {
+        return;
+    }
+    for (const auto& [ranks, stack] : stacks_) {
+        if (ranks.contains(*current) && stack.frames && stack.level &&
+            *stack.level < std::ssize(*stack.frames)) {
+            Q_EMIT frameSelected((*stack.frames)[*stack.level].place, ranks);
+        }
     }
 }
 

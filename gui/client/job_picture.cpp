@@ -30,11 +30,14 @@ bool JobPicture::apply(const Event& event) {
                    [&](const event::Ready& ready) {
                        ranks = focus = ready.ranks;
                        hosts = ready.hosts;
-                       statuses = {{ranks, {}}};
+                       statuses.clear();
+                       states_ = {};
+                       assign(ranks, {});
                    },
                    [&](const event::Running& running) {
                        assign(running.ranks, {.state = RankState::Running});
                        followedWeight_ = 0;
+                       ++resumes;
                    },
                    [&](const event::Stopped& stopped) { moved = noteStop(stopped); },
                    [&](const event::Exited& exited) {
@@ -49,14 +52,11 @@ bool JobPicture::apply(const Event& event) {
     return moved;
 }
 
-RankSet JobPicture::inState(RankState state) const {
-    RankSet found;
-    for (const auto& group : statuses) {
-        if (group.value.state == state) {
-            found |= group.ranks;
-        }
-    }
-    return found;
+RankSet JobPicture::inspected() const {
+    constexpr int mostCompared = 256;
+    const auto wanted =
+        (focus.size() <= mostCompared ? focus : RankSet()) | (current ? RankSet(*current) : RankSet());
+    return wanted & inState(RankState::Stopped);
 }
 
 const Group<RankStatus>* JobPicture::currentStop() const {
@@ -69,7 +69,16 @@ const Group<RankStatus>* JobPicture::currentStop() const {
 }
 
 void JobPicture::assign(const RankSet& changed, RankStatus status) {
-    removeRanks(statuses, changed);
+    // Most groups have nothing to lose, and finding that out copies nothing.
+    const auto take = [&](RankSet& from) {
+        if (from.intersects(changed)) {
+            from -= changed;
+        }
+    };
+    std::ranges::for_each(statuses, take, &Group<RankStatus>::ranks);
+    std::erase_if(statuses, [](const auto& group) { return group.ranks.empty(); });
+    std::ranges::for_each(states_, take);
+    states_.at(static_cast<std::size_t>(status.state)) |= changed;
     const auto same = std::ranges::find(statuses, status, &Group<RankStatus>::value);
     if (same != statuses.end()) {
         same->ranks |= changed;
@@ -98,7 +107,8 @@ bool JobPicture::noteSettings(const event::Settings& settings) {
     if (std::exchange(focus, settings.focus) == settings.focus) {
         return false;
     }
-    const auto candidates = focus & inState(RankState::Stopped);
+    const auto stopped = focus & inState(RankState::Stopped);
+    const auto& candidates = stopped.empty() ? focus : stopped;
     if (candidates.empty()) {
         return false;
     }
@@ -110,8 +120,12 @@ bool JobPicture::noteSettings(const event::Settings& settings) {
 
 std::vector<Place> placesOf(const BreakpointInfo& breakpoint) {
     std::vector<Place> places;
+    if (breakpoint.kind != BreakpointKind::Breakpoint && breakpoint.kind != BreakpointKind::Trace) {
+        return places;
+    }
     for (const auto& group : breakpoint.groups) {
-        if (group.value.place.path && group.value.place.line) {
+        if (group.value.place.path && group.value.place.line &&
+            std::ranges::count(places, group.value.place) == 0) {
             places.push_back(group.value.place);
         }
     }
@@ -129,6 +143,16 @@ bool isPending(const BreakpointInfo& breakpoint) {
     return !breakpoint.groups.empty() && std::ranges::all_of(breakpoint.groups, [](const auto& group) {
         return group.value.pending.value_or(false);
     });
+}
+
+Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks) {
+    return {command::Break{.location = breakpoint.location,
+                           .condition = breakpoint.condition,
+                           .stop = breakpoint.stop,
+                           .temporary = breakpoint.temporary,
+                           .kind = breakpoint.kind,
+                           .expressions = breakpoint.expressions},
+            breakpoint.ranks == allRanks ? "all" : breakpoint.ranks.toString()};
 }
 
 } // namespace rankdbg::gui

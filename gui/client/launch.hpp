@@ -10,32 +10,21 @@ namespace rankdbg::gui {
 
 using Words = std::vector<std::string>;
 
+enum class Target { NewJob, RunningJob, Cores, Report };
+
 struct Launch {
     std::string host;          // [USER@]HOST; empty for this machine
     std::string folder;        // empty: the current folder here, the home folder there
     std::string remoteRankdbg; // empty: the one on the host's PATH
-    Words arguments;           // passed to serve untouched
-    bool operator==(const Launch&) const = default;
+    Words arguments;           // rankdbg's own
+    Target target = Target::NewJob;
+    std::string title;   // for people to recognise it by
+    std::string program; // what its breakpoints and watches are remembered under; empty if that is unknown
 };
 
-// One of the options that come before the program, with the words that it was written in.
-struct LeadingOption {
-    std::string name;
-    std::string value;
-    Words words;
-};
-
-struct SplitArguments {
-    std::vector<LeadingOption> options;
-    Words rest; // from "--" or the program on
-};
-SplitArguments splitArguments(const Words& arguments);
-
-// Takes the --remote options out of rankdbg-gui's arguments, and leaves all others to serve.
-Result<Launch> parseLaunch(const Words& arguments);
-
-// The process to run. `rankdbg` is the one on this machine.
-Words serveCommand(const Launch& launch, const std::string& rankdbg);
+// The process that runs rankdbg with `lead` before the launch's arguments. `rankdbg` is the one on this
+// machine.
+Words commandFor(const Launch& launch, const std::string& rankdbg, Words lead = {"serve"});
 
 // The same as a line for a shell, to show to the user.
 std::string commandLine(const Launch& launch);

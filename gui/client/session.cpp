@@ -12,8 +12,9 @@ bool isOneOf(const Event& event) {
     return (std::holds_alternative<Kinds>(event) || ...);
 }
 
-Connection::Reply guarded(QObject* receiver, Connection::Reply reply) {
-    return [alive = QPointer(receiver), reply = std::move(reply)](const event::CommandResult& result) {
+template <class Reply>
+auto guarded(QObject* receiver, Reply reply) {
+    return [alive = QPointer(receiver), reply = std::move(reply)](const auto& result) {
         if (alive && reply) {
             reply(result);
         }
@@ -24,10 +25,26 @@ Connection::Reply guarded(QObject* receiver, Connection::Reply reply) {
 
 Session::Session(std::string rankdbg) : rankdbg_(std::move(rankdbg)) {
     connect(&connection_, &Connection::received, this, &Session::receive);
+    connect(&connection_, &Connection::paused, this, &Session::publish);
+    connect(&connection_, &Connection::watchesChanged, this,
+            [this](const std::shared_ptr<const WatchTable>& table) {
+                watches_ = table;
+                news_.watches = true;
+            });
     connect(&connection_, &Connection::complained, this,
             [this](const QString& line) { report(Severity::Warning, line); });
     // Queued, so that the next job does not start from inside the old process's signal.
     connect(&connection_, &Connection::closed, this, &Session::closed, Qt::QueuedConnection);
+}
+
+bool Session::debugging() const {
+    // A report tells of a job that has ended.
+    return phase_ == Phase::Debugging && !picture_.ranks.empty() &&
+           (!picture_.jobEnded() || launch_.target == Target::Report);
+}
+
+bool Session::controlling() const {
+    return debugging() && (launch_.target == Target::NewJob || launch_.target == Target::RunningJob);
 }
 
 void Session::start(const Launch& launch) {
@@ -37,15 +54,38 @@ void Session::start(const Launch& launch) {
         return;
     }
     launch_ = launch;
-    picture_ = {};
-    endedByUser_ = explained_ = false;
+    endedByUser_ = detached_ = false;
+    groups_.clear();
+    Q_EMIT groupsChanged();
+    beginRun(false);
+    connection_.open(commandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
+}
+
+void Session::runAgain() {
+    if (phase_ != Phase::Debugging || picture_.jobEnded() || launch_.target != Target::NewJob) {
+        start(Launch(launch_));
+        return;
+    }
+    beginRun(true);
+    perform({command::Restart{}}, this, [this](const event::CommandResult& /*result*/) {
+        if (phase_ == Phase::Starting) { // it failed, and the allocation waits for another try
+            enter(Phase::Debugging);
+        }
+    });
+}
+
+void Session::beginRun(bool restart) {
+    auto last = std::exchange(picture_, {});
+    if (restart) {
+        picture_.job = last.job;
+        picture_.breakpoints = std::move(last.breakpoints);
+    }
+    watches_ = std::make_shared<WatchTable>();
+    explained_ = false;
     phase_ = Phase::Starting;
-    Q_EMIT began();
-    Q_EMIT ranksChanged();
-    Q_EMIT settingsChanged();
-    Q_EMIT breakpointsChanged();
-    Q_EMIT progressed();
-    connection_.open(serveCommand(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
+    Q_EMIT began(restart);
+    news_ = {.progress = true, .ranks = true, .settings = true, .breakpoints = true, .watches = true};
+    publish();
 }
 
 void Session::end() {
@@ -55,6 +95,15 @@ void Session::end() {
         connection_.close();
         enter(Phase::Ending);
     }
+}
+
+void Session::detach() {
+    perform({command::Quit{.detach = true}}, this, [this](const event::CommandResult& result) {
+        detached_ = result.ok;
+        if (result.ok) {
+            end();
+        }
+    });
 }
 
 void Session::perform(const Request& request, QObject* receiver, Connection::Reply reply) {
@@ -69,14 +118,56 @@ void Session::perform(const Request& request, QObject* receiver, Connection::Rep
 
 void Session::ask(const Request& request, QObject* receiver, Connection::Reply reply) {
     const bool breaking = std::holds_alternative<command::Break>(request.command);
-    connection_.send(request,
-                     [this, breaking, reply = guarded(receiver, std::move(reply))](const auto& result) {
-                         // A mistyped location is accepted as pending, and only this message says so.
-                         if (breaking && result.ok && result.message) {
-                             report(Severity::Warning, text(*result.message));
-                         }
-                         reply(result);
-                     });
+    askShared(request, this,
+              [this, breaking, reply = guarded(receiver, std::move(reply))](const SharedResult& result) {
+                  // A mistyped location is accepted as pending, and only this message says so.
+                  if (breaking && result->ok && result->message) {
+                      report(Severity::Warning, text(*result->message));
+                  }
+                  reply(*result);
+              });
+}
+
+void Session::askShared(const Request& request, QObject* receiver, Connection::SharedReply reply) {
+    connection_.send(request, guarded(receiver, std::move(reply)));
+    if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
+        naming != nullptr && naming->group) {
+        readGroups();
+    }
+}
+
+void Session::readGroups() {
+    connection_.send({command::NameGroup{}}, [this](const SharedResult& result) {
+        groups_ = result->groups.value_or(Answers());
+        Q_EMIT groupsChanged();
+    });
+}
+
+Result<RankSet> Session::ranksNamed(const std::string& typed) const {
+    for (const auto& [ranks, name] : groups_) {
+        if (name.value == typed) {
+            return ranks;
+        }
+    }
+    return typed == "all" ? picture_.ranks : RankSet::parse(typed);
+}
+
+void Session::setFocus(const RankSet& ranks) {
+    if (debugging()) {
+        perform({command::Focus{ranks.empty() ? "all" : ranks.toString()}});
+    }
+}
+
+void Session::setCurrent(Rank rank) {
+    if (picture_.ranks.contains(rank) && std::exchange(picture_.current, rank) != rank) {
+        Q_EMIT currentMoved();
+    }
+}
+
+void Session::watch(const QString& expression) {
+    if (debugging() && !expression.trimmed().isEmpty()) {
+        perform({command::Display{expression.trimmed().toStdString()}, "all"});
+    }
 }
 
 void Session::receive(const Event& event) {
@@ -84,40 +175,48 @@ void Session::receive(const Event& event) {
     if (phase_ == Phase::Ending && !isOneOf<event::Job, event::Output, event::Notice>(event)) {
         return;
     }
-    const bool moved = picture_.apply(event);
+    if (phase_ == Phase::Debugging && isOneOf<event::Progress>(event)) { // a script of the user's restarts
+        beginRun(true);
+    }
+    news_.current |= picture_.apply(event);
     if (isOneOf<event::Ready>(event)) {
         phase_ = Phase::Debugging;
+        news_.ready = true;
+        readGroups();
     }
-    if (isOneOf<event::Ready, event::Running, event::Stopped, event::Exited, event::Lost>(event)) {
-        Q_EMIT ranksChanged();
-    }
-    if (isOneOf<event::Ready, event::Job, event::Progress>(event)) {
-        Q_EMIT progressed();
-    }
-    if (isOneOf<event::Ready, event::Settings>(event)) {
-        Q_EMIT settingsChanged();
-    }
-    if (isOneOf<event::Breakpoints>(event)) {
-        Q_EMIT breakpointsChanged();
-    }
-    if (moved) {
-        Q_EMIT currentMoved();
-    }
+    news_.ranks |= isOneOf<event::Ready, event::Running, event::Stopped, event::Exited, event::Lost>(event);
+    news_.progress |= isOneOf<event::Ready, event::Job, event::Progress>(event);
+    news_.settings |= isOneOf<event::Ready, event::Settings>(event);
+    news_.breakpoints |= isOneOf<event::Breakpoints>(event);
     Q_EMIT received(event);
     announce(event);
+}
+
+void Session::publish() {
+    const auto news = std::exchange(news_, {});
+    for (const auto& [due, signal] : {std::pair{news.ranks, &Session::ranksChanged},
+                                      {news.progress, &Session::progressed},
+                                      {news.settings, &Session::settingsChanged},
+                                      {news.breakpoints, &Session::breakpointsChanged},
+                                      {news.watches, &Session::watchesChanged},
+                                      {news.ready, &Session::ready},
+                                      {news.current, &Session::currentMoved}}) {
+        if (due) {
+            (this->*signal)();
+        }
+    }
 }
 
 void Session::announce(const Event& event) {
     std::visit(Overloaded{
                    [&](const event::Notice& news) { report(news.severity, text(news.text)); },
                    [&](const event::Stopped& news) {
+                       const auto note = text(news.stop.note.value_or(""));
                        if (news.stop.failure()) {
                            report(Severity::Error,
-                                  statusSentence(news.ranks, {RankState::Stopped, news.stop}) + '.');
-                       }
-                       if (news.stop.note) {
-                           report(Severity::Warning,
-                                  capitalize(rankPhrase(news.ranks)) + ": " + text(*news.stop.note));
+                                  statusSentence(news.ranks, {RankState::Stopped, news.stop}) + ". " + note);
+                       } else if (!note.isEmpty()) {
+                           report(Severity::Warning, capitalize(rankPhrase(news.ranks)) + ": " + note);
                        }
                    },
                    [&](const event::Exited& news) {
@@ -133,7 +232,8 @@ void Session::announce(const Event& event) {
                        report(Severity::Error, "Lost " + rankPhrase(news.ranks) + ": " + text(news.reason));
                    },
                    [&](const event::Job& news) {
-                       if (news.state == JobState::Ended && phase_ == Phase::Debugging) {
+                       if (news.state == JobState::Ended && phase_ == Phase::Debugging &&
+                           launch_.target != Target::Report) {
                            report(Severity::Info,
                                   ("The job has ended. " + text(news.explanation.value_or(""))).trimmed());
                        }
@@ -150,7 +250,9 @@ void Session::report(Severity severity, const QString& message) {
 
 void Session::closed(const QString& how) {
     const QString who = launch_.host.empty() ? "rankdbg " : "ssh ";
-    if (phase_ == Phase::Debugging) {
+    if (detached_) {
+        report(Severity::Info, "Detached. The window shows what it last knew.");
+    } else if (phase_ == Phase::Debugging) {
         report(Severity::Error,
                "The session has died: " + who + how + ". The window shows what it last knew.");
     } else if (phase_ == Phase::Starting && !explained_) {

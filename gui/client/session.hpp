@@ -8,6 +8,7 @@
 namespace rankdbg::gui {
 
 // Idle -> Starting -> Debugging -> Ending -> Ended. Steps can be skipped, and Ended can start again.
+// A restart goes from Debugging back to Starting.
 enum class Phase { Idle, Starting, Debugging, Ending, Ended };
 
 class Session : public QObject {
@@ -17,36 +18,65 @@ public:
 
     // Ends the job that is being debugged, if any, and then starts this one.
     void start(const Launch& launch);
+    // In the same allocation while there is one, and otherwise as a new job.
+    void runAgain();
     void end();
+    // Leaves the job running. If the session refuses, it goes on.
+    void detach();
 
     // Something that the user asked for. A failure becomes a notice.
     void perform(const Request& request, QObject* receiver = nullptr, Connection::Reply reply = {});
     // The caller deals with failure. There is no reply once `receiver` is gone.
     void ask(const Request& request, QObject* receiver, Connection::Reply reply);
+    // The same, for a result that is worked on in the background.
+    void askShared(const Request& request, QObject* receiver, Connection::SharedReply reply);
+
+    void setFocus(const RankSet& ranks);
+    void setCurrent(Rank rank);
+    void watch(const QString& expression);
 
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] bool alive() const { return phase_ != Phase::Idle && phase_ != Phase::Ended; }
     // Whether there are ranks to take requests.
-    [[nodiscard]] bool debugging() const { return phase_ == Phase::Debugging && !picture_.jobEnded(); }
+    [[nodiscard]] bool debugging() const;
+    // Whether they can be moved, which those of core files and of a report cannot.
+    [[nodiscard]] bool controlling() const;
     [[nodiscard]] bool endedByUser() const { return endedByUser_; }
+    [[nodiscard]] bool detached() const { return detached_; }
     [[nodiscard]] const JobPicture& picture() const { return picture_; }
+    [[nodiscard]] const std::shared_ptr<const WatchTable>& watches() const { return watches_; }
+    // Each group's value is its name.
+    [[nodiscard]] const Answers& groups() const { return groups_; }
+    // A set as typed, `all` or a group's name.
+    [[nodiscard]] Result<RankSet> ranksNamed(const std::string& typed) const;
     [[nodiscard]] const Launch& launch() const { return launch_; }
     [[nodiscard]] qint64 processId() const { return connection_.processId(); }
 
 Q_SIGNALS:
-    void began(); // a new job: forget the old one
+    void began(bool restart); // a new run: forget the old one
     void received(const rankdbg::Event& event);
+    void ready();
     void progressed(); // the phase, the job's state or the count of attached ranks
     void ranksChanged();
     void settingsChanged();
     void breakpointsChanged();
+    void watchesChanged();
+    void groupsChanged();
     void currentMoved();
     void performing();
     void notice(rankdbg::Severity severity, const QString& message);
 
 private:
+    // A burst of events costs the views one update.
+    struct News {
+        bool ready, progress, ranks, settings, breakpoints, watches, current;
+    };
+
+    void beginRun(bool restart);
     void receive(const Event& event);
+    void publish();
     void announce(const Event& event);
+    void readGroups();
     void report(Severity severity, const QString& message);
     void closed(const QString& how);
     void enter(Phase phase);
@@ -56,7 +86,11 @@ private:
     std::optional<Launch> next_;
     Phase phase_ = Phase::Idle;
     JobPicture picture_;
+    std::shared_ptr<const WatchTable> watches_ = std::make_shared<WatchTable>();
+    Answers groups_;
+    News news_{};
     bool endedByUser_ = false;
+    bool detached_ = false;
     bool explained_ = false; // an error has been shown since the start
     Connection connection_;
 };

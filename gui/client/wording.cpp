@@ -1,5 +1,6 @@
 #include "gui/client/wording.hpp"
 
+#include "model/format_data.hpp"
 #include "model/json_names.hpp"
 #include "model/stack_tree.hpp"
 
@@ -10,12 +11,17 @@ namespace {
 
 QString stopPhrase(const Stop& stop) {
     QString phrase = "stopped";
+    if (stop.failure() && stop.cause) { // the cause says what it was inside
+        return "failed in " + text(describe(stop.place)) + ": " +
+               text(formatCause(stop.cause, stop.signal, stop.code));
+    }
     if (stop.signal) {
         phrase = "received " + text(*stop.signal);
-    } else if (stop.failure()) {
-        phrase = "aborted (" + text(stop.cause.value_or("")) + ")";
     } else if (stop.breakpoint) {
-        phrase = QString("hit breakpoint %1").arg(stop.breakpoint->value);
+        const auto* kind = stop.reason == StopReason::Watchpoint ? "watchpoint"
+                           : stop.reason == StopReason::Catch    ? "catchpoint"
+                                                                 : "breakpoint";
+        phrase = QString("hit %1 %2").arg(kind).arg(stop.breakpoint->value);
     } else if (stop.reason == StopReason::Interrupt) {
         phrase = "paused";
     }
@@ -40,12 +46,16 @@ QString capitalize(QString sentence) {
 
 QString toolTip(const QString& plain) {
     constexpr qsizetype longest = 2000;
-    constexpr qsizetype longestUnwrapped = 100;
+    constexpr qsizetype longestUnwrapped = 110;
     if (plain.isEmpty()) {
         return {};
     }
+    const auto lines = plain.left(longest).split('\n');
     return QString("<p style='white-space:%1'>%2</p>")
-        .arg(plain.size() > longestUnwrapped ? "pre-wrap" : "pre", shorten(plain, longest).toHtmlEscaped());
+        .arg(std::ranges::any_of(lines, [](const QString& line) { return line.size() > longestUnwrapped; })
+                 ? "pre-wrap"
+                 : "pre",
+             shorten(plain, longest).toHtmlEscaped());
 }
 
 QString rankLabel(const RankSet& ranks, qsizetype length) {
@@ -54,13 +64,13 @@ QString rankLabel(const RankSet& ranks, qsizetype length) {
             return label;
         }
     }
-    return QString("%1 ranks").arg(ranks.size());
+    return QString("%L1 ranks").arg(ranks.size());
 }
 
 QString rankPhrase(const RankSet& ranks) {
     constexpr std::size_t mostRanges = 6;
     return ranks.ranges().size() <= mostRanges ? text(ranks.describe())
-                                               : QString("%1 ranks").arg(ranks.size());
+                                               : QString("%L1 ranks").arg(ranks.size());
 }
 
 QString fileAndLine(const Place& place) {
@@ -71,14 +81,15 @@ QString fileAndLine(const Place& place) {
 }
 
 QString stateLabel(const RankStatus& status) {
-    if (status.state == RankState::Stopped && status.stop.reason == StopReason::Breakpoint) {
-        return "Breakpoint";
+    if (status.state == RankState::Stopped &&
+        (status.stop.breakpoint || status.stop.reason == StopReason::Breakpoint)) {
+        return status.stop.reason == StopReason::Watchpoint ? "Watchpoint" : "Breakpoint";
     }
     if (status.stop.signal) {
         return text(*status.stop.signal);
     }
     if (status.state == RankState::Stopped && status.stop.failure()) {
-        return "Aborted";
+        return status.stop.cause ? text(formatCause(status.stop.cause, {}, {})) : "Failed";
     }
     if (status.state == RankState::Exited && !status.exit.clean()) {
         return status.exit.code ? QString("Exit %1").arg(*status.exit.code) : "Killed";
@@ -107,7 +118,7 @@ QString stateSummary(const JobPicture& picture) {
     }
     QStringList parts;
     for (const auto& [state, count] : counts) {
-        parts.append(QString::number(count) + ' ' + text(nameOf(state)));
+        parts.append(QString("%L1 ").arg(count) + text(nameOf(state)));
     }
     return parts.join(", ");
 }
@@ -127,13 +138,32 @@ QString duration(qint64 seconds) {
     return front + ':' + padded(seconds % 60);
 }
 
+QString valueText(const Answer& answer) {
+    return text(answer.value.value_or(answer.error.value_or(""))) + (answer.cut.value_or(false) ? "…" : "");
+}
+
+QString valuesByRank(const Answers& groups) {
+    constexpr std::size_t mostLines = 12;
+    constexpr qsizetype longestValue = 90;
+    QStringList lines;
+    for (std::size_t at = 0; at < std::min(groups.size(), mostLines); ++at) {
+        lines.append('[' + rankLabel(groups[at].ranks) + "] " +
+                     shorten(valueText(groups[at].value), longestValue));
+    }
+    if (groups.size() > mostLines) {
+        lines.append(QString("and %L1 more values").arg(groups.size() - mostLines));
+    }
+    return lines.join('\n');
+}
+
 QString failureOf(const event::CommandResult& result) {
     constexpr qsizetype mostLines = 4;
     if (result.error) {
         return text(*result.error);
     }
+    static const Answers none;
     QStringList lines;
-    for (const auto& [ranks, answer] : result.groups.value_or(Answers{})) {
+    for (const auto& [ranks, answer] : result.groups ? *result.groups : none) {
         if (answer.error && lines.size() < mostLines) {
             lines.append(capitalize(rankPhrase(ranks)) + ": " + text(*answer.error));
         }

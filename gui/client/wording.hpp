@@ -30,6 +30,10 @@ QString stateSummary(const JobPicture& picture);
 QString schedulerName(std::string_view scheduler);
 // "1:02:03" or "2:03".
 QString duration(qint64 seconds);
+// The value, with an ellipsis if it is cut, or else the error.
+QString valueText(const Answer& answer);
+// A line such as "[0-2] 128" for each of the first few groups.
+QString valuesByRank(const Answers& groups);
 // Why the command failed, as a whole or on some ranks. Empty if it did not.
 QString failureOf(const event::CommandResult& result);
 

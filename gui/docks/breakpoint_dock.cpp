@@ -10,7 +10,7 @@
 
 namespace rankdbg::gui {
 
-BreakpointDock::BreakpointDock(Session& session) : QDockWidget("Breakpoints") {
+BreakpointDock::BreakpointDock(Session& session, Inspector& inspector) : QDockWidget("Breakpoints") {
     setObjectName("breakpointDock");
     auto* model = new BreakpointModel;
     model->setParent(this);
@@ -21,6 +21,9 @@ BreakpointDock::BreakpointDock(Session& session) : QDockWidget("Breakpoints") {
     table->setTextElideMode(Qt::ElideMiddle);
     fillDock(this, table);
 
+    auto* add = addLocalAction(table, icon(Glyph::Add), "New…", Qt::Key_Insert);
+    connect(add, &QAction::triggered, this,
+            [this, &session] { BreakpointDialog::create(this, session, {}); });
     auto* edit = addLocalAction(table, {}, "Edit…", Qt::Key_Return);
     connect(edit, &QAction::triggered, this, [this, model, table, &session] {
         BreakpointDialog::edit(this, session,
@@ -39,6 +42,7 @@ BreakpointDock::BreakpointDock(Session& session) : QDockWidget("Breakpoints") {
 
     const auto enable = [=, &session] {
         const bool chosen = session.debugging() && !table->selectionModel()->selectedRows().isEmpty();
+        add->setEnabled(session.controlling());
         edit->setEnabled(chosen);
         remove->setEnabled(chosen);
         removeAll->setEnabled(session.debugging() && model->rowCount({}) > 0);
@@ -46,12 +50,23 @@ BreakpointDock::BreakpointDock(Session& session) : QDockWidget("Breakpoints") {
     const auto show = [=, &session] {
         model->show(session.picture());
         const int digit = table->fontMetrics().horizontalAdvance('0');
-        for (int column = 0; column < BreakpointModel::Condition; ++column) {
+        for (int column = 0; column < BreakpointModel::Hits; ++column) {
             table->resizeColumnToContents(column);
             table->setColumnWidth(column, std::min(table->columnWidth(column) + digit, 32 * digit));
         }
         enable();
     };
+    const auto readHits = [this, model, &session] {
+        if (inView(this) && session.controlling() && model->rowCount({}) > 0) {
+            session.ask({command::ListBreakpoints{}, "all"}, this,
+                        [model](const event::CommandResult& result) {
+                            model->setHits(result.breakpoints.value_or(std::vector<BreakpointInfo>()));
+                        });
+        }
+    };
+    connect(&inspector, &Inspector::settled, this, readHits);
+    connect(this, &QDockWidget::visibilityChanged, this, readHits, Qt::QueuedConnection);
+    connect(&session, &Session::began, model, [model] { model->setHits({}); });
     connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, enable);
     connect(&session, &Session::progressed, this, enable);
     connect(&session, &Session::breakpointsChanged, this, show);
@@ -64,7 +79,7 @@ BreakpointDock::BreakpointDock(Session& session) : QDockWidget("Breakpoints") {
     });
     connect(model, &BreakpointModel::enableRequested, this,
             [&session](BreakpointId breakpoint, bool enabled) {
-                session.perform({command::Enable{{breakpoint}, enabled}});
+                session.perform({command::Enable{{breakpoint}, enabled}, "all"});
             });
     enable();
 }

@@ -1,7 +1,7 @@
 // The list of breakpoints, to tick, edit, delete and go to.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/client/inspector.hpp"
 
 #include <QDockWidget>
 
@@ -10,7 +10,7 @@ namespace rankdbg::gui {
 class BreakpointDock : public QDockWidget {
     Q_OBJECT
 public:
-    explicit BreakpointDock(Session& session);
+    BreakpointDock(Session& session, Inspector& inspector);
 
 Q_SIGNALS:
     void placeChosen(const rankdbg::Place& place);

@@ -1,19 +1,35 @@
-// The arguments and local variables of the stopped ranks in focus, in their selected frames.
+// The arguments and local variables of the current rank, in its selected frame.
 #pragma once
 
 #include "gui/client/inspector.hpp"
 
 #include <QDockWidget>
-#include <QSet>
+
+class QTreeView;
 
 namespace rankdbg::gui {
 
+class LocalsModel;
+
 class LocalsDock : public QDockWidget {
+    Q_OBJECT
 public:
     LocalsDock(Session& session, Inspector& inspector);
 
+Q_SIGNALS:
+    void arrayRequested(const QString& expression);
+
 private:
-    QSet<QString> expanded_; // by name, so that rows stay open from step to step
+    void addRowActions();
+    void read();
+    void readOpenParts(const QModelIndex& parent);
+    void readParts(const QModelIndex& parent, int first, int count);
+    void assign(const std::string& expression, const QString& value, const RankSet& ranks);
+
+    Session* session_;
+    Inspector* inspector_;
+    LocalsModel* model_;
+    QTreeView* tree_;
 };
 
 } // namespace rankdbg::gui

@@ -4,14 +4,21 @@
 
 #include <QAction>
 #include <QHeaderView>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QScrollBar>
 #include <QTableView>
 
 namespace rankdbg::gui {
 
+namespace {
+constexpr const char* emptyHint = "What the job writes appears here, labelled by rank.";
+} // namespace
+
 OutputDock::OutputDock(Session& session)
-    : QDockWidget("Output"), model_(new OutputModel),
-      table_(named(makeTable(model_, "What the job writes appears here, labelled by rank."), "output")) {
+    : QDockWidget("Output"), session_(&session), model_(new OutputModel), filter_(new OutputFilter(model_)),
+      table_(named(makeTable(filter_, emptyHint), "output")), ranks_(named(new QLineEdit, "outputRanks")),
+      part_(named(new QLineEdit, "outputText")) {
     constexpr int flushMs = 50;
     setObjectName("outputDock");
     model_->setParent(this);
@@ -19,7 +26,16 @@ OutputDock::OutputDock(Session& session)
     table_->verticalHeader()->setDefaultSectionSize(QFontMetrics(codeFont()).height() + 2);
     table_->setFont(codeFont());
     table_->setAutoScroll(false);
-    fillDock(this, table_);
+    table_->setMinimumHeight(2 * fontMetrics().height());
+    const int digit = fontMetrics().horizontalAdvance('0');
+    ranks_->setPlaceholderText("Only these ranks");
+    part_->setPlaceholderText("Only lines with…");
+    for (auto* field : {ranks_, part_}) {
+        field->setFixedWidth(18 * digit);
+        field->setClearButtonEnabled(true);
+        connect(field, &QLineEdit::textChanged, this, &OutputDock::narrow);
+    }
+    setWidget(stacked({table_, controlRow({inputLine(), ranks_, part_})}, table_));
 
     timer_.setSingleShot(true);
     timer_.setInterval(flushMs);
@@ -29,11 +45,56 @@ OutputDock::OutputDock(Session& session)
     connect(&session, &Session::received, this, [this](const Event& event) {
         if (const auto* output = std::get_if<event::Output>(&event)) {
             model_->append(*output);
-            if (!timer_.isActive()) {
-                timer_.start();
-            }
+        } else if (const auto* trace = std::get_if<event::Trace>(&event)) {
+            model_->append(*trace);
+        } else {
+            return;
+        }
+        if (!timer_.isActive()) {
+            timer_.start();
         }
     });
+}
+
+QWidget* OutputDock::inputLine() {
+    auto* line = named(new QLineEdit, "input");
+    line->setPlaceholderText("Type a line for the program's input; Ctrl+D ends it");
+    connect(line, &QLineEdit::returnPressed, this, [this, line] {
+        const auto typed = line->text().toStdString();
+        line->clear();
+        session_->perform({command::Input{typed}}, this, [this, typed](const event::CommandResult& result) {
+            if (result.ok) {
+                model_->append(event::Output{.text = "< " + typed + '\n'});
+                flush();
+            }
+        });
+    });
+    line->installEventFilter(this);
+    connect(session_, &Session::progressed, line,
+            [this, line] { line->setEnabled(session_->controlling()); });
+    return line;
+}
+
+// A line edit takes Ctrl+D for itself, so no shortcut would see it.
+bool OutputDock::eventFilter(QObject* /*watched*/, QEvent* happened) {
+    const bool ends =
+        happened->type() == QEvent::KeyPress &&
+        static_cast<QKeyEvent*>(happened)->keyCombination() == (Qt::ControlModifier | Qt::Key_D);
+    if (ends) {
+        session_->perform({command::Input{.end = true}});
+    }
+    return ends;
+}
+
+void OutputDock::narrow() {
+    const auto typed = ranks_->text().trimmed().toStdString();
+    const auto ranks = session_->ranksNamed(typed);
+    const bool narrowed = ranks && !typed.empty() && typed != "all";
+    setTone(ranks_, !ranks ? "wrong" : narrowed ? "narrowed" : "");
+    setTone(part_, part_->text().isEmpty() ? "" : "narrowed");
+    filter_->narrow(narrowed ? std::optional(*ranks) : std::nullopt, part_->text());
+    setHint(table_, narrowed || !part_->text().isEmpty() ? "No line passes the filter." : emptyHint);
+    table_->scrollToBottom();
 }
 
 void OutputDock::flush() {

@@ -1,4 +1,5 @@
-// What the job writes, labelled by rank. It follows the end unless the user has scrolled away from it.
+// What the job writes, labelled by rank, and a line for its input. It follows the end unless the user has
+// scrolled away from it.
 #pragma once
 
 #include "gui/client/session.hpp"
@@ -7,6 +8,7 @@
 #include <QDockWidget>
 #include <QTimer>
 
+class QLineEdit;
 class QTableView;
 
 namespace rankdbg::gui {
@@ -15,12 +17,21 @@ class OutputDock : public QDockWidget {
 public:
     explicit OutputDock(Session& session);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* happened) override;
+
 private:
     void flush();
     void clear();
+    void narrow();
+    QWidget* inputLine();
 
+    Session* session_;
     OutputModel* model_;
+    OutputFilter* filter_;
     QTableView* table_;
+    QLineEdit* ranks_;
+    QLineEdit* part_;
     QTimer timer_;
 };
 

@@ -1,31 +1,52 @@
-// Every rank and its state. The selection is the focus; with nothing selected the focus is all ranks.
+// The map of all ranks with its legend, or the same as a list.
 #pragma once
 
 #include "gui/client/session.hpp"
-#include "gui/models/rank_model.hpp"
 
 #include <QDockWidget>
 
-class QLineEdit;
+class QComboBox;
 class QTableView;
 
 namespace rankdbg::gui {
 
+class LegendModel;
+class RankMapView;
+class RankModel;
+
 class RankDock : public QDockWidget {
+    Q_OBJECT
 public:
     explicit RankDock(Session& session);
 
+    void colorBy(WatchId watch);
+
+Q_SIGNALS:
+    void placeChosen(const rankdbg::Place& place);
+
+protected:
+    void changeEvent(QEvent* change) override;
+
 private:
-    void showRanks();
+    QWidget* makeMap();
+    void setUpList();
+    void showSections();
+    void showColors();
+    void showWatches();
     void showFocus();
-    void requestFocus(const std::string& set);
+    [[nodiscard]] QString describe(const RankSet& ranks) const;
 
     Session* session_;
+    RankMapView* map_;
+    LegendModel* legend_;
     RankModel* model_;
     QTableView* table_;
-    QLineEdit* field_;
-    bool showing_ = false; // the selection is being changed by us, not by the user
-    int unanswered_ = 0;
+    QComboBox* colors_;
+    QAction* byHost_;
+    QAction* zoom_;
+    RankSet mapped_;
+    bool dark_ = false;
+    bool showing_ = false; // the list's selection is being changed by us, not by the user
 };
 
 } // namespace rankdbg::gui

@@ -10,7 +10,7 @@
 
 namespace rankdbg::gui {
 
-StackDock::StackDock(Session& session, Inspector& inspector) : QDockWidget("Stacks") {
+StackDock::StackDock(Session& session, Inspector& inspector) : QDockWidget("Parallel Stacks") {
     setObjectName("stackDock");
     auto* model = new StackModel;
     model->setParent(this);
@@ -19,7 +19,7 @@ StackDock::StackDock(Session& session, Inspector& inspector) : QDockWidget("Stac
     tree->header()->setStretchLastSection(false);
     tree->header()->setSectionResizeMode(StackModel::Function, QHeaderView::Stretch);
     tree->setColumnWidth(StackModel::Where, 14 * digit);
-    tree->setColumnWidth(StackModel::Ranks, 7 * digit);
+    tree->header()->setSectionResizeMode(StackModel::Ranks, QHeaderView::ResizeToContents);
     tree->setTextElideMode(Qt::ElideMiddle);
     tree->setExpandsOnDoubleClick(false);
     fillDock(this, tree);
@@ -27,25 +27,26 @@ StackDock::StackDock(Session& session, Inspector& inspector) : QDockWidget("Stac
     auto* select = addLocalAction(tree, {}, "Select This Frame", Qt::Key_Return);
     connect(select, &QAction::triggered, this, [this, model, tree, &inspector] {
         if (const auto* entry = model->entryAt(tree->currentIndex())) {
-            Q_EMIT frameChosen(entry->frame.place, entry->ranks);
             inspector.selectFrame(entry->ranks, entry->depth);
+            Q_EMIT frameChosen(entry->frame.place, entry->ranks);
         }
     });
-    auto* focus = addLocalAction(tree, {}, "Focus These Ranks");
+    auto* focus = addLocalAction(tree, {}, "Focus These Ranks", Qt::Key_Space);
     connect(focus, &QAction::triggered, this, [model, tree, &session] {
-        const auto* entry = model->entryAt(tree->currentIndex());
-        if (entry != nullptr && session.debugging()) {
-            session.perform({command::Focus{entry->ranks.toString()}});
+        if (const auto* entry = model->entryAt(tree->currentIndex())) {
+            session.setFocus(entry->ranks);
         }
     });
-    connect(tree, &QTreeView::clicked, select, &QAction::trigger);
+    connect(tree, &QTreeView::clicked, this, [select, focus](const QModelIndex& cell) {
+        (cell.column() == StackModel::Ranks ? focus : select)->trigger();
+    });
     connect(tree, &QTreeView::doubleClicked, focus, &QAction::trigger);
 
-    connect(&inspector, &Inspector::stacksChanged, this, [model, tree](const Answers& stacks) {
+    connect(&inspector, &Inspector::stacksChanged, this, [model, tree, &inspector] {
         const int scrolled = tree->verticalScrollBar()->value();
         const auto* current = model->entryAt(tree->currentIndex());
         const auto before = current != nullptr ? std::optional(*current) : std::nullopt;
-        model->show(stacks);
+        model->show(inspector.stacks());
         tree->expandAll();
         tree->verticalScrollBar()->setValue(scrolled);
         // Selecting a frame brings new stacks, and the keyboard must not lose its place over that.

@@ -1,4 +1,5 @@
-// The merged stacks of all stopped ranks. A click selects a frame; a double click focuses its ranks.
+// The merged stacks of all stopped ranks. A click selects a frame; a double click, or a click on its
+// ranks, focuses them.
 #pragma once
 
 #include "gui/client/inspector.hpp"

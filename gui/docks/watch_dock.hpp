@@ -1,8 +1,7 @@
-// The watch table: each watch's value on each rank.
+// The watch table: each watch's value on each rank, below a sparkline across the ranks.
 #pragma once
 
 #include "gui/client/session.hpp"
-#include "gui/models/watch_model.hpp"
 
 #include <QDockWidget>
 
@@ -11,22 +10,32 @@ class QTableView;
 
 namespace rankdbg::gui {
 
+class WatchModel;
+
 class WatchDock : public QDockWidget {
+    Q_OBJECT
 public:
     explicit WatchDock(Session& session);
 
+Q_SIGNALS:
+    void colorRequested(rankdbg::WatchId watch);
+    void arrayRequested(const QString& expression);
+
 private:
-    void receive(const Event& event);
+    void addColumnActions();
+    void showValues();
+    void showCurrent();
     void fitColumns();
     void enable();
-    [[nodiscard]] std::optional<WatchId> removable() const;
+    [[nodiscard]] const WatchColumn* chosen() const;
 
     Session* session_;
     WatchModel* model_;
     QTableView* table_;
     QLineEdit* field_;
-    QAction* add_;
+    QAction* merge_;
     QAction* remove_;
+    QList<QAction*> columnActions_;
 };
 
 } // namespace rankdbg::gui

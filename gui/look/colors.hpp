@@ -1,37 +1,47 @@
-// Every colour of the window, by what it means.
+// Every colour of the window, by what it means. They change with the theme, so read them when you draw.
 #pragma once
 
 #include <QColor>
 
 namespace rankdbg::gui::color {
 
-constexpr QColor window{0xf3, 0xf4, 0xf6};
-constexpr QColor paper{0xff, 0xff, 0xff};
-constexpr QColor gutter{0xf8, 0xf9, 0xfb};
-constexpr QColor title{0xe4, 0xe7, 0xec};
-constexpr QColor rule{0xd0, 0xd5, 0xdd};
-constexpr QColor ink{0x1f, 0x24, 0x2e};
-constexpr QColor muted{0x66, 0x70, 0x7f};
-constexpr QColor stale{0x9a, 0xa2, 0xae};
-constexpr QColor accent{0x1f, 0x66, 0xd0};
-constexpr QColor selection{0xd3, 0xe4, 0xfc};
+void useDark(bool dark);
+inline bool isDark = false;
 
-constexpr QColor running{0x1a, 0x8a, 0x45};
-constexpr QColor stopped{0xc2, 0x7a, 0x00};
-constexpr QColor danger{0xcf, 0x2b, 0x30};
+inline QColor window;
+inline QColor paper;
+inline QColor gutter;
+inline QColor title;
+inline QColor rule;
+inline QColor ink;
+inline QColor muted;
+inline QColor stale;
+inline QColor accent;
+inline QColor selection;
 
-constexpr QColor focusLine{0xff, 0xf2, 0xbf};
-constexpr QColor otherLine{0xea, 0xed, 0xf2};
-constexpr QColor callerLine{0xdd, 0xf3, 0xe2};
+inline QColor running;
+inline QColor stopped;
+inline QColor danger;
+inline QColor notNumber;
 
-constexpr QColor infoPaper{0xe3, 0xee, 0xfd};
-constexpr QColor warningPaper{0xff, 0xf4, 0xd1};
-constexpr QColor errorPaper{0xfd, 0xe5, 0xe5};
+inline QColor focusLine;
+inline QColor otherLine;
+inline QColor callerLine;
 
-constexpr QColor keyword{0x7a, 0x30, 0xb8};
-constexpr QColor intrinsic{0x0b, 0x5f, 0xb5};
-constexpr QColor comment{0x6a, 0x77, 0x85};
-constexpr QColor number{0xa8, 0x4a, 0x00};
-constexpr QColor string{0x14, 0x73, 0x3a};
+inline QColor infoPaper;
+inline QColor warningPaper;
+inline QColor errorPaper;
+
+inline QColor keyword;
+inline QColor intrinsic;
+inline QColor comment;
+inline QColor number;
+inline QColor string;
+
+// For things that differ in kind. They repeat after ten.
+QColor category(std::size_t position);
+// For numbers from 0 to 1. Its lightness rises evenly, so it reads in grey and with any colour vision.
+QColor scale(double fraction);
+QColor mix(const QColor& from, const QColor& to, double fraction);
 
 } // namespace rankdbg::gui::color

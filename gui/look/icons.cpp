@@ -38,7 +38,7 @@ public:
 
 private:
     [[nodiscard]] QColor shade(QColor wanted) const {
-        return enabled_ || wanted == color::paper ? wanted : color::stale.lighter(112);
+        return enabled_ || wanted == color::paper ? wanted : color::mix(color::stale, color::window, 0.25);
     }
     void stroke(QColor color, double width) {
         painter_->setPen(QPen(shade(color), width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
@@ -47,6 +47,69 @@ private:
     QPainter* painter_;
     bool enabled_;
 };
+
+// The icons of the panels' own tools.
+void drawTool(Pen pen, Glyph glyph) {
+    switch (glyph) {
+    case Glyph::Trace:
+        pen.shape(color::accent,
+                  {{3, 3.5}, {13, 3.5}, {13, 10.5}, {8, 10.5}, {5, 13.5}, {5, 10.5}, {3, 10.5}});
+        break;
+    case Glyph::Why:
+        pen.line(color::stopped,
+                 {{4, 2}, {12, 2}, {12, 4}, {4, 12}, {4, 14}, {12, 14}, {12, 12}, {4, 4}, {4, 2}}, 1.3);
+        pen.shape(color::stopped, {{8, 10.5}, {10.5, 13.2}, {5.5, 13.2}});
+        break;
+    case Glyph::Hosts:
+        for (const double top : {2.5, 9.0}) {
+            pen.line(color::ink, QPolygonF(QRectF(2, top, 12, 4.5)), 1.1);
+            pen.disc(color::running, {4.6, top + 2.25}, 1.1);
+        }
+        break;
+    case Glyph::Zoom:
+        pen.arc(color::ink, {2.3, 2.3, 8.6, 8.6});
+        pen.line(color::ink, {{10, 10}, {13.8, 13.8}}, 1.9);
+        break;
+    case Glyph::List:
+        for (const double y : {4.0, 8.0, 12.0}) {
+            pen.disc(color::ink, {3, y}, 1.1);
+            pen.line(color::ink, {{6.2, y}, {13.5, y}}, 1.3);
+        }
+        break;
+    case Glyph::Merge:
+        pen.line(color::ink, {{2, 3.5}, {5, 3.5}, {9, 8}, {14, 8}}, 1.4);
+        pen.line(color::ink, {{2, 12.5}, {5, 12.5}, {9, 8}, {2, 8}}, 1.4);
+        break;
+    case Glyph::Group:
+        pen.line(color::ink, {{2, 2}, {8, 2}, {14, 8}, {8, 14}, {2, 8}, {2, 2}}, 1.2);
+        pen.disc(color::ink, {5.3, 5.3}, 1.2);
+        break;
+    case Glyph::Table:
+        pen.line(color::ink, QPolygonF(QRectF(2, 2.5, 12, 11)), 1.1);
+        pen.line(color::ink, {{2, 6}, {14, 6}, {14, 9.8}, {2, 9.8}}, 1.1);
+        pen.line(color::ink, {{6, 2.5}, {6, 13.5}}, 1.1);
+        break;
+    case Glyph::Plot:
+        pen.line(color::ink, {{2, 2}, {2, 14}, {14, 14}}, 1.1);
+        pen.line(color::accent, {{4, 11}, {7, 5}, {10, 9}, {14, 3}});
+        break;
+    case Glyph::Heat:
+        pen.box(color::scale(0.2), {2.5, 2.5, 5, 5});
+        pen.box(color::scale(0.6), {8.5, 2.5, 5, 5});
+        pen.box(color::scale(0.75), {2.5, 8.5, 5, 5});
+        pen.box(color::scale(1), {8.5, 8.5, 5, 5});
+        break;
+    case Glyph::Save:
+        pen.line(color::ink, {{2.5, 10}, {2.5, 13.5}, {13.5, 13.5}, {13.5, 10}}, 1.3);
+        pen.line(color::accent, {{8, 2}, {8, 10}, {5, 7}, {8, 10}, {11, 7}});
+        break;
+    case Glyph::Up:
+        pen.line(color::ink, {{4, 10}, {8, 6}, {12, 10}});
+        break;
+    default:
+        pen.line(color::ink, {{4, 6}, {8, 10}, {12, 6}});
+    }
+}
 
 void draw(Pen pen, Glyph glyph) {
     const Points arrow({{2, 6}, {8, 6}, {8, 3}, {13.5, 8}, {8, 13}, {8, 10}, {2, 10}, {2, 6}});
@@ -147,6 +210,8 @@ void draw(Pen pen, Glyph glyph) {
         pen.line(color::paper, {{8, 6}, {8, 9.5}});
         pen.disc(color::paper, {8, 12}, 1);
         break;
+    default:
+        drawTool(pen, glyph);
     }
 }
 

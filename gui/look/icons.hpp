@@ -31,6 +31,19 @@ enum class Glyph {
     Elsewhere,
     Info,
     Warning,
+    Trace,
+    Why,
+    Hosts,
+    Zoom,
+    List,
+    Merge,
+    Group,
+    Table,
+    Plot,
+    Heat,
+    Save,
+    Up,
+    Down,
 };
 
 QIcon icon(Glyph glyph);

@@ -1,18 +1,19 @@
 #include "gui/look/widgets.hpp"
 
 #include "gui/look/colors.hpp"
-#include "gui/look/icons.hpp"
 
 #include <QAction>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QFileDialog>
 #include <QFontDatabase>
 #include <QHeaderView>
+#include <QInputDialog>
 #include <QLabel>
 #include <QPainter>
-#include <QProxyStyle>
+#include <QStyle>
 #include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
@@ -23,44 +24,15 @@ namespace {
 template <class View>
 class HintedView : public View {
 public:
-    explicit HintedView(QString hint) : hint_(std::move(hint)) {}
+    explicit HintedView(const QString& hint) { this->setProperty("hint", hint); }
 
 protected:
     void paintEvent(QPaintEvent* paint) override {
         View::paintEvent(paint);
         if (this->model()->rowCount() == 0) {
             QPainter painter(this->viewport());
-            painter.setPen(color::muted);
-            painter.setFont(QApplication::font());
-            painter.drawText(this->viewport()->rect().adjusted(16, 0, -16, 0),
-                             Qt::AlignCenter | Qt::TextWordWrap, hint_);
+            paintHint(painter, this->viewport()->rect(), this->property("hint").toString());
         }
-    }
-
-private:
-    QString hint_;
-};
-
-// Fusion, with our icons in place of its dated ones.
-class Style : public QProxyStyle {
-public:
-    Style() : QProxyStyle("Fusion") {}
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* returned) const override {
-        if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_DockWidget_ButtonsHaveFrame ||
-            hint == SH_EtchDisabledText) {
-            return 0;
-        }
-        return QProxyStyle::styleHint(hint, option, widget, returned);
-    }
-
-    QIcon standardIcon(StandardPixmap wanted, const QStyleOption* option,
-                       const QWidget* widget) const override {
-        if (wanted == SP_TitleBarCloseButton || wanted == SP_TitleBarNormalButton) {
-            return icon(wanted == SP_TitleBarCloseButton ? Glyph::Close : Glyph::Float);
-        }
-        return QProxyStyle::standardIcon(wanted, option, widget);
     }
 };
 
@@ -72,7 +44,8 @@ void copySelection(const QAbstractItemView* view) {
         if (at > 0) {
             copied += cells[at].row() == cells[at - 1].row() ? '\t' : '\n';
         }
-        copied += cells[at].data().toString();
+        const auto exact = cells[at].data(Qt::UserRole); // where the cell shows a value rounded
+        copied += (exact.isValid() ? exact : cells[at].data()).toString();
     }
     QApplication::clipboard()->setText(copied);
 }
@@ -96,31 +69,6 @@ void setUp(QAbstractItemView* view, QHeaderView* header, QAbstractItemModel* mod
 
 } // namespace
 
-void applyStyle() {
-    QApplication::setStyle(new Style);
-    QPalette palette(color::window, color::window);
-    palette.setColor(QPalette::Base, color::paper);
-    palette.setColor(QPalette::Disabled, QPalette::Base, color::window.darker(103));
-    palette.setColor(QPalette::Highlight, color::accent);
-    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
-        palette.setColor(role, color::ink);
-        palette.setColor(QPalette::Disabled, role, color::stale);
-    }
-    palette.setColor(QPalette::PlaceholderText, color::stale);
-    QApplication::setPalette(palette);
-    QApplication::setWindowIcon(icon(Glyph::Application));
-    qApp->setStyleSheet(
-        QString("QDockWidget::title { background: %1; padding: 4px 6px; }"
-                "QMainWindow::separator { background: %2; width: 3px; height: 3px; }"
-                "QTableView, QTreeView, QListView { selection-background-color: %3; selection-color: %4; }"
-                "QHeaderView { background: %5; }"
-                "QHeaderView::section { background: %5; color: %6; border: 0; border-bottom: 1px solid %2;"
-                "                       border-right: 1px solid %1; padding: 3px; }"
-                "QStatusBar { border-top: 1px solid %2; } QStatusBar::item { border: 0; }")
-            .arg(color::title.name(), color::rule.name(), color::selection.name(), color::ink.name(),
-                 color::gutter.name(), color::muted.name()));
-}
-
 QFont codeFont() {
     auto font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setPointSizeF(QApplication::font().pointSizeF());
@@ -137,13 +85,64 @@ QLabel* plainLabel(const QString& text) {
 
 QLabel* mutedLabel(const QString& text) {
     auto* label = plainLabel(text);
-    label->setStyleSheet("color: " + color::muted.name());
+    setTone(label, "muted");
     return label;
+}
+
+void setTone(QWidget* widget, const char* tone) {
+    if (widget->property("tone").toString() != tone) {
+        widget->setProperty("tone", QString(tone));
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+        widget->update();
+    }
+}
+
+void setHint(QAbstractItemView* view, const QString& hint) {
+    view->setProperty("hint", hint);
+    view->viewport()->update();
+}
+
+void paintHint(QPainter& painter, const QRect& area, const QString& hint) {
+    painter.setPen(color::muted);
+    painter.setFont(QApplication::font());
+    painter.drawText(area.adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, hint);
+}
+
+QAction* addToggle(QWidget* owner, const QIcon& icon, const QString& title, const char* name) {
+    auto* action = named(addLocalAction(owner, icon, title), name);
+    action->setCheckable(true);
+    action->setIconVisibleInMenu(false);
+    return action;
+}
+
+void askForFile(QWidget* parent, const FileQuestion& question,
+                const std::function<void(const QString&)>& chosen) {
+    if (!question.host.isEmpty()) { // its folders cannot be browsed from here
+        auto* dialog = named(new QInputDialog(parent), "fileQuestion");
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setWindowTitle(question.title);
+        dialog->setLabelText("<p>The path on " + question.host.toHtmlEscaped() + ":</p>");
+        dialog->setTextValue(question.suggestion);
+        dialog->resize(560, dialog->height());
+        QObject::connect(dialog, &QInputDialog::textValueSelected, parent, chosen);
+        dialog->open();
+        return;
+    }
+    auto* dialog =
+        named(new QFileDialog(parent, question.title, question.suggestion, question.filter), "fileQuestion");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(question.toSave ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+    dialog->setFileMode(question.toSave ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    dialog->open();
 }
 
 QToolButton* toolButton(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
+    button->setObjectName(action->objectName());
+    button->setFocusPolicy(Qt::TabFocus);
     button->setAutoRaise(!action->icon().isNull());
     return button;
 }
@@ -175,23 +174,46 @@ QTreeView* makeTree(QAbstractItemModel* model, const QString& hint) {
     return tree;
 }
 
-void fillDock(QDockWidget* dock, QWidget* view, const QList<QWidget*>& controls) {
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
+QWidget* controlRow(const QList<QWidget*>& controls) {
+    auto* widget = new QWidget;
+    auto* row = new QHBoxLayout(widget);
+    row->setContentsMargins(4, 3, 4, 3);
+    row->setSpacing(3);
+    bool stretched = false;
+    for (auto* control : controls) {
+        const bool grows = !stretched && !control->inherits("QLabel");
+        row->addWidget(control, grows ? 1 : 0);
+        stretched = stretched || grows;
+        if (grows) {
+            widget->setFocusProxy(control);
+        }
+    }
+    return widget;
+}
+
+QWidget* stacked(const QList<QWidget*>& parts, QWidget* growing) {
+    auto* widget = new QWidget;
+    auto* column = new QVBoxLayout(widget);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    if (!controls.isEmpty()) {
-        auto* row = new QHBoxLayout;
-        row->setContentsMargins(4, 4, 4, 4);
-        row->setSpacing(4);
-        for (auto* control : controls) {
-            row->addWidget(control, control == controls.front() ? 1 : 0);
-        }
-        column->addLayout(row);
+    for (auto* part : parts) {
+        column->addWidget(part, part == growing ? 1 : 0);
     }
-    column->addWidget(view, 1);
-    content->setFocusProxy(controls.isEmpty() ? view : controls.front());
-    dock->setWidget(content);
+    widget->setFocusProxy(growing);
+    return widget;
+}
+
+void fillDock(QDockWidget* dock, QWidget* view, const QList<QWidget*>& controls) {
+    auto* row = controls.isEmpty() ? nullptr : controlRow(controls);
+    dock->setWidget(row != nullptr ? stacked({row, view}, view) : stacked({view}, view));
+    dock->widget()->setFocusProxy(row != nullptr ? row : view);
+}
+
+bool inView(const QWidget* widget) {
+    // Qt moves such a dock out of the window. visibleRegion would be empty under opaque children too.
+    const auto* window = widget->window();
+    return widget->isVisible() &&
+           window->rect().intersects(QRect(widget->mapTo(window, QPoint()), widget->size()));
 }
 
 } // namespace rankdbg::gui

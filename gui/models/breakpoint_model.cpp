@@ -3,14 +3,26 @@
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "model/stack_tree.hpp"
+#include "model/text.hpp"
 
 namespace rankdbg::gui {
 namespace {
 
 QString whereOf(const BreakpointInfo& breakpoint) {
+    const auto location = text(breakpoint.location);
+    switch (breakpoint.kind) {
+    case BreakpointKind::Watchpoint:
+        return "when " + location + " changes";
+    case BreakpointKind::Throw:
+        return "at a C++ throw";
+    case BreakpointKind::Syscall:
+        return location.isEmpty() ? "at any system call" : "at the system call " + location;
+    default:
+        break;
+    }
     const auto places = placesOf(breakpoint);
     if (isPending(breakpoint)) {
-        return (places.empty() ? text(breakpoint.location) : fileAndLine(places.front())) + " (pending)";
+        return (places.empty() ? location : fileAndLine(places.front())) + " (pending)";
     }
     const auto where = text(places.empty() ? breakpoint.location : describe(places.front()));
     return breakpoint.temporary ? where + " (once)" : where;
@@ -34,6 +46,22 @@ void BreakpointModel::show(const JobPicture& picture) {
     }
 }
 
+void BreakpointModel::setHits(const std::vector<BreakpointInfo>& listed) {
+    hits_.clear();
+    for (const auto& breakpoint : listed) {
+        Merger<Answer> counts;
+        for (const auto& [ranks, answer] : breakpoint.groups) {
+            if (answer.hits) {
+                counts.add(ranks, {.value = std::to_string(*answer.hits)});
+            }
+        }
+        hits_[breakpoint.number] = counts.take();
+    }
+    if (!breakpoints_.empty()) {
+        Q_EMIT dataChanged(index(0, Hits), index(rowCount({}) - 1, Hits));
+    }
+}
+
 int BreakpointModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(breakpoints_.size());
 }
@@ -49,6 +77,9 @@ QVariant BreakpointModel::data(const QModelIndex& index, int role) const {
     const auto& breakpoint = at(index.row());
     if (role == Qt::DisplayRole) {
         return cellsOf(breakpoint).value(index.column());
+    }
+    if (role == Qt::ToolTipRole && index.column() == Hits && hits_.contains(breakpoint.number)) {
+        return toolTip(valuesByRank(hits_.at(breakpoint.number)));
     }
     if (role == Qt::ToolTipRole) {
         return toolTip(isPending(breakpoint) && index.column() == Where
@@ -68,7 +99,7 @@ QVariant BreakpointModel::headerData(int section, Qt::Orientation orientation, i
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return QStringList{"No.", "Where", "Ranks", "Stops", "Condition"}.value(section);
+    return QStringList{"No.", "Where", "Ranks", "Does", "Condition", "Hits by rank"}.value(section);
 }
 
 Qt::ItemFlags BreakpointModel::flags(const QModelIndex& index) const {
@@ -84,9 +115,21 @@ bool BreakpointModel::setData(const QModelIndex& index, const QVariant& value, i
 
 QStringList BreakpointModel::cellsOf(const BreakpointInfo& breakpoint) const {
     const QString stops = breakpoint.stop.value_or(stopMode_) == StopMode::All ? "All-stop" : "Single-stop";
-    return {QString::number(breakpoint.number.value), whereOf(breakpoint),
+    const auto does = breakpoint.kind == BreakpointKind::Trace
+                          ? "Logs " + text(join(breakpoint.expressions, ", "))
+                          : stops + (breakpoint.stop ? "" : " (default)");
+    QString hits;
+    if (const auto found = hits_.find(breakpoint.number); found != hits_.end()) {
+        const auto& groups = found->second;
+        hits =
+            groups.size() == 1 ? valueText(groups.front().value) : valuesByRank(groups).replace('\n', "   ");
+    }
+    return {QString::number(breakpoint.number.value),
+            whereOf(breakpoint),
             breakpoint.ranks == allRanks_ ? "all" : rankLabel(breakpoint.ranks),
-            breakpoint.stop ? stops : stops + " (default)", text(breakpoint.condition.value_or(""))};
+            does,
+            text(breakpoint.condition.value_or("")),
+            hits};
 }
 
 } // namespace rankdbg::gui

@@ -10,9 +10,11 @@ namespace rankdbg::gui {
 class BreakpointModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    enum Column { Number, Where, Ranks, Stops, Condition, ColumnCount };
+    enum Column { Number, Where, Ranks, Stops, Condition, Hits, ColumnCount };
 
     void show(const JobPicture& picture);
+    // Takes them from a listing. They are kept until the next, or until the breakpoint goes.
+    void setHits(const std::vector<BreakpointInfo>& listed);
     [[nodiscard]] const BreakpointInfo& at(int row) const { return breakpoints_.at(row); }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
@@ -29,6 +31,7 @@ private:
     [[nodiscard]] QStringList cellsOf(const BreakpointInfo& breakpoint) const;
 
     std::vector<BreakpointInfo> breakpoints_;
+    std::map<BreakpointId, Answers> hits_; // each value is a count
     RankSet allRanks_;
     StopMode stopMode_ = StopMode::All;
 };

@@ -38,7 +38,18 @@ void FileModel::setFilter(const QString& filter) {
         addRow(
             root,
             {.cells = {path.section('/', -1), path.section('/', 0, -2)}, .tip = path, .muted = match.system});
-        shown_.push_back(match.path);
+        shown_.push_back({match.path});
+    }
+    // The libraries' functions come too, and their names are mostly the longer ones.
+    constexpr std::size_t mostFunctions = 40;
+    std::ranges::stable_sort(functions_, {}, &std::string::size);
+    for (const auto& function : functions_) {
+        if (!wanted.empty() && toLower(function).starts_with(wanted) &&
+            shown_.size() < matches.size() + mostFunctions) {
+            const auto name = QString::fromStdString(function);
+            addRow(root, {.cells = {name, "function"}, .tip = name});
+            shown_.push_back({function, true});
+        }
     }
     endResetModel();
 }

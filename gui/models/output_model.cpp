@@ -20,13 +20,16 @@ void OutputModel::append(const event::Output& output) {
     const std::pair writer{output.ranks.toString(), output.stream};
     const auto label = output.ranks.empty() ? "job" : rankLabel(output.ranks);
     widestLabel_ = std::max(widestLabel_, label.size() + 3); // with its brackets and mark
+    const auto writers = std::make_shared<const RankSet>(output.ranks);
     for (std::string_view rest = output.text; !rest.empty();) {
         const auto newline = rest.find('\n');
         const auto open = unfinished_.extract(writer);
         auto row = open ? open.mapped() - dropped_ : -1;
         if (row < 0) {
             row = std::ssize(lines_);
-            lines_.push_back({label, output.stream});
+            lines_.push_back({label, output.stream, writers});
+        } else if (grown_ < 0 || row < grown_) {
+            grown_ = row;
         }
         auto& line = lines_.at(row).text;
         line = shorten(line + printable(rest.substr(0, newline)), longestLine);
@@ -37,6 +40,28 @@ void OutputModel::append(const event::Output& output) {
         }
         rest.remove_prefix(newline + 1);
     }
+}
+
+void OutputModel::append(const event::Trace& trace) {
+    constexpr std::size_t mostGroups = 64;
+    const auto lead =
+        "trace " + std::to_string(trace.number.value) + ", hit " + std::to_string(trace.hit) + ": ";
+    for (std::size_t at = 0; at < std::min(trace.groups.size(), mostGroups); ++at) {
+        const auto& [ranks, answer] = trace.groups[at];
+        const auto label = rankLabel(ranks);
+        auto line = shorten(printable(lead + answer.value.value_or(answer.error.value_or(""))), longestLine);
+        if (at + 1 == mostGroups && trace.groups.size() > mostGroups) {
+            line += QString(" (and %L1 more values on other ranks)").arg(trace.groups.size() - mostGroups);
+        }
+        widestLabel_ = std::max(widestLabel_, label.size() + 3);
+        widest_ = std::max(widest_, line.size());
+        lines_.push_back({label, Stream::Stdout, std::make_shared<const RankSet>(ranks), line});
+    }
+}
+
+bool OutputModel::matches(int row, const std::optional<RankSet>& ranks, const QString& part) const {
+    const auto& line = lines_.at(row);
+    return (!ranks || ranks->intersects(*line.writers)) && line.text.contains(part, Qt::CaseInsensitive);
 }
 
 void OutputModel::flush() {
@@ -51,8 +76,10 @@ void OutputModel::flush() {
     if (removed > 0) {
         endRemoveRows();
     }
-    if (shown_ > 0) {
-        Q_EMIT dataChanged(index(0, Text), index(shown_ - 1, Text)); // unfinished lines may have grown
+    const auto grown = std::exchange(grown_, -1);
+    if (const auto first = static_cast<int>(std::max<qint64>(grown - excess, 0));
+        grown >= 0 && first < shown_) {
+        Q_EMIT dataChanged(index(first, Text), index(shown_ - 1, Text));
     }
     if (const auto count = static_cast<int>(lines_.size()); count > shown_) {
         beginInsertRows({}, shown_, count - 1);
@@ -66,6 +93,7 @@ void OutputModel::clear() {
     lines_.clear();
     unfinished_.clear();
     shown_ = 0;
+    grown_ = -1;
     dropped_ = widest_ = widestLabel_ = 0;
     endResetModel();
 }

@@ -4,7 +4,9 @@
 #include "model/events.hpp"
 
 #include <QAbstractTableModel>
+#include <QSortFilterProxyModel>
 #include <deque>
+#include <memory>
 
 namespace rankdbg::gui {
 
@@ -16,9 +18,12 @@ public:
 
     // Views learn of what was appended at the next flush, so that a flood costs them one update.
     void append(const event::Output& output);
+    void append(const event::Trace& trace);
     void flush();
     void clear();
 
+    // Without ranks, every rank's lines match, and the launcher's.
+    [[nodiscard]] bool matches(int row, const std::optional<RankSet>& ranks, const QString& part) const;
     [[nodiscard]] qint64 droppedLines() const { return dropped_; }
     [[nodiscard]] qsizetype widestLine() const { return widest_; }
     [[nodiscard]] qsizetype widestLabel() const { return widestLabel_; }
@@ -31,16 +36,41 @@ private:
     struct Line {
         QString ranks;
         Stream stream = Stream::Stdout;
+        std::shared_ptr<const RankSet> writers;
         QString text;
     };
 
     std::deque<Line> lines_;
     int shown_ = 0;      // how many of them the views know
     qint64 dropped_ = 0; // how many came before them
+    qint64 grown_ = -1;  // the first line that has grown since the last flush
     qsizetype widest_ = 0;
     qsizetype widestLabel_ = 0;
     // For each writer, its line that has no newline yet, counted from the first line ever.
     std::map<std::pair<std::string, Stream>, qint64> unfinished_;
+};
+
+class OutputFilter : public QSortFilterProxyModel {
+public:
+    explicit OutputFilter(OutputModel* lines) : QSortFilterProxyModel(lines), lines_(lines) {
+        setSourceModel(lines);
+    }
+
+    void narrow(std::optional<RankSet> ranks, const QString& part) {
+        ranks_ = std::move(ranks);
+        part_ = part;
+        invalidate(); // row by row it would take quadratic time
+    }
+
+protected:
+    [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex& /*parent*/) const override {
+        return lines_->matches(row, ranks_, part_);
+    }
+
+private:
+    const OutputModel* lines_;
+    std::optional<RankSet> ranks_;
+    QString part_;
 };
 
 } // namespace rankdbg::gui

@@ -1,28 +1,10 @@
 #include "gui/models/rank_model.hpp"
 
 #include "gui/client/wording.hpp"
-#include "gui/look/icons.hpp"
+#include "gui/models/rank_coloring.hpp"
 
 namespace rankdbg::gui {
 namespace {
-
-Glyph glyphOf(const RankStatus& status) {
-    switch (status.state) {
-    case RankState::Running:
-        return Glyph::Continue;
-    case RankState::Stopped:
-        if (status.stop.failure()) {
-            return Glyph::Crashed;
-        }
-        return status.stop.reason == StopReason::Breakpoint ? Glyph::Breakpoint : Glyph::Pause;
-    case RankState::Exited:
-        return status.exit.clean() ? Glyph::Exited : Glyph::Crashed;
-    case RankState::Lost:
-        return Glyph::Warning;
-    default:
-        return Glyph::Waiting;
-    }
-}
 
 QString whereOf(const Stop& stop) {
     return stop.place.line ? fileAndLine(stop.place) : text(stop.place.function.value_or(""));

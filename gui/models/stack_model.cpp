@@ -19,6 +19,7 @@ std::map<int, RankSet> selectedByDepth(const Answers& stacks) {
 } // namespace
 
 void StackModel::show(const Answers& stacks) {
+    constexpr std::size_t mostRows = 2000;
     struct Visit {
         const StackNode* node;
         RowId parent;
@@ -38,18 +39,23 @@ void StackModel::show(const Answers& stacks) {
     auto selected = selectedByDepth(stacks);
     const auto roots = mergeStacks(stacks);
     plan(roots, root, 0);
-    while (!visits.empty()) {
+    while (!visits.empty() && entries_.size() < mostRows) {
         const auto [node, parent, depth, branch] = visits.back();
         visits.pop_back();
         const auto& place = node->frame.place;
         const auto id = addRow(
             parent,
             {.cells = {text(place.function.value_or("??")), fileAndLine(place), rankLabel(node->ranks)},
-             .tip = text(describe(place)) + '\n' + capitalize(text(node->ranks.describe())),
+             .tip = text(describe(place)) + '\n' + capitalize(rankPhrase(node->ranks)),
              .bold = selected[depth].intersects(node->ranks),
              .muted = node->frame.kind != FrameKind::User});
         entries_[id] = {node->frame, node->ranks, depth};
         plan(node->children, branch || node->children.size() > 1 ? id : parent, depth + 1);
+    }
+    if (!visits.empty()) {
+        addRow(root, {.cells = {"More branches are left out"},
+                      .tip = "`where` in the console shows those of the focus.",
+                      .muted = true});
     }
     for (const auto& [ranks, answer] : stacks) {
         if (answer.error || answer.cut.value_or(false)) {

@@ -41,6 +41,9 @@ QVariant TreeModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::ForegroundRole && row.muted) {
         return color::muted;
     }
+    if (role == Qt::DecorationRole && index.column() == 0 && !row.icon.isNull()) {
+        return row.icon;
+    }
     if (role == Qt::FontRole && row.bold && index.column() == 0) {
         QFont font;
         font.setBold(true);

@@ -1,7 +1,8 @@
-// A read-only tree of text that is replaced as a whole: the base of the stack and locals models.
+// A read-only tree of text that is replaced as a whole: the base of the smaller models.
 #pragma once
 
 #include <QAbstractItemModel>
+#include <QIcon>
 #include <vector>
 
 namespace rankdbg::gui {
@@ -27,6 +28,7 @@ protected:
         QString tip;
         bool bold = false;
         bool muted = false;
+        QIcon icon;
     };
 
     // Both belong between beginResetModel and endResetModel.

@@ -1,93 +1,139 @@
 #include "gui/models/watch_model.hpp"
 
+#include "gui/client/job_picture.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
+#include "gui/look/icons.hpp"
 
 #include <QFont>
 
 namespace rankdbg::gui {
+namespace {
 
-void WatchModel::reset(const RankSet& ranks) {
+QString whyOdd(const Answer& why) {
+    return why.value == "differs" ? "unlike the rest" : text(why.value.value_or(""));
+}
+
+// GDB's 17 digits would fill the dock with one column. The tool tip has them all.
+QString fewerDigits(const QString& number) {
+    constexpr qsizetype mostDigits = 9;
+    if (number.contains("nan(")) { // the bits of a NaN
+        return number.section('(', 0, 0);
+    }
+    const auto exponent = number.contains('e') ? number.indexOf('e') : number.size();
+    const auto kept = std::max(mostDigits, number.indexOf('.') + 2);
+    return number.contains('.') && exponent > kept + 1 ? number.left(kept) + u'…' + number.mid(exponent)
+                                                       : number;
+}
+
+} // namespace
+
+void WatchModel::show(const RankSet& ranks, std::shared_ptr<const WatchTable> table, bool merged) {
+    // From stop to stop the shape mostly stays, and the view then keeps its place and its selection.
+    const auto numberOf = [](const auto& column) { return column->number; };
+    const bool sameShape = ranks == rows_.ranks() && merged == merged_ &&
+                           (!merged || table->merged.size() == table_->merged.size()) &&
+                           std::ranges::equal(table->columns, table_->columns, {}, numberOf, numberOf);
+    if (sameShape) {
+        table_ = std::move(table);
+        changed();
+        Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
+        return;
+    }
     beginResetModel();
     rows_ = RankRows(ranks);
-    stopped_ = {};
-    watches_.clear();
+    table_ = std::move(table);
+    merged_ = merged;
     endResetModel();
 }
 
-void WatchModel::setStopped(const RankSet& stopped) {
+void WatchModel::setStates(const RankSet& stopped, std::optional<Rank> current) {
     stopped_ = stopped;
-    for (auto& watch : watches_) {
-        watch.fresh = watch.fresh & stopped_;
-    }
-    changed(0, columnCount({}) - 1);
+    current_ = current;
+    changed();
 }
 
-void WatchModel::update(const event::Watch& news) {
-    auto watch = std::ranges::lower_bound(watches_, news.number, {}, &Watch::number);
-    const auto column = static_cast<int>(watch - watches_.begin());
-    if (watch == watches_.end() || watch->number != news.number) {
-        beginInsertColumns({}, column, column);
-        watch = watches_.insert(watch, {.number = news.number, .expression = text(news.expression)});
-        endInsertColumns();
-    }
-    std::vector<RankSet::Range> answered;
-    for (const auto& [ranks, answer] : news.groups) {
-        if (answer.value) {
-            watch->cells.assign(ranks, {*answer.value + (answer.cut.value_or(false) ? "…" : "")});
-        } else {
-            // "It is running" must not replace the last value.
-            watch->cells.assign(ranks & stopped_, {answer.error.value_or(""), true});
-        }
-        answered.insert(answered.end(), ranks.ranges().begin(), ranks.ranges().end());
-    }
-    watch->fresh |= RankSet::fromRanges(std::move(answered)) & stopped_;
-    changed(column, column);
+const WatchColumn* WatchModel::columnAt(int column) const {
+    return column > 0 && column <= std::ssize(table_->columns) ? table_->columns[column - 1].get() : nullptr;
 }
 
-void WatchModel::keepOnly(const std::vector<WatchId>& live) {
-    for (int column = columnCount({}) - 1; column >= 0; --column) {
-        if (watchAt(column) != rankWatch && std::ranges::find(live, watchAt(column)) == live.end()) {
-            beginRemoveColumns({}, column, column);
-            watches_.erase(watches_.begin() + column);
-            endRemoveColumns();
-        }
+RankSet WatchModel::ranksAt(int row) const {
+    return merged_ ? table_->merged.at(row) : RankSet(rows_.rankAt(row));
+}
+
+int WatchModel::rowOf(Rank rank) const {
+    if (!merged_) {
+        return rows_.ranks().contains(rank) ? rows_.rowOf(rank) : -1;
     }
+    const auto& sets = table_->merged;
+    const auto found = std::ranges::find_if(sets, [rank](const RankSet& set) { return set.contains(rank); });
+    return found == sets.end() ? -1 : static_cast<int>(found - sets.begin());
 }
 
 int WatchModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : rows_.count();
+    if (parent.isValid()) {
+        return 0;
+    }
+    return merged_ ? static_cast<int>(table_->merged.size()) : rows_.count();
 }
 
 int WatchModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(watches_.size());
+    return parent.isValid() ? 0 : static_cast<int>(table_->columns.size()) + 1;
 }
 
 QVariant WatchModel::data(const QModelIndex& index, int role) const {
-    constexpr qsizetype longestShown = 300;
     if (!index.isValid()) {
         return {};
     }
-    const auto& watch = watches_.at(index.column());
-    const auto rank = rows_.rankAt(index.row());
-    const auto* cell = watch.cells.find(rank);
-    if (cell == nullptr) {
+    const auto own = merged_ ? RankSet() : ranksAt(index.row());
+    const auto& ranks = merged_ ? table_->merged.at(index.row()) : own;
+    const bool isCurrent = current_ && ranks.contains(*current_);
+    if (const auto* column = columnAt(index.column())) {
+        return cellData(*column, isCurrent ? *current_ : ranks.front(), role);
+    }
+    if (role == Qt::DisplayRole) {
+        return rankLabel(ranks);
+    }
+    if (role == Qt::ToolTipRole) {
+        return toolTip(capitalize(text(ranks.describe())) + "\nClick to look at it; double-click to focus.");
+    }
+    if (role == Qt::FontRole && isCurrent) {
+        QFont font;
+        font.setBold(true);
+        return font;
+    }
+    return role == Qt::ForegroundRole ? QVariant(isCurrent ? color::accent : color::muted) : QVariant();
+}
+
+QVariant WatchModel::cellData(const WatchColumn& column, Rank rank, int role) const {
+    constexpr qsizetype longestShown = 300;
+    const auto* value = column.at(rank);
+    if (value == nullptr) {
         return {};
     }
-    const bool stale = watch.number != rankWatch && !watch.fresh.contains(rank);
+    const bool stale = !stopped_.contains(rank);
+    const bool changed = !stale && column.changed[rank.value];
     switch (role) {
     case Qt::DisplayRole:
-        return shorten(text(cell->text), longestShown);
-    case Qt::ToolTipRole:
-        return toolTip((stale ? "At the rank's last stop: " : "") + text(cell->text));
+        return value->number ? fewerDigits(text(value->text)) : shorten(text(value->text), longestShown);
+    case Qt::UserRole: // what is copied
+        return text(value->text);
+    case Qt::ToolTipRole: {
+        const auto* why = valueOf(column.comparison.odd, rank);
+        return toolTip((stale ? "At the rank's last stop: " : "") + text(value->text) +
+                       (changed ? "\nChanged since the stop before" : "") +
+                       (why != nullptr ? "\nOdd: " + whyOdd(*why) : QString()));
+    }
+    case Qt::DecorationRole:
+        return column.odd.contains(rank) ? icon(Glyph::Warning) : QVariant();
+    case Qt::BackgroundRole:
+        return changed ? color::warningPaper : QVariant();
     case Qt::ForegroundRole:
-        if (stale) {
-            return color::stale;
-        }
-        return cell->failed ? color::danger : color::ink;
+        return stale || value->failed ? color::stale : color::ink;
     case Qt::FontRole: {
         QFont font;
         font.setItalic(stale);
+        font.setBold(changed);
         return font;
     }
     default:
@@ -96,19 +142,29 @@ QVariant WatchModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant WatchModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount({})) {
+    const auto* column = columnAt(section);
+    if (orientation != Qt::Horizontal || (column == nullptr && section != 0)) {
         return {};
     }
-    const auto& expression = watches_.at(section).expression;
-    if (role == Qt::ToolTipRole) {
-        return toolTip(expression);
+    if (role == Qt::DisplayRole) {
+        return column != nullptr ? column->expression : "$rank";
     }
-    return role == Qt::DisplayRole ? expression : QVariant();
+    if (role != Qt::ToolTipRole || column == nullptr) {
+        return {};
+    }
+    auto tip = column->expression;
+    if (const auto& all = column->comparison; all.min && all.max && all.mean) {
+        tip += "\nmin " + text(*all.min) + "\nmax " + text(*all.max) + "\nmean " + text(*all.mean);
+    }
+    for (const auto& [ranks, why] : column->comparison.odd) {
+        tip += "\nOdd: " + rankPhrase(ranks) + " (" + whyOdd(why) + ')';
+    }
+    return toolTip(tip);
 }
 
-void WatchModel::changed(int firstColumn, int lastColumn) {
-    if (rows_.count() > 0 && firstColumn <= lastColumn) {
-        Q_EMIT dataChanged(index(0, firstColumn), index(rows_.count() - 1, lastColumn));
+void WatchModel::changed() {
+    if (rowCount({}) > 0) {
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
     }
 }
 

@@ -1,8 +1,8 @@
-// One row for each rank and one column for each watch, $rank first.
+// One column for each watch, $rank first, and one row for each rank or for each set of ranks that agree.
 #pragma once
 
+#include "gui/client/watch_table.hpp"
 #include "gui/models/rank_map.hpp"
-#include "model/events.hpp"
 
 #include <QAbstractTableModel>
 
@@ -10,17 +10,14 @@ namespace rankdbg::gui {
 
 class WatchModel : public QAbstractTableModel {
 public:
-    static constexpr WatchId rankWatch{0};
+    void show(const RankSet& ranks, std::shared_ptr<const WatchTable> table, bool merged);
+    // A rank that is not stopped keeps its last values, shown as stale.
+    void setStates(const RankSet& stopped, std::optional<Rank> current);
 
-    // Drops every watch.
-    void reset(const RankSet& ranks);
-    // A rank that is not stopped keeps its last values, shown as stale until new ones come.
-    void setStopped(const RankSet& stopped);
-    void update(const event::Watch& news);
-    void keepOnly(const std::vector<WatchId>& live);
-
-    [[nodiscard]] WatchId watchAt(int column) const { return watches_.at(column).number; }
-    [[nodiscard]] const RankRows& rows() const { return rows_; }
+    // Null for $rank.
+    [[nodiscard]] const WatchColumn* columnAt(int column) const;
+    [[nodiscard]] RankSet ranksAt(int row) const;
+    [[nodiscard]] int rowOf(Rank rank) const;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
@@ -28,22 +25,14 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    struct Cell {
-        std::string text;
-        bool failed = false;
-    };
-    struct Watch {
-        WatchId number;
-        QString expression;
-        RankMap<Cell> cells;
-        RankSet fresh;
-    };
-
-    void changed(int firstColumn, int lastColumn);
+    [[nodiscard]] QVariant cellData(const WatchColumn& column, Rank rank, int role) const;
+    void changed();
 
     RankRows rows_;
+    std::shared_ptr<const WatchTable> table_ = std::make_shared<WatchTable>();
+    bool merged_ = false;
     RankSet stopped_;
-    std::vector<Watch> watches_; // by number
+    std::optional<Rank> current_;
 };
 
 } // namespace rankdbg::gui

@@ -1,5 +1,5 @@
-// Sets or changes one breakpoint: its place, condition, ranks and what it stops. The dialog stays open
-// until the session has taken it, so that a mistake can be mended where it was typed.
+// Sets or changes one breakpoint of any kind: its place, condition, ranks and what it does. The dialog stays
+// open until the session has taken it, so that a mistake can be mended where it was typed.
 #pragma once
 
 #include "gui/client/session.hpp"
@@ -7,16 +7,16 @@
 #include <QDialog>
 
 class QComboBox;
+class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QSpinBox;
 
 namespace rankdbg::gui {
 
 // A breakpoint cannot be changed in place, so this sets a new one and then deletes the old.
 void replaceBreakpoint(Session& session, const BreakpointInfo& old, const Request& request, QObject* receiver,
                        Connection::Reply reply);
-// The request that would set this breakpoint again.
-Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks);
 
 class BreakpointDialog : public QDialog {
 public:
@@ -28,15 +28,21 @@ private:
     BreakpointDialog(QWidget* parent, Session& session, const Request& initial,
                      std::optional<BreakpointInfo> old);
 
+    void showKind();
+    [[nodiscard]] Result<Request> request() const;
     void submit();
 
     Session* session_;
     command::Break initial_;
     std::optional<BreakpointInfo> old_;
+    QFormLayout* form_;
+    QComboBox* kind_;
     QLineEdit* location_;
+    QLineEdit* logged_;
     QLineEdit* condition_;
     QLineEdit* ranks_;
     QComboBox* stop_;
+    QSpinBox* skipped_;
     QLabel* problem_;
     bool submitted_ = false;
 };

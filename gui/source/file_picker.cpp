@@ -14,15 +14,15 @@
 
 namespace rankdbg::gui {
 
-void pickSourceFile(QWidget* parent, Session& session, std::function<void(const std::string&)> chosen) {
+void pickSourceFile(QWidget* parent, Session& session, std::function<void(const Place&)> chosen) {
     auto* dialog = named(new QDialog(parent), "filePicker");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Open Source File");
+    dialog->setWindowTitle("Open a File or a Function");
     dialog->resize(620, 400);
     auto* model = new FileModel;
     model->setParent(dialog);
     auto* filter = named(new QLineEdit, "filter");
-    filter->setPlaceholderText("Type a part of the file's name");
+    filter->setPlaceholderText("Type a part of a file's name, or the start of a function's");
     auto* list = named(makeTree(model, {}), "files");
     list->setFrameShape(QFrame::StyledPanel);
     list->setRootIsDecorated(false);
@@ -39,16 +39,53 @@ void pickSourceFile(QWidget* parent, Session& session, std::function<void(const 
     const auto narrow = [=] {
         model->setFilter(filter->text().trimmed());
         list->setCurrentIndex(model->index(0, 0, {}));
-        status->setText(model->total() == 0
-                            ? "The program names no source files. Build it with -g."
-                            : QString("%1 of %2 files").arg(model->rowCount({})).arg(model->total()));
+        status->setText(model->total() == 0 ? "The program names no source files. Build it with -g."
+                                            : QString("The program has %L1 files.").arg(model->total()));
     };
-    const auto open = [=, chosen = std::move(chosen)] {
-        if (list->currentIndex().isValid()) {
-            chosen(model->pathAt(list->currentIndex().row()));
+    const auto open = [=, &session, chosen = std::move(chosen)] {
+        // With no row yet, what was typed may still be a function.
+        const auto entry = list->currentIndex().isValid()
+                               ? model->entryAt(list->currentIndex().row())
+                               : FileModel::Entry{filter->text().trimmed().toStdString(), true};
+        if (!entry.isFunction) {
             dialog->accept();
+            chosen({.path = entry.name});
+            return;
         }
+        // A range's first line is the function's own.
+        session.ask(
+            {command::List{entry.name + ",999999999"}, "all"}, dialog,
+            [=](const event::CommandResult& result) {
+                if (!result.sources || result.sources->empty()) {
+                    status->setText(failureOf(result));
+                    return;
+                }
+                dialog->accept();
+                chosen({.line = result.sources->front().firstLine, .path = result.sources->front().path});
+            });
     };
+    auto* pause = new QTimer(dialog); // each search goes through every symbol of the program
+    pause->setSingleShot(true);
+    pause->setInterval(200);
+    QObject::connect(filter, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
+    QObject::connect(pause, &QTimer::timeout, dialog, [=, &session] {
+        const auto typed = filter->text().trimmed();
+        if (typed.size() < 2) {
+            return;
+        }
+        session.ask({command::Complete{"break " + typed.toStdString()}, "all"}, dialog,
+                    [=](const event::CommandResult& result) {
+                        auto names = result.names.value_or(Words());
+                        std::erase_if(names, [](const std::string& name) {
+                            return name.find('.') != std::string::npos;
+                        }); // files
+                        const int row = list->currentIndex().row();
+                        model->setFunctions(std::move(names));
+                        narrow();
+                        list->setCurrentIndex(
+                            model->index(std::clamp(row, 0, std::max(model->rowCount({}) - 1, 0)), 0, {}));
+                    });
+    });
     for (const auto& [key, rows] : {std::pair{Qt::Key_Down, 1}, std::pair{Qt::Key_Up, -1}}) {
         QObject::connect(addLocalAction(filter, {}, {}, key), &QAction::triggered, list, [=, rows = rows] {
             if (const auto next = model->index(list->currentIndex().row() + rows, 0, {}); next.isValid()) {

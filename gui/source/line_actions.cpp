@@ -41,6 +41,11 @@ void addSettingActions(QMenu& menu, Session& session, const SourceLine& where) {
                    [&session, where, parent = menu.parentWidget()] {
                        BreakpointDialog::create(parent, session, {.file = where.path, .line = where.line});
                    });
+    menu.addAction(
+        icon(Glyph::Trace), "Log Values Here…", &session, [&session, where, parent = menu.parentWidget()] {
+            BreakpointDialog::create(parent, session,
+                                     {.file = where.path, .line = where.line, .kind = BreakpointKind::Trace});
+        });
 }
 
 void addChangingActions(QMenu& menu, Session& session, const BreakpointInfo& breakpoint) {
@@ -55,15 +60,17 @@ void addChangingActions(QMenu& menu, Session& session, const BreakpointInfo& bre
     const bool stopsAll = breakpoint.stop.value_or(session.picture().stopMode) == StopMode::All;
     auto switched = requestFor(breakpoint, session.picture().ranks);
     std::get<command::Break>(switched.command).stop = stopsAll ? StopMode::Single : StopMode::All;
-    menu.addAction(
-        icon(stopsAll ? Glyph::SingleBreakpoint : Glyph::Breakpoint),
-        stopsAll ? "Make It Single-Stop" : "Make It All-Stop", &session, [&session, breakpoint, switched] {
-            replaceBreakpoint(session, breakpoint, switched, &session, [&session](const auto& result) {
-                if (!result.ok) {
-                    Q_EMIT session.notice(Severity::Error, failureOf(result));
-                }
-            });
-        });
+    menu.addAction(icon(stopsAll ? Glyph::SingleBreakpoint : Glyph::Breakpoint),
+                   stopsAll ? "Make It Single-Stop" : "Make It All-Stop", &session,
+                   [&session, breakpoint, switched] {
+                       replaceBreakpoint(session, breakpoint, switched, &session,
+                                         [&session](const auto& result) {
+                                             if (!result.ok) {
+                                                 Q_EMIT session.notice(Severity::Error, failureOf(result));
+                                             }
+                                         });
+                   })
+        ->setVisible(breakpoint.kind != BreakpointKind::Trace);
     menu.addAction("Edit Condition or Ranks…", &session,
                    [&session, breakpoint, parent = menu.parentWidget()] {
                        BreakpointDialog::edit(parent, session, breakpoint);
@@ -73,7 +80,7 @@ void addChangingActions(QMenu& menu, Session& session, const BreakpointInfo& bre
 } // namespace
 
 void toggleBreakpoint(Session& session, const SourceLine& where) {
-    if (!session.debugging()) {
+    if (!session.controlling()) {
         return;
     }
     command::Delete existing;

@@ -8,7 +8,9 @@
 #include "model/text.hpp"
 
 #include <QContextMenuEvent>
+#include <QRegularExpression>
 #include <QToolTip>
+#include <Qsci/qscilexer.h>
 
 namespace rankdbg::gui {
 namespace {
@@ -19,6 +21,7 @@ enum Marker {
     Idle,
     AllStop,
     SingleStop,
+    Trace,
     Conditional,
     OtherArrow,
     FocusArrow,
@@ -38,6 +41,9 @@ Marker markerOf(const BreakpointInfo& breakpoint, StopMode usual) {
     if (!breakpoint.enabled || isPending(breakpoint)) {
         return Idle;
     }
+    if (breakpoint.kind == BreakpointKind::Trace) {
+        return Trace;
+    }
     return breakpoint.stop.value_or(usual) == StopMode::All ? AllStop : SingleStop;
 }
 
@@ -48,18 +54,14 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
     setReadOnly(true);
     setFrameShape(QFrame::NoFrame);
     setFont(codeFont());
-    setLexer(makeLexer(gui::text(path_), this));
     setScrollWidth(1);
     setScrollWidthTracking(true);
-    setSelectionBackgroundColor(color::selection);
     resetSelectionForegroundColor();
     setExtraAscent(1);
     setExtraDescent(1);
 
     setMargins(MarginCount);
-    setMarginsFont(codeFont());
-    setMarginsBackgroundColor(color::gutter);
-    setMarginsForegroundColor(color::stale);
+    applyColors();
     const int side = textHeight(0) - 2;
     const auto define = [this](Margin margin, MarginType type, int width, int markers) {
         setMarginType(margin, type);
@@ -73,9 +75,34 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
     define(RankMargin, TextMarginRightJustified, 0, 0);
     define(ArrowMargin, SymbolMargin, side + 2, bits(OtherArrow, FocusArrow));
 
+    connect(this, &QsciScintilla::marginClicked, this,
+            [this](int /*margin*/, int line) { Q_EMIT breakpointClicked(line + 1); });
+}
+
+void SourceEditor::changeEvent(QEvent* change) {
+    QsciScintilla::changeEvent(change);
+    if (change->type() == QEvent::StyleChange && dark_ != color::isDark) {
+        applyColors();
+    }
+}
+
+void SourceEditor::applyColors() {
+    dark_ = color::isDark;
+    const auto* last = lexer();
+    setLexer(makeLexer(gui::text(path_), this));
+    delete last;
+    setPaper(color::paper); // for a file without a lexer
+    setColor(color::ink);
+    setCaretForegroundColor(color::ink);
+    setSelectionBackgroundColor(color::selection);
+    setMarginsFont(codeFont());
+    setMarginsBackgroundColor(color::gutter);
+    setMarginsForegroundColor(color::stale);
+    const int side = textHeight(0) - 2;
     for (const auto& [marker, glyph] : {std::pair{Idle, Glyph::IdleBreakpoint},
                                         {AllStop, Glyph::Breakpoint},
                                         {SingleStop, Glyph::SingleBreakpoint},
+                                        {Trace, Glyph::Trace},
                                         {Conditional, Glyph::ConditionalBreakpoint},
                                         {OtherArrow, Glyph::Elsewhere},
                                         {FocusArrow, Glyph::Here}}) {
@@ -92,12 +119,10 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
     SendScintilla(SCI_STYLESETBOLD, rankStyle, 1);
     SendScintilla(SCI_STYLESETFORE, rankStyle, color::accent);
     SendScintilla(SCI_STYLESETBACK, rankStyle, color::gutter);
-
-    connect(this, &QsciScintilla::marginClicked, this,
-            [this](int /*margin*/, int line) { Q_EMIT breakpointClicked(line + 1); });
 }
 
 void SourceEditor::setSource(const SourceText& source) {
+    wantedLine_ = loaded_ ? cursorLine() : wantedLine_;
     setText(gui::text(join(source.lines, "\n")));
     setMarginWidth(LineMargin, QString::number(lines()) + '0');
     loaded_ = true;
@@ -135,7 +160,8 @@ void SourceEditor::markRanks(const JobPicture& picture, const std::optional<Grou
             ranksByLine_[*place.line] |= ranks;
             const bool focused = ranks.intersects(picture.focus);
             markerAdd(*place.line - 1, focused ? FocusArrow : OtherArrow);
-            markerAdd(*place.line - 1, focused ? FocusLine : OtherLine);
+            markerAdd(*place.line - 1,
+                      picture.current && ranks.contains(*picture.current) ? FocusLine : OtherLine);
         }
     }
     if (frame && frame->value.path == path_ && frame->value.line) {
@@ -186,10 +212,31 @@ QString SourceEditor::cursorExpression() const {
     if (hasSelectedText()) {
         return selectedText().contains('\n') ? QString() : selectedText().trimmed();
     }
+    return variableAt(SendScintilla(SCI_GETCURRENTPOS));
+}
+
+QString SourceEditor::variableAt(long position) const {
+    static const QRegularExpression chain(R"(\b[A-Za-z_]\w*(?:(?:%|\.|->|::)[A-Za-z_]\w*)*$)");
     int line = 0;
     int column = 0;
-    getCursorPosition(&line, &column);
-    return wordAtLineIndex(line, column);
+    lineIndexFromPosition(static_cast<int>(SendScintilla(SCI_WORDENDPOSITION, position, true)), &line,
+                          &column);
+    const auto before = text(line).left(column);
+    const auto match = chain.match(before);
+    // Of `a(i)%b`, the `b` alone would be another variable.
+    const auto lead = before.left(match.capturedStart());
+    const bool isPart =
+        lead.endsWith(")%") || lead.endsWith("].") || lead.endsWith(").") || lead.endsWith("->");
+    return isPart ? QString()
+                  : match.captured().section(QRegularExpression(R"(\.(and|or|not|eqv?|ne|[lg][te])\.)",
+                                                                QRegularExpression::CaseInsensitiveOption),
+                                             -1);
+}
+
+QPoint SourceEditor::textPoint(int line, int column) const {
+    const long position = positionFromLineIndex(line - 1, column);
+    return {static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, position)) + 3,
+            marginPoint(line).y()};
 }
 
 RankSet SourceEditor::ranksOn(int line) const {
@@ -219,6 +266,19 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent* menu) {
 }
 
 bool SourceEditor::viewportEvent(QEvent* happened) {
+    if (happened->type() == QEvent::Resize) { // a dock or the banner that grows must not cover the line
+        const auto shown = [this](int height) {
+            return cursorLine() > firstVisibleLine() && cursorLine() < lineAtHeight(height);
+        };
+        const auto* resize = static_cast<QResizeEvent*>(happened);
+        const bool covered =
+            shown(resize->oldSize().height()) && !shown(resize->size().height() - textHeight(0));
+        const bool handled = QsciScintilla::viewportEvent(happened);
+        if (covered) {
+            centre(cursorLine());
+        }
+        return handled;
+    }
     if (happened->type() != QEvent::ToolTip) {
         return QsciScintilla::viewportEvent(happened);
     }
@@ -226,6 +286,12 @@ bool SourceEditor::viewportEvent(QEvent* happened) {
     const auto ranks = ranksOn(lineAtHeight(help->y()));
     const bool inMargin =
         help->x() < SendScintilla(SCI_POINTXFROMPOSITION, 0UL, 0L) + SendScintilla(SCI_GETXOFFSET);
+    const auto position = SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, help->x(), help->y());
+    if (const auto variable = inMargin || position < 0 ? QString() : variableAt(position);
+        !variable.isEmpty()) {
+        Q_EMIT hovered(variable, help->globalPos());
+        return true;
+    }
     QToolTip::showText(
         help->globalPos(),
         inMargin && !ranks.empty() ? gui::toolTip(capitalize(gui::text(ranks.describe()))) : QString(), this);

@@ -21,8 +21,10 @@ public:
     void reveal(int line);
 
     [[nodiscard]] int cursorLine() const;
-    // The selection, or else the word at the cursor.
+    // The selection, or else the variable at the cursor.
     [[nodiscard]] QString cursorExpression() const;
+    // In the viewport, at the middle of a character.
+    [[nodiscard]] QPoint textPoint(int line, int column) const;
     [[nodiscard]] RankSet ranksOn(int line) const;
     // A point of the viewport in the breakpoint margin, beside the line.
     [[nodiscard]] QPoint marginPoint(int line) const;
@@ -30,18 +32,24 @@ public:
 Q_SIGNALS:
     void breakpointClicked(int line);
     void menuRequested(const QPoint& globalPoint); // the cursor is on the line that it is for
+    void hovered(const QString& variable, const QPoint& globalPoint);
 
 protected:
+    void changeEvent(QEvent* change) override;
     void contextMenuEvent(QContextMenuEvent* menu) override;
     bool viewportEvent(QEvent* happened) override;
 
 private:
+    void applyColors();
+    // With what it is a part of, as in `a%b` or `p->x`. Never a call, which could hang the rank.
+    [[nodiscard]] QString variableAt(long position) const;
     void centre(int line);
     void markBreakpoints(const JobPicture& picture);
     void markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame);
     [[nodiscard]] int lineAtHeight(int y) const;
 
     std::string path_;
+    bool dark_ = false;
     bool loaded_ = false;
     int wantedLine_ = 1;
     std::map<int, RankSet> ranksByLine_;

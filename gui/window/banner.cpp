@@ -1,7 +1,6 @@
 #include "gui/window/banner.hpp"
 
 #include "gui/client/wording.hpp"
-#include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 
@@ -21,12 +20,13 @@ public:
         setWidgetResizable(true);
         setFrameShape(QFrame::NoFrame);
         setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setTone(this, "clear");
         label->setAutoFillBackground(false);
         viewport()->setAutoFillBackground(false);
     }
 
     void fit() {
-        constexpr int mostLines = 8;
+        constexpr int mostLines = 6;
         setFixedHeight(
             std::clamp(widget()->heightForWidth(width()), 0, mostLines * fontMetrics().lineSpacing()));
     }
@@ -65,17 +65,21 @@ void Banner::add(Severity severity, const QString& message) {
     }
     severity_ = std::max(severity_, severity);
 
-    auto [glyph, paper] = std::pair{Glyph::Info, color::infoPaper};
-    if (severity_ != Severity::Info) {
-        glyph = severity_ == Severity::Error ? Glyph::Crashed : Glyph::Warning;
-        paper = severity_ == Severity::Error ? color::errorPaper : color::warningPaper;
-    }
-    symbol_->setPixmap(icon(glyph).pixmap(16, 16));
-    setStyleSheet(QString("#banner { background: %1; border-bottom: 1px solid %2; }"
-                          "QScrollArea, QLabel { background: %1; }")
-                      .arg(paper.name(), paper.darker(115).name()));
+    const bool error = severity_ == Severity::Error;
+    symbol_->setPixmap(icon(error                         ? Glyph::Crashed
+                            : severity_ == Severity::Info ? Glyph::Info
+                                                          : Glyph::Warning)
+                           .pixmap(16, 16));
+    setTone(this, error ? "error" : severity_ == Severity::Info ? "info" : "warning");
     label_->setText(lines_.join('\n'));
     show();
+    if (!std::exchange(due_, true)) { // a storm of failures costs one layout
+        QMetaObject::invokeMethod(this, &Banner::showLines, Qt::QueuedConnection);
+    }
+}
+
+void Banner::showLines() {
+    due_ = false;
     area_->fit();
 }
 

@@ -19,10 +19,13 @@ public:
 private:
     class TextArea;
 
+    void showLines();
+
     QLabel* symbol_;
     QLabel* label_;
     TextArea* area_;
     QStringList lines_;
+    bool due_ = false;
     Severity severity_ = Severity::Info;
 };
 

@@ -1,25 +1,24 @@
 #include "gui/window/main_window.hpp"
 
 #include "gui/client/wording.hpp"
-#include "gui/docks/breakpoint_dock.hpp"
-#include "gui/docks/locals_dock.hpp"
-#include "gui/docks/output_dock.hpp"
-#include "gui/docks/rank_dock.hpp"
-#include "gui/docks/stack_dock.hpp"
-#include "gui/docks/watch_dock.hpp"
+#include "gui/look/theme.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/source/breakpoint_dialog.hpp"
+#include "gui/source/find_bar.hpp"
+#include "gui/source/source_editor.hpp"
 #include "gui/source/source_view.hpp"
 #include "gui/window/banner.hpp"
-#include "gui/window/launch_dialog.hpp"
+#include "gui/window/focus_bar.hpp"
 #include "gui/window/run_controls.hpp"
 #include "gui/window/start_page.hpp"
 #include "gui/window/status_bar.hpp"
-#include "model/text.hpp"
+#include "gui/window/workspace.hpp"
 
-#include <QBoxLayout>
+#include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -28,21 +27,32 @@
 namespace rankdbg::gui {
 
 MainWindow::MainWindow(const std::string& rankdbg)
-    : session_(rankdbg), inspector_(session_), banner_(new Banner), source_(new SourceView(session_)) {
-    resize(QSize(1366, 768).expandedTo(screen()->availableSize() * 0.8).boundedTo(screen()->availableSize()));
-    auto* bar = named(addToolBar("Toolbar"), "toolbar");
+    : session_(rankdbg), memory_(session_), pages_(new QStackedWidget),
+      start_(new StartPage(session_, rankdbg)), workspace_(new Workspace(session_)) {
+    upgradeSettings();
+    resize(QSize(1366, 768).expandedTo(screen()->availableSize() * 0.9).boundedTo(screen()->availableSize()));
+    pages_->addWidget(start_);
+    pages_->addWidget(workspace_);
+    setCentralWidget(pages_);
+    auto* bar = named(workspace_->addToolBar("Toolbar"), "toolbar");
     bar->setMovable(false);
     bar->setIconSize({18, 18});
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    addCentre();
-    addSessionActions(*bar);
-    addRunActions(*bar);
-    addDocks();
-    setStatusBar(new StatusBar(session_));
+    addJobMenu(*bar);
+    addRunMenu(*bar);
+    addSourceMenu();
+    addViewMenu();
+    workspace_->setStatusBar(new StatusBar(session_));
 
-    const QSettings settings;
-    restoreGeometry(settings.value("window/geometry").toByteArray());
-    restoreState(settings.value("window/docks").toByteArray());
+    restoreGeometry(QSettings().value("window/geometry").toByteArray());
+    connect(start_, &StartPage::launched, this, [this](const Launch& launch) {
+        pages_->setCurrentWidget(workspace_);
+        session_.start(launch);
+    });
+    connect(start_, &StartPage::dismissed, this, [this] { pages_->setCurrentWidget(workspace_); });
+    connect(workspace_, &Workspace::launchRequested, this, &MainWindow::showStartPage);
+    connect(workspace_, &Workspace::quitRequested, this, &MainWindow::closeNow);
+    connect(&session_, &Session::began, this, [this] { pages_->setCurrentWidget(workspace_); });
     connect(&session_, &Session::progressed, this, &MainWindow::showProgress);
     Q_EMIT session_.progressed(); // every action starts in the state that fits no job
 }
@@ -50,175 +60,218 @@ MainWindow::MainWindow(const std::string& rankdbg)
 MainWindow::~MainWindow() {
     // The views use the session, which as a member would go before them.
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
-    qDeleteAll(findChildren<QDockWidget*>());
     delete takeCentralWidget();
 }
 
-void MainWindow::begin(const Launch& launch) {
+void MainWindow::begin(const Launch& launch, LaunchForm form) {
     if (!launch.arguments.empty()) {
+        pages_->setCurrentWidget(workspace_);
+        rememberSession(form, text(launch.title));
         session_.start(launch);
-        return;
+    } else if (form ==
+               LaunchForm{.host = form.host, .remoteRankdbg = form.remoteRankdbg, .folder = form.folder}) {
+        // What was remembered for another machine does not hold on the one that was named.
+        const auto sessions = recentSessions();
+        const auto last = std::ranges::find_if(
+            sessions, [&](const auto& each) { return form.host.isEmpty() || each.form.host == form.host; });
+        const auto named = form;
+        form = last == sessions.end() ? named : last->form;
+        form.folder = named.folder.isEmpty() ? form.folder : named.folder;
+        form.remoteRankdbg = named.remoteRankdbg.isEmpty() ? form.remoteRankdbg : named.remoteRankdbg;
     }
-    auto form = loadLastForm();
-    if (!launch.host.empty()) {
-        // What was remembered for another machine does not hold on this one.
-        const bool sameHost = std::exchange(form.host, text(launch.host)) == text(launch.host);
-        form.folder = sameHost && launch.folder.empty() ? form.folder : text(launch.folder);
-        form.remoteRankdbg =
-            sameHost && launch.remoteRankdbg.empty() ? form.remoteRankdbg : text(launch.remoteRankdbg);
-    }
-    showLaunchDialog(form);
+    start_->setForm(form);
 }
 
-void MainWindow::addCentre() {
-    auto* start = new StartPage(session_);
-    auto* pages = new QStackedWidget;
-    pages->addWidget(start);
-    pages->addWidget(source_);
-    auto* centre = new QWidget;
-    auto* column = new QVBoxLayout(centre);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    column->addWidget(banner_);
-    column->addWidget(pages, 1);
-    setCentralWidget(centre);
-
-    connect(start, &StartPage::launchRequested, this, &MainWindow::editLaunch);
-    connect(&session_, &Session::progressed, pages,
-            [this, pages] { pages->setCurrentIndex(session_.picture().ranks.empty() ? 0 : 1); });
-    connect(&session_, &Session::notice, banner_, &Banner::add);
-    connect(&session_, &Session::began, banner_, &Banner::clear);
-    connect(&session_, &Session::performing, banner_, &Banner::clear);
-}
-
-void MainWindow::addSessionActions(QToolBar& bar) {
+void MainWindow::addJobMenu(QToolBar& bar) {
     auto* menu = menuBar()->addMenu("&Job");
-    auto* launch =
-        menu->addAction(icon(Glyph::Launch), "Launch…", QKeySequence::New, this, &MainWindow::editLaunch);
-    auto* again = menu->addAction(icon(Glyph::Again), "Run Again", QKeySequence("Ctrl+Shift+F5"), this,
-                                  [this] { session_.start(Launch(session_.launch())); });
+    auto* launch = menu->addAction(icon(Glyph::Launch), "Start Page", QKeySequence::New, this,
+                                   &MainWindow::showStartPage);
+    auto* again = menu->addAction(icon(Glyph::Again), "Run Again", QKeySequence("Ctrl+Shift+F5"), &session_,
+                                  &Session::runAgain);
     auto* end =
         menu->addAction(icon(Glyph::End), "End Job", QKeySequence("Shift+F5"), &session_, &Session::end);
-    launch->setToolTip("Choose a program to debug (Ctrl+N)");
-    again->setToolTip("End this job and launch it again (Ctrl+Shift+F5)");
-    end->setToolTip("Cancel the job and keep the window (Shift+F5)");
+    auto* detach = menu->addAction("Detach and Leave the Job Running", &session_, &Session::detach);
+    launch->setIconText("New");
+    launch->setToolTip("Debug something else (Ctrl+N)");
+    again->setToolTip("Start the program again, in the same allocation if it is still held (Ctrl+Shift+F5)");
     menu->addSeparator();
-    menu->addAction("End Job and Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+    menu->addAction("Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
     bar.addActions({launch, again, end});
     bar.addSeparator();
 
     connect(&session_, &Session::progressed, this, [=, this] {
+        const bool ours = session_.launch().target == Target::NewJob;
         launch->setEnabled(!closing_);
-        again->setEnabled(!closing_ && session_.phase() != Phase::Idle);
+        again->setEnabled(!closing_ && ((ours && session_.phase() == Phase::Debugging) ||
+                                        session_.phase() == Phase::Ended));
         end->setEnabled(session_.phase() == Phase::Starting || session_.phase() == Phase::Debugging);
+        end->setText(ours ? "End Job" : session_.launch().target == Target::RunningJob ? "Detach" : "Close");
+        end->setToolTip(ours ? "Cancel the job and keep the window (Shift+F5)"
+                             : "End the session and keep the window (Shift+F5)");
+        detach->setEnabled(session_.controlling());
     });
 }
 
-void MainWindow::addRunActions(QToolBar& bar) {
-    new RunControls(session_, *menuBar()->addMenu("&Run"), bar);
-
-    const auto atCursor = [this](void (*act)(Session&, const SourceLine&)) {
-        return [this, act] {
-            if (const auto line = source_->cursorLine()) {
-                act(session_, *line);
-            }
-        };
-    };
-    auto* menu = menuBar()->addMenu("&Source");
-    auto* open = menu->addAction(icon(Glyph::Open), "Open File…", QKeySequence::Open, source_,
-                                 &SourceView::chooseFile);
-    auto* function = menu->addAction(icon(Glyph::Add), "Break in Function…", QKeySequence("Ctrl+B"), this,
-                                     [this] { BreakpointDialog::create(this, session_, {}); });
-    auto* toggle = menu->addAction("Toggle Breakpoint", Qt::Key_F9, this, atCursor(toggleBreakpoint));
-    auto* runTo = menu->addAction("Run to Cursor", QKeySequence("Ctrl+F10"), this, atCursor(runToLine));
-    open->setToolTip("Open one of the program's source files (Ctrl+O)");
-    function->setToolTip("Set a breakpoint by name (Ctrl+B)");
-    bar.addAction(function);
+void MainWindow::addRunMenu(QToolBar& bar) {
+    auto* menu = menuBar()->addMenu("&Run");
+    auto* focus = new FocusBar(session_);
+    new RunControls(session_, *menu, bar, focus);
+    menu->addSeparator();
+    auto* why =
+        menu->addAction(icon(Glyph::Why), "Why Is It Stuck?", Qt::Key_F8, workspace_, &Workspace::diagnose);
+    why->setIconText("Why is it stuck?");
+    why->setToolTip("Say what each rank waits for, and whether that is a deadlock (F8)");
     bar.addSeparator();
-    bar.addAction(open);
+    bar.addAction(why);
+    connect(&session_, &Session::progressed, why, [this, why] { why->setEnabled(session_.debugging()); });
+    addRanksMenu(focus);
+}
 
-    connect(&session_, &Session::progressed, this, [=, this] {
-        for (auto* action : {open, function, toggle, runTo}) {
+void MainWindow::addRanksMenu(FocusBar* focus) {
+    auto* menu = menuBar()->addMenu("Ran&ks");
+    menu->addAction("Type the Focus", QKeySequence("Ctrl+L"), focus, &FocusBar::editFocus);
+    menu->addAction("Focus All Ranks", QKeySequence("Ctrl+Shift+A"), this, [this] { session_.setFocus({}); });
+    menu->addAction("Focus the Current Rank", QKeySequence("Ctrl+Shift+L"), this,
+                    [this] { session_.setFocus(RankSet(session_.picture().current.value_or(Rank{}))); });
+    menu->addAction(icon(Glyph::Group), "Name a Group…", QKeySequence("Ctrl+Shift+G"), focus,
+                    &FocusBar::nameGroup);
+    menu->addSeparator();
+    menu->addAction("Type the Current Rank", QKeySequence("Ctrl+R"), focus, &FocusBar::editCurrent);
+    menu->addAction("Next Rank", QKeySequence("Alt+Right"), focus, [focus] { focus->stepCurrent(1); });
+    menu->addAction("Previous Rank", QKeySequence("Alt+Left"), focus, [focus] { focus->stepCurrent(-1); });
+    connect(&session_, &Session::progressed, menu, [this, menu] {
+        for (auto* action : menu->actions()) {
             action->setEnabled(session_.debugging());
         }
     });
 }
 
-void MainWindow::addDocks() {
-    auto* ranks = new RankDock(session_);
-    auto* stacks = new StackDock(session_, inspector_);
-    auto* watches = new WatchDock(session_);
-    auto* locals = new LocalsDock(session_, inspector_);
-    auto* output = new OutputDock(session_);
-    auto* breakpoints = new BreakpointDock(session_);
-    connect(stacks, &StackDock::frameChosen, source_, &SourceView::showFrame);
-    connect(breakpoints, &BreakpointDock::placeChosen, source_, &SourceView::showPlace);
-
-    addDockWidget(Qt::LeftDockWidgetArea, ranks);
-    addDockWidget(Qt::LeftDockWidgetArea, stacks);
-    addDockWidget(Qt::RightDockWidgetArea, watches);
-    addDockWidget(Qt::RightDockWidgetArea, locals);
-    addDockWidget(Qt::BottomDockWidgetArea, output);
-    addDockWidget(Qt::BottomDockWidgetArea, breakpoints);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    resizeDocks({ranks, watches}, {width() * 25 / 100, width() * 24 / 100}, Qt::Horizontal);
-    resizeDocks({output, breakpoints}, {width() * 33 / 100, width() * 43 / 100}, Qt::Horizontal);
-    resizeDocks({ranks, stacks, watches, locals, output},
-                {height() * 36 / 100, height() * 34 / 100, height() * 36 / 100, height() * 54 / 100,
-                 height() * 20 / 100},
-                Qt::Vertical);
-
-    auto* menu = menuBar()->addMenu("&View");
-    int digit = 0;
-    for (auto* dock : QList<QDockWidget*>{ranks, stacks, watches, locals, output, breakpoints}) {
-        menu->addAction(dock->windowTitle(), QKeySequence(QString("Ctrl+%1").arg(++digit)), dock, [dock] {
-            dock->show();
-            dock->raise();
-            dock->widget()->setFocus();
-        });
-    }
+void MainWindow::addSourceMenu() {
+    auto* source = &workspace_->source();
+    const auto atCursor = [this, source](void (*act)(Session&, const SourceLine&)) {
+        return [this, source, act] {
+            if (const auto line = source->cursorLine()) {
+                act(session_, *line);
+            }
+        };
+    };
+    const auto atWord = [source] {
+        return source->editorInFront() != nullptr ? source->editorInFront()->cursorExpression() : QString();
+    };
+    auto* menu = menuBar()->addMenu("&Source");
+    const QList looking{menu->addAction(icon(Glyph::Open), "Open a File or a Function…", QKeySequence::Open,
+                                        source, &SourceView::chooseFile),
+                        menu->addAction("Show the Value at the Cursor", QKeySequence("Ctrl+I"), source,
+                                        &SourceView::showValueAtCursor),
+                        menu->addAction("Watch the Value at the Cursor", QKeySequence("Ctrl+Shift+I"), this,
+                                        [this, atWord] { session_.watch(atWord()); })};
     menu->addSeparator();
-    menu->addAction("Reset Layout", this, [this, first = saveState()] { restoreState(first); });
+    menu->addAction(icon(Glyph::Zoom), "Find…", QKeySequence::Find, source,
+                    [source] { source->finder().begin({}); });
+    menu->addAction("Find Next", Qt::Key_F3, source, [source] { source->finder().findNext(true); });
+    menu->addAction("Find Previous", QKeySequence("Shift+F3"), source,
+                    [source] { source->finder().findNext(false); });
+    menu->addAction("Go to Line…", QKeySequence("Ctrl+G"), source, [source] { source->finder().begin(":"); });
+    menu->addSeparator();
+    const QList moving{menu->addAction(icon(Glyph::Breakpoint), "Toggle Breakpoint", Qt::Key_F9, this,
+                                       atCursor(toggleBreakpoint)),
+                       menu->addAction(icon(Glyph::Add), "New Breakpoint, Tracepoint or Watchpoint…",
+                                       QKeySequence("Ctrl+B"), this,
+                                       [this] { BreakpointDialog::create(this, session_, {}); }),
+                       menu->addAction("Run to Cursor", QKeySequence("Ctrl+F10"), this, atCursor(runToLine))};
+
+    connect(&session_, &Session::progressed, this, [=, this] {
+        for (auto* action : looking + moving) {
+            action->setEnabled(moving.contains(action) ? session_.controlling() : session_.debugging());
+        }
+    });
 }
 
-void MainWindow::editLaunch() {
-    showLaunchDialog(session_.phase() == Phase::Idle ? loadLastForm() : toForm(session_.launch()));
+void MainWindow::addViewMenu() {
+    auto* menu = menuBar()->addMenu("&View");
+    workspace_->addViewActions(*menu);
+    menu->addSeparator();
+    auto* themes = new QActionGroup(menu);
+    for (const auto& [title, theme] :
+         {std::pair{"Light Theme", "light"}, {"Dark Theme", "dark"}, {"The Desktop's Theme", "system"}}) {
+        auto* action =
+            themes->addAction(menu->addAction(title, this, [theme = theme] { chooseTheme(theme); }));
+        action->setCheckable(true);
+        action->setChecked(chosenTheme() == theme);
+    }
 }
 
-void MainWindow::showLaunchDialog(const LaunchForm& form) {
-    auto* dialog = new LaunchDialog(this, form, session_.alive() && !session_.picture().jobEnded());
-    connect(dialog, &LaunchDialog::launched, &session_, &Session::start);
-    dialog->open();
+void MainWindow::showStartPage() {
+    pages_->setCurrentWidget(start_);
 }
 
 void MainWindow::showProgress() {
-    auto job = splitArguments(session_.launch().arguments).rest;
-    std::erase(job, "--");
-    for (auto& word : job) {
-        word = std::string(baseName(word));
-    }
     constexpr qsizetype longestTitle = 80;
-    setWindowTitle(job.empty() ? "rankdbg" : shorten(text(join(job, " ")), longestTitle) + " - rankdbg");
-    if (closing_ && !session_.alive()) {
+    const auto& title = session_.launch().title;
+    setWindowTitle(title.empty() ? "rankdbg" : shorten(text(title), longestTitle) + " - rankdbg");
+    if ((closing_ || (closeWhenDetached_ && session_.detached())) && !session_.alive()) {
         close();
     }
 }
 
-void MainWindow::closeEvent(QCloseEvent* closing) {
+void MainWindow::askBeforeClosing() {
+    const auto& job = session_.picture().job;
+    const bool scheduled = job && job->scheduler != "local";
+    auto* box = named(new QMessageBox(this), "closeQuestion");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setWindowTitle("Close rankdbg");
+    box->setTextFormat(Qt::PlainText);
+    box->setText(scheduled
+                     ? "Closing cancels " + schedulerName(job->scheduler) + " job " + text(job->id) + '.'
+                     : "Closing cancels the job.");
+    auto* cancel =
+        named(box->addButton("&Cancel the Job and Close", QMessageBox::AcceptRole), "cancelAndClose");
+    connect(cancel, &QPushButton::clicked, this, &MainWindow::closeNow, Qt::QueuedConnection);
+    if (session_.controlling()) {
+        box->setInformativeText("If you detach instead, it runs on, and is then yours to end.");
+        auto* detach = named(box->addButton("&Detach and Close", QMessageBox::AcceptRole), "detachAndClose");
+        connect(detach, &QPushButton::clicked, this, [this] {
+            closeWhenDetached_ = true;
+            session_.detach();
+        });
+    }
+    box->setEscapeButton(named(box->addButton("&Keep Debugging", QMessageBox::RejectRole), "keepDebugging"));
+    box->setDefaultButton(cancel);
+    box->open();
+}
+
+void MainWindow::closeNow() {
     closing_ = true;
-    for (auto* dialog : findChildren<QDialog*>()) {
+    for (auto* dialog : findChildren<QDialog*>()) { // or a modal one would keep the window from closing
         dialog->reject();
     }
+    close();
+}
+
+void MainWindow::closeEvent(QCloseEvent* closing) {
+    const auto& picture = session_.picture();
+    const bool worthKeeping =
+        session_.phase() == Phase::Starting || (session_.controlling() && picture.anyLives());
+    if (!closing_ && worthKeeping && session_.launch().target == Target::NewJob) {
+        closing->ignore();
+        if (const auto* asked = findChild<QMessageBox*>("closeQuestion");
+            asked == nullptr || !asked->isVisible()) {
+            askBeforeClosing();
+        }
+        return;
+    }
+    closing_ = true;
     if (session_.alive()) {
         closing->ignore();
         session_.end();
-        banner_->clear();
-        banner_->add(Severity::Info, "Ending the job. The window closes as soon as it is gone.");
+        pages_->setCurrentWidget(workspace_);
+        workspace_->banner().clear();
+        workspace_->banner().add(Severity::Info,
+                                 "Ending the session. The window closes as soon as that is done.");
         return;
     }
-    QSettings settings;
-    settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/docks", saveState());
+    QSettings().setValue("window/geometry", saveGeometry());
+    workspace_->saveLayout();
     Q_EMIT closed();
 }
 

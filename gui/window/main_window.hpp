@@ -1,15 +1,18 @@
-// Owns the session and lays out its views. The window closes only once the job is gone.
+// Owns the session, and shows either the start page or the job. It closes only once the job is gone.
 #pragma once
 
-#include "gui/client/inspector.hpp"
 #include "gui/client/launch_form.hpp"
+#include "gui/client/program_memory.hpp"
 
 #include <QMainWindow>
 
+class QStackedWidget;
+
 namespace rankdbg::gui {
 
-class Banner;
-class SourceView;
+class FocusBar;
+class StartPage;
+class Workspace;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -18,9 +21,11 @@ public:
     explicit MainWindow(const std::string& rankdbg);
     ~MainWindow() override;
 
-    // Starts at once if there are arguments, and asks for them if not.
-    void begin(const Launch& launch);
-    [[nodiscard]] const Session& session() const { return session_; }
+    // Starts at once if the launch has arguments, and shows the start page with the form if not.
+    void begin(const Launch& launch, LaunchForm form);
+    // Ends the job without asking.
+    void closeNow();
+    [[nodiscard]] Session& session() { return session_; }
 
 Q_SIGNALS:
     void closed();
@@ -29,19 +34,22 @@ protected:
     void closeEvent(QCloseEvent* closing) override;
 
 private:
-    void addCentre();
-    void addSessionActions(QToolBar& bar);
-    void addRunActions(QToolBar& bar);
-    void addDocks();
-    void editLaunch();
-    void showLaunchDialog(const LaunchForm& form);
+    void addJobMenu(QToolBar& bar);
+    void addRunMenu(QToolBar& bar);
+    void addRanksMenu(FocusBar* focus);
+    void addSourceMenu();
+    void addViewMenu();
+    void showStartPage();
     void showProgress();
+    void askBeforeClosing();
 
     Session session_;
-    Inspector inspector_;
-    Banner* banner_;
-    SourceView* source_;
+    ProgramMemory memory_;
+    QStackedWidget* pages_;
+    StartPage* start_;
+    Workspace* workspace_;
     bool closing_ = false;
+    bool closeWhenDetached_ = false;
 };
 
 } // namespace rankdbg::gui

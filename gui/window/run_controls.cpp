@@ -1,13 +1,12 @@
 #include "gui/window/run_controls.hpp"
 
 #include <QActionGroup>
-#include <QLabel>
 #include <QMenu>
 #include <QToolBar>
 
 namespace rankdbg::gui {
 
-RunControls::RunControls(Session& session, QMenu& menu, QToolBar& bar)
+RunControls::RunControls(Session& session, QMenu& menu, QToolBar& bar, QWidget* focus)
     : QObject(&menu), session_(&session), menu_(&menu), bar_(&bar) {
     addMotion(Glyph::Continue, "Continue", "Resume the ranks in focus", Motion::Continue, "F5");
     pause_ = add(Glyph::Pause, "Pause", "Interrupt the ranks in focus (F6)",
@@ -19,9 +18,8 @@ RunControls::RunControls(Session& session, QMenu& menu, QToolBar& bar)
 
     menu.addSeparator();
     bar.addSeparator();
-    auto* caption = new QLabel("Breakpoints:");
-    caption->setContentsMargins(6, 0, 4, 0);
-    bar.addWidget(caption);
+    bar.addWidget(focus);
+    bar.addSeparator();
     allStop_ = add(Glyph::Breakpoint, "All-Stop", "A rank that hits a breakpoint stops every rank",
                    command::SetStopMode{StopMode::All});
     singleStop_ = add(Glyph::SingleBreakpoint, "Single-Stop", "Only the ranks that hit a breakpoint stop",
@@ -57,12 +55,13 @@ void RunControls::addMotion(Glyph glyph, const QString& title, const QString& hi
     auto* action =
         add(glyph, title, hint + " (" + key + ')', command::Resume{.motion = motion, .background = true});
     action->setShortcut(QKeySequence(key));
+    action->setIconText(title.section(' ', -1));
     motions_.append(action);
 }
 
 void RunControls::enable() {
     const auto& picture = session_->picture();
-    const bool live = session_->debugging();
+    const bool live = session_->controlling();
     const bool anyStopped = picture.focus.intersects(picture.inState(RankState::Stopped));
     for (auto* motion : std::as_const(motions_)) {
         motion->setEnabled(live && anyStopped);

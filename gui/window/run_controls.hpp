@@ -7,13 +7,14 @@
 class QAction;
 class QMenu;
 class QToolBar;
+class QWidget;
 
 namespace rankdbg::gui {
 
 class RunControls : public QObject {
 public:
-    // Adds its actions to both, and belongs to the menu.
-    RunControls(Session& session, QMenu& menu, QToolBar& bar);
+    // Adds its actions to both, and belongs to the menu. The focus stands beside what it governs.
+    RunControls(Session& session, QMenu& menu, QToolBar& bar, QWidget* focus);
 
 private:
     QAction* add(Glyph glyph, const QString& title, const QString& hint, const Command& command);

@@ -1,123 +1,247 @@
 #include "gui/window/start_page.hpp"
 
 #include "gui/client/wording.hpp"
+#include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/window/launch_panel.hpp"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QDir>
 #include <QLabel>
-#include <QProgressBar>
+#include <QListWidget>
+#include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSaveFile>
 
 namespace rankdbg::gui {
 namespace {
 
-struct Message {
-    QString title;
-    QString detail;
-};
-
-QString whyWaiting(const event::Job& job) {
-    QStringList lines;
-    if (job.explanation) {
-        lines.append(capitalize(text(*job.explanation)));
+QString summaryOf(const RecentSession& session) {
+    const auto& form = session.form;
+    QStringList parts;
+    if (applies(form, &LaunchForm::ranks) && !form.ranks.isEmpty()) {
+        parts.append(form.ranks + (form.ranks == "1" ? " rank" : " ranks"));
     }
-    if (job.reason) {
-        lines.append(schedulerName(job.scheduler) + "'s reason: " + text(*job.reason));
+    if (form.mode != "run") {
+        parts.append(form.mode != "submit"      ? form.mode
+                     : form.scheduler == "auto" ? "submitted"
+                                                : schedulerName(form.scheduler.toStdString()));
     }
-    if (job.expectedStart) {
-        lines.append("Expected start: " + text(*job.expectedStart));
+    parts.append(form.host.isEmpty() ? "here" : "on " + form.host);
+    if (session.when.isValid()) {
+        parts.append(session.when.toString("d MMM HH:mm"));
     }
-    return lines.join('\n');
-}
-
-Message whileStarting(const JobPicture& picture, const Launch& launch) {
-    if (picture.progress.total > 0) {
-        return {QString("%1 of %2 ranks attached").arg(picture.progress.attached).arg(picture.progress.total),
-                {}};
-    }
-    if (!picture.job) {
-        return {launch.host.empty() ? "Starting the job" : "Connecting to " + text(launch.host), {}};
-    }
-    if (picture.job->state == JobState::Pending) {
-        return {"Job " + text(picture.job->id) + " is waiting in the queue", whyWaiting(*picture.job)};
-    }
-    if (picture.jobEnded()) {
-        return {"The job has ended", {}};
-    }
-    return {"The job is running", "Waiting for its ranks to start."};
-}
-
-Message messageFor(const Session& session) {
-    switch (session.phase()) {
-    case Phase::Idle:
-        return {"Debug an MPI program", "Run it here, or submit it to a scheduler, here or over ssh."};
-    case Phase::Ending:
-        return {"Cancelling the job", "Waiting until it is gone."};
-    case Phase::Ended:
-        if (session.endedByUser()) {
-            return {"The job was cancelled", {}};
-        }
-        return {"The job did not start", {}};
-    default:
-        return whileStarting(session.picture(), session.launch());
-    }
+    return parts.join(", ");
 }
 
 } // namespace
 
-StartPage::StartPage(Session& session)
-    : session_(&session), title_(named(plainLabel(), "startTitle")),
-      detail_(named(plainLabel(), "startDetail")), bar_(new QProgressBar), command_(mutedLabel()),
-      cancel_(named(new QPushButton("Cancel"), "cancelStart")),
-      launch_(named(new QPushButton, "editLaunch")) {
-    setAutoFillBackground(true);
-    setBackgroundRole(QPalette::Base);
+StartPage::StartPage(const Session& session, const std::string& rankdbg)
+    : session_(&session), rankdbg_(rankdbg), panel_(new LaunchPanel(rankdbg)),
+      recent_(named(new QListWidget, "recent")),
+      noRecent_(mutedLabel("None yet. Choose a program that was compiled with -g, and press Run.")),
+      command_(named(new QPlainTextEdit, "command")), problem_(named(plainLabel(), "problem")),
+      back_(named(new QPushButton("Back to the Job"), "back")),
+      save_(named(new QPushButton("Save Configuration…"), "saveConfig")),
+      launch_(named(new QPushButton, "launch")), probe_(rankdbg) {
+    setObjectName("startPage");
+    const int line = fontMetrics().height();
+    auto* content = new QWidget;
+    content->setMaximumSize(96 * line, 58 * line);
+    auto* row = new QHBoxLayout(content);
+    row->setContentsMargins(line, line / 2, line, 0);
+    row->setSpacing(2 * line);
+    row->addWidget(recentColumn(), 1);
+    row->addWidget(formColumn(), 3);
+    (new QHBoxLayout(this))->addWidget(content);
+
+    pause_.setSingleShot(true);
+    connect(&pause_, &QTimer::timeout, this, &StartPage::askPlan);
+    connect(panel_, &LaunchPanel::changed, this, &StartPage::refresh);
+    connect(panel_, &LaunchPanel::submitted, this, &StartPage::submit);
+    connect(launch_, &QPushButton::clicked, this, &StartPage::submit);
+    connect(save_, &QPushButton::clicked, this, &StartPage::save);
+    connect(back_, &QPushButton::clicked, this, &StartPage::dismissed);
+    connect(addLocalAction(this, {}, {}, Qt::Key_Escape), &QAction::triggered, this, [this] {
+        if (back_->isVisible()) {
+            Q_EMIT dismissed();
+        }
+    });
+    connect(session_, &Session::progressed, this, [this] {
+        if (isVisible()) {
+            refresh();
+        }
+    });
+}
+
+QWidget* StartPage::recentColumn() {
+    auto* title = plainLabel("rankdbg");
     auto large = font();
-    large.setPointSizeF(large.pointSizeF() * 1.6);
-    title_->setFont(large);
+    large.setPointSizeF(large.pointSizeF() * 2);
+    title->setFont(large);
+    auto* logo = new QLabel;
+    logo->setPixmap(icon(Glyph::Application).pixmap(32, 32));
+    auto* head = new QHBoxLayout;
+    head->addWidget(logo);
+    head->addWidget(title, 1);
+    auto* open = named(new QPushButton(icon(Glyph::Open), "Open Configuration…"), "loadConfig");
+    recent_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    recent_->setStyleSheet("QListWidget::item { padding: 5px 4px; }");
+    recent_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    recent_->setAccessibleName("Recent sessions");
+    noRecent_->setWordWrap(true);
+    auto* widget = new QWidget;
+    auto* column = new QVBoxLayout(widget);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addLayout(head);
+    column->addSpacing(8);
+    column->addWidget(plainLabel("Recent sessions"));
+    column->addWidget(noRecent_);
+    column->addWidget(recent_, 1);
+    column->addWidget(open);
+
+    connect(open, &QPushButton::clicked, this, &StartPage::load);
+    connect(recent_, &QListWidget::itemSelectionChanged, this, [this] {
+        for (const auto* item : recent_->selectedItems()) {
+            setForm(sessions_.at(recent_->row(item)).form);
+        }
+    });
+    connect(recent_, &QListWidget::itemActivated, this, [this](const QListWidgetItem* item) {
+        setForm(sessions_.at(recent_->row(item)).form);
+        submit();
+    });
+    connect(addLocalAction(recent_, icon(Glyph::Remove), "Forget", QKeySequence::Delete), &QAction::triggered,
+            this, [this] {
+                forgetSession(recent_->currentRow());
+                showRecent();
+            });
+    return widget;
+}
+
+QWidget* StartPage::formColumn() {
+    command_->setReadOnly(true);
     command_->setFont(codeFont());
-    bar_->setTextVisible(false);
-    bar_->setFixedSize(320, 8);
-
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(32, 12, 32, 12);
-    column->setSpacing(14);
-    column->addStretch();
-    for (auto* label : {title_, detail_, command_}) {
-        label->setWordWrap(true);
-        label->setAlignment(Qt::AlignCenter);
-        label->setMinimumWidth(1); // a long path must not widen the window
-        column->addWidget(label);
+    command_->setTabChangesFocus(true);
+    command_->setPlaceholderText("The exact command or script appears here before anything runs.");
+    command_->setMinimumHeight(3 * fontMetrics().height());
+    setTone(command_, "code");
+    setTone(launch_, "primary");
+    problem_->setWordWrap(true);
+    problem_->setMaximumHeight(3 * fontMetrics().lineSpacing());
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(problem_, 1);
+    for (auto* button : {back_, save_, launch_}) {
+        button->setAutoDefault(true); // Enter presses the one that has the keyboard
+        buttons->addWidget(button);
     }
-    column->insertWidget(column->indexOf(command_), bar_, 0, Qt::AlignHCenter);
-    column->addWidget(cancel_, 0, Qt::AlignHCenter);
-    column->addWidget(launch_, 0, Qt::AlignHCenter);
-    column->addStretch();
+    auto* widget = new QWidget;
+    auto* column = new QVBoxLayout(widget);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(panel_);
+    column->addSpacing(6);
+    column->addWidget(plainLabel("What will run"));
+    column->addWidget(command_, 1);
+    column->addLayout(buttons);
+    return widget;
+}
 
-    connect(cancel_, &QPushButton::clicked, session_, &Session::end);
-    connect(launch_, &QPushButton::clicked, this, &StartPage::launchRequested);
-    connect(session_, &Session::progressed, this, &StartPage::refresh);
+void StartPage::setForm(const LaunchForm& form) {
+    panel_->setForm(form);
+}
+
+void StartPage::showEvent(QShowEvent* /*shown*/) {
+    showRecent();
     refresh();
 }
 
-void StartPage::refresh() {
-    constexpr qsizetype longestCommand = 400;
-    const auto [title, detail] = messageFor(*session_);
-    const bool idle = session_->phase() == Phase::Idle;
-    title_->setText(title);
-    detail_->setText(detail);
-    detail_->setVisible(!detail.isEmpty());
-    command_->setText(shorten(text(commandLine(session_->launch())), longestCommand));
-    command_->setVisible(!idle);
+void StartPage::showRecent() {
+    const QSignalBlocker quiet(recent_);
+    sessions_ = recentSessions();
+    recent_->clear();
+    for (const auto& session : std::as_const(sessions_)) {
+        auto* item =
+            new QListWidgetItem(shorten(session.title.simplified(), 36) + '\n' + summaryOf(session), recent_);
+        item->setToolTip(
+            gui::toolTip(session.title + '\n' + session.form.folder + "\nDouble-click to start it again."));
+    }
+    noRecent_->setVisible(sessions_.isEmpty());
+}
 
-    const auto& progress = session_->picture().progress;
-    bar_->setRange(0, progress.total);
-    bar_->setValue(progress.attached);
-    bar_->setVisible(session_->phase() == Phase::Starting && progress.total > 0);
-    cancel_->setVisible(session_->alive());
-    cancel_->setEnabled(session_->phase() == Phase::Starting);
-    launch_->setVisible(!session_->alive());
-    launch_->setText(idle ? "Launch…" : "Edit and Launch Again…");
+void StartPage::refresh() {
+    const auto& form = panel_->form();
+    const auto launch = toLaunch(form);
+    const QString verb = form.mode == "cores" || form.mode == "report" ? "Open" : capitalize(form.mode);
+    const bool endsJob =
+        session_->alive() && session_->launch().target == Target::NewJob && !session_->picture().jobEnded();
+    launch_->setText(endsJob ? "End the Job and " + verb : verb);
+    launch_->setEnabled(launch.has_value());
+    save_->setEnabled(launch.has_value());
+    save_->setVisible(applies(form, &LaunchForm::starter));
+    back_->setVisible(session_->phase() != Phase::Idle);
+    say(launch ? QString() : launch.error().message,
+        panel_->markWrong(launch ? nullptr : launch.error().field));
+    command_->setPlainText(launch ? text(commandLine(*launch)) : QString());
+    probe_.drop();
+    pause_.start(form.host.isEmpty() ? 250 : 1000); // each question there is a login
+}
+
+void StartPage::askPlan() {
+    const auto launch = toLaunch(panel_->form());
+    if (!launch || launch->target != Target::NewJob || panel_->typingHost() || !isVisible()) {
+        return;
+    }
+    probe_.ask(*launch, "--dry-run", [this](const QList<QJsonObject>& lines, const QString& complaint) {
+        if (lines.isEmpty()) {
+            say(complaint, true);
+        } else {
+            command_->setPlainText(command_->toPlainText() + "\n\n# rankdbg then runs:\n" +
+                                   lines.back()["text"].toString().trimmed());
+        }
+    });
+}
+
+void StartPage::say(const QString& words, bool wrong) {
+    problem_->setText(words);
+    problem_->setToolTip(gui::toolTip(words));
+    setTone(problem_, wrong ? "danger" : "muted");
+}
+
+void StartPage::submit() {
+    refresh(); // the program may have gone since the last key
+    if (const auto launch = toLaunch(panel_->form())) {
+        rememberSession(panel_->form(), text(launch->title));
+        Q_EMIT launched(*launch);
+    }
+}
+
+void StartPage::load() {
+    askForFile(this, {.title = "Open a Configuration", .filter = "TOML (*.toml);;All files (*)"},
+               [this](const QString& path) {
+                   if (const auto read = readOptions(rankdbg_, {"--config", path.toStdString()})) {
+                       setForm(toForm(*read));
+                   } else {
+                       say(text(read.error().message), true);
+                   }
+               });
+}
+
+void StartPage::save() {
+    const auto& form = panel_->form();
+    const auto suggestion = QDir(form.host.isEmpty() ? form.folder : QString()).filePath("rankdbg.toml");
+    askForFile(this, {"Save the Configuration", suggestion, "TOML (*.toml)", true},
+               [this](const QString& path) {
+                   const auto config = toConfig(panel_->form(), rankdbg_);
+                   QSaveFile file(path);
+                   if (!config) {
+                       say(text(config.error().message), true);
+                   } else if (!file.open(QIODevice::WriteOnly) || file.write(config->toUtf8()) < 0 ||
+                              !file.commit()) {
+                       say("Cannot write " + path + ": " + file.errorString(), true);
+                   } else {
+                       say("Saved. `rankdbg --config` and `rankdbg gui --config` read " + path + '.', false);
+                   }
+               });
 }
 
 } // namespace rankdbg::gui

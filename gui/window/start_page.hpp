@@ -1,34 +1,58 @@
-// Stands in for the source until ranks are attached: the queue, the attach progress, or why neither came.
+// What the window shows without a job: recent sessions, the form, and exactly what it would run.
 #pragma once
 
 #include "gui/client/session.hpp"
+#include "gui/client/stored.hpp"
 
 #include <QWidget>
 
 class QLabel;
-class QProgressBar;
+class QListWidget;
+class QPlainTextEdit;
 class QPushButton;
 
 namespace rankdbg::gui {
 
+class LaunchPanel;
+
 class StartPage : public QWidget {
     Q_OBJECT
 public:
-    explicit StartPage(Session& session);
+    StartPage(const Session& session, const std::string& rankdbg);
+
+    void setForm(const LaunchForm& form);
 
 Q_SIGNALS:
-    void launchRequested();
+    void launched(const rankdbg::gui::Launch& launch);
+    void dismissed();
+
+protected:
+    void showEvent(QShowEvent* shown) override;
 
 private:
+    QWidget* recentColumn();
+    QWidget* formColumn();
+    void showRecent();
     void refresh();
+    void askPlan();
+    void say(const QString& words, bool wrong);
+    void submit();
+    void load();
+    void save();
 
-    Session* session_;
-    QLabel* title_;
-    QLabel* detail_;
-    QProgressBar* bar_;
-    QLabel* command_;
-    QPushButton* cancel_;
+    const Session* session_;
+    std::string rankdbg_;
+    LaunchPanel* panel_;
+    QListWidget* recent_;
+    QLabel* noRecent_;
+    QList<RecentSession> sessions_;
+    QPlainTextEdit* command_;
+    QLabel* problem_;
+    QPushButton* back_;
+    QPushButton* save_;
     QPushButton* launch_;
+    QTimer pause_;
+    Probe probe_;
 };
 
 } // namespace rankdbg::gui

@@ -21,6 +21,8 @@ StatusBar::StatusBar(Session& session)
     addPermanentWidget(job_);
 
     connect(session_, &Session::ranksChanged, this, &StatusBar::showRanks);
+    connect(session_, &Session::ranksChanged, this, &StatusBar::showJob);
+    connect(session_, &Session::currentMoved, this, &StatusBar::showRanks);
     connect(session_, &Session::settingsChanged, this, &StatusBar::showRanks);
     connect(session_, &Session::progressed, this, &StatusBar::showJob);
     connect(session_, &Session::received, this, [this](const Event& event) {
@@ -48,8 +50,11 @@ void StatusBar::showRanks() {
 
 void StatusBar::showJob() {
     const auto& job = session_->picture().job;
-    if (!job) {
-        job_->clear();
+    if (const auto target = session_->launch().target;
+        !job || target == Target::Cores || target == Target::Report) {
+        job_->setText(target == Target::Cores    ? "Core files: read-only"
+                      : target == Target::Report ? "Report: read-only"
+                                                 : "");
         return;
     }
     auto name =
@@ -58,7 +63,14 @@ void StatusBar::showJob() {
         name += " on " + text(session_->launch().host);
     }
     auto state = text(nameOf(job->state));
-    if (job->state != JobState::Ended && session_->phase() == Phase::Ending) {
+    const auto& picture = session_->picture();
+    if (job->state == JobState::Running && !picture.ranks.empty() &&
+        picture.inState(RankState::Exited) == picture.ranks) {
+        state = job->scheduler == "local" ? "program ended" : "program ended, allocation held";
+    }
+    if (session_->detached()) {
+        state = "detached";
+    } else if (job->state != JobState::Ended && session_->phase() == Phase::Ending) {
         state = "ending";
     } else if (job->state != JobState::Ended && !session_->alive()) {
         state = "session ended";

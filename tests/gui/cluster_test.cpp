@@ -24,7 +24,13 @@ private Q_SLOTS:
         cluster_.emplace(options);
         folder_ = cluster_->workDirectory();
         onLogin_ = folder_ + "/rankdbg";
-        writeScript(text(onLogin_), "exec " + shellJoin(cluster_->onLogin({rankdbgProgram})) + R"( "$@")");
+        // A copy, so that the picture of the start page shows no path of this checkout.
+        const auto copy = folder_ + "/installed";
+        QVERIFY(QDir().mkdir(text(copy)) &&
+                QProcess::execute("cp", {"-r", RANKDBG_BIN_DIR, RANKDBG_BIN_DIR "/../lib", text(copy)}) == 0);
+        example_ = "installed/bin/rankdbg-example";
+        writeScript(text(onLogin_),
+                    "exec " + shellJoin(cluster_->onLogin({copy + "/bin/rankdbg"})) + R"( "$@")");
         const auto ssh = QStandardPaths::findExecutable("ssh").toStdString();
         QVERIFY(QDir(text(folder_)).mkdir("bin"));
         writeScript(text(folder_ + "/bin/ssh"), "exec " + shellJoin(cluster_->onLogin({ssh})) + R"( "$@")");
@@ -38,16 +44,24 @@ private Q_SLOTS:
 
     void submitBreakAndClose() {
         User user({}, onLogin_);
-        user.type("program", text(exampleProgram));
-        user.press(Qt::Key_Down, {}, "scheduler");
+        user.clickTab("Submit to a Scheduler");
+        user.type("program", text(example_));
         user.type("rankCount", "8");
         user.type("nodes", "2");
         user.type("time", "30");
         user.type("options", "--grace 2000"); // on a busy machine too, ranks get as far as they can
+        AWAIT(user.find("partitions")->property("count").toInt() > 0);
+        user.press(Qt::Key_Down, {}, "partitions");
+        AWAIT(user.read("command").contains("sbatch ") &&
+              user.read("command").contains("'--partition=" + user.read("partition") + "' "));
+        user.photograph("gui-start");
         user.click("launch");
         AWAIT(user.ranksAtCursor() == "0-7");
         AWAIT(user.column("watches", 0).join(' ') == "0 1 2 3 4 5 6 7");
+        user.click("asList");
         QCOMPARE(user.column("ranks", 3).front() + user.column("ranks", 3).back(), "node1node2");
+        user.click("asList");
+        user.click("byHost");
         const auto jobs = cluster_->queuedJobs();
         QCOMPARE(jobs.size(), 1);
         AWAIT(user.read("jobStatus").startsWith("Slurm job " + text(jobs.front()) + ": running, "));
@@ -57,7 +71,7 @@ private Q_SLOTS:
         user.enter("condition", "step == 12 .and. rank == 7");
         AWAIT(user.find("breakpointDialog") == nullptr);
         user.press(Qt::Key_F5);
-        AWAIT(user.column("ranks", 1) == QStringList(7, "Stopped") + QStringList({"Breakpoint"}));
+        AWAIT(user.legend() == "Stopped 0-6; Breakpoint 7");
         for (const auto* expression : {"nx", "step", "change"}) {
             user.enter("newWatch", expression);
         }
@@ -67,9 +81,7 @@ private Q_SLOTS:
         AWAIT(user.column("breakpoints", 0).size() == 2);
         AWAIT(user.column("stacks", 0).contains("MPI_Allreduce") && user.local("step") == "12");
         AWAIT(!user.column("output", 1).filter("step 10 residual").isEmpty());
-        if (const auto path = qEnvironmentVariable("RANKDBG_SCREENSHOT"); !path.isEmpty()) {
-            QVERIFY(user.window().grab().save(path));
-        }
+        user.photograph("gui");
         user.press(Qt::Key_F5);
         AWAIT(user.ranksAt("heat.f90", "residual") == "0-7");
         user.clickMargin(lineOf("heat.f90", "residual"));
@@ -77,7 +89,7 @@ private Q_SLOTS:
 
         // Single-stop: the others run on.
         user.clickTool("Single-Stop");
-        user.clickCell("ranks", 2, 0);
+        user.clickRank(2);
         AWAIT(user.read("focus") == "2");
         user.chooseInLineMenu(lineOf("heat.f90", "relaxed"), "Set Breakpoint for rank 2");
         user.clickTool("All");
@@ -85,9 +97,14 @@ private Q_SLOTS:
               user.column("breakpoints", 3) == QStringList(2, "Single-stop (default)"));
         user.press(Qt::Key_F5);
         AWAIT(user.ranksAt("heat.f90", "relaxed") == "2" && user.local("step") == "13");
-        QCOMPARE(user.column("ranks", 1).count("Running"), 7);
+        QCOMPARE(user.legend(), "Running 0-1,3-7; Breakpoint 2");
 
         user.window().close();
+        QCOMPARE(user.read("closeQuestion"), "Closing cancels Slurm job " + text(jobs.front()) + '.');
+        user.click("keepDebugging");
+        QVERIFY(user.window().session().debugging());
+        user.press(Qt::Key_Q, Qt::ControlModifier);
+        user.click("cancelAndClose");
         AWAIT(!user.window().isVisible());
         QVERIFY(cluster_->queuedJobs().empty());
         AWAIT(cluster_->processesWith("rankdbg-example").empty() &&
@@ -106,6 +123,7 @@ private Q_SLOTS:
         AWAIT(user.read("jobStatus").contains("pending"));
         QCOMPARE(cluster_->queuedJobs().size(), 1);
         user.window().close();
+        user.click("cancelAndClose");
         AWAIT(!user.window().isVisible());
         QVERIFY(cluster_->queuedJobs().empty());
     }
@@ -164,9 +182,10 @@ private Q_SLOTS:
         }
         writeScript(text(remote), script + ' ' + shellQuote(rankdbgProgram) + R"( "$@")");
 
-        User user(submission({"--remote", "login", "--remote-rankdbg", remote, "--remote-dir",
-                              folder_ + "/missing"}),
-                  "unused");
+        User user(submission(
+                      {"--remote", "login", "--remote-rankdbg", remote, "--remote-dir", folder_ + "/missing"},
+                      "100000000"),
+                  rankdbgProgram);
         AWAIT(user.read("startTitle") == "The job did not start");
         QVERIFY2(user.read("bannerText").contains("missing"), qPrintable(user.describe()));
         user.click("editLaunch");
@@ -174,20 +193,39 @@ private Q_SLOTS:
         user.enter("folder", text(folder_));
         AWAIT(user.ranksAtCursor() == "0-1");
         QCOMPARE(cluster_->queuedJobs().size(), 1);
+        const auto id = text(cluster_->queuedJobs().front());
         user.window().close();
+        user.click("detachAndClose");
         AWAIT(!user.window().isVisible());
-        QVERIFY(cluster_->queuedJobs().empty());
+
+        // The job has outlived that window, and the next one finds it through ssh.
+        attachAgain(id, remote);
     }
 
 private:
-    static Words submission(Words options) {
-        options.insert(options.end(), {"--submit", "slurm", "-n", "2", "--time", "5", exampleProgram});
+    static Words submission(Words options, const std::string& steps = "20") {
+        options.insert(options.end(), {"--submit", "slurm", "-n", "2", "--time", "5", exampleProgram, steps});
         return options;
+    }
+
+    void attachAgain(const QString& id, const std::string& remote) {
+        const auto cancel = qScopeGuard([&] { (void)cluster_->run({"scancel", id.toStdString()}); });
+        User user({"--remote", "login", "--remote-rankdbg", remote});
+        user.clickTab("Attach to a Job");
+        AWAIT(user.column("jobs", 0).contains(id));
+        user.clickCell("jobs", static_cast<int>(user.column("jobs", 0).indexOf(id)), 0);
+        user.click("launch");
+        AWAIT(user.legend() == "Stopped 0-1" &&
+              user.read("jobStatus").startsWith("Slurm job " + id + " on login"));
+        user.window().close();
+        AWAIT(!user.window().isVisible());
+        QCOMPARE(cluster_->queuedJobs().size(), 1);
     }
 
     std::optional<test::Cluster> cluster_;
     std::string folder_;
     std::string onLogin_;
+    std::string example_;
 };
 
 int runClusterTests(const QStringList& arguments) {

@@ -1,8 +1,16 @@
+#include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+#include "gui/look/theme.hpp"
+#include "gui/look/widgets.hpp"
 #include "gui/source/lexers.hpp"
+#include "model/text.hpp"
 #include "suites.hpp"
 #include "user.hpp"
 
+#include <QDockWidget>
+#include <QScopeGuard>
+#include <QSettings>
 #include <QTemporaryDir>
 #include <Qsci/qscilexer.h>
 
@@ -14,11 +22,13 @@ class LaunchTest : public QObject {
 
 private Q_SLOTS:
     void onlyLeadingRemoteOptionsAreOurs() {
-        const auto launch = parseLaunch(
-            {"-n", "4", "--remote", "me@login", "--gdb=g", "--remote-dir=run", "./a", "--remote", "x"});
-        QVERIFY(launch == Launch({.host = "me@login",
-                                  .folder = "run",
-                                  .arguments = {"-n", "4", "--gdb=g", "./a", "--remote", "x"}}));
+        const auto launch = parseLaunch({"-n", "4", "--inside", "--remote", "me@login", "--gdb=g",
+                                         "--remote-dir=run", "./a", "--remote", "x"});
+        QVERIFY(launch && launch->host == "me@login" && launch->folder == "run");
+        QVERIFY(launch->arguments ==
+                Words({"--ntasks=4", "--inside", "--gdb=g", "--", "./a", "--remote", "x"}));
+        QVERIFY(parseLaunch({"attach", "12", "--remote", "login"})->arguments == Words({"attach", "12"}));
+        QVERIFY(parseLaunch({"report.json"})->target == Target::Report);
         QVERIFY(!parseLaunch({"--remote"}));
         QVERIFY(!parseLaunch({"--remote", "-n", "4", "./a"}));
         QVERIFY(!parseLaunch({"--remote-dir", "run", "./a"}));
@@ -26,10 +36,10 @@ private Q_SLOTS:
 
     void theRemoteShellGetsEveryWordQuoted() {
         const Launch launch{"login", "~/my run", "/opt/r d/rankdbg", {"--", "./a", "it's $HOME"}};
-        QVERIFY(serveCommand(launch, "unused") ==
+        QVERIFY(commandFor(launch, "unused") ==
                 Words({"ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=5", "--", "login",
                        "cd ~/'my run' && exec '/opt/r d/rankdbg' serve -- ./a 'it'\\''s $HOME'"}));
-        QCOMPARE(text(serveCommand({.host = "login", .arguments = {"./a"}}, {}).back()),
+        QCOMPARE(text(commandFor({.host = "login", .arguments = {"./a"}}, {}).back()),
                  "cd ~ && exec rankdbg serve ./a");
     }
 
@@ -40,15 +50,20 @@ private Q_SLOTS:
     }
 
     void aCommandLineSurvivesTheForm() {
-        for (const Words& arguments : {Words{"--submit", "auto", "-N", "2", "-n", "8", "--stop", "single",
-                                             "--gdb", "my gdb", "--", exampleProgram, "a b"},
-                                       Words{"--", "mpirun", "-n", "2", "./a", ":", "-n", "1", "./b"}}) {
-            const auto launch = toLaunch(toForm({.arguments = arguments}));
-            QVERIFY(launch && launch->arguments == arguments);
+        for (const Words& arguments :
+             {Words{"--submit", "auto", "-N", "2", "-n", "8", "--stop", "single", "--module", "gcc", "--env",
+                    "A=b c", "--gdb=my gdb", "--no-record", "--", exampleProgram, "a b"},
+              Words{"--", "mpirun", "-n", "2", "./a", ":", "-n", "1", "./b"},
+              Words{"--submit", "slurm", "--script", exampleProgram, "--", "x"},
+              Words{"--submit", "pbs", "attach", "12.server"}, Words{"attach", "--pid", "7"},
+              Words{"cores", exampleProgram, "core.1", "core 2"}}) {
+            const auto launch = toLaunch(toForm(readOptions(rankdbgProgram, arguments).value()));
+            QCOMPARE(text(launch ? shellJoin(launch->arguments) : launch.error().message.toStdString()),
+                     text(shellJoin(arguments)));
         }
     }
 
-    void theDialogShowsTheCommandOrTheMistake() {
+    void thePageShowsTheCommandOrTheMistake() {
         User user;
         QVERIFY(!user.find("launch")->isEnabled());
         user.type("program", "./no-such-program");
@@ -56,9 +71,18 @@ private Q_SLOTS:
         user.type("folder", RANKDBG_BIN_DIR);
         user.type("program", "rankdbg-example");
         user.type("arguments", "crash '1 2'");
-        QCOMPARE(user.read("command"), "rankdbg serve -n 4 -- ./rankdbg-example crash '1 2'");
-        QVERIFY(!user.find("nodes")->isEnabled());
+        QCOMPARE(user.read("command"), "rankdbg -n 4 -- ./rankdbg-example crash '1 2'");
+        AWAIT(user.read("command").contains("mpiexec") &&
+              user.read("command").endsWith(" -n 4 ./rankdbg-example crash '1 2'"));
+        user.type("options", "--no-such-option");
+        AWAIT(user.read("problem").contains("Unknown option --no-such-option"));
+        user.type("options", "");
+        user.type("environment", "LOUD");
+        QVERIFY(user.read("problem").contains("NAME=VALUE"));
+        user.type("environment", "");
+        QVERIFY(user.find("nodes") == nullptr);
 
+        user.clickTab("Submit to a Scheduler");
         user.press(Qt::Key_Down, {}, "scheduler");
         user.type("nodes", "5");
         QCOMPARE(user.read("problem"), "There are more nodes than ranks.");
@@ -67,22 +91,110 @@ private Q_SLOTS:
         QCOMPARE(user.read("problem"), "Give the time limit in minutes or as H:M:S.");
         QVERIFY(!user.find("launch")->isEnabled());
         user.type("time", "1:30:00");
-        user.click("wholeLine");
+        user.press(Qt::Key_Down, {}, "starter");
         user.type("line", "srun ./a");
-        QCOMPARE(user.read("command"), "rankdbg serve --submit slurm -N 2 -n 4 --time 1:30:00 -- srun ./a");
+        QCOMPARE(user.read("command"), "rankdbg --submit slurm -N 2 --time 1:30:00 -- srun ./a");
         QVERIFY(user.find("launch")->isEnabled());
     }
 
-    void theDialogRemembersWhatWasLaunched() {
-        User user({}, "/no/such/rankdbg");
-        user.type("rankCount", "7");
-        user.enter("program", text(exampleProgram));
-        AWAIT(user.read("startTitle") == "The job did not start");
-        QVERIFY(user.read("bannerText").contains("Cannot run /no/such/rankdbg"));
+    void aSavedConfigurationServesThePromptAndThePage() {
+        const QTemporaryDir folder;
+        const auto path = folder.filePath("job.toml");
+        User user;
+        user.type("folder", RANKDBG_BIN_DIR);
+        user.type("program", "./rankdbg-example");
+        user.type("arguments", "'it is' 007");
+        user.type("rankCount", "3");
+        user.type("environment", "A=1 B='2 3'");
+        const auto command = user.read("command").section('\n', 0, 0);
+        user.click("saveConfig");
+        user.chooseFile(path);
+        AWAIT(user.read("problem").startsWith("Saved."));
 
-        const User next;
-        QCOMPARE(next.read("rankCount"), "7");
-        QCOMPARE(next.read("program"), text(exampleProgram));
+        QProcess prompt;
+        prompt.start(text(rankdbgProgram), {"--config", path, "--dry-run"});
+        QVERIFY(prompt.waitForFinished());
+        QVERIFY(prompt.readAll().endsWith(" -n 3 ./rankdbg-example 'it is' 007\n"));
+
+        user.type("folder", "/");
+        user.type("environment", "");
+        user.click("loadConfig");
+        user.chooseFile(path);
+        AWAIT(user.read("command").startsWith(command) && user.read("folder") == RANKDBG_BIN_DIR);
+
+        const LaunchForm far{.host = "me@login", .folder = "~/run", .program = "./a"};
+        QFile file(path);
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.write(toConfig(far, rankdbgProgram)->toUtf8()) > 0 &&
+                file.flush());
+        QVERIFY(toForm(readOptions(rankdbgProgram, {"--config", path.toStdString()}).value()) == far);
+    }
+
+    void recentSessionsFillTheForm() {
+        User first({}, "/no/such/rankdbg");
+        first.type("rankCount", "7");
+        first.enter("program", text(exampleProgram));
+        QVERIFY(waitUntil([&] { return first.read("startTitle") == "The job did not start"; }));
+        QVERIFY(first.read("bannerText").contains("Cannot run /no/such/rankdbg"));
+        first.click("editLaunch");
+        first.enter("rankCount", "9");
+
+        User user;
+        QCOMPARE(user.read("rankCount") + user.read("program"), "9" + text(exampleProgram));
+        QCOMPARE(user.column("recent", 0).size(), 2);
+        user.clickCell("recent", 1, 0);
+        QCOMPARE(user.read("rankCount"), "7");
+        user.press(Qt::Key_Delete, {}, "recent");
+        QCOMPARE(recentSessions().size(), 1);
+    }
+
+    void whatTheFirstVersionStoredStillWorks() {
+        {
+            QMainWindow old; // its layout, with the watches moved to the left
+            for (const auto* name :
+                 {"watchDock", "rankDock", "stackDock", "localsDock", "outputDock", "breakpointDock"}) {
+                old.addDockWidget(name[0] == 'w' ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea,
+                                  named(new QDockWidget, name));
+            }
+            old.show();
+            QSettings settings;
+            settings.setValue("window/docks", old.saveState());
+            settings.setValue("launch/scheduler", "pbs");
+            settings.setValue("launch/wholeLine", true);
+            settings.setValue("launch/line", "mpiexec ./a");
+        }
+        User user({}, "/no/such/rankdbg");
+        QCOMPARE(user.read("command"), "rankdbg --submit pbs -n 4 -- mpiexec ./a");
+        user.click("launch");
+        AWAIT(user.read("startTitle") == "The job did not start" &&
+              user.find("watchDock")->x() < user.find("rankDock")->x());
+        user.clickTab("Hangs");
+        AWAIT(inView(user.find("waitGraph")));
+    }
+
+    void theLayoutAndTheThemeAreKept() {
+        const auto restore = qScopeGuard([] { applyStyle(); });
+        User first({"./a"}, "/no/such/rankdbg");
+        QVERIFY(waitUntil([&] { return first.read("startTitle") == "The job did not start"; }));
+        first.chooseInMenu("Dark Theme", "&View");
+        QVERIFY(first.find("locals")->grab().toImage().pixelColor(3, 40).lightness() < 60);
+        first.find("localsDock")->close();
+        QVERIFY(first.window().close());
+
+        color::useDark(false);
+        applyStyle();
+        QVERIFY(color::isDark);
+        User user({"./a"}, "/no/such/rankdbg");
+        AWAIT(user.find("watches") != nullptr && user.find("locals") == nullptr);
+        user.press(Qt::Key_5, Qt::ControlModifier);
+        AWAIT(user.find("locals") != nullptr);
+    }
+
+    void aFoundSourceLeadsToItsNeighbours() {
+        rememberSource("login", "/build/x/src/a.c", "/home/me/x/src/a.c");
+        QVERIFY(sourceCandidates("login", "/build/x/io/b.c") ==
+                Words({"/build/x/io/b.c", "/home/me/x/io/b.c"}));
+        QCOMPARE(sourceCandidates("login", "/builder/b.c").size(), 1);
+        QCOMPARE(sourceCandidates("", "/build/x/io/b.c").size(), 1);
     }
 
     void strangeLinesAreSkippedAndTheWindowOutlastsASlowEnd() {
@@ -100,6 +212,8 @@ private Q_SLOTS:
         QCOMPARE(user.find("bannerText")->property("textFormat").value<Qt::TextFormat>(), Qt::PlainText);
 
         user.press(Qt::Key_Q, Qt::ControlModifier);
+        QVERIFY(user.find("detachAndClose") == nullptr);
+        user.click("cancelAndClose");
         QFile requests(folder.filePath("closed"));
         AWAIT(requests.open(QIODevice::ReadOnly));
         const bool stayed = user.window().isVisible();

@@ -1,8 +1,15 @@
+#include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/source/source_editor.hpp"
 #include "suites.hpp"
 #include "user.hpp"
 
+#include <QApplication>
+#include <QDir>
+#include <QHelpEvent>
+#include <QScopeGuard>
+#include <QTemporaryDir>
+#include <QToolTip>
 #include <csignal>
 
 namespace rankdbg::gui {
@@ -23,12 +30,12 @@ private Q_SLOTS:
         AWAIT(user.ranksAt("heat.f90", "step") == "0-3");
         user.enter("newWatch", "nx");
         AWAIT(user.column("watches", 1) == QStringList({"128", "128", "128", "127"}));
-        AWAIT(user.local("nx") == "128 | 127");
+        AWAIT(user.local("nx") == "128" && user.column("locals", 2).contains("0-2"));
 
         user.press(Qt::Key_F11);
         AWAIT(user.showsSource("grid.f90") && user.ranksAtCursor() == "0-3");
         user.chooseInLineMenu(lineOf("grid.f90", "halo-half"), "Run to Here");
-        AWAIT(user.ranksAt("grid.f90", "halo-half") == "0-3" && user.local("left") == "3 | 0 | 1 | 2");
+        AWAIT(user.ranksAt("grid.f90", "halo-half") == "0-3" && user.local("left") == "3");
         AWAIT(user.column("stacks", 1)
                   .join(' ')
                   .endsWith(placeOf("heat.f90", "step") + ' ' + placeOf("grid.f90", "halo-half")));
@@ -49,11 +56,16 @@ private Q_SLOTS:
         user.clickMargin(lineOf("heat.f90", "step"));
         AWAIT(user.column("breakpoints", 1).isEmpty());
         user.press(Qt::Key_F5);
-        AWAIT(user.column("ranks", 1) == QStringList(4, "Exited"));
+        AWAIT(user.legend() == "Exited 0-3" && user.read("jobStatus") == "Local job: program ended");
         AWAIT(user.column("output", 1).contains("done after 20 steps"));
         QCOMPARE(user.column("output", 0).value(user.column("output", 1).indexOf("done after 20 steps")),
                  "[0] ");
         QVERIFY(user.read("bannerText").startsWith("Every rank has exited."));
+
+        const auto session = user.window().session().processId();
+        user.clickTool("Run Again");
+        AWAIT(user.ranksAtCursor() == "0-3" && user.legend() == "Stopped 0-3");
+        QCOMPARE(user.window().session().processId(), session);
     }
 
     void theFocusChoosesWhoMoves() {
@@ -61,12 +73,25 @@ private Q_SLOTS:
         AWAIT(user.ranksAtCursor() == "0-3");
         user.chooseInLineMenu(lineOf("heat.f90", "ready"), "Run to Here");
         AWAIT(user.ranksAt("heat.f90", "ready") == "0-3");
-        user.clickCell("ranks", 1, 0);
-        user.clickCell("ranks", 3, 0, Qt::ControlModifier);
+        user.dragOverRanks(3, 1);
+        AWAIT(user.read("focus") == "1-3");
+        user.clickRank(2, Qt::ControlModifier);
         AWAIT(user.read("focus") == "1,3");
         user.press(Qt::Key_F10);
         AWAIT(user.ranksAtCursor() == "1,3");
         QCOMPARE(user.ranksAt("heat.f90", "ready"), "0,2");
+
+        user.press(Qt::Key_Down, {}, "colorBy");
+        AWAIT(user.legend().startsWith(placeOf("heat.f90", "ready") + " 0,2; heat.f90:"));
+        user.clickCell("legend", 0, 0);
+        AWAIT(user.read("focus") == "0,2");
+        user.press(Qt::Key_Up, {}, "colorBy");
+        user.press(Qt::Key_A, Qt::ControlModifier, "rankMap");
+        AWAIT(user.read("focus") == "all");
+        user.click("nameGroup");
+        user.type("groupName", "odd");
+        user.enter("groupCondition", "mod(rank, 2) == 1");
+        AWAIT(user.read("focus") == "odd");
 
         user.enter("focus", "2-9");
         AWAIT(!user.read("bannerText").isEmpty());
@@ -74,13 +99,16 @@ private Q_SLOTS:
         user.enter("focus", "0");
         AWAIT(user.read("focusStatus") == "Focus: rank 0");
         user.clickTool("Continue");
-        AWAIT(user.column("ranks", 1) == QStringList({"Running", "Stopped", "Stopped", "Stopped"}));
+        AWAIT(user.legend() == "Running 0; Stopped 1-3");
         user.clickTool("All");
         AWAIT(user.read("focus") == "all");
         user.press(Qt::Key_F5);
-        AWAIT(user.column("ranks", 1) == QStringList(4, "Running"));
+        AWAIT(user.legend() == "Running 0-3");
         user.press(Qt::Key_F6);
-        AWAIT(user.column("ranks", 1) == QStringList(4, "Stopped"));
+        AWAIT(user.legend() == "Stopped 0-3");
+        user.click("asList");
+        user.clickCell("ranks", 2, 0);
+        AWAIT(user.read("focus") == "2" && user.column("ranks", 1) == QStringList(4, "Stopped"));
 
         user.press(Qt::Key_F5, Qt::ShiftModifier);
         AWAIT(user.read("bannerText").startsWith("The session has ended"));
@@ -95,6 +123,17 @@ private Q_SLOTS:
         AWAIT(user.column("files", 0).contains("stencil.cpp"));
         user.enter("filter", "sten");
         AWAIT(user.showsSource("stencil.cpp"));
+        user.press(Qt::Key_F, Qt::ControlModifier);
+        user.type("find", "mark: swe");
+        QCOMPARE(user.editor()->cursorLine(), lineOf("stencil.cpp", "sweep"));
+        user.press(Qt::Key_F3);
+        QCOMPARE(user.editor()->cursorLine(), lineOf("stencil.cpp", "swept"));
+        user.press(Qt::Key_O, Qt::ControlModifier);
+        user.type("filter", "columns_");
+        AWAIT(user.column("files", 0).contains("columns_of"));
+        user.press(Qt::Key_Return, {}, "filter");
+        AWAIT(user.showsSource("grid.f90") &&
+              user.editor()->text(user.editor()->cursorLine() - 1).contains("nx = min("));
 
         user.press(Qt::Key_B, Qt::ControlModifier);
         user.type("location", "halo");
@@ -105,8 +144,9 @@ private Q_SLOTS:
         AWAIT(user.find("breakpointDialog") == nullptr &&
               user.column("breakpoints", 2) == QStringList({"2"}));
         user.press(Qt::Key_F5);
-        AWAIT(user.column("ranks", 1) == QStringList({"Stopped", "Stopped", "Breakpoint", "Stopped"}));
-        user.clickCell("ranks", 2, 0);
+        AWAIT(user.legend() == "Stopped 0-1,3; Breakpoint 2");
+        user.clickTab("Breakpoints");
+        AWAIT(user.column("breakpoints", 5) == QStringList({"1"}));
         AWAIT(user.local("step") == "3" && user.local("rank") == "2" && user.showsSource("grid.f90"));
 
         user.chooseInLineMenu(user.editor()->cursorLine(), "Make It Single-Stop");
@@ -124,13 +164,111 @@ private Q_SLOTS:
         AWAIT(user.read("bannerText").contains("hallo"));
     }
 
-    void aCrashComesToTheFront() {
-        User user({"-n", "4", exampleProgram, "crash"});
-        AWAIT(user.ranksAtCursor() == "0-3");
+    void breakpointsAndWatchesComeBack() {
+        const Words arguments{"--grace", "2000", "-ex", "break halo", "-n", "2", exampleProgram};
+        User user(arguments);
+        AWAIT(user.ranksAtCursor() == "0-1" && user.column("breakpoints", 0).size() == 1);
+        user.chooseInLineMenu(lineOf("heat.f90", "step"), "Log Values Here");
+        user.enter("logged", "step, nx");
+        AWAIT(user.find("breakpointDialog") == nullptr);
+        user.enter("newWatch", "nx");
         user.press(Qt::Key_F5);
-        AWAIT(user.ranksAt("stencil.cpp", "crash").endsWith("3"));
-        QCOMPARE(user.column("ranks", 1).value(3), "SIGSEGV");
-        QVERIFY(user.read("bannerText").startsWith("Rank 3 received SIGSEGV"));
+        AWAIT(user.column("output", 1).contains("trace 2, hit 1: step = 1, nx = 127") &&
+              user.legend() == "Breakpoint 0-1");
+        user.type("outputRanks", "0");
+        QCOMPARE(user.column("output", 1), QStringList({"trace 2, hit 1: step = 1, nx = 128"}));
+
+        user.press(Qt::Key_F5, Qt::ShiftModifier);
+        AWAIT(user.read("bannerText").startsWith("The session has ended"));
+        user.clickTool("Run Again");
+        AWAIT(user.column("breakpoints", 3) == QStringList({"All-stop (default)", "Logs step, nx"}) &&
+              user.window().session().watches()->columns.size() == 1);
+    }
+
+    void theConsoleHasThePromptsCommands() {
+        User user({"--grace", "2000", "-n", "2", exampleProgram});
+        AWAIT(user.ranksAtCursor() == "0-1");
+        user.press(Qt::Key_7, Qt::ControlModifier);
+        user.type("consoleLine", "tbre");
+        user.press(Qt::Key_Tab, {}, "consoleLine");
+        AWAIT(user.read("consoleLine") == "tbreak");
+        user.enter("consoleLine", "tbreak halo");
+        user.enter("consoleLine", "c");
+        AWAIT(user.ranksAt("grid.f90", "halo") == "0-1");
+        user.enter("consoleLine", "p nx");
+        AWAIT(user.read("console").endsWith("(rankdbg 0-1) p nx\n0  128\n1  127"));
+        user.enter("consoleLine", "up");
+        AWAIT(user.ranksAt("heat.f90", "step") == "0-1" && !user.local("alpha").isEmpty());
+        user.enter("consoleLine", "frobnicate");
+        QVERIFY(user.read("console").section('\n', -1).contains("frobnicate"));
+        user.press(Qt::Key_Up, {}, "consoleLine");
+        user.press(Qt::Key_Up, {}, "consoleLine");
+        QCOMPARE(user.read("consoleLine"), "up");
+
+        const int line = lineOf("heat.f90", "step");
+        const auto point =
+            user.editor()->textPoint(line, static_cast<int>(user.editor()->text(line - 1).indexOf("nx")));
+        QHelpEvent hover(QEvent::ToolTip, point, user.editor()->viewport()->mapToGlobal(point));
+        QApplication::sendEvent(user.editor()->viewport(), &hover);
+        AWAIT(QToolTip::text().contains("nx\n[0] 128\n[1] 127"));
+    }
+
+    void threadsCanBeSelected() {
+        User user(
+            {"-ex", "break threads.c:21", "-ex", "continue", "-n", "1", RANKDBG_PROGRAM_DIR "/threads"});
+        user.press(Qt::Key_3, Qt::ControlModifier);
+        AWAIT(user.column("threads", 0).filter("Thread").size() == 3 && !user.local("share").isEmpty());
+        const auto rows = user.column("threads", 0);
+        const auto other = rows.indexOf(QRegularExpression("Thread .: .*"));
+        user.clickCell("threads", static_cast<int>(other), 0);
+        AWAIT(user.column("threads", 0).contains(rows[other].section(':', 0, 0)));
+    }
+
+    void aMovedSourceIsAskedForAndANewerOneIsFlagged() {
+        const QTemporaryDir folder;
+        QDir root(folder.path());
+        QVERIFY(root.mkdir("built"));
+        QFile source(root.filePath("built/ask.c"));
+        QVERIFY(source.open(QIODevice::WriteOnly));
+        source.write("#include <mpi.h>\n#include <stdio.h>\nint main(void) {\n  MPI_Init(0, 0);\n"
+                     "  printf(\"<b>%c</b>\\n\", getchar());\n  return MPI_Finalize();\n}\n");
+        source.close();
+        QCOMPARE(QProcess::execute("mpicc", {"-g", source.fileName(), "-o", root.filePath("ask")}), 0);
+        QVERIFY(source.open(QIODevice::Append) &&
+                source.setFileTime(QDateTime::currentDateTime().addSecs(5), QFile::FileModificationTime));
+        QVERIFY(root.rename("built", "moved"));
+
+        User user({"-n", "1", root.filePath("ask").toStdString()});
+        AWAIT(user.find("locateSource") != nullptr && user.read("sourceNote").contains("built/ask.c"));
+        user.click("locateSource");
+        user.chooseFile(root.filePath("moved/ask.c"));
+        AWAIT(user.ranksAtCursor() == "0" && user.read("sourceNote").contains("ask.c is newer than ask"));
+        QCOMPARE(sourceCandidates({}, root.filePath("built/b.c").toStdString()).back(),
+                 root.filePath("moved/b.c").toStdString());
+        user.press(Qt::Key_F5);
+        user.enter("input", "x");
+        AWAIT(user.column("output", 1).contains("<b>x</b>"));
+    }
+
+    void aRunningJobIsChosenFromTheListAndLeftRunning() {
+        QProcess job;
+        const auto end = qScopeGuard([&] {
+            job.terminate();
+            job.waitForFinished();
+        });
+        job.start("mpirun", {"-n", "1", RANKDBG_PROGRAM_DIR "/ring", "forever"});
+        QVERIFY(job.waitForReadyRead(60'000));
+        User user;
+        user.clickTab("Attach to a Job");
+        const auto pid = QString::number(job.processId());
+        AWAIT(user.column("jobs", 0).contains(pid));
+        user.clickCell("jobs", static_cast<int>(user.column("jobs", 0).indexOf(pid)), 0);
+        QCOMPARE(user.read("command"), "rankdbg attach --pid " + pid);
+        user.click("launch");
+        AWAIT(user.legend() == "Stopped 0" && user.column("stacks", 0).contains("main"));
+        user.window().close();
+        AWAIT(!user.window().isVisible());
+        QCOMPARE(job.state(), QProcess::Running);
     }
 
     void aFailedStartCanBeMended() {

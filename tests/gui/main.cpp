@@ -1,4 +1,4 @@
-#include "gui/look/widgets.hpp"
+#include "gui/look/theme.hpp"
 #include "suites.hpp"
 
 #include <QApplication>
@@ -11,10 +11,11 @@ int main(int argc, char** argv) {
     const std::map<std::string, int (*)(const QStringList&)> suites = {{"models", runModelTests},
                                                                        {"launch", runLaunchTests},
                                                                        {"local", runLocalTests},
+                                                                       {"bugs", runBugTests},
                                                                        {"cluster", runClusterTests}};
     const auto suite = suites.find(argc > 1 ? argv[1] : "");
     if (suite == suites.end()) {
-        std::cerr << "Usage: xvfb-run -a rankdbg_gui_tests models|launch|local|cluster [TEST...]\n";
+        std::cerr << "Usage: xvfb-run -a rankdbg_gui_tests models|launch|local|bugs|cluster [TEST...]\n";
         return 2;
     }
 
@@ -22,6 +23,7 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "xcb");
     qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
     qputenv("RANKDBG_STATE_DIR", home.filePath("state").toUtf8());
+    qputenv("SLURM_CONF", "/dev/null"); // without a file, Slurm's commands ask DNS for a controller
     qputenv("OMPI_ALLOW_RUN_AS_ROOT", "1");
     qputenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     qputenv("OMPI_MCA_mpi_yield_when_idle", "1");

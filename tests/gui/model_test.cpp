@@ -1,11 +1,15 @@
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
+#include "gui/models/array_model.hpp"
 #include "gui/models/breakpoint_model.hpp"
 #include "gui/models/file_model.hpp"
+#include "gui/models/hang_model.hpp"
 #include "gui/models/locals_model.hpp"
 #include "gui/models/output_model.hpp"
+#include "gui/models/rank_coloring.hpp"
 #include "gui/models/rank_model.hpp"
 #include "gui/models/stack_model.hpp"
+#include "gui/models/thread_model.hpp"
 #include "gui/models/watch_model.hpp"
 #include "suites.hpp"
 
@@ -104,29 +108,89 @@ private Q_SLOTS:
         QCOMPARE(picture.current->value, 1);
     }
 
-    void watchesKeepOldValuesAsStale() {
+    void failuresAreToldByTheirCause() {
+        const Stop stop{
+            .reason = StopReason::Abort, .place = place("f", 7), .cause = "runtime-error", .code = 2};
+        QCOMPARE(statusSentence(set("3"), {RankState::Stopped, stop}),
+                 "Rank 3 failed in f at a.f90:7: Run-time error with code 2");
+        QCOMPARE(stateLabel({RankState::Stopped, stop}), "Run-time error");
+    }
+
+    void theMapShowsTheRankThatStandsOut() {
+        auto picture = readyJob("0-99999");
+        picture.apply(event::Stopped{set("0-99989"), {.place = place("halo", 41)}});
+        picture.apply(event::Stopped{set("99990-99999"), {.place = place("io", 7)}});
+        picture.apply(event::Stopped{
+            set("500-599"), {.reason = StopReason::Signal, .place = place("f", 9), .signal = "SIGFPE"}});
+        Tested<LegendModel> legend;
+        legend.show(colorByState(picture));
+        QCOMPARE(rows(legend), QStringList({"SIGFPE;500-599", "Stopped;0-499,600-99999"}));
+        const auto coloring = colorByPlace(picture);
+        legend.show(coloring);
+        QCOMPARE(rows(legend),
+                 QStringList({"a.f90:9, SIGFPE;500-599", "a.f90:41;0-499,600-99989", "a.f90:7;99990-99999"}));
+        QVERIFY(coloring.outweighs(2, 1) && !coloring.outweighs(1, 2) && coloring.outweighs(0, 2));
+    }
+
+    void manyValuesColourTheMapInBands() {
+        WatchTableBuilder builder;
+        builder.apply(event::Ready{set("0-17")});
+        event::Watch watch{{1}, "x"};
+        for (const Rank rank : set("0-17").list()) {
+            watch.groups.push_back(
+                {RankSet(rank), {.value = rank.value == 17 ? "-nan(0x8)" : std::to_string(rank.value)}});
+        }
+        Tested<LegendModel> legend;
+        legend.show(colorByWatch(readyJob("0-17"), *builder.apply(watch)->columns.at(0)));
+        QCOMPARE(rows(legend).mid(0, 2), QStringList({"NaN or Inf;17", "0 to 2;0-1"}));
+        QCOMPARE(rows(legend).back(), "14 to 16;14-16");
+    }
+
+    void watchesMarkWhatIsOddChangedOrStale() {
         Tested<WatchModel> model;
-        const auto stale = [&](int row, int column) {
-            return model.index(row, column).data(Qt::ForegroundRole) == color::stale;
+        WatchTableBuilder builder;
+        std::shared_ptr<const WatchTable> table;
+        const auto apply = [&](const Event& event) {
+            table = builder.apply(event);
+            model.show(set("0-3"), table, false);
         };
-        model.reset(set("0-2"));
-        model.setStopped(set("0-2"));
-        model.update({{1}, "nx", {{set("0-1"), {.value = "128"}}, {set("2"), Answer::failure("No symbol")}}});
-        model.update({{0},
-                      "$rank",
-                      {{set("0"), {.value = "0"}}, {set("1"), {.value = "1"}}, {set("2"), {.value = "2"}}}});
-        QCOMPARE(rows(model), QStringList({"0;128", "1;128", "2;No symbol"}));
+        const auto marked = [&](int role) {
+            QString ranks;
+            for (int row = 0; row < 4; ++row) {
+                const auto mark = model.index(row, 1).data(role);
+                ranks += (role == Qt::FontRole ? mark.value<QFont>().italic() : mark.isValid())
+                             ? QString::number(row)
+                             : "";
+            }
+            return ranks;
+        };
+        apply(event::Ready{set("0-3")});
+        model.setStates(set("0-3"), Rank{0});
+        apply(event::Watch{{1}, "nx", {{set("0-2"), {.value = "128"}}, {set("3"), {.value = "127"}}}});
+        QCOMPARE(rows(model), QStringList({"0;128", "1;128", "2;128", "3;127"}));
+        QCOMPARE(marked(Qt::DecorationRole) + ';' + marked(Qt::BackgroundRole), "3;");
+        QVERIFY(table->columns[0]->bars.at(3).odd && table->columns[0]->bars.at(0).height == 1);
+        model.show(set("0-3"), table, true);
+        QCOMPARE(rows(model), QStringList({"0-2;128", "3;127"}));
 
-        model.setStopped(set("2"));
-        model.update({{1}, "nx", {{set("0-1"), Answer::failure("It is running")}}});
-        model.setStopped(set("0,2"));
-        QVERIFY(stale(0, 1) && stale(1, 1) && !stale(2, 1) && !stale(1, 0));
-        model.update({{1}, "nx", {{set("0"), {.value = "(1, 2", .cut = true}}}});
-        QCOMPARE(rows(model), QStringList({"0;(1, 2…", "1;128", "2;No symbol"}));
-        QVERIFY(!stale(0, 1) && stale(1, 1));
+        builder.apply(event::Running{set("0-2")});
+        builder.apply(event::Stopped{set("0-1")});
+        model.setStates(set("0-1,3"), Rank{0});
+        const event::Watch next{{1},
+                                "nx",
+                                {{set("0"), {.value = "5"}},
+                                 {set("1"), {.value = "128"}},
+                                 {set("2"), Answer::failure("It is running")}}};
+        apply(next);
+        apply(next); // read again at the same stop, it is still a change
+        QCOMPARE(rows(model), QStringList({"0;5", "1;128", "2;128", "3;127"}));
+        QCOMPARE(marked(Qt::BackgroundRole) + ';' + marked(Qt::FontRole), "0;2");
 
-        model.keepOnly({});
-        QCOMPARE(rows(model), QStringList({"0", "1", "2"}));
+        apply(event::Watch{
+            {1}, "nx", {{set("0"), {.value = "(1", .cut = true}}, {set("1"), {.value = "(1", .cut = true}}}});
+        QCOMPARE(table->merged.size(), 4);
+        apply(event::Settings{.watches = {{0}}});
+        QCOMPARE(rows(model), QStringList({"0", "1", "2", "3"}));
     }
 
     void stacksAreIndentedOnlyWhereRanksPart() {
@@ -148,15 +212,71 @@ private Q_SLOTS:
         QVERIFY(model.entryAt(model.index(2, 0, {})) == nullptr);
     }
 
-    void localsOpenWhereRanksDisagree() {
+    void localsKeepWhatIsOpenFromStopToStop() {
         Tested<LocalsModel> model;
-        model.show({{"step", {{set("0-3"), {.value = "1"}}}},
-                    {"nx", {{set("0-2"), {.value = "128"}}, {set("3"), {.value = "127"}}}}});
-        QCOMPARE(rows(model), QStringList({"step;1;0-3", "nx;128 | 127;0-3", ".;128;0-2", ".;127;3"}));
-        model.show(
-            {{"x",
-              {{set("0"), {.value = "1.6253000503433366"}}, {set("1"), {.value = "1.7341548979976704"}}}}});
-        QCOMPARE(rowText(model, 0), "x;2 values, by rank;0-1");
+        const auto show = [&](const std::string& step, int stop) {
+            model.show({{"step", {{set("0-3"), {.value = step}}}},
+                        {"nx", {{set("0-2"), {.value = "128"}}, {set("3"), {.value = "127"}}}},
+                        {"other", {{set("0"), {.value = "1"}}}},
+                        {"u", {{set("3"), {.value = "(1", .cut = true, .expandable = true}}}}},
+                       {{3}, set("0-3"), "heat", stop});
+        };
+        show("1", 1);
+        const QPersistentModelIndex array = model.index(2, 0, {});
+        QVERIFY(model.hasChildren(array));
+        model.showParts(array, {{"(1)", {{set("3"), {.value = "7", .expression = "u(1)"}}}}}, 0, "More");
+        QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;1;all", "u;(1…;", ".(1);7;", ".…;More;"}));
+        model.showParts(array, {{"(2)", {{set("3"), {.value = "8", .expression = "u(2)"}}}}}, 1, {});
+        show("2", 2);
+        QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;2;all", "u;(1…;", ".(1);7;", ".(2);8;"}));
+        QVERIFY(model.index(1, 1, {}).data(Qt::BackgroundRole).isValid() &&
+                !model.index(0, 1, {}).data(Qt::BackgroundRole).isValid());
+
+        QString assigned;
+        connect(&model, &LocalsModel::assignRequested,
+                [&](const std::string& name, const QString& value) { assigned = text(name) + '=' + value; });
+        model.setData(model.index(1, 1, array), "9", Qt::EditRole);
+        QCOMPARE(assigned, "u(2)=9");
+        model.setStale();
+        QVERIFY(!model.flags(model.index(0, 1, {})).testFlag(Qt::ItemIsEditable));
+    }
+
+    void onlyTheSelectedThreadShowsItsFrames() {
+        Tested<ThreadModel> model;
+        model.show({{"1", {{place("main", 1)}}}, {"2", {{place("work", 5)}}, true}},
+                   {.frames = {{{place("work", 5)}, {place("start", 2)}}}, .level = 0});
+        QCOMPARE(rows(model), QStringList({"Thread 1: main;a.f90:1", "Thread 2;", ".#0 work;a.f90:5",
+                                           ".#1 start;a.f90:2"}));
+        QCOMPARE(model.entryAt(model.index(0, 0, model.index(1, 0, {})))->depth, 1);
+    }
+
+    void arraysKeepTheLanguagesIndices() {
+        const auto all = std::make_shared<const ArraySlices>(prepareSlices(
+            {{set("0"),
+              {.array = ArrayData{"f8", {2, 3}, {0, 5}, {1, 2}, true, {"1", "2", "3", "-nan", "5", "6"}}}},
+             {set("1"),
+              {.array = ArrayData{"i4", {2, 3}, {0, 0}, {1, 1}, false, {"1", "2", "3", "4", "5", "-6"}}}},
+             {set("2"), {.array = ArrayData{"c16", {1}, {1}, {1}, true, {"(30,-40)"}}}},
+             {set("3"), {.array = ArrayData{"f8", {9}, {1}, {1}, true, {"too few"}}}}},
+            qRgb(255, 0, 255)));
+        QVERIFY(all->slices.size() == 3 && all->least == -6 && all->most == 50 && all->anyNotFinite);
+        Tested<ArrayModel> model;
+        model.show(all, 0);
+        QCOMPARE(rows(model), QStringList({"1;3;5", "2;NaN;6"}));
+        QCOMPARE(model.headerData(2, Qt::Horizontal, Qt::DisplayRole), "9");
+        QCOMPARE(all->slices[0].subscripts(1, 1) + all->slices[1].subscripts(1, 2), "(1,7)[1][2]");
+        QCOMPARE(all->slices[0].heat.pixel(1, 1), qRgb(255, 0, 255));
+        model.show(all, 1);
+        QCOMPARE(rows(model), QStringList({"1;2;3", "4;5;-6"}));
+    }
+
+    void queuesSayWhichWayAMessageGoes() {
+        HangModel model(HangModel::Messages);
+        const QAbstractItemModelTester tester(&model);
+        model.show(event::Queues{
+            {}, {{set("1"), {QueueKind::Unreceived, "MPI_Send", "2", "7", 80, "world", place("f", 3), 2}}}});
+        QCOMPARE(rows(model), QStringList({"1;a.f90:3;Sent, not received ×2;MPI_Send;to 2;7;80;world"}));
+        QCOMPARE(model.entryAt(model.index(0, 0, {}))->value.line, 3);
     }
 
     void breakpointsSayWhereTheyAre() {
@@ -173,8 +293,9 @@ private Q_SLOTS:
                                 .stop = StopMode::Single,
                                 .groups = {{set("2"), {.pending = true}}}}};
         model.show(picture);
-        QCOMPARE(rows(model), QStringList({"1;halo at a.f90:41;all;All-stop (default);",
-                                           "2;b.c:9 (pending);2;Single-stop;i > 1"}));
+        model.setHits({{.number = {1}, .groups = {{set("0-2"), {.hits = 4}}, {set("3"), {.hits = 5}}}}});
+        QCOMPARE(rows(model), QStringList({"1;halo at a.f90:41;all;All-stop (default);;[0-2] 4   [3] 5",
+                                           "2;b.c:9 (pending);2;Single-stop;i > 1;"}));
     }
 
     void outputJoinsEachRanksPieces() {
@@ -187,6 +308,10 @@ private Q_SLOTS:
         model.flush();
         QCOMPARE(rows(model),
                  QStringList({"[0] ;step 1", "[1]!;bad", "[0] ;", "[0] ;end", "[job] ;launcher"}));
+        auto* filter = new OutputFilter(&model);
+        const QAbstractItemModelTester tester(filter);
+        filter->narrow(set("0"), "E");
+        QCOMPARE(rows(*filter), QStringList({"[0] ;step 1", "[0] ;end"}));
     }
 
     void outputIsBounded() {
@@ -213,7 +338,7 @@ private Q_SLOTS:
     void toolTipsAreNeverMarkup() {
         Tested<LocalsModel> model;
         const std::string value = "<b>x</b> &amp; %1 <img src='x'>";
-        model.show({{"title", {{set("0"), {.value = value}}}}});
+        model.show({{"title", {{set("0"), {.value = value}}}}}, {});
         QTextDocument shown;
         shown.setHtml(model.index(0, 1, {}).data(Qt::ToolTipRole).toString());
         QCOMPARE(shown.toPlainText(), text(value));

@@ -1,12 +1,17 @@
 #include "user.hpp"
 
+#include "gui/docks/rank_map_view.hpp"
+#include "gui/look/widgets.hpp"
 #include "gui/source/source_editor.hpp"
 
 #include <QAbstractItemView>
+#include <QApplication>
 #include <QFile>
 #include <QMenu>
+#include <QMenuBar>
 #include <QPlainTextEdit>
 #include <QSettings>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QToolButton>
 #include <QTreeView>
@@ -54,6 +59,12 @@ QString placeOf(const QString& file, const QString& mark) {
     return file + ':' + QString::number(lineOf(file, mark));
 }
 
+Result<Launch> parseLaunch(const Words& arguments) {
+    return readOptions(rankdbgProgram, arguments).and_then([](const ReadOptions& read) {
+        return toLaunch(read);
+    });
+}
+
 void writeScript(const QString& path, const std::string& body) {
     QFile script(path);
     script.open(QIODevice::WriteOnly);
@@ -62,9 +73,10 @@ void writeScript(const QString& path, const std::string& body) {
 }
 
 User::User(const Words& arguments, const std::string& rankdbg) : window_(rankdbg) {
+    const auto read = readOptions(rankdbgProgram, arguments).value();
+    window_.begin(toLaunch(read).value(), toForm(read));
     window_.show();
     activate(window_);
-    window_.begin(parseLaunch(arguments).value());
 }
 
 User::~User() {
@@ -79,7 +91,7 @@ QWidget* User::find(const char* name) const {
 
 QWidget& User::need(const char* name) const {
     auto* widget = find(name);
-    if (widget == nullptr) {
+    if (widget == nullptr || !waitUntil([&] { return inView(widget); })) {
         qFatal("The window shows no %s%s", name, qPrintable(describe()));
     }
     return *widget;
@@ -101,6 +113,23 @@ QStringList User::column(const char* view, int column) const {
         }
     }
     return cells;
+}
+
+QString User::legend() const {
+    auto rows = column("legend", 0);
+    for (qsizetype row = 0; row < rows.size(); ++row) {
+        rows[row] += ' ' + column("legend", 1)[row];
+    }
+    return rows.join("; ");
+}
+
+void User::photograph(const QString& name) {
+    if (const auto folder = qEnvironmentVariable("RANKDBG_SCREENSHOTS"); !folder.isEmpty()) {
+        QTest::qWait(1000); // for the views that no test waits for
+        if (!window_.grab().save(folder + '/' + name + ".png")) {
+            qFatal("Cannot write into %s", qPrintable(folder));
+        }
+    }
 }
 
 QString User::local(const QString& name) const {
@@ -129,10 +158,12 @@ QString User::ranksAtCursor() const {
 QString User::describe() const {
     QString seen;
     for (const auto* name :
-         {"bannerText", "startTitle", "problem", "sourceNote", "currentStatus", "jobStatus"}) {
+         {"bannerText", "startTitle", "problem", "sourceNote", "currentStatus", "jobStatus", "focus",
+          "command", "siteNote", "console", "verdict", "arraySummary", "arrayHint"}) {
         seen += QString("\n%1: %2").arg(name, read(name));
     }
-    for (const auto* view : {"ranks", "stacks", "watches", "locals", "breakpoints", "output"}) {
+    for (const auto* view : {"legend", "threads", "waits", "queues", "jobs", "files", "stacks", "watches",
+                             "locals", "breakpoints", "output"}) {
         for (int at = 0; at < 3; ++at) {
             seen += QString("\n%1[%2]: %3").arg(view).arg(at).arg(column(view, at).join(", ").left(120));
         }
@@ -148,8 +179,9 @@ void User::click(const char* name) const {
 
 void User::clickTool(const QString& title) const {
     const auto buttons = window_.findChildren<QToolButton*>();
-    const auto button = std::ranges::find(buttons, title, &QToolButton::text);
-    if (button == buttons.end() || !(*button)->isVisible()) {
+    const auto button = std::ranges::find_if(
+        buttons, [&](const auto* each) { return each->text() == title && inView(each); });
+    if (button == buttons.end()) {
         qFatal("The window shows no button %s", qPrintable(title));
     }
     QTest::mouseClick(*button, Qt::LeftButton);
@@ -161,6 +193,64 @@ void User::clickCell(const char* view, int row, int column, Qt::KeyboardModifier
     found.scrollTo(cell);
     const auto area = found.visualRect(cell);
     QTest::mouseClick(found.viewport(), Qt::LeftButton, modifiers, {area.left() + 10, area.center().y()});
+}
+
+void User::dragOverRanks(int from, int to, Qt::KeyboardModifiers modifiers) const {
+    auto& map = dynamic_cast<RankMapView&>(need("rankMap"));
+    QTest::mousePress(map.viewport(), Qt::LeftButton, modifiers, map.areaOf(Rank{from}).center());
+    QTest::mouseRelease(map.viewport(), Qt::LeftButton, modifiers, map.areaOf(Rank{to}).center());
+}
+
+void User::clickTab(const QString& title) const {
+    for (auto* bar : window_.findChildren<QTabBar*>()) {
+        for (int tab = 0; inView(bar) && tab < bar->count(); ++tab) {
+            if (bar->tabText(tab) == title) {
+                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+                return;
+            }
+        }
+    }
+    qFatal("The window shows no tab %s", qPrintable(title));
+}
+
+void User::chooseInMenu(const QString& title, const QString& inBar) const {
+    for (auto* action : window_.menuBar()->actions()) {
+        if (action->text() == inBar) {
+            QTest::mouseClick(window_.menuBar(), Qt::LeftButton, {},
+                              window_.menuBar()->actionGeometry(action).center());
+        }
+    }
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    for (auto* action : menu != nullptr ? menu->actions() : QList<QAction*>()) {
+        if (action->text().startsWith(title)) {
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            return;
+        }
+    }
+    qFatal("No menu has %s", qPrintable(title));
+}
+
+void User::chooseInCellMenu(const char* view, int row, int column, const QString& title) const {
+    clickCell(view, row, column);
+    auto& found = dynamic_cast<QAbstractItemView&>(need(view));
+    // The click returns only when this kind of menu has closed.
+    QTimer look;
+    QObject::connect(&look, &QTimer::timeout, [&] {
+        if (QApplication::activePopupWidget() != nullptr) {
+            look.stop();
+            chooseInMenu(title);
+        }
+    });
+    look.start(0);
+    QTest::mouseClick(window_.windowHandle(), Qt::RightButton, {},
+                      found.viewport()->mapTo(&window_, found.visualRect(found.currentIndex()).center()));
+}
+
+void User::chooseFile(const QString& path) const {
+    auto& field = need("fileNameEdit");
+    activate(field);
+    field.setProperty("text", path); // typed, it would bring up a list of completions
+    QTest::keyClick(&field, Qt::Key_Return);
 }
 
 QPoint User::scrollTo(int line) const {
@@ -176,14 +266,7 @@ void User::chooseInLineMenu(int line, const QString& title) const {
     // Sent to the window, which is where Qt turns a right click into a request for a menu.
     QTest::mouseClick(window_.windowHandle(), Qt::RightButton, {},
                       editor()->viewport()->mapTo(&window_, scrollTo(line)));
-    auto& menu = dynamic_cast<QMenu&>(need("lineMenu"));
-    for (auto* action : menu.actions()) {
-        if (action->text().startsWith(title)) {
-            QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
-            return;
-        }
-    }
-    qFatal("The menu has no %s", qPrintable(title));
+    chooseInMenu(title);
 }
 
 void User::type(const char* name, const QString& text) const {

@@ -22,6 +22,7 @@ inline const std::string exampleProgram = RANKDBG_BIN_DIR "/rankdbg-example";
 int lineOf(const QString& file, const QString& mark);
 // "heat.f90:33"
 QString placeOf(const QString& file, const QString& mark);
+Result<Launch> parseLaunch(const Words& arguments);
 void writeScript(const QString& path, const std::string& body);
 
 class User {
@@ -38,6 +39,8 @@ public:
     [[nodiscard]] QString read(const char* name) const;
     // A column of a table or tree, top to bottom, as far as it is expanded.
     [[nodiscard]] QStringList column(const char* view, int column) const;
+    // The legend of the map: "Stopped 0-2; Breakpoint 3".
+    [[nodiscard]] QString legend() const;
     [[nodiscard]] QString local(const QString& name) const;
     [[nodiscard]] SourceEditor* editor() const;
     // The ranks that the margin shows on a marked line, if that file is in front.
@@ -47,9 +50,22 @@ public:
     [[nodiscard]] bool showsSource(const QString& file) const;
     [[nodiscard]] QString describe() const;
 
+    // Saves docs/images/NAME.png if tools/screenshots asks for that.
+    void photograph(const QString& name);
+
     void click(const char* name) const;
     void clickTool(const QString& title) const;
     void clickCell(const char* view, int row, int column, Qt::KeyboardModifiers modifiers = {}) const;
+    void dragOverRanks(int from, int to, Qt::KeyboardModifiers modifiers = {}) const;
+    void clickRank(int rank, Qt::KeyboardModifiers modifiers = {}) const {
+        dragOverRanks(rank, rank, modifiers);
+    }
+    void clickTab(const QString& title) const;
+    // In the menu that is open, or else in the named one of the menu bar.
+    void chooseInMenu(const QString& title, const QString& inBar = {}) const;
+    void chooseInCellMenu(const char* view, int row, int column, const QString& title) const;
+    // Answers the file dialog.
+    void chooseFile(const QString& path) const;
     void clickMargin(int line) const;
     void chooseInLineMenu(int line, const QString& title) const;
     // Replaces a field's text.

@@ -1,0 +1,205 @@
+// simulated-session serve RANKS: stands in for `rankdbg serve` with a job of any size, for the window's
+// benchmark. No process is debugged. Its answers are as large as a real job's could be: one watch differs
+// on every rank, and neighbouring ranks stop in different places, so that their sets do not compress.
+
+#include "model/json.hpp"
+#include "model/text.hpp"
+
+#include <cmath>
+#include <fmt/core.h>
+#include <iostream>
+
+namespace rankdbg::bench {
+namespace {
+
+using event::CommandResult;
+
+constexpr int ranksPerHost = 128;
+
+void emit(const Event& event) {
+    std::cout << encodeEvent(event) << '\n' << std::flush;
+}
+
+Place placeAt(int line) {
+    return {.function = "solve", .file = "simulated.f90", .line = line, .path = "/simulated.f90"};
+}
+
+class SimulatedJob {
+public:
+    explicit SimulatedJob(int size) : all_(RankSet::firstN(size)), odd_(Rank{size * 7 / 9}), focus_(all_) {
+        for (int first = 0; first < size; first += ranksPerHost) {
+            hosts_.push_back({RankSet::fromRanges({{first, first + ranksPerHost - 1}}) & all_,
+                              {.value = fmt::format("node{}", first / ranksPerHost)}});
+            emit(event::Progress{first, size});
+        }
+        emit(event::Ready{all_, size, hosts_});
+        announce();
+        stop({{all_, 10}}, StopReason::Start);
+    }
+
+    CommandResult answer(const Request& request) {
+        ranks_ = request.ranks ? RankSet::parse(*request.ranks).value_or(all_) : focus_;
+        return std::visit([this](const auto& command) { return this->run(command); }, request.command);
+    }
+
+private:
+    void announce() {
+        event::Settings settings{.focus = focus_};
+        for (int number = 0; number < std::ssize(watches_); ++number) {
+            settings.watches.push_back({number});
+        }
+        emit(settings);
+    }
+
+    [[nodiscard]] Answers valuesOf(const std::string& name, const RankSet& ranks) const {
+        if (name != "$rank" && name != "residual") {
+            Answers groups{{ranks - odd_, {.value = name == "step" ? std::to_string(step_) : "128"}},
+                           {ranks & odd_, {.value = "127"}}};
+            removeRanks(groups, {});
+            return groups;
+        }
+        Answers groups;
+        for (const Rank rank : ranks.list()) {
+            const double residual =
+                odd_.contains(rank) ? std::nan("") : 2 + std::sin(rank.value * 9.0 / all_.size()) / step_;
+            groups.push_back(
+                {RankSet(rank),
+                 {.value = name == "$rank" ? std::to_string(rank.value) : fmt::format("{}", residual)}});
+        }
+        return groups;
+    }
+
+    void stop(Groups<int> lines, StopReason reason) {
+        lines_ = std::move(lines);
+        for (const auto& [ranks, line] : lines_) {
+            const bool crashed = ranks == odd_;
+            emit(event::Stopped{ranks,
+                                {.reason = crashed ? StopReason::Signal : reason,
+                                 .place = placeAt(line),
+                                 .signal = crashed ? std::optional<std::string>("SIGFPE") : std::nullopt}});
+        }
+        for (int number = 0; number < std::ssize(watches_); ++number) {
+            emit(event::Watch{{number}, watches_[number], valuesOf(watches_[number], all_)});
+        }
+    }
+
+    // A step parts the ranks three ways. `continue` floods the output, and then stops host by host.
+    CommandResult run(const command::Resume& resume) {
+        ++step_;
+        emit(event::Running{all_});
+        Merger<int> lines;
+        for (const Rank rank : all_.list()) {
+            lines.add(RankSet(rank), odd_.contains(rank) ? 30 : 20 + rank.value % 2);
+        }
+        if (resume.motion == Motion::Continue) {
+            for (int line = 0; line < 50'000; ++line) {
+                emit(event::Output{RankSet(Rank{line % all_.size()}), Stream::Stdout,
+                                   fmt::format("step {} of the flood\n", line)});
+            }
+            for (const auto& host : hosts_) {
+                emit(event::Stopped{host.ranks,
+                                    {.reason = StopReason::Breakpoint,
+                                     .place = placeAt(40 + host.ranks.front().value / ranksPerHost % 50)}});
+            }
+        }
+        stop(lines.take(), StopReason::Step);
+        return {};
+    }
+
+    CommandResult run(const command::Display& display) {
+        if (display.expression) {
+            watches_.push_back(*display.expression);
+            announce();
+            emit(event::Watch{
+                {static_cast<int>(watches_.size()) - 1}, watches_.back(), valuesOf(watches_.back(), all_)});
+        }
+        return {};
+    }
+
+    CommandResult run(const command::Focus& focus) {
+        focus_ = focus.set ? RankSet::parse(*focus.set).value_or(all_) : focus_;
+        announce();
+        return {};
+    }
+
+    CommandResult run(const command::Print& print) { return {.groups = valuesOf(print.expression, ranks_)}; }
+
+    CommandResult run(const command::Where& /*where*/) {
+        Answers stacks;
+        for (const auto& [ranks, line] : lines_) {
+            stacks.push_back({ranks, {.frames = {{{placeAt(line)}, {{.function = "main"}}}}, .level = 0}});
+        }
+        return {.groups = stacks};
+    }
+
+    CommandResult run(const command::Locals& /*locals*/) {
+        CommandResult result{.groups = {{{ranks_, {.place = {.function = "solve"}}}}},
+                             .variables = std::vector<Variable>()};
+        for (int number = 0; number < 60; ++number) {
+            result.variables->push_back(
+                {fmt::format("v{}", number), valuesOf(number % 10 == 0 ? "residual" : "nx", ranks_)});
+        }
+        return result;
+    }
+
+    CommandResult run(const command::ReadSource& source) {
+        return {.sources = {
+                    {{.path = source.path,
+                      .lines = std::vector<std::string>(5000, "   call relax(u, next, nx) ! simulated")}}}};
+    }
+
+    CommandResult run(const command::Slice& slice) {
+        const auto side = static_cast<std::int64_t>(std::sqrt(slice.most));
+        Answers arrays;
+        for (const Rank rank : ranks_.list()) {
+            ArrayData array{"f8", {side, side}, {1, 1}, {1, 1}, true};
+            for (int at = 0; at < side * side; ++at) {
+                array.values.push_back(at % 997 == 0 ? "nan"
+                                                     : fmt::format("{}", std::sin(at * 0.37 + rank.value)));
+            }
+            arrays.push_back({RankSet(rank), {.array = std::move(array)}});
+        }
+        return {.groups = arrays};
+    }
+
+    CommandResult run(const command::Why& /*why*/) {
+        event::Diagnosis diagnosis{Verdict::Deadlock, "Deadlock: simulated."};
+        for (const auto& host : hosts_) {
+            diagnosis.groups.push_back({host.ranks,
+                                        {.call = "MPI_Recv",
+                                         .place = placeAt(20),
+                                         .waitsFor = all_ - host.ranks,
+                                         .text = "wait",
+                                         .stuck = true}});
+        }
+        emit(diagnosis);
+        return {};
+    }
+
+    template <class Other>
+    CommandResult run(const Other& /*other*/) {
+        return {};
+    }
+
+    RankSet all_;
+    RankSet odd_;
+    RankSet focus_;
+    RankSet ranks_; // of the request at hand
+    Answers hosts_;
+    Groups<int> lines_;
+    std::vector<std::string> watches_{"$rank"};
+    int step_ = 1;
+};
+
+} // namespace
+} // namespace rankdbg::bench
+
+int main(int argc, char** argv) {
+    using namespace rankdbg;
+    bench::SimulatedJob job(parseInt(argv[argc - 1]).value_or(4));
+    for (std::string line; std::getline(std::cin, line);) {
+        if (const auto decoded = decodeRequest(line); decoded.request) {
+            std::cout << encodeResult(job.answer(*decoded.request), decoded.id) << '\n' << std::flush;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+#include "gui/client/launch_form.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace rankdbg::gui {
+
+using Form = LaunchForm;
+
+std::span<const NamedField> formFields() {
+    static constexpr auto fields = std::to_array<NamedField>({{"mode", &Form::mode},
+                                                              {"host", &Form::host},
+                                                              {"remoteRankdbg", &Form::remoteRankdbg},
+                                                              {"folder", &Form::folder},
+                                                              {"starter", &Form::starter},
+                                                              {"program", &Form::program},
+                                                              {"arguments", &Form::arguments},
+                                                              {"line", &Form::line},
+                                                              {"script", &Form::script},
+                                                              {"launcher", &Form::launcher},
+                                                              {"environment", &Form::environment},
+                                                              {"modules", &Form::modules},
+                                                              {"scheduler", &Form::scheduler},
+                                                              {"ranks", &Form::ranks},
+                                                              {"nodes", &Form::nodes},
+                                                              {"time", &Form::time},
+                                                              {"partition", &Form::partition},
+                                                              {"account", &Form::account},
+                                                              {"job", &Form::job},
+                                                              {"jobScheduler", &Form::jobScheduler},
+                                                              {"cores", &Form::cores},
+                                                              {"report", &Form::report},
+                                                              {"startAt", &Form::startAt},
+                                                              {"stop", &Form::stop},
+                                                              {"options", &Form::options}});
+    return fields;
+}
+
+bool applies(const Form& form, FormField field) {
+    const bool submits = form.mode == "submit";
+    const bool launches = submits || form.mode == "run";
+    const bool ofProgram = launches && form.starter == "program";
+    const auto rules = std::to_array<std::pair<FormField, bool>>({
+        {&Form::remoteRankdbg, !form.host.trimmed().isEmpty()},
+        {&Form::starter, launches},
+        {&Form::program, ofProgram || form.mode == "cores"},
+        {&Form::arguments, launches && form.starter != "line"},
+        {&Form::line, launches && form.starter == "line"},
+        {&Form::script, launches && form.starter == "script"},
+        {&Form::launcher, ofProgram},
+        {&Form::environment, launches},
+        {&Form::modules, launches},
+        {&Form::scheduler, submits},
+        {&Form::ranks, ofProgram || submits},
+        {&Form::nodes, submits},
+        {&Form::time, submits},
+        {&Form::partition, submits},
+        {&Form::account, submits},
+        {&Form::job, form.mode == "attach"},
+        {&Form::jobScheduler, form.mode == "attach"},
+        {&Form::cores, form.mode == "cores"},
+        {&Form::report, form.mode == "report"},
+        {&Form::startAt, launches},
+        {&Form::stop, launches || form.mode == "attach"},
+        {&Form::options, form.mode != "report"},
+    });
+    return std::ranges::none_of(rules, [&](const auto& rule) { return rule.first == field && !rule.second; });
+}
+
+} // namespace rankdbg::gui

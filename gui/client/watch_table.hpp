@@ -1,0 +1,83 @@
+// Every watch's value on every rank, in the form that views draw from. A table never changes once it is
+// built, so the decoder's thread can build the next one while the window shows the last.
+#pragma once
+
+#include "model/events.hpp"
+
+#include <QString>
+#include <memory>
+
+namespace rankdbg::gui {
+
+struct WatchValue {
+    std::string text;
+    bool failed = false;
+    std::optional<double> number;
+    int count = 0; // of ranks
+};
+
+// One bar of a sparkline: that rank of a run of neighbours which stands out most.
+struct WatchBar {
+    Rank rank;
+    double height = 0; // from 0 to 1
+    bool known = false;
+    bool odd = false;
+};
+
+struct WatchColumn {
+    WatchId number;
+    QString expression;
+    std::vector<WatchValue> values; // each different one
+    std::vector<int> valueOf;       // by rank; -1 for none
+    std::vector<bool> changed;      // by rank: since that rank's stop before this one
+    Comparison comparison;
+    RankSet odd;
+    double least = 0; // of the finite numbers
+    double most = 0;
+    std::vector<WatchBar> bars;
+
+    [[nodiscard]] const WatchValue* at(Rank rank) const {
+        return rank.value < std::ssize(valueOf) && valueOf[rank.value] >= 0 ? &values[valueOf[rank.value]]
+                                                                            : nullptr;
+    }
+};
+
+struct WatchTable {
+    std::vector<std::shared_ptr<const WatchColumn>> columns; // by number; $rank needs none
+    std::vector<RankSet> merged;                             // ranks that agree in every column
+};
+
+class WatchTableBuilder {
+public:
+    // Gives a new table if the event changes it.
+    std::shared_ptr<const WatchTable> apply(const Event& event);
+
+private:
+    struct Reading {
+        std::string text;
+        bool known = false;
+        bool failed = false;
+        bool cut = false;
+    };
+    struct Watch {
+        std::vector<Reading> now; // by rank
+        std::vector<Reading> before;
+        RankSet current; // read since they last ran
+        std::shared_ptr<const WatchColumn> column;
+    };
+
+    void update(const event::Watch& news);
+    [[nodiscard]] WatchColumn columnOf(const Watch& watch) const;
+    [[nodiscard]] std::shared_ptr<const WatchTable> table() const;
+
+    RankSet ranks_;
+    RankSet running_;
+    std::map<WatchId, Watch> watches_;
+};
+
+// The ranks of each class, given each rank's class or -1.
+std::vector<RankSet> ranksByClass(const std::vector<int>& classOf, std::size_t classes);
+// One more than the highest rank: the size of a vector by rank.
+int spanOf(const RankSet& ranks);
+
+} // namespace rankdbg::gui

@@ -1,0 +1,208 @@
+#include "gui/docks/console_dock.hpp"
+
+#include "gui/client/background.hpp"
+#include "gui/client/wording.hpp"
+#include "gui/look/widgets.hpp"
+#include "model/command_parser.hpp"
+#include "model/format.hpp"
+#include "model/text.hpp"
+
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScrollBar>
+
+namespace rankdbg::gui {
+namespace {
+
+template <class... Kinds>
+bool isOneOf(const Command& command) {
+    return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+// Laying out text is slow, so a long answer is cut here and says so.
+QString bounded(const std::string& answer) {
+    constexpr std::size_t mostLines = 400;
+    constexpr qsizetype longestLine = 2000;
+    const auto lines =
+        split(answer.ends_with('\n') ? std::string_view(answer).substr(0, answer.size() - 1) : answer, '\n');
+    QStringList kept;
+    for (std::size_t at = 0; at < std::min(lines.size(), mostLines); ++at) {
+        kept.append(shorten(text(lines[at].substr(0, 4 * longestLine)), longestLine));
+    }
+    if (lines.size() > mostLines) {
+        kept.append(QString("… and %L1 more lines.").arg(lines.size() - mostLines));
+    }
+    return kept.join('\n');
+}
+
+} // namespace
+
+ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
+    : QDockWidget("Console"), session_(&session), inspector_(&inspector),
+      log_(named(new QPlainTextEdit, "console")), prompt_(plainLabel("(rankdbg)")),
+      field_(named(new QLineEdit, "consoleLine")) {
+    setObjectName("consoleDock");
+    log_->setReadOnly(true);
+    log_->setFrameShape(QFrame::NoFrame);
+    log_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    log_->setMaximumBlockCount(5000);
+    log_->setMinimumHeight(2 * fontMetrics().height());
+    log_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    log_->setPlaceholderText("Every command of the prompt works here. `help` lists them, and Tab completes.");
+    for (auto* part : QList<QWidget*>{log_, prompt_, field_}) {
+        part->setFont(codeFont());
+    }
+    field_->installEventFilter(this);
+    setWidget(stacked({log_, controlRow({prompt_, field_})}, log_));
+    widget()->setFocusProxy(field_);
+
+    timer_.setSingleShot(true);
+    connect(&timer_, &QTimer::timeout, this, [this] { write({}); });
+    connect(field_, &QLineEdit::returnPressed, this, &ConsoleDock::enter);
+    connect(session_, &Session::received, this, &ConsoleDock::receive);
+    connect(session_, &Session::began, this, [this] { unanswered_ = 0; });
+    connect(session_, &Session::settingsChanged, this, [this] {
+        prompt_->setText(("(rankdbg " + rankLabel(session_->picture().focus)).trimmed() + ')');
+    });
+}
+
+bool ConsoleDock::eventFilter(QObject* /*watched*/, QEvent* happened) {
+    const int key = happened->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(happened)->key() : 0;
+    if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        recalled_ = std::clamp<qsizetype>(recalled_ + (key == Qt::Key_Up ? -1 : 1), 0, history_.size());
+        field_->setText(history_.value(recalled_));
+        return true;
+    }
+    if (key == Qt::Key_Tab && !field_->text().isEmpty()) { // on an empty line it moves on, as everywhere
+        complete();
+        return true;
+    }
+    return false;
+}
+
+void ConsoleDock::enter() {
+    const auto typed = field_->text().trimmed();
+    const auto line = typed.isEmpty() ? repeated_ : typed;
+    field_->clear();
+    if (!typed.isEmpty() && history_.value(history_.size() - 1) != typed) {
+        history_.append(typed);
+    }
+    recalled_ = history_.size();
+    if (line.isEmpty()) {
+        return;
+    }
+    write(prompt_->text() + ' ' + line, true);
+    auto request = parseCommand(line.toStdString());
+    const auto* resume = request ? std::get_if<command::Resume>(&request->command) : nullptr;
+    repeated_ = resume != nullptr && (resume->motion == Motion::Next || resume->motion == Motion::Step)
+                    ? line
+                    : QString();
+    if (!request) {
+        write(text(request.error().message));
+    } else if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
+        quit->detach ? session_->detach() : Q_EMIT quitRequested();
+    } else if (isOneOf<command::Restart>(request->command) && session_->launch().target == Target::NewJob) {
+        session_->runAgain();
+    } else if (session_->phase() != Phase::Debugging) {
+        write("There is no job to ask.");
+    } else if (isOneOf<command::Wait>(request->command)) {
+        write("There is no need to wait here: each stop shows as it comes.");
+    } else {
+        run(std::move(*request));
+    }
+}
+
+void ConsoleDock::run(Request request) {
+    // Requests run in order, so one that waited for a stop would hold up the whole window's.
+    std::visit(
+        [](auto& command) {
+            if constexpr (requires { command.background; }) {
+                command.background = true;
+            }
+        },
+        request.command);
+    ++unanswered_;
+    Q_EMIT session_->performing();
+    session_->askShared(request, this, [this](const SharedResult& result) {
+        unanswered_ = std::max(unanswered_ - 1, 0);
+        inBackground(
+            this,
+            [result] {
+                const auto answer = formatResult(*result);
+                return bounded(answer +
+                               (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
+                               result->error.value_or(""));
+            },
+            [this](const QString& answer) { write(answer); });
+    });
+    if (isOneOf<command::SelectFrame, command::SelectThread, command::RawGdb>(request.command)) {
+        inspector_->followSelection();
+    } else if (isOneOf<command::Assign, command::Print>(request.command)) {
+        inspector_->schedule();
+    }
+}
+
+void ConsoleDock::complete() {
+    const auto typed = field_->text();
+    session_->ask(
+        {command::Complete{typed.toStdString()}}, this, [this, typed](const event::CommandResult& result) {
+            constexpr std::size_t mostListed = 30;
+            if (!result.names || result.names->empty() || field_->text() != typed) {
+                return;
+            }
+            const auto& names = *result.names; // sorted, so the first and the last differ soonest
+            const std::string common(names.front().begin(),
+                                     std::ranges::mismatch(names.front(), names.back()).in1);
+            const auto line = typed.toStdString();
+            field_->setText(
+                text(line.substr(0, line.find_last_of(command::Complete::separators) + 1) + common));
+            if (names.size() > 1 && field_->text() == typed) {
+                const Words first(names.begin(),
+                                  names.begin() + static_cast<qsizetype>(std::min(names.size(), mostListed)));
+                write(bounded(join(first, "\n") + (names.size() > mostListed ? "\n…" : "")));
+            }
+        });
+}
+
+void ConsoleDock::receive(const Event& event) {
+    constexpr qsizetype mostUnwritten = 100;
+    constexpr int gatherMs = 50;
+    const auto line = std::visit(
+        Overloaded{
+            [](const event::Stopped& news) {
+                return rankLabel(news.ranks, 40) + "  " + text(formatStop(news.stop));
+            },
+            [](const event::Exited& news) {
+                return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));
+            },
+            [](const event::Notice& news) { return bounded(news.text); },
+            [this](const event::Diagnosis& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
+            [this](const event::Queues& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
+            [](const auto&) { return QString(); }},
+        event);
+    if (!line.isEmpty() && unwritten_.size() <= mostUnwritten) {
+        unwritten_.append(unwritten_.size() < mostUnwritten ? line
+                                                            : "… and more. `status` lists every rank.");
+        if (!timer_.isActive()) {
+            timer_.start(gatherMs);
+        }
+    }
+}
+
+void ConsoleDock::write(const QString& lines, bool bold) {
+    QTextCursor end(log_->document());
+    end.movePosition(QTextCursor::End);
+    for (const auto& [part, heavy] :
+         {std::pair{std::exchange(unwritten_, {}).join('\n'), false}, {lines, bold}}) {
+        if (!part.isEmpty()) {
+            QTextCharFormat format;
+            format.setFontWeight(heavy ? QFont::Bold : QFont::Normal);
+            end.insertText((log_->document()->isEmpty() ? "" : "\n") + part, format);
+        }
+    }
+    log_->verticalScrollBar()->setValue(log_->verticalScrollBar()->maximum());
+}
+
+} // namespace rankdbg::gui

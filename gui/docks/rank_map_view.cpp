@@ -1,0 +1,320 @@
+#include "gui/docks/rank_map_view.hpp"
+
+#include "gui/client/wording.hpp"
+#include "gui/look/colors.hpp"
+#include "gui/look/widgets.hpp"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+namespace rankdbg::gui {
+namespace {
+
+constexpr int margin = 6;
+constexpr int largestPitch = 64;
+constexpr int largePitch = 38; // has room for a number above a symbol
+constexpr int smallestPitch = 8;
+
+} // namespace
+
+RankMapView::RankMapView(std::function<QString(const RankSet&)> describe) : describe_(std::move(describe)) {
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFocusPolicy(Qt::StrongFocus);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    setAccessibleName("Map of the ranks");
+    setMinimumHeight(largePitch + 2 * margin);
+}
+
+void RankMapView::setSections(const Groups<QString>& sections) {
+    sections_.clear();
+    for (const auto& [ranks, title] : sections) {
+        if (!ranks.empty()) {
+            sections_.push_back({title, RankRows(ranks)});
+        }
+    }
+    anchor_.reset();
+    dragged_.reset();
+    arrange();
+}
+
+void RankMapView::setColoring(RankColoring coloring) {
+    coloring_ = std::move(coloring);
+    viewport()->update();
+}
+
+void RankMapView::setFocusAndCurrent(const RankSet& focus, std::optional<Rank> current) {
+    focus_ = focus;
+    const auto area = current && current != current_ ? areaOf(*current) : QRect();
+    current_ = current;
+    if (!area.isEmpty() && !viewport()->rect().contains(area)) {
+        verticalScrollBar()->setValue(verticalScrollBar()->value() + area.top() - viewport()->height() / 2);
+    }
+    viewport()->update();
+}
+
+// Gives the height that it takes.
+int RankMapView::layOut(int pitch) {
+    // Room for the scroll bar whether or not it shows, or its coming would change the layout again.
+    const int room =
+        width() - 2 * margin - (sections_.size() > 1 ? verticalScrollBar()->sizeHint().width() : 0);
+    pitch_ = {pitch, std::min(pitch, 2 * fontMetrics().height() + 12)};
+    columns_ = std::max(room / pitch, 1);
+    columns_ -= columns_ > 16  ? columns_ % 8
+                : columns_ > 4 ? columns_ % 2
+                               : 0; // patterns in the ranks then line up
+    int bottom = margin;
+    for (auto& section : sections_) {
+        section.top = bottom + (section.title.isEmpty() && perCell_ == 1 ? 0 : fontMetrics().height() + 1);
+        bottom = section.top + (cellCount(section) + columns_ - 1) / columns_ * pitch_.height() + 2;
+    }
+    return bottom;
+}
+
+void RankMapView::arrange() {
+    int most = 0;
+    for (const auto& section : sections_) {
+        most = std::max(most, section.rows.count());
+    }
+    perCell_ = 1;
+    layOut(smallestPitch);
+    const int room = columns_ * std::max((height() - 2 * margin - fontMetrics().height()) / smallestPitch, 1);
+    while (most > room * perCell_) {
+        perCell_ *= 2;
+    }
+    int pitch = perCell_ > 1 ? 2 * smallestPitch : largestPitch;
+    while (layOut(pitch) > height() && pitch > smallestPitch) {
+        pitch -= pitch > 2 * smallestPitch ? 2 : 1;
+    }
+    verticalScrollBar()->setRange(0, sections_.size() > 1 ? layOut(pitch) - height() : 0);
+    verticalScrollBar()->setPageStep(height());
+    verticalScrollBar()->setSingleStep(2 * smallestPitch);
+    viewport()->update();
+}
+
+QRect RankMapView::areaOf(Cell cell) const {
+    const int gap = pitch_.width() >= largePitch ? 4 : pitch_.width() > 2 * smallestPitch ? 2 : 1;
+    return {margin + cell.index % columns_ * pitch_.width(),
+            sections_[cell.section].top + cell.index / columns_ * pitch_.height() -
+                verticalScrollBar()->value(),
+            pitch_.width() - gap, pitch_.height() - gap};
+}
+
+QRect RankMapView::areaOf(Rank rank) const {
+    const auto cell = cellOf(rank);
+    return cell ? areaOf(*cell) : QRect();
+}
+
+std::optional<RankMapView::Cell> RankMapView::cellOf(Rank rank) const {
+    for (int number = 0; number < std::ssize(sections_); ++number) {
+        if (const auto& rows = sections_[number].rows; rows.ranks().contains(rank)) {
+            return Cell{number, rows.rowOf(rank) / perCell_};
+        }
+    }
+    return std::nullopt;
+}
+
+RankMapView::Cell RankMapView::cellAt(const QPoint& point) const {
+    const int y = point.y() + verticalScrollBar()->value();
+    const auto after = std::ranges::upper_bound(sections_, y + fontMetrics().height(), {}, &Section::top);
+    const int number = std::max(static_cast<int>(after - sections_.begin()) - 1, 0);
+    const int row = std::max(y - sections_[number].top, 0) / pitch_.height();
+    const int column = std::clamp((point.x() - margin) / pitch_.width(), 0, columns_ - 1);
+    return {number, std::min(row * columns_ + column, cellCount(sections_[number]) - 1)};
+}
+
+RankSet RankMapView::ranksBetween(Cell from, Cell to) const {
+    const auto [first, last] = std::minmax(from, to);
+    std::vector<RankSet::Range> ranges;
+    for (int number = first.section; number <= last.section; ++number) {
+        const auto& rows = sections_[number].rows;
+        const int top = number == first.section ? std::min(first.index * perCell_, rows.count() - 1) : 0;
+        const int end =
+            number == last.section ? std::min((last.index + 1) * perCell_, rows.count()) : rows.count();
+        const auto part =
+            RankSet::fromRanges({{rows.rankAt(top).value, rows.rankAt(end - 1).value}}) & rows.ranks();
+        ranges.insert(ranges.end(), part.ranges().begin(), part.ranges().end());
+    }
+    return RankSet::fromRanges(std::move(ranges));
+}
+
+Rank RankMapView::standingOut(Cell cell) const {
+    const auto& rows = sections_[cell.section].rows;
+    const auto& classOf = coloring_.classOf;
+    auto chosen = rows.rankAt(cell.index * perCell_);
+    for (int row = cell.index * perCell_ + 1; row < std::min((cell.index + 1) * perCell_, rows.count());
+         ++row) {
+        const auto rank = rows.rankAt(row);
+        if (rank.value < std::ssize(classOf) &&
+            coloring_.outweighs(classOf[rank.value], classOf[chosen.value])) {
+            chosen = rank;
+        }
+    }
+    return chosen;
+}
+
+void RankMapView::paintEvent(QPaintEvent* /*paint*/) {
+    QPainter painter(viewport());
+    if (sections_.empty()) {
+        paintHint(painter, viewport()->rect(), "Ranks appear here once they are attached.");
+        return;
+    }
+    std::vector<bool> focused(coloring_.classOf.size());
+    for (const auto& [first, last] : (dragged_ ? *dragged_ : focus_).ranges()) {
+        const auto span = std::ssize(focused);
+        std::fill(focused.begin() + std::min<qsizetype>(first, span),
+                  focused.begin() + std::min<qsizetype>(last + 1, span), true);
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (int number = cellAt({0, 0}).section; number <= cellAt({0, height()}).section; ++number) {
+        paintSection(painter, number, focused);
+    }
+    if (const auto area = current_ ? areaOf(*current_) : QRect(); !area.isEmpty()) {
+        painter.setPen(QPen(hasFocus() ? color::accent : color::ink, 2));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(area.adjusted(-1, -1, 1, 1), 3, 3);
+    }
+}
+
+void RankMapView::paintSection(QPainter& painter, int number, const std::vector<bool>& focused) {
+    const auto& section = sections_[number];
+    const auto scale = perCell_ == 1 ? QString() : QString("A cell holds %L1 ranks").arg(perCell_);
+    painter.setPen(color::muted);
+    painter.drawText(margin, areaOf(Cell{number, 0}).top() - fontMetrics().descent() - 1,
+                     (section.title + "  " + scale).trimmed());
+    std::map<int, QPixmap> marks; // copying one is several times faster than drawing it
+    for (Cell cell{number, 0}; cell.index < cellCount(section); ++cell.index) {
+        const auto rank = standingOut(cell);
+        const int index = rank.value < std::ssize(focused) ? coloring_.classOf[rank.value] : -1;
+        if (index < 0) {
+            continue;
+        }
+        bool inFocus = false;
+        for (int row = cell.index * perCell_;
+             !inFocus && row < std::min((cell.index + 1) * perCell_, section.rows.count()); ++row) {
+            const auto each = section.rows.rankAt(row).value;
+            inFocus = each < std::ssize(focused) && focused[each];
+        }
+        const auto area = areaOf(cell);
+        painter.setOpacity(inFocus ? 1 : 0.35);
+        if (pitch_.width() >= largePitch) {
+            paintLargeCell(painter, area, rank, coloring_.classes[index]);
+            continue;
+        }
+        auto& mark = marks[index];
+        if (mark.isNull()) {
+            mark = QPixmap(area.size() * devicePixelRatioF());
+            mark.setDevicePixelRatio(devicePixelRatioF());
+            mark.fill(Qt::transparent);
+            QPainter once(&mark);
+            once.setRenderHint(QPainter::Antialiasing);
+            paintMark(once, QRectF({}, area.size()), coloring_.classes[index]);
+        }
+        painter.drawPixmap(area.topLeft(), mark);
+    }
+    painter.setOpacity(1);
+}
+
+void RankMapView::paintLargeCell(QPainter& painter, const QRect& area, Rank rank, const RankClass& kind) {
+    painter.setPen(kind.color);
+    painter.setBrush(color::mix(color::paper, kind.color,
+                                kind.shape == gui::Shape::Hollow ? 0.05
+                                : kind.glyph                     ? 0.16
+                                                                 : 0.35));
+    painter.drawRoundedRect(QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+    const auto upper = area.adjusted(1, 2, -1, -area.height() / 2);
+    const auto lower = area.adjusted(1, area.height() / 2 - 1, -1, -3);
+    painter.setPen(color::ink);
+    painter.drawText(upper, Qt::AlignCenter, QString::number(rank.value));
+    if (kind.glyph) {
+        icon(*kind.glyph).paint(&painter, lower);
+    } else {
+        painter.drawText(lower, Qt::AlignCenter,
+                         fontMetrics().elidedText(kind.tag, Qt::ElideMiddle, lower.width()));
+    }
+}
+
+void RankMapView::resizeEvent(QResizeEvent* /*resize*/) {
+    anchor_.reset();
+    arrange();
+}
+
+void RankMapView::mousePressEvent(QMouseEvent* mouse) {
+    if (sections_.empty()) {
+        return;
+    }
+    const auto cell = cellAt(mouse->pos());
+    if (!areaOf(cell).adjusted(-2, -2, 4, 4).contains(mouse->pos())) {
+        return;
+    }
+    Q_EMIT currentChosen(standingOut(cell));
+    if (mouse->button() == Qt::LeftButton && !mouse->modifiers().testFlag(Qt::AltModifier)) {
+        anchor_ = anchor_ && mouse->modifiers().testFlag(Qt::ShiftModifier) ? anchor_ : cell;
+        dragged_.emplace();
+        mouseMoveEvent(mouse);
+    }
+}
+
+void RankMapView::mouseMoveEvent(QMouseEvent* mouse) {
+    if (!dragged_ || !anchor_) {
+        return;
+    }
+    const auto swept = ranksBetween(*anchor_, cellAt(mouse->pos()));
+    const bool toggling = mouse->modifiers().testFlag(Qt::ControlModifier);
+    dragged_ = !toggling ? swept : (swept - focus_).empty() ? focus_ - swept : focus_ | swept;
+    viewport()->update();
+}
+
+void RankMapView::mouseReleaseEvent(QMouseEvent* mouse) {
+    mouseMoveEvent(mouse);
+    if (const auto chosen = std::exchange(dragged_, std::nullopt)) {
+        Q_EMIT focusChosen(*chosen);
+    }
+}
+
+void RankMapView::keyPressEvent(QKeyEvent* key) {
+    const auto here = current_ ? cellOf(*current_) : std::nullopt;
+    const std::map<int, int> moves = {
+        {Qt::Key_Left, -1}, {Qt::Key_Right, 1}, {Qt::Key_Up, -columns_}, {Qt::Key_Down, columns_}};
+    if (key->key() == Qt::Key_Escape || key->matches(QKeySequence::SelectAll)) {
+        Q_EMIT focusChosen({});
+    } else if (here && (key->key() == Qt::Key_Space || key->key() == Qt::Key_Return)) {
+        Q_EMIT focusChosen(ranksBetween(*here, *here));
+    } else if (!sections_.empty() && moves.contains(key->key())) {
+        auto next = here.value_or(Cell());
+        next.index += here ? moves.at(key->key()) : 0;
+        if (next.index < 0 && next.section > 0) {
+            next = {next.section - 1, cellCount(sections_[next.section - 1]) - 1};
+        } else if (next.index >= cellCount(sections_[next.section]) &&
+                   next.section + 1 < std::ssize(sections_)) {
+            next = {next.section + 1, 0};
+        }
+        next.index = std::clamp(next.index, 0, cellCount(sections_[next.section]) - 1);
+        const bool extending = key->modifiers().testFlag(Qt::ShiftModifier);
+        anchor_ = extending ? anchor_.value_or(here.value_or(next)) : next;
+        Q_EMIT currentChosen(standingOut(next));
+        if (extending) {
+            Q_EMIT focusChosen(ranksBetween(*anchor_, next));
+        }
+    } else {
+        QAbstractScrollArea::keyPressEvent(key);
+    }
+}
+
+bool RankMapView::viewportEvent(QEvent* happened) {
+    if (happened->type() != QEvent::ToolTip || sections_.empty()) {
+        return QAbstractScrollArea::viewportEvent(happened);
+    }
+    const auto* help = static_cast<QHelpEvent*>(happened);
+    const auto cell = cellAt(help->pos());
+    const auto area = areaOf(cell);
+    QToolTip::showText(help->globalPos(),
+                       area.contains(help->pos()) ? gui::toolTip(describe_(ranksBetween(cell, cell)))
+                                                  : QString(),
+                       viewport(), area);
+    return true;
+}
+
+} // namespace rankdbg::gui

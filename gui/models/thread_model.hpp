@@ -1,0 +1,29 @@
+// One rank's threads. Below the selected one is its stack, innermost frame first.
+#pragma once
+
+#include "gui/models/tree_model.hpp"
+#include "model/answer.hpp"
+
+namespace rankdbg::gui {
+
+class ThreadModel : public TreeModel {
+public:
+    struct Entry {
+        Place place;
+        std::optional<int> thread; // for a thread's row
+        int depth = 0;             // for a frame's: 0 is the outermost
+    };
+
+    ThreadModel() : TreeModel({"Function", "Where"}) {}
+
+    // Core files and reports may give a stack and no threads.
+    void show(const std::vector<ThreadGroup>& threads, const Answer& stack);
+    [[nodiscard]] const Entry* entryAt(const QModelIndex& index) const;
+
+private:
+    void addFrames(RowId parent, const Answer& stack);
+
+    std::map<RowId, Entry> entries_;
+};
+
+} // namespace rankdbg::gui
