@@ -18,6 +18,7 @@ install(FILES ${packaging}/completion.bash DESTINATION share/bash-completion/com
 install(FILES ${packaging}/modulefile DESTINATION share/rankdbg/modulefiles/rankdbg RENAME ${PROJECT_VERSION})
 install(FILES LICENSE README.md DESTINATION share/doc/rankdbg)
 install(DIRECTORY docs examples DESTINATION share/doc/rankdbg PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY plugins/editors DESTINATION share/doc/rankdbg/plugins)
 if(TARGET rankdbg-gui)
     install(FILES ${packaging}/rankdbg.desktop DESTINATION share/applications)
     install(FILES ${packaging}/rankdbg.svg DESTINATION share/icons/hicolor/scalable/apps)
