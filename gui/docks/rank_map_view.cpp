@@ -14,7 +14,7 @@ namespace {
 
 constexpr int margin = 6;
 constexpr int largestPitch = 64;
-constexpr int largePitch = 38; // has room for a number above a symbol
+constexpr int largePitch = 32; // has room for a number above a symbol
 constexpr int smallestPitch = 8;
 
 } // namespace
@@ -184,6 +184,7 @@ void RankMapView::paintSection(QPainter& painter, int number, const std::vector<
     painter.setPen(color::muted);
     painter.drawText(margin, areaOf(Cell{number, 0}).top() - fontMetrics().descent() - 1,
                      (section.title + "  " + scale).trimmed());
+    const int widestNumber = fontMetrics().horizontalAdvance(QString::number(focused.size()));
     std::map<int, QPixmap> marks; // copying one is several times faster than drawing it
     for (Cell cell{number, 0}; cell.index < cellCount(section); ++cell.index) {
         const auto rank = standingOut(cell);
@@ -199,7 +200,9 @@ void RankMapView::paintSection(QPainter& painter, int number, const std::vector<
         }
         const auto area = areaOf(cell);
         painter.setOpacity(inFocus ? 1 : 0.35);
-        if (pitch_.width() >= largePitch) {
+        const bool numbered =
+            perCell_ == 1 && pitch_.width() > 2 * smallestPitch && area.width() > widestNumber;
+        if (numbered) {
             paintLargeCell(painter, area, rank, coloring_.classes[index]);
             continue;
         }
@@ -227,6 +230,11 @@ void RankMapView::paintLargeCell(QPainter& painter, const QRect& area, Rank rank
     const auto upper = area.adjusted(1, 2, -1, -area.height() / 2);
     const auto lower = area.adjusted(1, area.height() / 2 - 1, -1, -3);
     painter.setPen(color::ink);
+    if (pitch_.width() < largePitch) { // room for the number alone, and a mark in its corner
+        painter.drawText(area, Qt::AlignCenter, QString::number(rank.value));
+        paintMark(painter, QRectF(area.left(), area.top(), 6, 6), kind);
+        return;
+    }
     painter.drawText(upper, Qt::AlignCenter, QString::number(rank.value));
     if (kind.glyph) {
         icon(*kind.glyph).paint(&painter, lower);

@@ -198,7 +198,10 @@ void paintMark(QPainter& painter, const QRectF& area, const RankClass& kind) {
     } else {
         painter.fillRect(area, kind.color);
     }
-    if (kind.shape == Shape::Cross) {
+    if (kind.glyph == Glyph::Breakpoint) {
+        painter.setBrush(color::paper);
+        painter.drawEllipse(area.center(), area.width() / 4, area.width() / 4);
+    } else if (kind.shape == Shape::Cross) {
         const double gap = area.width() / 4;
         const auto inner = area.adjusted(gap, gap, -gap, -gap);
         painter.setPen(QPen(color::paper, std::max(1.0, gap / 2)));

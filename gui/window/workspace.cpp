@@ -106,9 +106,12 @@ void Workspace::addDocks() {
     arrange();
 }
 
+bool Workspace::isLarge() const {
+    return width() > 230 * fontMetrics().horizontalAdvance('0') && height() > 60 * fontMetrics().height();
+}
+
 void Workspace::arrange() {
-    const int digit = fontMetrics().horizontalAdvance('0');
-    const bool large = width() > 230 * digit && height() > 60 * fontMetrics().height();
+    const bool large = isLarge();
     const auto put = [this](Qt::DockWidgetArea area, const QList<Panel>& tabs) {
         for (const auto panel : tabs) {
             docks_[panel]->setFloating(false);
@@ -131,6 +134,12 @@ void Workspace::arrange() {
         put(Qt::LeftDockWidgetArea, {Threads});
     }
     showTitleBars();
+    divide();
+}
+
+void Workspace::divide() {
+    const int digit = fontMetrics().horizontalAdvance('0');
+    const bool large = isLarge();
     resizeDocks({docks_[Ranks], docks_[Watches]},
                 {std::min(width() * 23 / 100, 56 * digit), std::min(width() * 25 / 100, 64 * digit)},
                 Qt::Horizontal);
@@ -153,7 +162,7 @@ void Workspace::showEvent(QShowEvent* /*shown*/) {
 
 void Workspace::restoreLayout() {
     const QSettings settings;
-    arrange();
+    isLarge() ? arrange() : divide(); // the docks stand as for a small window, and moving them is slow
     if (!restoreState(settings.value("window/layout").toByteArray(), layoutVersion) &&
         restoreState(settings.value("window/docks").toByteArray())) {
         // Version 1 had fewer docks.

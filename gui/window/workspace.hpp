@@ -38,7 +38,9 @@ private:
 
     void addCentre();
     void addDocks();
+    [[nodiscard]] bool isLarge() const;
     void arrange();
+    void divide();
     void restoreLayout();
     void showTitleBars();
     void makeRoom();

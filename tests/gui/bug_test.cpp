@@ -79,7 +79,7 @@ private Q_SLOTS:
     }
 
     void anAbortNamesItsCause() {
-        User user({"-n", "2", RANKDBG_PROGRAM_DIR "/crash_cpp", "", "mpi-abort"});
+        User user({"-n", "2", std::string(RANKDBG_PROGRAM_DIR) + "/crash_cpp", "", "mpi-abort"});
         AWAIT(user.ranksAtCursor() == "0-1");
         user.press(Qt::Key_F5);
         AWAIT(user.read("bannerText").startsWith("Rank 1 failed in fail at crash.cpp:") &&

@@ -214,8 +214,8 @@ private Q_SLOTS:
     }
 
     void threadsCanBeSelected() {
-        User user(
-            {"-ex", "break threads.c:21", "-ex", "continue", "-n", "1", RANKDBG_PROGRAM_DIR "/threads"});
+        User user({"-ex", "break threads.c:21", "-ex", "continue", "-n", "1",
+                   std::string(RANKDBG_PROGRAM_DIR) + "/threads"});
         user.press(Qt::Key_3, Qt::ControlModifier);
         AWAIT(user.column("threads", 0).filter("Thread").size() == 3 && !user.local("share").isEmpty());
         const auto rows = user.column("threads", 0);
