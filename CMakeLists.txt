@@ -3,6 +3,8 @@ project(rankdbg VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RANKDBG_GUI "Build rankdbg-gui if Qt 6 and QScintilla are found" ON)
 option(RANKDBG_TESTS "Build the tests if their libraries are found" ON)
+option(RANKDBG_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(RANKDBG_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(RANKDBG_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Settings.cmake)

@@ -23,3 +23,9 @@ if(TARGET rankdbg-gui)
     add_dependencies(gui_load simulated-session)
     add_dependencies(rankdbg-bench gui_load)
 endif()
+
+# The tests use it too.
+add_executable(simulated-nodes simulated_nodes.cpp)
+target_link_libraries(simulated-nodes PRIVATE rankdbg_wire rankdbg_handshake rankdbg_warnings)
+set_target_properties(simulated-nodes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(rankdbg-bench simulated-nodes)

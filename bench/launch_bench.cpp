@@ -1,7 +1,6 @@
 // From launch to all ranks at a breakpoint, and the memory that takes, on the example solver.
 
-#include "bench/measure.hpp"
-#include "io/files.hpp"
+#include "bench/example_job.hpp"
 
 #include <fmt/core.h>
 #include <optional>
@@ -10,30 +9,23 @@ namespace rankdbg::bench {
 namespace {
 
 constexpr int rounds = 3;
-constexpr const char* breakpoint = "break stencil::sweep";
+const std::string breakpoint = std::string("break ") + solverFunction;
 
 struct Figures {
     double seconds = 0;
     double megabytes = 0;
 };
 
-Words mpirun(int ranks, Words command) {
-    command.insert(command.begin(), {"mpirun", "--oversubscribe", "-n", std::to_string(ranks)});
-    command.push_back(io::installedFile("bin/rankdbg-example"));
-    return command;
-}
-
 double alone(int ranks) {
     std::optional<Run> run;
     return secondsOf([&] {
-        run.emplace(mpirun(ranks, {})).awaitLine("done after");
+        run.emplace(mpirun(ranks)).awaitLine("done after");
         run->awaitEnd();
     });
 }
 
 Figures underRankdbg(int ranks) {
-    auto argv = mpirun(ranks, {});
-    argv.insert(argv.begin(), {io::installedFile("bin/rankdbg"), "serve"});
+    const auto argv = served(mpirun(ranks));
     std::optional<Run> run;
     std::string stacks;
     const double seconds = secondsOf([&] {
@@ -51,8 +43,7 @@ Figures underRankdbg(int ranks) {
 }
 
 Figures underOneGdbEach(int ranks) {
-    const auto argv = mpirun(ranks, {"gdb", "-nx", "-batch", "-ex", breakpoint, "-ex", "run", "-ex", "where",
-                                     "-ex", "shell echo arrived; sleep 3600"});
+    const auto argv = mpirun(ranks, oneGdbEach(solverFunction));
     std::optional<Run> run;
     const double seconds = secondsOf([&] {
         run.emplace(argv);
@@ -63,13 +54,13 @@ Figures underOneGdbEach(int ranks) {
     return {seconds, megabytesOf({"gdb"})};
 }
 
-void launch() {
+void compare(const std::vector<int>& sizes, bool withOneGdbEach) {
     fmt::print(
         "Launch to all ranks at a breakpoint, with their stacks. Medians of {}; one GDB a rank runs once.\n"
-        "Targets for rankdbg: 2 times the job alone, 5 MB a rank.\n",
+        "Targets for rankdbg: 2 times the job alone and 5 MB a rank at 16 ranks; 1.25 and 3 from 64 on.\n",
         rounds);
     fmt::print("{:>5}  {:<22}{:>9}{:>13}{:>16}\n", "ranks", "", "seconds", "x job alone", "MB a rank (PSS)");
-    for (const int ranks : {16, 64}) {
+    for (const int ranks : sizes) {
         std::vector<double> bare;
         std::vector<double> seconds;
         std::vector<double> megabytes;
@@ -85,11 +76,15 @@ void launch() {
         };
         row("the job alone", {median(bare)});
         row("rankdbg", {median(seconds), median(megabytes)});
-        row("one default GDB a rank", underOneGdbEach(ranks));
+        if (withOneGdbEach) {
+            row("one default GDB a rank", underOneGdbEach(ranks));
+        }
     }
 }
 
-const Benchmark entry("launch", launch);
+const Benchmark entry("launch", [] { compare({16, 64}, true); });
+// One GDB for each of these would take 15 GB.
+const Benchmark largeEntry("launch-256", [] { compare({256}, false); });
 
 } // namespace
 } // namespace rankdbg::bench

@@ -18,6 +18,24 @@ namespace {
 
 constexpr const char* markVariable = "RANKDBG_BENCH";
 
+double numberAfter(const std::string& text, std::string_view label) {
+    return std::stod(text.substr(text.find(label) + label.size()));
+}
+
+// Over one file in /proc of each process with such a name that this program started.
+double sumOver(const Words& names, const char* name, double (*read)(const std::string&)) {
+    const auto mark = std::string(markVariable) + '=' + std::to_string(::getpid()) + '\0';
+    double sum = 0;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+        const auto file = [&](const char* own) { return io::readFile(entry.path() / own).value_or(""); };
+        if (std::ranges::find(names, trim(file("comm"))) != names.end() &&
+            file("environ").find(mark) != std::string::npos) {
+            sum += read(file(name));
+        }
+    }
+    return sum;
+}
+
 } // namespace
 
 std::map<std::string, void (*)()>& benchmarks() {
@@ -116,17 +134,25 @@ void Run::awaitEnd() {
 }
 
 double megabytesOf(const Words& names) {
-    const auto mark = std::string(markVariable) + '=' + std::to_string(::getpid()) + '\0';
-    double kilobytes = 0;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-        const auto file = [&](const char* name) { return io::readFile(entry.path() / name).value_or(""); };
-        if (std::ranges::find(names, trim(file("comm"))) != names.end() &&
-            file("environ").find(mark) != std::string::npos) {
-            const auto sizes = file("smaps_rollup");
-            kilobytes += std::stod(sizes.substr(sizes.find("\nPss:") + 5));
-        }
-    }
-    return kilobytes / 1024;
+    return sumOver(names, "smaps_rollup",
+                   [](const std::string& text) { return numberAfter(text, "\nPss:"); }) /
+           1024;
+}
+
+double peakMegabytesOf(const std::string& name) {
+    return sumOver({name}, "status", [](const std::string& text) { return numberAfter(text, "VmHWM:"); }) /
+           1024;
+}
+
+double cpuSecondsOf(const Words& names) {
+    return sumOver(names, "stat",
+                   [](const std::string& text) {
+                       constexpr std::size_t userTime = 12; // the system time follows
+                       const auto fields = split(std::string_view(text).substr(text.rfind(')') + 1), ' ');
+                       return static_cast<double>(parseInt(fields.at(userTime)).value() +
+                                                  parseInt(fields.at(userTime + 1)).value());
+                   }) /
+           static_cast<double>(::sysconf(_SC_CLK_TCK));
 }
 
 } // namespace rankdbg::bench

@@ -49,5 +49,9 @@ private:
 
 // The proportional set size, in MB, of the processes with these names that this program started.
 double megabytesOf(const Words& names);
+// The most that they ever had resident.
+double peakMegabytesOf(const std::string& name);
+// The processor time that they have used.
+double cpuSecondsOf(const Words& names);
 
 } // namespace rankdbg::bench

@@ -162,6 +162,9 @@ Result<Arguments> parseArguments(std::vector<std::string> words) {
         arguments->savedReport = options.command.front();
         arguments->inside = false;
     }
+    if (!arguments->json) { // a program that reads JSON expects every rank's value
+        arguments->session.mostValues = arguments->session.mostValues.value_or(1000);
+    }
     if (arguments->inside && io::environmentVariable(insideVariable)) {
         becomeHosted(*arguments);
     }

@@ -130,6 +130,8 @@ void addDebugOptions(OptionSet& set, session::Options& o) {
         });
     set.option("--program", "NAME", "Of several MPI programs, debug this one", text(o.program));
     set.option("--nth", "N", "Debug the Nth MPI program that starts (default 1)", number(o.nth));
+    set.option("--max-values", "N", "Summarise beyond N different values (default 1000; none in JSON)",
+               number(o.mostValues, 2));
     set.flag("--no-record", "Keep no records of MPI calls; `why` then has only stacks",
              [&o] { o.recordCalls = false; });
     set.option("--gdb", "PATH", "The GDB to run on each node", text(o.gdb));

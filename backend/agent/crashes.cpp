@@ -1,5 +1,6 @@
 #include "agent/crashes.hpp"
 
+#include "agent/unwinding.hpp"
 #include "io/files.hpp"
 #include "model/text.hpp"
 
@@ -139,7 +140,7 @@ Task<> Crashes::arm(mi::ThreadId thread) {
 }
 
 Task<Stack> Crashes::stackOf(mi::ThreadId thread) {
-    const auto points = co_await gdb_.stack(thread, Stack::limit);
+    const auto points = co_await unwind(gdb_, libraries_, thread);
     co_return Stack(points.value_or(std::vector<mi::CodePoint>()), libraries_, false);
 }
 

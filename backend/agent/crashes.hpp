@@ -11,7 +11,7 @@ namespace rankdbg::agent {
 
 class Crashes {
 public:
-    Crashes(mi::Gdb& gdb, Breakpoints& breakpoints, const Libraries& libraries, Rank rank, int pid)
+    Crashes(mi::Gdb& gdb, Breakpoints& breakpoints, Libraries& libraries, Rank rank, int pid)
         : gdb_(gdb), breakpoints_(breakpoints), libraries_(libraries), rank_(rank), pid_(pid) {}
 
     // Before the first resume, when the attaches that would pay for the breakpoints are over.
@@ -32,7 +32,7 @@ private:
 
     mi::Gdb& gdb_;
     Breakpoints& breakpoints_;
-    const Libraries& libraries_;
+    Libraries& libraries_;
     Rank rank_;
     int pid_;
     bool armed_ = false;

@@ -1,5 +1,6 @@
 #include "agent/debugged_rank.hpp"
 
+#include "agent/unwinding.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "model/json_names.hpp"
@@ -11,7 +12,7 @@ namespace rankdbg::agent {
 
 DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
     : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
-      startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb, inferior),
+      startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb),
       evaluator_(around_.gdb, {identity_.rank, identity_.size,
                                identity_.core ? identity_.core->host : io::hostName(), identity_.pid}),
       crashes_(around_.gdb, around_.breakpoints, libraries_, identity_.rank, identity_.pid),
@@ -34,6 +35,7 @@ Task<Result<>> DebuggedRank::attach() {
     co_await threads_.haltAll(false);
     threads_.dropRoutineHalts();
     thread_ = threads_.first();
+    co_await readLibraries(around_.gdb, libraries_, thread_, identity_.ownLibraries);
     if (identity_.thread != identity_.pid) {
         const auto byKernelId = co_await around_.gdb.threadsOf(inferior_);
         if (byKernelId && byKernelId->contains(identity_.thread)) {
@@ -123,7 +125,12 @@ void DebuggedRank::breakOffCall() {
     }
 }
 
-void DebuggedRank::halted(const mi::Halt& halt) {
+void DebuggedRank::halted(mi::Halt halt) {
+    // Interrupted right on a breakpoint, which GDB will step over when the thread goes on.
+    if (halt.cause == mi::Halt::Cause::Request && state_ == RankState::Running && threads_.hasMoved(halt) &&
+        !around_.breakpoints.armedAt(rank(), halt.at.address).empty()) {
+        halt.cause = mi::Halt::Cause::Breakpoint;
+    }
     if (!threads_.halted(halt) && halt.cause == mi::Halt::Cause::Breakpoint) {
         stack_.reset();
     }
@@ -163,7 +170,7 @@ void DebuggedRank::selectThread(mi::ThreadId thread) {
 }
 
 Task<Result<>> DebuggedRank::readStack() {
-    auto points = co_await around_.gdb.stack(thread_, Stack::limit);
+    auto points = co_await unwind(around_.gdb, libraries_, thread_);
     if (!points) {
         co_return fail(points.error());
     }

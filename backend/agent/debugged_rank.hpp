@@ -40,7 +40,7 @@ public:
     Task<Result<std::string>> runInGdb(std::string line);
 
     // From GDB.
-    void halted(const mi::Halt& halt);
+    void halted(mi::Halt halt);
     Task<> resumedBehindOurBack(mi::ThreadId thread);
     void exited(const Exit& exit);
     void lost(const std::string& reason);

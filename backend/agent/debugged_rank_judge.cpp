@@ -2,6 +2,7 @@
 
 #include "agent/debugged_rank.hpp"
 
+#include "agent/unwinding.hpp"
 #include "model/text.hpp"
 
 namespace rankdbg::agent {
@@ -70,7 +71,7 @@ Task<std::optional<Stop>> DebuggedRank::judgeHit(Breakpoints::Spec spec, Evaluat
     auto& breakpoints = around_.breakpoints;
     const bool caught = spec.kind == BreakpointKind::Throw || spec.kind == BreakpointKind::Syscall;
     if (caught && spec.condition) { // which is about the frame that the stop would name
-        const auto points = co_await gdb().stack(inFrame.context.thread, Stack::limit);
+        const auto points = co_await unwind(gdb(), libraries_, inFrame.context.thread);
         const Stack stack(points.value_or(std::vector<mi::CodePoint>()), libraries_, false);
         inFrame.context.frame = stack.gdbFrame(blamedLevel(stack).value_or(0));
         inFrame.fortran = isFortran(stack.placeAt(blamedLevel(stack).value_or(0)));

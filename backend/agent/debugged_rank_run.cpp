@@ -3,6 +3,7 @@
 #include "agent/debugged_rank.hpp"
 
 #include "agent/first_statement.hpp"
+#include "agent/unwinding.hpp"
 
 namespace rankdbg::agent {
 
@@ -118,6 +119,7 @@ Task<Result<std::string>> DebuggedRank::runInGdb(std::string line) {
     if (!before) {
         co_return fail(before.error());
     }
+    co_await readLibraries(around_.gdb, libraries_, thread_);
     around_.gdb.allowCalls(true);
     const auto said = co_await around_.gdb.runForUser(before->context, line);
     co_await around_.gdb.stack(thread_, 1); // GDB tells that a thread runs only after the command's result

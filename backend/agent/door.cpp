@@ -26,6 +26,7 @@ Task<std::optional<Identity>> Visitor::introduction() {
     said.world.back() = said.program.back() = '\0';
     Identity identity{Rank{said.rank},     said.size,        pid_, said.thread, said.beforeMain,
                       said.program.data(), said.world.data()};
+    identity.ownLibraries = said.libraries > 0 ? std::optional(said.libraries) : std::nullopt;
     if (identity.program.empty()) {
         identity.program = programOf(pid_);
     }

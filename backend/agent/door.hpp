@@ -16,7 +16,8 @@ struct Identity {
     bool beforeMain = false;
     std::string program;
     std::string world;
-    std::optional<wire::Core> core; // then there is no process, and the pid is 0
+    std::optional<int> ownLibraries; // how many it had before MPI_Init loaded more
+    std::optional<wire::Core> core;  // then there is no process, and the pid is 0
 };
 
 // One process, from its call of MPI_Init until it is told to go on.

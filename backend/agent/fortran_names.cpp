@@ -113,6 +113,20 @@ Task<Result<Item>> FortranScope::variable(Part part) {
         if (!item && !item.error().message.starts_with("No symbol \"")) {
             co_return unknown;
         }
+        // gfortran 12 describes a local c_ptr or c_funptr as its target, with no type. GDB then guesses one.
+        if (item && (item->type == "int" || item->type == "void (void)")) {
+            const auto place = co_await gdb().runForUser(how().context, "info address " + name);
+            if (const auto pointer = workspace().scratchVariable();
+                place.value_or("").find("DW_OP_deref") != std::string::npos) {
+                const auto address = co_await addressOf(name);
+                co_await gdb().evaluate(how().context,
+                                        fmt::format("{} = (void*){:#x}", pointer, address.value_or(0)),
+                                        mi::Language::C);
+                co_return address.map([&](auto) {
+                    return Item{.text = "(0 + " + pointer + ')', .type = "PTR TO -> ( void )"};
+                });
+            }
+        }
     } else if (const auto fullName = co_await gdb().variableNamed(how().context, name)) {
         const bool qualified = fullName->find("::") != std::string::npos; // GDB reads m::size well
         auto finding = qualified ? describe('(' + *fullName + ')') : standIn(*fullName);

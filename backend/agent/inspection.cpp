@@ -11,7 +11,8 @@ namespace {
 // GDB's own value serves for a scalar, and saves two commands.
 Task<Answer> valueOf(DebuggedRank& rank, mi::Local local, Evaluation how) {
     if (local.value && local.type.find('&') == std::string::npos &&
-        !(how.fortran && (local.type.starts_with("PTR TO")))) {
+        !(how.fortran &&
+          (local.type.starts_with("PTR TO") || local.type == "int" || local.type.starts_with("void")))) {
         co_return valueAnswer(*local.value);
     }
     co_return co_await rank.evaluator().value(local.name, how);

@@ -67,7 +67,8 @@ std::vector<Identity> findRanks(const wire::Search& search) {
     std::vector<Identity> ranks;
     ranks.reserve(search.cores.size());
     for (const auto& core : search.cores) {
-        ranks.push_back({Rank{core.rank}, core.size, 0, core.thread, false, core.program, core.world, core});
+        ranks.push_back(
+            {Rank{core.rank}, core.size, 0, core.thread, false, core.program, core.world, {}, core});
     }
     std::map<std::string, bool> linksStatically; // by program, since finding out means reading it
     for (const int pid : processesOfJob(search)) {

@@ -18,7 +18,9 @@ std::optional<std::string> logFile(const wire::Contact& contact, int number) {
 
 SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, ChangeReporter& reporter)
     : loop_(loop), reporter_(reporter), gdb_(loop, contact.gdb, logFile(contact, number), *this),
-      breakpoints_(gdb_) {}
+      breakpoints_(gdb_) {
+    gdb_.giveUpIfSuspended(8 * wire::heartbeatInterval(contact.graceSeconds));
+}
 
 Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
     ++reserved_;

@@ -50,18 +50,44 @@ void Libraries::add(const mi::Library& library) {
         return entry.second.from < library.to && library.from < entry.second.to;
     });
     byStart_[library.from] = library;
+    unread_[library.path] = loaded_++;
 }
 
 void Libraries::remove(const std::string& path) {
     std::erase_if(byStart_, [&](const auto& entry) { return entry.second.path == path; });
+    unread_.erase(path);
+}
+
+const mi::Library* Libraries::find(mi::Address address) const {
+    auto found = byStart_.upper_bound(address);
+    return found == byStart_.begin() || address >= (--found)->second.to ? nullptr : &found->second;
 }
 
 std::optional<std::string> Libraries::at(mi::Address address) const {
-    auto found = byStart_.upper_bound(address);
-    if (found == byStart_.begin() || address >= (--found)->second.to) {
-        return std::nullopt;
+    const auto* library = find(address);
+    return library != nullptr ? std::optional<std::string>(baseName(library->path)) : std::nullopt;
+}
+
+std::vector<std::string> Libraries::unread(std::optional<int> count) const {
+    std::vector<std::string> paths;
+    for (const auto& [path, order] : unread_) {
+        if (order < count.value_or(loaded_)) {
+            paths.push_back(path);
+        }
     }
-    return std::string(baseName(found->second.path));
+    return paths;
+}
+
+std::vector<std::string> Libraries::unreadAt(mi::Address address) const {
+    const auto* library = find(address);
+    return library != nullptr && unread_.contains(library->path) ? std::vector{library->path}
+                                                                 : std::vector<std::string>();
+}
+
+void Libraries::markRead(const std::vector<std::string>& paths) {
+    for (const auto& path : paths) {
+        unread_.erase(path);
+    }
 }
 
 bool Libraries::isWrapper(mi::Address address) const {

@@ -17,8 +17,18 @@ public:
     // `break MPI_Send` finds our wrapper as well as MPI's own function, and must stop only once.
     [[nodiscard]] bool isWrapper(mi::Address address) const;
 
+    // The paths of those whose symbols GDB may not have read: among the first `count` loaded, or at an
+    // address.
+    [[nodiscard]] std::vector<std::string> unread(std::optional<int> count) const;
+    [[nodiscard]] std::vector<std::string> unreadAt(mi::Address address) const;
+    void markRead(const std::vector<std::string>& paths);
+
 private:
+    [[nodiscard]] const mi::Library* find(mi::Address address) const;
+
     std::map<mi::Address, mi::Library> byStart_;
+    std::map<std::string, int> unread_; // each with its place in the order of loading
+    int loaded_ = 0;
 };
 
 bool isFortran(const Place& place);

@@ -5,6 +5,7 @@
 #include "agent/inspection.hpp"
 #include "agent/raw_gdb.hpp"
 #include "agent/thread_list.hpp"
+#include "agent/unwinding.hpp"
 
 namespace rankdbg::agent {
 namespace {
@@ -49,6 +50,9 @@ Task<wire::Findings> setBreakpoint(Ranks ranks, wire::query::SetBreakpoint spec)
     std::map<Place, Result<>> checked; // ranks at one place run the same code
     wire::Findings findings;
     for (auto* rank : ranks) {
+        if (set && hasPlace(spec.kind) && rank->breakpoints().sites(spec.id, rank->rank()).empty()) {
+            co_await readLibraries(rank->gdb(), rank->libraries(), rank->thread());
+        }
         auto group = (co_await inspect(*rank, describe)).groups.front();
         Answer& answer = group.value;
         answer.hits.reset();
@@ -109,7 +113,7 @@ Task<wire::Findings> Survey::run(int id, const wire::Query& query) {
     std::visit([this](const auto& alternative) { ask(alternative); }, query);
     asking_ = false;
     if (unanswered_.empty()) {
-        reply_.resolve(merger_.take());
+        reply_.resolve(merger_.takeForWire());
     }
     return reply_.task();
 }
@@ -121,7 +125,7 @@ void Survey::giveUp() {
             rank->breakOffCall();
         }
     }
-    reply_.resolve(merger_.take());
+    reply_.resolve(merger_.takeForWire());
 }
 
 Task<> Survey::collect(Ranks ranks, Task<wire::Findings> answer) {
@@ -136,7 +140,7 @@ Task<> Survey::collect(Ranks ranks, Task<wire::Findings> answer) {
     }
     if (unanswered_.empty()) {
         stragglers_.cancel();
-        reply_.resolve(merger_.take());
+        reply_.resolve(merger_.takeForWire());
     } else {
         stragglers_.start(10s, [this] { giveUp(); }); // the others' answers must not wait for ever
     }

@@ -1,6 +1,7 @@
 #include "agent/thread_list.hpp"
 
 #include "agent/inspection.hpp"
+#include "agent/unwinding.hpp"
 
 #include <fmt/core.h>
 
@@ -33,7 +34,7 @@ Task<std::vector<ThreadView>> viewThreads(DebuggedRank& rank, DebuggedRank::Sele
             if (!all && threads.helpers.contains(id)) {
                 continue;
             }
-            const auto points = co_await rank.gdb().stack(id, Stack::limit);
+            const auto points = co_await unwind(rank.gdb(), rank.libraries(), id);
             stack = std::make_shared<const Stack>(points.value_or(std::vector<mi::CodePoint>()),
                                                   rank.libraries(), false);
         }

@@ -5,12 +5,13 @@ namespace rankdbg::agent {
 void Threads::started(mi::ThreadId thread) {
     running_[thread] = true;
     if (halting_) {
-        gdb_.interrupt(inferior_); // it was born after the last interrupt
+        gdb_.interrupt(thread); // it was born after the last interrupt
     }
 }
 
 void Threads::ended(mi::ThreadId thread) {
     running_.erase(thread);
+    haltedAt_.erase(thread);
     std::erase_if(halts_, [&](const mi::Halt& halt) { return halt.thread == thread; });
     wake();
 }
@@ -20,9 +21,15 @@ bool Threads::halted(const mi::Halt& halt) {
     if (found == running_.end() || !std::exchange(found->second, false)) {
         return false;
     }
+    haltedAt_[halt.thread] = halt.at.address;
     halts_.push_back(halt);
     wake();
     return true;
+}
+
+bool Threads::hasMoved(const mi::Halt& halt) const {
+    const auto last = haltedAt_.find(halt.thread);
+    return last == haltedAt_.end() || last->second != halt.at.address;
 }
 
 void Threads::close() {
@@ -88,8 +95,10 @@ bool Threads::allHalted() const {
 
 Task<> Threads::haltAll(bool interrupt) {
     halting_ = interrupt;
-    if (interrupt && !running_.empty() && !allHalted()) {
-        gdb_.interrupt(inferior_);
+    for (const auto& [thread, running] : running_) {
+        if (interrupt && running) {
+            gdb_.interrupt(thread);
+        }
     }
     while (!closed_ && !allHalted()) {
         co_await changed();

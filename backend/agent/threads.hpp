@@ -10,7 +10,7 @@ namespace rankdbg::agent {
 
 class Threads {
 public:
-    Threads(mi::Gdb& gdb, mi::InferiorId inferior) : gdb_(gdb), inferior_(inferior) {}
+    explicit Threads(mi::Gdb& gdb) : gdb_(gdb) {}
 
     void started(mi::ThreadId thread);
     void ended(mi::ThreadId thread);
@@ -23,6 +23,8 @@ public:
     [[nodiscard]] bool has(mi::ThreadId thread) const { return running_.contains(thread); }
     [[nodiscard]] bool isHalted(mi::ThreadId thread) const { return has(thread) && !running_.at(thread); }
     [[nodiscard]] std::vector<mi::ThreadId> all() const;
+    // Whether the thread halted elsewhere the last time, or never.
+    [[nodiscard]] bool hasMoved(const mi::Halt& halt) const;
     // The oldest live thread.
     [[nodiscard]] mi::ThreadId first() const {
         return running_.empty() ? mi::ThreadId{} : running_.begin()->first;
@@ -49,8 +51,8 @@ private:
     [[nodiscard]] bool allHalted() const;
 
     mi::Gdb& gdb_;
-    mi::InferiorId inferior_;
     std::map<mi::ThreadId, bool> running_;
+    std::map<mi::ThreadId, mi::Address> haltedAt_;
     std::deque<mi::Halt> halts_;
     std::optional<Error> refusal_;
     std::optional<Promise<>> waiter_;

@@ -1,5 +1,6 @@
 #include "mi/connection.hpp"
 
+#include "io/files.hpp"
 #include "io/process.hpp"
 #include "model/text.hpp"
 
@@ -11,7 +12,8 @@ namespace rankdbg::mi {
 
 Connection::Connection(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile,
                        Listener listener)
-    : listener_(std::move(listener)), lines_([this](std::string_view line) { readLine(line); }) {
+    : listener_(std::move(listener)), watchdog_(loop),
+      lines_([this](std::string_view line) { readLine(line); }) {
     if (logFile) {
         logFile_.reset(::open(logFile->c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
     }
@@ -67,7 +69,25 @@ void Connection::kill() {
     }
 }
 
+// Only a suspended one: a GDB that is silent may be reading symbols, or waiting for a call into the program.
+// It counts looks rather than time, so that a scheduler may suspend the whole job.
+void Connection::giveUpIfSuspended(io::Duration limit, int looks) {
+    constexpr int mostLooks = 8;
+    watchdog_.start(limit / mostLooks, [this, limit, looks] {
+        const auto status = io::readFile(fmt::format("/proc/{}/stat", pid_.value_or(0))).value_or("");
+        const auto state = toLower(trim(std::string_view(status).substr(status.rfind(')') + 1)));
+        if (const int stopped = state.starts_with('t') ? looks + 1 : 0; stopped < mostLooks) {
+            giveUpIfSuspended(limit, stopped);
+        } else {
+            end(fmt::format("GDB has been suspended for {:g} s.", static_cast<double>(limit.count()) / 1000));
+        }
+    });
+}
+
 void Connection::readLine(std::string_view line) {
+    if (endReason_) {
+        return;
+    }
     if (line.starts_with("(gdb)")) {
         console_.clear();
         log_.clear();
@@ -118,6 +138,9 @@ void Connection::finish(Record record) {
 }
 
 void Connection::end(const std::string& reason) {
+    if (endReason_) {
+        return;
+    }
     endReason_ = reason;
     listener_.onEnd(reason);
     for (const auto& [token, pending] : std::exchange(pending_, {})) {

@@ -30,6 +30,7 @@ public:
     // `lateError` hears of a command that GDB first accepted and then could not carry out.
     Task<Result<Reply>> send(const Command& command, std::function<void(const Error&)> lateError = {});
     void kill();
+    void giveUpIfSuspended(io::Duration limit, int looks = 0);
 
 private:
     struct Pending {
@@ -43,6 +44,7 @@ private:
     void log(std::string_view direction, std::string_view line);
 
     Listener listener_;
+    io::Timer watchdog_;
     io::Fd logFile_;
     io::LineSplitter lines_;
     std::optional<io::Writer> input_;

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include <array>
+
 namespace rankdbg::mi {
 namespace {
 
@@ -34,7 +36,12 @@ Halt::Cause causeOf(const std::string& reason, const std::optional<std::string>&
     if (reason == "function-finished") {
         return Halt::Cause::Returned;
     }
-    return signal && *signal != "0" ? Halt::Cause::Signal : Halt::Cause::Request;
+    // GDB is told to stop at these alone. It names another if that was the thread's next event at an
+    // interrupt.
+    constexpr std::array stopping = {"SIGSEGV", "SIGBUS",  "SIGFPE",  "SIGILL", "SIGABRT", "SIGSYS",
+                                     "SIGPIPE", "SIGXCPU", "SIGXFSZ", "SIGINT", "SIGTRAP"};
+    return signal && std::ranges::find(stopping, *signal) != stopping.end() ? Halt::Cause::Signal
+                                                                            : Halt::Cause::Request;
 }
 
 } // namespace
@@ -102,7 +109,12 @@ void EventDecoder::decode(const Value& event) {
 }
 
 void EventDecoder::decodeStop(const Value& event) {
-    const auto reason = event.string("reason").value_or("");
+    // An interrupt that meets a hit gives both reasons.
+    std::string reason;
+    for (const auto& field : event.items) {
+        reason =
+            field.name == "reason" && (reason.empty() || reason == "signal-received") ? field.text : reason;
+    }
     const auto signal = event.string("signal-name");
     if (reason == "exited-signalled" && killed_) {
         const auto inferior = *killed_;

@@ -99,7 +99,34 @@ Task<Result<>> Gdb::attach(InferiorId inferior, int pid) {
         connection_->send(Command::deselectThread());
         connection_->send(Command::console("set sysroot target:"));
     }
+    readNewLibraries(
+        anyRan_); // the setting is the whole GDB's, and a process that runs may load the user's code
     return done(connection_->send(Command("-target-attach").on(inferior).word(pid)));
+}
+
+// With it on, GDB catches up on every unread library of a process when that next loads or unloads one.
+void Gdb::readNewLibraries(bool automatically) {
+    if (std::exchange(readsLibraries_, automatically) != automatically) {
+        connection_->send(Command("-gdb-set").word("auto-solib-add").word(automatically ? "on" : "off"));
+    }
+}
+
+Task<Result<>> Gdb::readLibraries(ThreadId thread, const std::vector<std::string>& paths) {
+    // A basic regular expression. A wildcard for each special byte at worst reads one library more.
+    std::string pattern;
+    for (const auto& path : paths) {
+        pattern += pattern.empty() ? "" : "\\|";
+        for (const char byte : baseName(path)) {
+            pattern += isNameChar(byte) || byte == '-'          ? std::string(1, byte)
+                       : static_cast<unsigned char>(byte) > 127 ? ".*"
+                                                                : ".";
+        }
+    }
+    return done(connection_->send(Command::console("sharedlibrary " + pattern).on(thread)));
+}
+
+void Gdb::giveUpIfSuspended(io::Duration limit) {
+    connection_->giveUpIfSuspended(limit);
 }
 
 Task<Result<>> Gdb::openCore(InferiorId inferior, const std::string& path) {
@@ -121,16 +148,18 @@ void Gdb::kill() {
 }
 
 void Gdb::move(Context context, Move move, const std::function<void(const Error&)>& refused) {
+    anyRan_ = true;
+    readNewLibraries(true);
     Command command(operationOf(move));
     reportRefusal(
         connection_->send(move == Move::Finish ? command.in(context) : command.on(context.thread), refused),
         refused);
 }
 
-// Never --all, which crashes GDB once any of its processes has exited.
-void Gdb::interrupt(InferiorId inferior) {
-    connection_->send(Command::deselectThread());
-    connection_->send(Command("-exec-interrupt").on(inferior));
+// Never --all, which crashes GDB once any of its processes has exited, nor --thread-group, which misses a
+// thread that GDB itself holds for a moment, as between the instructions of a step.
+void Gdb::interrupt(ThreadId thread) {
+    connection_->send(Command("-exec-interrupt").on(thread));
 }
 
 Task<Result<std::map<int, ThreadId>>> Gdb::threadsOf(InferiorId inferior) {

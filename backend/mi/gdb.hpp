@@ -21,17 +21,20 @@ public:
 
     // Makes room for a process, and reads its program's symbols ahead of the attach.
     Task<Result<InferiorId>> addInferior(std::string program);
-    // Done before the threads have stopped: wait for each one's halt.
+    // Done before the threads have stopped: wait for each one's halt. It reads no library's symbols.
     Task<Result<>> attach(InferiorId inferior, int pid);
     // Its threads start, and never report a halt.
     Task<Result<>> openCore(InferiorId inferior, const std::string& path);
+    Task<Result<>> readLibraries(ThreadId thread, const std::vector<std::string>& paths);
     Task<Result<>> detach(InferiorId inferior);
     // Leaves its breakpoints in the processes: only for when those are dead or detached.
     void kill();
+    // Counts GDB as gone once it has been suspended for that long.
+    void giveUpIfSuspended(io::Duration limit);
 
     // Finish leaves the context's frame. `refused` is called if the thread does not move after all.
     void move(Context context, Move move, const std::function<void(const Error&)>& refused);
-    void interrupt(InferiorId inferior);
+    void interrupt(ThreadId thread);
 
     // The threads by their kernel ids.
     Task<Result<std::map<int, ThreadId>>> threadsOf(InferiorId inferior);
@@ -88,10 +91,14 @@ public:
 private:
     Task<Result<std::string>> console(ThreadId thread, std::string line);
 
+    void readNewLibraries(bool automatically);
+
     std::unique_ptr<EventDecoder> events_;
     std::unique_ptr<Connection> connection_;
     std::vector<io::Fd> cores_; // GDB closes and reopens them as it likes
     bool callsAllowed_ = true;
+    bool readsLibraries_ = true;
+    bool anyRan_ = false;
 };
 
 } // namespace rankdbg::mi

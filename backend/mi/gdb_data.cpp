@@ -24,6 +24,7 @@ Task<Result<std::string>> Gdb::console(ThreadId thread, std::string line) {
 }
 
 Task<Result<std::string>> Gdb::runForUser(Context context, std::string line) {
+    readNewLibraries(true); // it may move a thread
     const auto reply = co_await connection_->send(Command::console(line).in(context));
     co_return reply.map([](const Reply& done) { return done.console + done.log; });
 }

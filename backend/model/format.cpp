@@ -34,7 +34,7 @@ std::string answerText(const Answer& answer) {
         return "error: " + *answer.error;
     }
     if (answer.value) {
-        return *answer.value + (answer.cut ? " (cut)" : "");
+        return *answer.value + (answer.cut && !answer.total ? " (cut)" : "");
     }
     if (answer.statistics || answer.array) {
         return answer.array ? formatArray(*answer.array) : formatStatistics(*answer.statistics);

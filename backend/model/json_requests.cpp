@@ -40,7 +40,10 @@ std::string encodeRequest(std::int64_t id, std::string_view commandText) {
 DecodedRequest decodeRequest(std::string_view line) {
     DecodedRequest decoded;
     try {
-        const auto object = codec::Json::parse(line);
+        // The library copies nested values by recursion.
+        const auto object = codec::Json::parse(line, [](int depth, auto /*event*/, auto& /*value*/) {
+            return depth < 32 ? true : throw std::invalid_argument("it is nested more than 32 deep.");
+        });
         if (object.contains("id") && object.at("id").is_primitive()) {
             decoded.id = codec::toLine(object.at("id"));
         }

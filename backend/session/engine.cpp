@@ -26,8 +26,9 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
                          }
                          output.add(std::move(text));
                      }
-                 }}),
-      output(loop, fleet, emit), breakpoints(fleet, table, emit), watches(fleet, emit),
+                 },
+             .onOutOfFiles = [this](const std::string& why) { failToStart(why); }}),
+      output(loop, fleet, emit), breakpoints(fleet, table, emit), watches(fleet, options.mostValues, emit),
       control({loop, waiter, fleet, table, breakpoints, watches, output}, options, emit),
       job(loop, options, fleet, emit, [this](const std::string& why) { jobOver(why); }),
       rollCall_(options, emit), input_(loop, fleet), startWatch_(loop) {}

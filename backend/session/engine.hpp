@@ -1,6 +1,7 @@
 // The parts of a session, wired together, and the way of each run from its launch to its end.
 #pragma once
 
+#include "io/process_facts.hpp"
 #include "session/attachment.hpp"
 #include "session/hang_watch.hpp"
 #include "session/input_feed.hpp"
@@ -47,6 +48,7 @@ public:
     std::optional<Attachment> attachment; // instead of the job, for one that we did not start
     HangWatch hangs{*this};
     Answers hosts;
+    io::Settings shellLimits;         // as the session inherited them
     std::optional<SourceText> listed; // where a second `list` goes on
     bool timedOut = false;
     Emit launcherTap; // gets all that the launcher writes, its copies of the ranks' lines too

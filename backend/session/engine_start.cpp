@@ -2,6 +2,7 @@
 
 #include "session/engine.hpp"
 
+#include "io/files.hpp"
 #include "io/process.hpp"
 #include "model/text.hpp"
 
@@ -21,6 +22,9 @@ void Engine::start() {
     if (const auto started = attachment ? attachment->start() : job.submit(); !started) {
         failToStart(started.error().message);
     }
+    // Only now, so that the job inherits the user's own limit.
+    shellLimits = io::limitsOf(::getpid());
+    io::allowManyFiles();
 }
 
 Task<Result<>> Engine::restart() {

@@ -3,6 +3,7 @@
 #include "wire/channel.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 namespace rankdbg::session {
 
@@ -22,6 +23,14 @@ Result<int> Fleet::listen(const std::string& key, bool loopbackOnly, int graceSe
 void Fleet::accept(std::shared_ptr<wire::Link> link) {
     const NodeId id{nextNode_++};
     nodes_[id].link = link;
+    constexpr rlim_t ownFiles = 32;
+    if (rlimit files{};
+        ::getrlimit(RLIMIT_NOFILE, &files) == 0 && nodes_.size() + ownFiles > files.rlim_cur) {
+        listener_.onOutOfFiles(fmt::format(
+            "The session needs an open file for each node, and may have only {} in all. Have the hard limit "
+            "(`ulimit -Hn`) raised, or use fewer nodes.",
+            files.rlim_cur));
+    }
     link->start({.onFrame =
                      [this, id](std::string_view frame) {
                          nodes_.at(id).silentBeats = 0;
@@ -127,7 +136,8 @@ int Fleet::pose(const RankSet& ranks, const wire::Query& query, bool everyAgent)
     return number;
 }
 
-Task<wire::Findings> Fleet::ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit) {
+Task<wire::Findings> Fleet::ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit,
+                                std::optional<std::size_t> mostValues) {
     const int number = pose(ranks, query, false);
     Question& question = questions_.at(number);
     const auto answered = [&] { return question.unanswered.empty(); };
@@ -148,7 +158,7 @@ Task<wire::Findings> Fleet::ask(RankSet ranks, wire::Query query, std::optional<
         const Node& node = nodes_.at(id);
         question.merger.add(ranks & node.ranks, Answer::failure(node.hello->host + " has not answered."));
     }
-    auto findings = question.merger.take();
+    auto findings = question.merger.take(mostValues);
     questions_.erase(number);
     co_return findings;
 }

@@ -23,6 +23,7 @@ public:
         std::function<wire::down::Verdict(const wire::up::Claim&)> onClaim;
         std::function<void(wire::up::Changes)> onChanges;
         std::function<void(event::Output)> onOutput;
+        std::function<void(const std::string&)> onOutOfFiles;
     };
 
     Fleet(io::Loop& loop, Waiter& waiter, Listener listener)
@@ -35,7 +36,8 @@ public:
 
     // Asks the nodes that have any of the ranks. A node that is lost, that lags far behind the others or
     // that the user gives up on yields an error for its ranks.
-    Task<wire::Findings> ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit = {});
+    Task<wire::Findings> ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit = {},
+                             std::optional<std::size_t> mostValues = {});
     // Done when the output that the ranks have written so far has arrived.
     Task<> flushOutput();
 

@@ -40,6 +40,8 @@ struct Options {
     std::optional<bool> listenEverywhere; // absent: if the job may have other hosts
     std::optional<std::string> logDirectory;
 
+    std::optional<std::size_t> mostValues; // more different values than this are summarised
+
     bool recordCalls = true;
     std::chrono::milliseconds hangAfter{10000};
 

@@ -42,10 +42,10 @@ std::vector<WatchId> Watches::numbers() const {
 
 Task<Answers> Watches::evaluate(std::string expression, RankSet ranks) {
     if (expression == "$rank") {
-        co_return *knownValue(expression, ranks, 0, {});
+        co_return *knownValue(expression, ranks, 0, {}, mostValues_);
     }
     const wire::Query query = wire::query::Evaluate{std::move(expression)};
-    co_return (co_await fleet_.ask(ranks, query)).groups;
+    co_return (co_await fleet_.ask(ranks, query, std::nullopt, mostValues_)).groups;
 }
 
 Task<> Watches::show(RankSet ranks) {
@@ -80,12 +80,22 @@ Task<Answers> Watches::showOne(WatchId number, RankSet ranks) {
 }
 
 std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size,
-                                  const Answers& hosts) {
+                                  const Answers& hosts, std::optional<std::size_t> mostValues) {
     expression = trim(expression);
     Answers groups;
     if (expression == "$rank") {
-        for (const Rank rank : ranks.list()) {
-            groups.push_back({RankSet(rank), {.value = std::to_string(rank.value)}});
+        const auto all = ranks.list();
+        const auto shown = mostValues && all.size() > *mostValues
+                               ? std::min(*mostValues - 1, wire::shownInSummary)
+                               : all.size();
+        groups.reserve(shown + 1);
+        for (std::size_t i = 0; i < shown; ++i) {
+            groups.push_back({RankSet(all[i]), {.value = std::to_string(all[i].value)}});
+        }
+        if (shown < all.size()) {
+            groups.push_back(wire::restOfSummary(
+                ranks - ranksOf(groups), all.size() - shown,
+                std::pair(std::to_string(all[shown].value), std::to_string(all.back().value))));
         }
     } else if (expression == "$size") {
         groups = {{ranks, {.value = std::to_string(size)}}};

@@ -8,7 +8,8 @@ namespace rankdbg::session {
 
 class Watches {
 public:
-    Watches(Fleet& fleet, Emit emit) : fleet_(fleet), emit_(std::move(emit)) {}
+    Watches(Fleet& fleet, std::optional<std::size_t> mostValues, Emit emit)
+        : fleet_(fleet), mostValues_(mostValues), emit_(std::move(emit)) {}
 
     // An expression that is watched already keeps its number.
     WatchId add(const std::string& expression);
@@ -26,6 +27,7 @@ private:
     Task<Answers> evaluate(std::string expression, RankSet ranks);
 
     Fleet& fleet_;
+    std::optional<std::size_t> mostValues_;
     Emit emit_;
     std::map<WatchId, std::string> watches_ = {{WatchId{0}, "$rank"}};
     int next_ = 1;
@@ -33,6 +35,6 @@ private:
 
 // What $rank, $size or $host is on each rank, whatever its state. Nothing for another expression.
 std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size,
-                                  const Answers& hosts);
+                                  const Answers& hosts, std::optional<std::size_t> mostValues);
 
 } // namespace rankdbg::session

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/commands.hpp"
+#include "wire/value_merger.hpp"
 
 namespace rankdbg::wire {
 
@@ -112,20 +113,23 @@ struct Findings {
     std::vector<Variable> variables;
     std::vector<std::string> names;
     std::vector<std::string> samples; // packed mpi::Sample, one for each rank
+    std::vector<Column> columns;      // on the wire, the values of groups and variables
 };
-BOOST_DESCRIBE_STRUCT(Findings, (), (groups, variables, names, samples))
+BOOST_DESCRIBE_STRUCT(Findings, (), (groups, variables, names, samples, columns))
 
 // Merges ranks' findings on a node, and nodes' findings in the session.
 class FindingsMerger {
 public:
     void add(const RankSet& ranks, Answer answer) { groups_.add(ranks, std::move(answer)); }
     void add(Findings findings);
-    Findings take();
+    // Beyond `most` values, a summary.
+    Findings take(std::optional<std::size_t> most = {});
+    Findings takeForWire();
 
 private:
-    Merger<Answer> groups_;
+    ValueMerger groups_;
     std::vector<std::string> order_; // variables keep the order in which they were first seen
-    std::map<std::string, Merger<Answer>> variables_;
+    std::map<std::string, ValueMerger> variables_;
     std::vector<std::string> names_;
     std::vector<std::string> samples_;
 };

@@ -230,7 +230,8 @@ Replay::Reply Replay::locals(const RankSet& ranks) const {
 
 Replay::Reply Replay::print(const RankSet& ranks, const std::string& expression) const {
     const auto ready = report_.ready.value_or(event::Ready());
-    auto groups = session::knownValue(expression, ranks, ready.size, ready.hosts).value_or(Answers());
+    auto groups =
+        session::knownValue(expression, ranks, ready.size, ready.hosts, std::nullopt).value_or(Answers());
     const auto variables = *locals(ranks)->variables;
     if (const auto found = std::ranges::find(variables, expression, &Variable::name);
         found != variables.end()) {

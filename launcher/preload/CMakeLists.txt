@@ -10,7 +10,7 @@ target_link_options(rankdbg_rendezvous PUBLIC -fno-sanitize=all LINKER:--as-need
 target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_handshake rankdbg_warnings)
 
 add_library(rankdbg-preload MODULE call_wrappers.cpp communicators.cpp init_wrappers.cpp journal.cpp
-            mpi_library.cpp record_collectives.cpp record_messages.cpp record_requests.cpp recording.cpp)
+            mpi_library.cpp plugins.cpp record_collectives.cpp record_messages.cpp record_requests.cpp recording.cpp)
 # For the layout of the records, which is headers alone.
 target_include_directories(rankdbg-preload PRIVATE ${PROJECT_SOURCE_DIR}/backend)
 # It runs in every MPI call, whatever the build type. Vector copies of fresh scalar stores stall.

@@ -129,12 +129,14 @@ using FortranWords = std::array<Word, 13>;
     extern "C" [[gnu::visibility("default"), gnu::flatten]] int symbol(RANKDBG_WORDS) {                      \
         static void* next = nullptr;                                                                         \
         void* caller = __builtin_return_address(0);                                                          \
+        constexpr auto spec = mpi::specOf(mpi::CallId::name);                                                \
         Invocation call{{a, b, c, d, e, f, g, h, i, j, k, l},                                                \
                         nullptr,                                                                             \
                         reinterpret_cast<mpi::Site>(caller),                                                 \
                         nullptr,                                                                             \
                         mpi::CallId::name,                                                                   \
-                        isLarge};                                                                            \
+                        isLarge,                                                                             \
+                        spec};                                                                               \
         call.next = reinterpret_cast<Invocation::Function>(resolved(next, #symbol, caller));                 \
         if constexpr (isFrequent(mpi::CallId::name) && !(isLarge)) {                                         \
             return dispatch<recorderOf(mpi::CallId::name)>(call);                                            \

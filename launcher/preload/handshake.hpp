@@ -35,6 +35,7 @@ struct Introduction {
     int size = 1;
     int thread = 0;          // the kernel's id of the thread that waits
     bool beforeMain = false; // otherwise it waits at the end of MPI_Init
+    int libraries = 0;       // loaded before MPI_Init, if it was called
     std::array<char, 128> world{};
     std::array<char, 4096> program{}; // only if the process is yet to exec it
 };

@@ -2,6 +2,7 @@
 // Both names are needed: Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
 
 #include "preload/mpi_library.hpp"
+#include "preload/plugins.hpp"
 #include "preload/rank_environment.hpp"
 #include "preload/recording.hpp"
 #include "preload/rendezvous.hpp"
@@ -30,8 +31,10 @@ int initialise(const char* name, Arguments... arguments) {
     const int agent = heldBeforeMain ? -1 : reachAgent();
     openRecords();
     noteProgramThreads();
+    handshake::Introduction introduction{.libraries = countLibraries()};
     const int status = next(arguments...);
     if (status == 0) {
+        keepLibrariesLoaded(introduction.libraries);
         beginRecording();
     }
     if (heldBeforeMain) {
@@ -41,7 +44,6 @@ int initialise(const char* name, Arguments... arguments) {
         ::close(agent);
         return status;
     }
-    handshake::Introduction introduction;
     if (!readRankFromMpi(introduction)) {
         readRankFromEnvironment(introduction);
     }

@@ -44,8 +44,11 @@ struct Invocation {
     mpi::Thread* thread;
     mpi::CallId id;
     bool large; // its counts are MPI_Count
+    // A copy, since GCC 12 does not fold a read of the table. With constant positions the words stay in
+    // registers.
+    mpi::CallSpec ownSpec;
 
-    [[nodiscard]] const mpi::CallSpec& spec() const { return mpi::specOf(id); }
+    [[nodiscard]] const mpi::CallSpec& spec() const { return ownSpec; }
     [[nodiscard]] Word word(int at) const { return words[static_cast<std::size_t>(at)]; }
     [[nodiscard]] int integer(int at) const { return static_cast<int>(word(at)); }
     [[nodiscard]] Word handle(int at) const { return word(at) & library.handleMask; }
@@ -74,7 +77,7 @@ int recordTransfer(Invocation& call);
 int recordExchange(Invocation& call);
 int recordProbe(Invocation& call);
 // Counts the message that a receive got. Only a wildcard needs the status.
-void countMatch(mpi::Call receive, const void* status);
+void countMatch(const mpi::Call& posted, const void* status);
 // record_requests.cpp
 int recordCompletion(Invocation& call);
 int recordStart(Invocation& call);

@@ -30,7 +30,8 @@ std::uint16_t& indexEntry(const mpi::Call& key) {
             return entry;
         }
         const mpi::Call& other = records->channels[entry - 1].call;
-        if (other.peer == key.peer && other.tag == key.tag && other.comm == key.comm) {
+        // Not with &&, which GCC turns into one wide load.
+        if (((other.peer ^ key.peer) | (other.tag ^ key.tag) | (other.comm ^ key.comm)) == 0) {
             return entry;
         }
     }
@@ -47,7 +48,8 @@ mpi::Channel* channelOf(const mpi::Call& key) {
             noteGap(mpi::Gap::Channels);
             return nullptr;
         }
-        channels[channels.used] = {.call = key};
+        channels[channels.used] = {};
+        copy(channels[channels.used].call, key);
         entry = static_cast<std::uint16_t>(++channels.used);
     }
     return &channels[entry - 1];
@@ -91,7 +93,8 @@ mpi::Operation* addOperation(mpi::Kind kind, const mpi::Call& call, std::int64_t
     }
     auto& operation =
         operations[freeOperations.used > 0 ? freeOperations[--freeOperations.used] : operations.used++];
-    operation = {.call = call, .bytes = bytes, .kind = kind};
+    operation = {.bytes = bytes, .kind = kind};
+    copy(operation.call, call);
     return &operation;
 }
 

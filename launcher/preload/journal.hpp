@@ -10,7 +10,9 @@ namespace rankdbg::preload {
 using Word = std::uintptr_t;
 
 // The shared memory is mapped over this, so that no call has to load its address. Aligned for any page size.
-struct alignas(65536) RecordsRoom {
+// A union, or the records' default values would put 5 MB into the library's file.
+union alignas(65536) RecordsRoom {
+    char nothing = 0;
     mpi::Records records;
 };
 inline RecordsRoom recordsRoom{};
@@ -72,13 +74,22 @@ inline void noteGap(mpi::Gap gap) {
 // Null if there is no room. Not under a Change.
 [[gnu::noinline]] mpi::Thread* threadRecord();
 
+// Field by field: a wide load of what narrow stores have just written stalls the processor.
+inline void copy(mpi::Call& to, const mpi::Call& from) {
+    to.site = from.site;
+    to.peer = from.peer;
+    to.tag = from.tag;
+    to.comm = from.comm;
+    to.id = from.id;
+}
+
 inline void remember(const mpi::Call& call) {
-    records->recent[records->calls++ % records->recent.size()] = call;
+    copy(records->recent[records->calls++ % records->recent.size()], call);
 }
 
 // A call that does not block needs no Change for this, since no proof rests on it.
 inline void enter(mpi::Thread& thread, const mpi::Call& call, bool blocking) {
-    thread.call = call;
+    copy(thread.call, call);
     ++thread.serial;
     thread.inside = true;
     thread.blocking = blocking;

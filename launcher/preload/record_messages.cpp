@@ -68,10 +68,11 @@ int block(Invocation& call, mpi::Operation* send, mpi::Operation* receive, int s
     } else if (receive != nullptr && call.id != mpi::CallId::Probe) {
         countMatch(receive->call, call.pointer(statusAt));
     }
-    for (mpi::Operation* operation : {receive, send}) {
-        if (operation != nullptr) {
-            removeOperation(*operation);
-        }
+    if (receive != nullptr) {
+        removeOperation(*receive);
+    }
+    if (send != nullptr) {
+        removeOperation(*send);
     }
     leave(*call.thread);
     return status;
@@ -146,7 +147,8 @@ int tryProbe(Invocation& call) {
 
 } // namespace
 
-void countMatch(mpi::Call receive, const void* status) {
+void countMatch(const mpi::Call& posted, const void* status) {
+    mpi::Call receive{.peer = posted.peer, .tag = posted.tag, .comm = posted.comm};
     if (isWildcard(receive)) {
         const auto* fields = static_cast<const int*>(status) + library.abi.sourceOffset / sizeof(int);
         receive.peer = fields[0];

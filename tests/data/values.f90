@@ -57,6 +57,7 @@ subroutine explicit(u, n, m)
 end subroutine
 
 program values
+    use, intrinsic :: iso_c_binding, only: c_loc, c_null_ptr, c_ptr
     use mpi
     use middle
     use kinds
@@ -78,6 +79,7 @@ program values
     class(figure), allocatable :: forms(:)
     class(*), allocatable :: any_real, any_text, any_shape, any_wave, any_flag, any_none, any_row(:)
     type(node), target :: head, tail
+    type(c_ptr) :: handle, no_handle
     real :: pressure
     integer :: steps
     common /state/ pressure, steps
@@ -118,6 +120,8 @@ program values
     allocate (any_row, source=[1.5, 2.5, 3.5])
     head%next => tail
     tail%key = 9
+    handle = c_loc(line)
+    no_handle = c_null_ptr
     pressure = 2.5
     steps = 12
     call keep(rank) ! mark: filled

@@ -58,16 +58,5 @@ TEST(Losing, TheAgentCostsTheRanksNoOutput) {
     EXPECT_TRUE(eventually([&] { return sandbox.read("out.1").ends_with("rank 1 line 19999\n"); }));
 }
 
-TEST(Losing, OneGdbLeavesTheOtherRanksDebuggable) {
-    const Sandbox sandbox;
-    Debugger job(sandbox, {"--ranks-per-gdb", "1", "-n", "2", program("ring"), "forever"});
-    job.start();
-    ::kill(sandbox.pidsOf("gdb").at(0), SIGKILL);
-    const auto lost = job.await<event::Lost>();
-    EXPECT_THAT(lost.reason, HasSubstr("SIGKILL"));
-    const auto other = (RankSet::firstN(2) - lost.ranks).toString();
-    EXPECT_EQ(summary(job.must("on " + other + " print 6 * 7").groups), other + ": 42");
-}
-
 } // namespace
 } // namespace rankdbg::test

@@ -16,6 +16,7 @@ foreach(family "" mpich)
     list(GET compilers 2 fortran)
     wrapped_program(faults${family} ${c} faults.c -pthread)
     wrapped_program(patterns${family} ${c} patterns.c)
+    wrapped_program(halo${family} ${cxx} halo.cpp -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
     wrapped_program(abi${family} ${cxx} abi.cpp -std=c++20 -I${PROJECT_SOURCE_DIR}/launcher
                     -I${PROJECT_SOURCE_DIR}/backend -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -ldl)
     foreach(binding mpifh usempi f08)

@@ -91,6 +91,14 @@ TEST_F(Hang, ABatchRunShowsTheCycleAndTheStacksAndExitsWith5) {
                 AllOf(HasSubstr("main"), HasSubstr("MPI_Recv")));
 }
 
+TEST_F(Hang, ACppProgramWithAWrongTag) {
+    for (const auto* name : {"halo", "halo_mpich"}) {
+        REQUIRE_PROGRAM(name);
+        EXPECT_THAT(deadlock(name, {}), AllOf(HasSubstr("MPI_Waitall"), HasSubstr(at("wait", "halo.cpp")),
+                                              HasSubstr("tag 8"), HasSubstr(at("send", "halo.cpp"))));
+    }
+}
+
 TEST_F(Hang, AnInteractiveSessionAnnouncesItAndGoesOn) {
     auto& job = start("sends");
     job.must("continue &");

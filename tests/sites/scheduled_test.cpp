@@ -46,6 +46,14 @@ TEST_F(Site, TheMainJobFromTheQueueToItsEnd) {
     EXPECT_EQ(job.all<event::Job>().back().state, JobState::Ended);
 }
 
+TEST_F(Site, FailuresThatFollowANodeNameIt) {
+    Debugger job(*sandbox, onTwoNodes({program("crash_cpp"), "well", "well", "segv", "segv"}));
+    job.must("continue");
+    EXPECT_THAT(job.awaitNotice("Bad hardware").text, HasSubstr("Every failing rank (2-3) is on node2"));
+    EXPECT_EQ(job.must("failures").groups.value().at(0).value.host, "node2");
+    EXPECT_EQ(job.quit(), 4);
+}
+
 TEST_F(Site, RefusalsComeInTheSchedulersWords) {
     const auto refused = sandbox->rankdbg(onTwoNodes({"--batch", "--partition", "debgu", program("ring")}));
     EXPECT_EQ(refused.exit.code, 3);

@@ -69,6 +69,7 @@ public:
     [[nodiscard]] std::string output(const std::string& ranks, Stream stream = Stream::Stdout) const;
     // The latest values that a watch showed.
     [[nodiscard]] std::string watch(const std::string& expression) const;
+    [[nodiscard]] const std::vector<Event>& events() const { return events_; }
     [[nodiscard]] const std::string& transcript() const { return transcript_; }
 
     [[nodiscard]] int pid() const { return pid_; }

@@ -28,7 +28,7 @@ inline CommandResult fromGroups(Answers groups) {
 }
 
 // Asks those of the ranks that are stopped. The others answer with their state as an error.
-Task<wire::Findings> askStopped(Call call, wire::Query query);
+Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std::size_t> mostValues = {});
 // The selected frame's place on the lowest stopped rank, or else where a rank last stopped.
 Task<Result<Place>> currentPlace(Call call);
 // Completes a location that is a bare line number, or nothing, from the current place.

@@ -37,8 +37,8 @@ Task<CommandResult> execute(Call call, command::Surroundings command) {
     for (auto& variable : findings.variables) {
         byName[variable.name].groups = std::move(variable.groups);
     }
-    // The session inherited these from the user's shell, and has changed none.
-    for (auto& [name, value] : command.limits ? io::limitsOf(::getpid()) : io::environmentOf(::getpid())) {
+    // The session inherited these from the user's shell.
+    for (auto& [name, value] : command.limits ? engine.shellLimits : io::environmentOf(::getpid())) {
         byName[name].shell = std::move(value);
     }
     auto& variables = result.variables.emplace();

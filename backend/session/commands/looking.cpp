@@ -55,11 +55,11 @@ Task<std::vector<Variable>> valuesOf(Engine& engine, RankSet ranks, std::vector<
 
 } // namespace
 
-Task<wire::Findings> askStopped(Call call, wire::Query query) {
+Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std::size_t> mostValues) {
     Engine& engine = call.engine;
     const auto others = engine.table.explainNotStopped(call.ranks);
     const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
-    auto findings = co_await engine.fleet.ask(stopped, query, engine.options.timeout);
+    auto findings = co_await engine.fleet.ask(stopped, query, engine.options.timeout, mostValues);
     if (!others.empty()) {
         Merger<Answer> merger;
         merger.add(std::move(findings.groups));
@@ -95,12 +95,13 @@ Task<CommandResult> execute(Call call, command::Print command) {
     }
     const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
     if (stopped == call.ranks && !command.format) {
-        if (auto known = knownValue(command.expression, stopped, engine.table.worldSize(), engine.hosts)) {
+        if (auto known = knownValue(command.expression, stopped, engine.table.worldSize(), engine.hosts,
+                                    engine.options.mostValues)) {
             co_return fromGroups(std::move(*known));
         }
     }
     const wire::Query query = wire::query::Evaluate{command.expression, command.format, true};
-    auto findings = co_await askStopped(call, query);
+    auto findings = co_await askStopped(call, query, engine.options.mostValues);
     co_return co_await withAdvice(call, std::move(findings.groups));
 }
 
@@ -125,7 +126,7 @@ Task<CommandResult> execute(Call call, command::Assert command) {
 }
 
 Task<CommandResult> execute(Call call, command::Locals command) {
-    auto findings = co_await askStopped(call, command);
+    auto findings = co_await askStopped(call, command, call.engine.options.mostValues);
     auto result = fromGroups(std::move(findings.groups));
     if (result.ok && findings.variables.empty()) {
         result.message = command.scope == command::Scope::Arguments ? "No arguments." : "No locals.";

@@ -1,0 +1,44 @@
+#include "preload/plugins.hpp"
+
+#include <cstring>
+#include <dlfcn.h>
+#include <link.h>
+
+namespace rankdbg::preload {
+namespace {
+
+struct Search {
+    int wanted = -1;
+    int seen = 0;
+    const char* name = nullptr;
+};
+
+Search walk(int wanted) {
+    Search search{wanted};
+    ::dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t, void* data) {
+            auto& state = *static_cast<Search*>(data);
+            if (std::strchr(object->dlpi_name, '/') != nullptr && state.seen++ == state.wanted) {
+                state.name = object->dlpi_name;
+            }
+            return 0;
+        },
+        &search);
+    return search;
+}
+
+} // namespace
+
+int countLibraries() {
+    return walk(-1).seen;
+}
+
+// One walk for each, since dlopen must not be called from within one.
+void keepLibrariesLoaded(int count) {
+    while (const char* name = walk(count++).name) {
+        ::dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    }
+    ::dlerror(); // none of ours is left for the program to find
+}
+
+} // namespace rankdbg::preload
