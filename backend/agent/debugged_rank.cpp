@@ -193,6 +193,7 @@ Task<Result<int>> DebuggedRank::stackDepth() {
         }
     }
     if (stack_->cut()) {
+        co_await readLibraries(around_.gdb, libraries_, thread_);
         co_return co_await around_.gdb.stackDepth(thread_);
     }
     co_return stack_->depth();

@@ -41,6 +41,9 @@ Task<Result<>> setTrap(DebuggedRank& rank, wire::query::SetBreakpoint spec) {
             co_return fail(holds.error());
         }
     }
+    if (spec.kind == BreakpointKind::Watchpoint) { // it counts frames, also when MPI writes the memory
+        co_await readLibraries(rank.gdb(), rank.libraries(), rank.thread());
+    }
     co_return co_await rank.traps().set(spec, rank.thread(), frame);
 }
 

@@ -101,7 +101,9 @@ Comparison compareRanks(const Answers& groups) {
         comparison = {*least.text, *most.text, formatMean(mean),
                       sparkline(samples, least.number, most.number, mean)};
     }
-    const bool fewDiffer = commonest.size() * 3 >= answered.size() * 2;
+    // Where NaN has spread to most ranks, the healthy ones are not the odd ones.
+    const bool fewDiffer =
+        commonest.size() * 3 >= answered.size() * 2 && !commonest.intersects(odd["NaN"] | odd["Inf"]);
     const auto rest = (fewDiffer ? answered - commonest : outliers(finite)) - odd["NaN"] - odd["Inf"];
     odd[fewDiffer ? "differs" : "outlier"] = rest;
     Merger<Answer> merger;

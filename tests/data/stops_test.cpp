@@ -37,6 +37,14 @@ TEST_F(Stops, WatchAndTraceInFortran) {
                                     "0: i = 5, rank * (i / 5) = 0; 1: i = 5, rank * (i / 5) = 1"));
 }
 
+TEST_F(Stops, AWatchedLocalThatMpiWritesLivesOn) {
+    auto& job = start(product("rankdbg-example"), 2);
+    runTo(mark("heat.f90", "reduce"));
+    job.must("watch residual");
+    EXPECT_EQ(job.go("continue"), "0-1 watchpoint " + mark("heat.f90", "reduce"));
+    EXPECT_THAT(lastNote(job), testing::StartsWith("residual changed from 0 to "));
+}
+
 TEST_F(Stops, OutputIsFilteredByRank) {
     auto& job = start(program("values_fortran_O0"), 2);
     EXPECT_FALSE(job.run("set output 7").ok);

@@ -45,6 +45,7 @@ TEST(Designators, AreFoundBetweenOperatorsNumbersAndStrings) {
 TEST(Compare, NamesTheOddRanks) {
     EXPECT_EQ(oddOf({"1", "-nan(0x8000000000000)", "2", "-inf"}), "1 NaN;3 Inf;");
     EXPECT_EQ(oddOf({"128", "128", "128", "127"}), "3 differs;");
+    EXPECT_EQ(oddOf({"nan", "1.5", "nan", "nan"}), "0,2-3 NaN;");
     EXPECT_EQ(oddOf({"'a'", "'b'", "'a'"}), "1 differs;");
     EXPECT_EQ(oddOf({"1.1", "0.9", "1e6", "1.0", "1.2"}), "2 outlier;");
     EXPECT_EQ(oddOf({"0", "1", "2", "3", "4", "5"}), "");
