@@ -94,7 +94,7 @@ TEST_F(Values, Fortran) {
         {"any_shape%edge", "2.5"},
         {"any_wave", "(1,2)"},
         {"handle == &line", ".TRUE."},
-        {"no_handle", "(PTR TO -> ( void )) 0x0"},
+        {"no_handle", "0x0"},
         {"any_flag", ".TRUE."},
         {"any_none", "<not allocated>"},
         {"any_row", "error: GDB cannot read an array of class(*)*"},
