@@ -168,6 +168,11 @@ mpi::Sample CallRecords::sample(bool full) {
     return sample;
 }
 
+std::vector<int> CallRecords::helperThreads() const {
+    const auto helpers = usedRows(records_->helpers);
+    return {helpers.begin(), helpers.end()};
+}
+
 bool CallRecords::stalled() {
     const auto now = sample(false);
     return std::exchange(pulseVersion_, now.version) == now.version &&

@@ -15,6 +15,8 @@ public:
     [[nodiscard]] bool present() const { return records_ != nullptr; }
     // The rest only if they are present. Sites are still return addresses. `full` adds the tables.
     mpi::Sample sample(bool full);
+    // The kernel's ids of the threads that MPI_Init started.
+    [[nodiscard]] std::vector<int> helperThreads() const;
     // Whether it is in the same blocking call as when this was last asked.
     bool stalled();
 

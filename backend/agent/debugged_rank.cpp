@@ -36,10 +36,15 @@ Task<Result<>> DebuggedRank::attach() {
     threads_.dropRoutineHalts();
     thread_ = threads_.first();
     co_await readLibraries(around_.gdb, libraries_, thread_, identity_.ownLibraries);
-    if (identity_.thread != identity_.pid) {
+    // Knowing MPI's own threads spares `where` their stacks, and the libraries that those pass through.
+    const auto helpers = records_.present() ? records_.helperThreads() : std::vector<int>();
+    if (identity_.thread != identity_.pid || !helpers.empty()) {
         const auto byKernelId = co_await around_.gdb.threadsOf(inferior_);
-        if (byKernelId && byKernelId->contains(identity_.thread)) {
-            thread_ = byKernelId->at(identity_.thread);
+        for (const auto& [kernelId, thread] : byKernelId.value_or(std::map<int, mi::ThreadId>())) {
+            thread_ = kernelId == identity_.thread ? thread : thread_;
+            if (std::ranges::find(helpers, kernelId) != helpers.end()) {
+                threads_.helpers.insert(thread);
+            }
         }
     }
     co_return Result<>();
