@@ -151,6 +151,10 @@ void Gdb::move(Context context, Move move, const std::function<void(const Error&
     anyRan_ = true;
     readNewLibraries(true);
     Command command(operationOf(move));
+    if (move ==
+        Move::Until) { // alone among these it ignores mi-async, and GDB would run no other rank meanwhile
+        command.word("&");
+    }
     reportRefusal(
         connection_->send(move == Move::Finish ? command.in(context) : command.on(context.thread), refused),
         refused);

@@ -29,7 +29,8 @@ Result<RankSet> RankNames::resolve(std::string_view text) const {
     if (const auto unknown = ranks ? *ranks - table_.all() : RankSet(); !unknown.empty()) {
         const bool subset = table_.all().size() < table_.worldSize();
         return fail(fmt::format("No such {}: {} {}.", unknown.describe(),
-                                subset ? "this session has only" : "the job has", table_.all().describe()));
+                                subset ? "--ranks, or the cores given, left only" : "the job has",
+                                table_.all().describe()));
     }
     return ranks;
 }

@@ -134,6 +134,13 @@ TEST_F(Control, StepNextFinishAndUntil) {
     EXPECT_EQ(job.go("next 100"), "0-3 exited 0");
 }
 
+TEST_F(Control, UntilLeavesALoopInWhichRanksOfOneGdbNeedEachOther) {
+    auto& job = start();
+    job.must("until " + at("add"));
+    job.go("next");
+    EXPECT_EQ(job.go("until"), "0-3 step " + at("after-laps"));
+}
+
 TEST_F(Control, AFalseConditionDoesNotCutAStepShort) {
     auto& job = start();
     job.must("until " + at("add"));
