@@ -65,7 +65,11 @@ int serve(const Arguments& arguments, const script::Script& script) {
             return;
         }
         auto decoded = decodeRequest(line);
-        if (decoded.request && std::holds_alternative<command::Interrupt>(decoded.request->command)) {
+        const auto* interrupt =
+            decoded.request ? std::get_if<command::Interrupt>(&decoded.request->command) : nullptr;
+        if (interrupt != nullptr && interrupt->abandon) {
+            driver.breakOff();
+        } else if (interrupt != nullptr) {
             driver.interpreter().breakOff();
         }
         answer(driver, std::move(decoded), unanswered);

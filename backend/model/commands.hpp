@@ -93,8 +93,9 @@ BOOST_DESCRIBE_STRUCT(Resume, (), (motion, location, count, background))
 struct Interrupt {
     static constexpr std::string_view name = "interrupt";
     bool background = false;
+    bool abandon = false; // also gives up the request that is under way, as Ctrl-C does
 };
-BOOST_DESCRIBE_STRUCT(Interrupt, (), (background))
+BOOST_DESCRIBE_STRUCT(Interrupt, (), (background, abandon))
 
 struct Wait {
     static constexpr std::string_view name = "wait";
@@ -139,8 +140,9 @@ struct Print {
     static constexpr std::string_view name = "print";
     std::string expression;
     std::optional<std::string> format; // one of GDB's letters, such as "x"
+    bool calls = true;                 // may it run the program's functions? One could block in MPI
 };
-BOOST_DESCRIBE_STRUCT(Print, (), (expression, format))
+BOOST_DESCRIBE_STRUCT(Print, (), (expression, format, calls))
 
 struct Assert {
     static constexpr std::string_view name = "assert";

@@ -100,7 +100,7 @@ Task<CommandResult> execute(Call call, command::Print command) {
             co_return fromGroups(std::move(*known));
         }
     }
-    const wire::Query query = wire::query::Evaluate{command.expression, command.format, true};
+    const wire::Query query = wire::query::Evaluate{command.expression, command.format, command.calls};
     auto findings = co_await askStopped(call, query, engine.options.mostValues);
     co_return co_await withAdvice(call, std::move(findings.groups));
 }
