@@ -122,9 +122,6 @@ bool Crashes::owns(BreakpointId id) {
 }
 
 Task<> Crashes::arm(mi::ThreadId thread) {
-    if (std::exchange(armed_, true)) {
-        co_return;
-    }
     for (const auto& [hook, function, always] : hooks) {
         bool wanted = breakpoints_.spec(idOf(hook)) == nullptr;
         if (wanted && !always) {

@@ -35,7 +35,6 @@ private:
     Libraries& libraries_;
     Rank rank_;
     int pid_;
-    bool armed_ = false;
     bool finalized_ = false;
     bool doomed_ = false; // it has stopped on its way out, and what follows is the same failure
     std::optional<mi::Halt> lastSignal_;

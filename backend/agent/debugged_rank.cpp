@@ -13,8 +13,9 @@ namespace rankdbg::agent {
 DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
     : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
       startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb),
-      evaluator_(around_.gdb, {identity_.rank, identity_.size,
-                               identity_.core ? identity_.core->host : io::hostName(), identity_.pid}),
+      evaluator_(around_.gdb, around_.kin.types,
+                 {identity_.rank, identity_.size, identity_.core ? identity_.core->host : io::hostName(),
+                  identity_.pid}),
       crashes_(around_.gdb, around_.breakpoints, libraries_, identity_.rank, identity_.pid),
       traps_(around_.gdb, evaluator_, identity_.rank) {}
 
@@ -70,8 +71,12 @@ Task<> DebuggedRank::reportDeath(std::string signal) {
     co_await report(stop);
 }
 
-Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint) {
-    co_await crashes_.arm(thread());
+Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint,
+                                    io::Duration patience) {
+    if (!around_.kin.crashesArmed && !threads_.closed()) {
+        co_await crashes_.arm(thread());
+        around_.kin.crashesArmed = !threads_.closed(); // or its look-ups may have failed for that reason
+    }
     const auto selected = co_await selection();
     if (!selected) {
         co_return fail(selected.error());
@@ -81,7 +86,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<Breakpoin
     if (how.motion == Motion::Finish && outermost) {
         co_return fail("\"finish\" is not meaningful in the outermost frame. Use `continue`.");
     }
-    Run run{.untilBreakpoint = untilBreakpoint};
+    Run run{.untilBreakpoint = untilBreakpoint, .patience = patience};
     // An `until LOCATION` is a `finish` that a breakpoint may cut short.
     const auto motion = untilBreakpoint ? (outermost ? Motion::Continue : Motion::Finish) : how.motion;
     if (motion != Motion::Continue) {

@@ -14,6 +14,12 @@
 
 namespace rankdbg::agent {
 
+// What is done once for the ranks of one GDB that run the same program with the same libraries.
+struct Kin {
+    SharedTypes types;
+    bool crashesArmed = false;
+};
+
 class DebuggedRank {
 public:
     struct Surroundings {
@@ -21,6 +27,7 @@ public:
         mi::Gdb& gdb;
         Breakpoints& breakpoints;
         ChangeReporter& reporter;
+        Kin& kin;
     };
 
     DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior);
@@ -29,8 +36,10 @@ public:
     Task<Result<>> attach();
     // Reports the first stop: where the rank is held, or at main after running there, or where it died.
     Task<> start(bool held);
-    // `untilBreakpoint` stands at the location of an `until`.
-    Task<Result<>> resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint);
+    // `untilBreakpoint` stands at the location of an `until`. A step that lasts longer than `patience` frees
+    // the other threads.
+    Task<Result<>> resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint,
+                          io::Duration patience);
     void interrupt();
     Task<> detach();
     void kill() const;
@@ -78,6 +87,7 @@ private:
         std::optional<Stepper> stepper;
         std::optional<BreakpointId> untilBreakpoint;
         std::optional<mi::Halt> lastHalt; // of the stepping thread
+        io::Duration patience{};
         bool othersFree = true;
         std::optional<int> firstStatement; // of the Fortran procedure that a `step` has just entered
         int setUpLines = 0;                // passed on the way there

@@ -15,7 +15,7 @@ Task<> DebuggedRank::drive(Run run) {
     io::Timer patience(around_.loop);
     if (run.stepper) {
         run.othersFree = false;
-        patience.start(100ms, [&] {
+        patience.start(run.patience, [&] {
             run.othersFree = true;
             threads_.wake();
         });

@@ -35,7 +35,14 @@ Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
     const auto frame = scope(how);
     const auto item = co_await frame->find(withFacts(expression, how));
     ValuePrinter printer(*frame);
-    co_return co_await printer.answer(item);
+    auto answer = co_await printer.answer(item);
+    // An assumed-rank argument can be a scalar on the rank that gave the type, and an array on this one.
+    if (how.fortran && how.sharedAt && item && !item->isArray() && isPlainScalar(item->type) &&
+        (answer.error || answer.value->find_first_of("(<") == 0)) {
+        how.sharedAt.reset();
+        answer = co_await value(expression, how);
+    }
+    co_return answer;
 }
 
 Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {

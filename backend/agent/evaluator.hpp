@@ -7,7 +7,7 @@ namespace rankdbg::agent {
 
 class Evaluator {
 public:
-    Evaluator(mi::Gdb& gdb, RankFacts facts) : workspace_{gdb, std::move(facts)} {}
+    Evaluator(mi::Gdb& gdb, SharedTypes& types, RankFacts facts) : workspace_{gdb, types, std::move(facts)} {}
 
     // The value, or its error.
     Task<Answer> value(std::string expression, Evaluation how);

@@ -26,8 +26,13 @@ std::string typeInTable(std::string_view table) {
 
 } // namespace
 
+bool isPlainScalar(std::string_view type) {
+    return (type.starts_with("integer") || type.starts_with("real") || type.starts_with("logical")) &&
+           type.find(' ') == std::string_view::npos;
+}
+
 Task<Result<Item>> FortranScope::describe(std::string text) {
-    const auto name = co_await gdb().typeOf(how().context, text);
+    const auto name = co_await typeOf(text, isPlainScalar);
     if (!name) {
         co_return fail(name.error());
     }

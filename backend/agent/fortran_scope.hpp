@@ -13,6 +13,9 @@ namespace rankdbg::agent {
 Task<Result<std::optional<std::string>>> moduleVariable(Workspace& workspace, mi::ThreadId thread,
                                                         std::string name);
 
+// Such as "real(kind=8)": a type whose values are written without parentheses.
+bool isPlainScalar(std::string_view type);
+
 class FortranScope : public Scope {
 public:
     using Scope::Scope;

@@ -2,6 +2,7 @@
 
 #include "agent/thread_list.hpp"
 #include "agent/value_printer.hpp"
+#include "model/text.hpp"
 
 #include <fmt/core.h>
 
@@ -41,6 +42,9 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
     how.calls = query.calls;
     how.format = query.format ? std::optional(query.format->front()) : std::nullopt;
     if (!query.truth) {
+        if (!how.fortran || std::ranges::all_of(query.expression, isNameChar)) {
+            how.sharedAt = selected->stack->pointAt(selected->level);
+        }
         co_return findingsOf(rank.rank(), co_await rank.evaluator().value(query.expression, how));
     }
     const auto truth = co_await rank.evaluator().truth(query.expression, how);

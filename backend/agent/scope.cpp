@@ -81,6 +81,11 @@ Task<Result<std::string>> Scope::print(const std::string& text) {
     return how_.format ? gdb().evaluateFormatted(how_.context, text, *how_.format) : evaluate(text);
 }
 
+Task<Result<std::string>> Scope::typeOf(const std::string& text, SharedTypes::Holds holdsForAll) {
+    return how_.sharedAt ? workspace_.types.typeOf(how_.context, *how_.sharedAt, text, holdsForAll)
+                         : gdb().typeOf(how_.context, text);
+}
+
 Task<Result<std::int64_t>> Scope::integer(std::string text) {
     if (const auto literal = parseIndex(text)) {
         co_return *literal;

@@ -4,7 +4,7 @@
 
 #include "agent/designator.hpp"
 #include "agent/expression.hpp"
-#include "mi/gdb.hpp"
+#include "agent/shared_types.hpp"
 
 #include <map>
 
@@ -15,11 +15,13 @@ struct Evaluation {
     bool fortran = false;
     bool calls = false; // may it call the program's functions?
     std::optional<char> format;
+    std::optional<mi::CodePoint> sharedAt; // where the frame stands, if ranks there may share types
 };
 
 // What a rank keeps from one evaluation to the next.
 struct Workspace {
     mi::Gdb& gdb;
+    SharedTypes& types;
     RankFacts facts;
     std::map<std::string, std::string> moduleVariables; // full names by bare ones: the search is slow
     unsigned scratch = 0;
@@ -81,6 +83,7 @@ public:
     Task<Result<std::string>> evaluate(const std::string& text);
     // The same, in the format that the user asked for.
     Task<Result<std::string>> print(const std::string& text);
+    Task<Result<std::string>> typeOf(const std::string& text, SharedTypes::Holds holdsForAll);
     Task<Result<std::int64_t>> integer(std::string text);
     Task<Result<mi::Address>> addressOf(std::string text);
 

@@ -34,7 +34,9 @@ DebuggedRank& SharedGdb::add(Identity identity, mi::InferiorId inferior) {
         breakpoints_.set({.id = mainBreakpoint, .location = "main", .ranks = everyRank});
         breakpoints_.set({.id = fortranMainBreakpoint, .location = "MAIN__", .ranks = everyRank});
     }
-    const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, reporter_};
+    Kin& kin =
+        kins_.try_emplace({identity.program, identity.ownLibraries}, Kin{SharedTypes(gdb_)}).first->second;
+    const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, reporter_, kin};
     return *(ranks_[inferior] = std::make_unique<DebuggedRank>(surroundings, std::move(identity), inferior));
 }
 

@@ -34,6 +34,7 @@ private:
     ChangeReporter& reporter_;
     mi::Gdb gdb_;
     Breakpoints breakpoints_;
+    std::map<std::pair<std::string, std::optional<int>>, Kin> kins_;
     std::map<mi::InferiorId, std::unique_ptr<DebuggedRank>> ranks_;
     std::map<mi::ThreadId, DebuggedRank*> owners_;
     Promise<> ended_;

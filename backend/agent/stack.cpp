@@ -121,9 +121,9 @@ std::optional<std::string> mpiCallName(std::string_view function) {
     return "MPI_" + name;
 }
 
-Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held)
-    : depth_(static_cast<int>(points.size())) {
+Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held) {
     for (const auto& point : points) {
+        addresses_.push_back(point.address);
         Frame frame{point.place};
         frame.place.library = libraries.at(point.address);
         frame.kind = kindOf(frame.place);
@@ -144,6 +144,11 @@ Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& librarie
         frames_.erase(frames_.begin());
         gdbFrames_.erase(gdbFrames_.begin());
     }
+}
+
+mi::CodePoint Stack::pointAt(int level) const {
+    return {addresses_.empty() ? 0 : addresses_.at(static_cast<std::size_t>(gdbFrame(level))),
+            placeAt(level)};
 }
 
 // From the outside in, since all that an MPI call calls belongs to it, unless it calls the user back.

@@ -45,9 +45,9 @@ public:
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     // Every frame that GDB found, for `where --mpi`.
     [[nodiscard]] const std::vector<Frame>& unfolded() const { return unfolded_; }
-    [[nodiscard]] bool cut() const { return depth_ >= limit; }
+    [[nodiscard]] bool cut() const { return depth() >= limit; }
     // How many frames GDB gave.
-    [[nodiscard]] int depth() const { return depth_; }
+    [[nodiscard]] int depth() const { return static_cast<int>(addresses_.size()); }
     // GDB's number for the frame at this level.
     [[nodiscard]] int gdbFrame(int level) const { return gdbFrames_.at(static_cast<std::size_t>(level)); }
     // The level of the user's innermost frame, if any frame is the user's.
@@ -55,11 +55,12 @@ public:
     [[nodiscard]] const Place& placeAt(int level) const {
         return frames_.at(static_cast<std::size_t>(level)).place;
     }
+    [[nodiscard]] mi::CodePoint pointAt(int level) const;
 
 private:
     void fold();
 
-    int depth_;
+    std::vector<mi::Address> addresses_; // by GDB's numbers
     std::vector<Frame> unfolded_;
     std::vector<Frame> frames_; // never empty
     std::vector<int> gdbFrames_;

@@ -7,6 +7,8 @@
 #include "agent/thread_list.hpp"
 #include "agent/unwinding.hpp"
 
+#include <thread>
+
 namespace rankdbg::agent {
 namespace {
 
@@ -77,7 +79,7 @@ Task<wire::Findings> setBreakpoint(Ranks ranks, wire::query::SetBreakpoint spec)
     co_return findings;
 }
 
-Task<wire::Findings> resume(Ranks ranks, command::Resume how, BreakpointId scratch) {
+Task<wire::Findings> resume(Ranks ranks, command::Resume how, BreakpointId scratch, io::Duration patience) {
     auto& breakpoints = ranks.front()->breakpoints();
     Result<std::string> located;
     if (how.location) {
@@ -95,7 +97,7 @@ Task<wire::Findings> resume(Ranks ranks, command::Resume how, BreakpointId scrat
             resumed = fail(located ? Error{located->empty() ? "This rank has no such location." : *located}
                                    : located.error());
         } else {
-            resumed = co_await rank->resume(how, until);
+            resumed = co_await rank->resume(how, until, patience);
         }
         if (!resumed) {
             breakpoints.retire(scratch, rank->rank());
@@ -187,8 +189,11 @@ void Survey::ask(const command::Ignore& query) {
 
 void Survey::ask(const command::Resume& query) {
     const BreakpointId scratch{firstUntilBreakpoint.value - id_};
+    // Steps that share a core take turns, and are not waiting for another thread just because of that.
+    const auto sharing = ranks_.size() / std::max(1U, std::thread::hardware_concurrency());
+    const io::Duration patience = 100ms + 10ms * static_cast<int>(sharing);
     for (const auto& [breakpoints, ranks] : byGdb()) {
-        collect(ranks, resume(ranks, query, scratch));
+        collect(ranks, resume(ranks, query, scratch, patience));
     }
 }
 

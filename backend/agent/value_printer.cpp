@@ -102,7 +102,8 @@ Task<std::string> ValuePrinter::printPart(Result<Item> part) {
 
 Task<Result<std::string>> ValuePrinter::printC(std::string text) {
     // GDB's limit holds for each level by itself, so it would print 200 vectors of 200 vectors of 200.
-    const auto type = (co_await scope_.gdb().typeOf(scope_.how().context, text)).value_or("");
+    const auto always = [](std::string_view) { return true; }; // only its kind matters here
+    const auto type = (co_await scope_.typeOf(text, always)).value_or("");
     const auto vector = type.find("std::vector<");
     const bool nested = vector <= 6 && type.substr(vector + 12).starts_with("std::vector<");
     if (type.ends_with('&') || type.find("(&)[") != std::string::npos) { // MI gives a reference's address

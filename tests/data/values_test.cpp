@@ -147,6 +147,15 @@ TEST_F(Values, OptimisedFortran) {
                 ElementsAre("(0,1) = 10", "(1,1) = 11", "(2,1) = 12", "(3,1) = 13"));
 }
 
+TEST_F(Values, OfOneNameWithUnlikeTypesOnRanksAtOneInstruction) {
+    auto& job = start(program("unlike"), 2);
+    runTo(at("unlike.f90", "look"));
+    EXPECT_EQ(job.print("who"), "0: 0; 1: 1");
+    EXPECT_EQ(job.print("text"), "0: 'ab'; 1: 'wxyz'");
+    EXPECT_EQ(job.print("list"), "0: (1, 2); 1: (3, 2, 1)");
+    EXPECT_EQ(job.print("either"), "0: 7; 1: (3, 2, 1)");
+}
+
 TEST_F(Values, FortranArraysAcrossRanks) {
     auto& job = start(program("values_fortran_O0"), 3);
     runTo(at("values.f90", "filled"));
