@@ -40,10 +40,11 @@ private:
         if (const auto* verdict = std::get_if<wire::down::Verdict>(&message)) {
             stop(verdict->debug, StopReason::Start);
         } else if (const auto* ask = std::get_if<wire::down::Ask>(&message)) {
-            channel_.send(wire::up::Reply{ask->id, answer(*ask)});
+            const auto asked = ask->ranks & ranks_;
+            channel_.send(wire::up::Reply{ask->id, answer(asked, ask->query)});
             if (std::holds_alternative<command::Resume>(ask->query)) {
                 ++line_;
-                stop(ask->ranks, StopReason::Step);
+                stop(asked, StopReason::Step);
             }
         } else if (std::holds_alternative<wire::down::End>(message)) {
             channel_.close();
@@ -51,24 +52,24 @@ private:
         }
     }
 
-    [[nodiscard]] wire::Findings answer(const wire::down::Ask& ask) const {
+    [[nodiscard]] wire::Findings answer(const RankSet& ranks, const wire::Query& query) const {
         wire::FindingsMerger merger;
-        const auto* evaluate = std::get_if<wire::query::Evaluate>(&ask.query);
+        const auto* evaluate = std::get_if<wire::query::Evaluate>(&query);
         if (evaluate != nullptr && (evaluate->expression == "me" || evaluate->expression == "residual")) {
-            for (const Rank rank : ask.ranks.list()) {
+            for (const Rank rank : ranks.list()) {
                 const auto residual =
                     rank.value == 777 ? "-nan(0x8000000000000)" : std::to_string(rank.value) + ".5";
                 merger.add(RankSet(rank),
                            {.value = evaluate->expression == "me" ? std::to_string(rank.value) : residual});
             }
         } else if (evaluate != nullptr) {
-            merger.add(ask.ranks, {.value = "128"});
-        } else if (std::holds_alternative<command::Where>(ask.query)) {
+            merger.add(ranks, {.value = "128"});
+        } else if (std::holds_alternative<command::Where>(query)) {
             std::vector<Frame> frames(8, Frame{place()});
             for (std::size_t level = 1; level < frames.size(); ++level) {
                 frames[level].place = {fmt::format("caller{}", level), "main.f90", 10, "/simulated/main.f90"};
             }
-            merger.add(ask.ranks, {.frames = std::move(frames), .level = 0});
+            merger.add(ranks, {.frames = std::move(frames), .level = 0});
         }
         return merger.takeForWire();
     }

@@ -3,7 +3,8 @@
 #include "model/text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <charconv>
+#include <fmt/format.h>
 
 namespace rankdbg {
 namespace {
@@ -35,6 +36,35 @@ Result<RankSet::Range> parseRange(std::string_view text, std::string_view whole)
     return RankSet::Range{*first, *last};
 }
 
+// Only the form that toString writes. Every message between programs has such sets, some very long.
+std::optional<std::vector<RankSet::Range>> parseExactly(std::string_view text) {
+    std::vector<RankSet::Range> ranges;
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    const auto read = [&](int& rank) {
+        const auto [stop, error] = std::from_chars(at, end, rank);
+        const bool digit = error == std::errc{} && isDigit(*at);
+        at = stop;
+        return digit && rank < RankSet::maxRanks;
+    };
+    const auto take = [&](char separator) {
+        const bool there = at != end && *at == separator;
+        at += there ? 1 : 0;
+        return there;
+    };
+    for (bool more = true; more; more = take(',')) {
+        auto& range = ranges.emplace_back();
+        if (!read(range.first)) {
+            return std::nullopt;
+        }
+        range.last = range.first;
+        if (take('-') && (!read(range.last) || range.last < range.first)) {
+            return std::nullopt;
+        }
+    }
+    return at == end ? std::optional(std::move(ranges)) : std::nullopt;
+}
+
 } // namespace
 
 RankSet RankSet::firstN(int count) {
@@ -46,7 +76,10 @@ RankSet RankSet::firstN(int count) {
 }
 
 RankSet RankSet::fromRanges(std::vector<Range> ranges) {
-    std::sort(ranges.begin(), ranges.end(), [](Range a, Range b) { return a.first < b.first; });
+    const auto before = [](Range a, Range b) { return a.first < b.first; };
+    if (!std::is_sorted(ranges.begin(), ranges.end(), before)) {
+        std::sort(ranges.begin(), ranges.end(), before);
+    }
     RankSet set;
     for (const Range range : ranges) {
         set.append(range);
@@ -55,6 +88,9 @@ RankSet RankSet::fromRanges(std::vector<Range> ranges) {
 }
 
 Result<RankSet> RankSet::parse(std::string_view text) {
+    if (auto exact = parseExactly(text)) {
+        return fromRanges(std::move(*exact));
+    }
     const auto whole = trim(text);
     // A word processor makes an en dash of the hyphen.
     constexpr std::string_view dash = "\u2013";
@@ -102,13 +138,18 @@ std::vector<Rank> RankSet::list() const {
 
 std::string RankSet::toString() const {
     std::string text;
+    const auto add = [&](char separator, int rank) {
+        const fmt::format_int digits(rank);
+        text += separator;
+        text.append(digits.data(), digits.size());
+    };
     for (const Range range : ranges_) {
-        text += (text.empty() ? "" : ",") + std::to_string(range.first);
+        add(',', range.first);
         if (range.last != range.first) {
-            text += '-' + std::to_string(range.last);
+            add('-', range.last);
         }
     }
-    return text;
+    return text.erase(0, 1);
 }
 
 std::string RankSet::describe() const {

@@ -126,11 +126,17 @@ int Fleet::pose(const RankSet& ranks, const wire::Query& query, bool everyAgent)
     const int number = nextQuestion_++;
     Question& question = questions_[number];
     question.ranks = ranks;
+    const auto frameFor = [&](const RankSet& those) {
+        return wire::encode(wire::Down(wire::down::Ask{number, those, query}));
+    };
+    // An agent picks its own ranks from any set, so a short one needs only one frame for all.
+    constexpr std::size_t fewRanges = 16;
+    const auto common = ranks.ranges().size() <= fewRanges ? std::optional(frameFor(ranks)) : std::nullopt;
     for (auto& [id, node] : nodes_) {
         const auto theirs = ranks & node.ranks;
         if (node.hello && id != supervisor_ && !node.dismissed && (everyAgent || !theirs.empty())) {
             question.unanswered.insert(id);
-            node.link->send(wire::encode(wire::Down(wire::down::Ask{number, theirs, query})));
+            node.link->send(common ? *common : frameFor(theirs));
         }
     }
     return number;
