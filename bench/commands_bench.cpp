@@ -12,29 +12,43 @@
 #include <optional>
 #include <sys/stat.h>
 #include <thread>
+#include <utility>
 
 namespace rankdbg::bench {
 namespace {
 
 constexpr int ranks = 64;
+constexpr int rounds = 41;
 
 struct Pair {
+    const char* name;
     const char* command;
     const char* mi;
     const char* end;
 };
-constexpr std::array pairs = {Pair{"print alpha", "-data-evaluate-expression alpha", "^done"},
-                              Pair{"where", "-stack-list-frames", "^done"},
-                              Pair{"next", "-exec-next", "*stopped"}};
+constexpr std::array pairs = {Pair{"print, Fortran", "print nx", "-data-evaluate-expression nx", "^done"},
+                              Pair{"next", "next", "-exec-next", "*stopped"},
+                              Pair{"print", "print alpha", "-data-evaluate-expression alpha", "^done"},
+                              Pair{"where", "where", "-stack-list-frames", "^done"}};
 using Times = std::array<double, pairs.size()>;
 
-Times timeEach(const std::function<void(const Pair&)>& run) {
+// The first in a Fortran procedure. The others take turns in a C++ one, as a user's would.
+Times timeEach(const std::function<void(const std::string&)>& runTo,
+               const std::function<void(const Pair&)>& run) {
+    std::array<std::vector<double>, pairs.size()> samples;
+    const auto time = [&](std::size_t first, std::size_t end) {
+        for (int round = 0; round < rounds; ++round) {
+            for (auto i = first; i < end; ++i) {
+                samples.at(i).push_back(1000 * secondsOf([&] { run(pairs.at(i)); }));
+            }
+        }
+    };
+    runTo("grid::halo");
+    time(0, 1);
+    runTo(solverFunction);
+    time(1, pairs.size());
     Times times{};
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        std::vector<double> rounds(9);
-        std::ranges::generate(rounds, [&] { return 1000 * secondsOf([&] { run(pairs.at(i)); }); });
-        times.at(i) = median(rounds);
-    }
+    std::ranges::transform(samples, times.begin(), median);
     return times;
 }
 
@@ -71,21 +85,31 @@ Times straight() {
             }
         }
     };
-    ask(fmt::format("-break-insert -t {}\n-exec-run", solverFunction), "*stopped");
+    const char* go = "-exec-run";
+    const auto times = timeEach(
+        [&](const std::string& function) {
+            ask(fmt::format("-break-insert -t {}\n{}", function, std::exchange(go, "-exec-continue")),
+                "*stopped");
+        },
+        [&](const Pair& pair) { ask(pair.mi, pair.end); });
     std::filesystem::remove_all(folder);
-    return timeEach([&](const Pair& pair) { ask(pair.mi, pair.end); });
+    return times;
 }
 
 void commands() {
     const auto bare = straight();
     Run run(served(mpirun(ranks)));
-    run.request(fmt::format("tbreak {}", solverFunction));
-    run.request("continue");
-    const auto ours = timeEach([&](const Pair& pair) { run.request(pair.command); });
-    fmt::print("{} ranks, median of 9, in ms. Target: a ratio of at most 1.\n{:16}{:>9}{:>16}{:>7}\n", ranks,
-               "", "rankdbg", "one GDB a rank", "ratio");
+    const auto ours = timeEach(
+        [&](const std::string& function) {
+            run.request("tbreak " + function + " --stop single");
+            run.request("continue &");
+            run.request("wait");
+        },
+        [&](const Pair& pair) { run.request(pair.command); });
+    fmt::print("{} ranks, median of {}, in ms. Target: a ratio of at most 1.\n{:16}{:>9}{:>16}{:>7}\n", ranks,
+               rounds, "", "rankdbg", "one GDB a rank", "ratio");
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        fmt::print("{:16}{:9.1f}{:16.1f}{:7.2f}\n", pairs.at(i).command, ours.at(i), bare.at(i),
+        fmt::print("{:16}{:9.1f}{:16.1f}{:7.2f}\n", pairs.at(i).name, ours.at(i), bare.at(i),
                    ours.at(i) / bare.at(i));
     }
     const Words everyone = {"rankdbg",       "rankdbg-agent", "rankdbg-relay",
