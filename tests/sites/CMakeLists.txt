@@ -3,4 +3,4 @@ if(NOT TARGET rankdbg_test_support)
 endif()
 rankdbg_test(site_tests
     SOURCES attach_test.cpp leak_test.cpp local_test.cpp preparation_test.cpp scheduled_test.cpp
-    USES rankdbg_test_support rankdbg_test_cluster)
+    USES rankdbg_test_support rankdbg_test_cluster rankdbg_wire)

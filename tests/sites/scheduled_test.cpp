@@ -1,6 +1,9 @@
 // Whole sessions through real schedulers and launchers, on two nodes.
 #include "sites/site.hpp"
 
+#include "io/process_facts.hpp"
+#include "wire/contact.hpp"
+
 #include <csignal>
 
 namespace rankdbg::test {
@@ -52,6 +55,45 @@ TEST_F(Site, FailuresThatFollowANodeNameIt) {
     EXPECT_THAT(job.awaitNotice("Bad hardware").text, HasSubstr("Every failing rank (2-3) is on node2"));
     EXPECT_EQ(job.must("failures").groups.value().at(0).value.host, "node2");
     EXPECT_EQ(job.quit(), 4);
+}
+
+TEST_F(Site, TheOtherNodesGoOnWhenOneLosesItsLink) {
+    Debugger job(*sandbox, onTwoNodes({"--lost-after", "6", program("ring")}));
+    job.start();
+    cluster->cutLink("node2");
+    EXPECT_THAT(job.print("6 * 7"), testing::StartsWith("0-1: 42; 2-3: error: The agent on node2 is gone"));
+    EXPECT_EQ(job.await<event::Lost>().ranks.toString(), "2-3");
+    EXPECT_EQ(job.status(), "0-1: stopped; 2-3: lost");
+    job.must("on 0-1 tbreak " + at("ready"));
+    job.changes();
+    EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("ready"));
+    EXPECT_EQ(summary(job.must("on 0-1 print offset").groups), "0: 0; 1: 100");
+    EXPECT_TRUE(eventually([&] { return sandbox->pidsOf("ring").size() <= 2; }))
+        << "node2 ends its own ranks";
+    cluster->restoreLink("node2");
+    EXPECT_EQ(job.quit(), 4);
+    EXPECT_THAT(cluster->queuedJobs(), IsEmpty());
+}
+
+TEST_F(Site, TheKeyIsNotInTheSchedulersRecordsOrAReport) {
+    Debugger job(*sandbox, onTwoNodes({"--report", "r.json", "--report", "r.html", "--report-env",
+                                       program("ring"), "crash"}));
+    job.start();
+    const auto key =
+        wire::readContact(io::environmentOf(sandbox->pidsOf("ring").at(0)).at("RANKDBG_CONTACT")).value().key;
+    const auto queued = job.await<event::Job>([](const auto& state) { return state.outputFile.has_value(); });
+    job.must("continue");
+    const auto record = onLogin({"scontrol", "-dd", "show", "job", queued.id}).out;
+    const auto script = onLogin({"scontrol", "write", "batch_script", queued.id, "-"}).out;
+    EXPECT_EQ(job.quit(), 4);
+    EXPECT_THAT(record, HasSubstr("JobState=RUNNING"));
+    EXPECT_THAT(script, HasSubstr("rankdbg-job"));
+    EXPECT_THAT(sandbox->read("r.json"), HasSubstr("SLURM_JOB_ID"));
+    for (const auto& text :
+         {record, script, sandbox->read(queued.outputFile.value()), sandbox->read("r.json"),
+          sandbox->read("r.html"), sandbox->gdbLogs(), job.transcript()}) {
+        EXPECT_THAT(text, testing::Not(HasSubstr(key)));
+    }
 }
 
 TEST_F(Site, RefusalsComeInTheSchedulersWords) {
