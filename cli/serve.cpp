@@ -40,6 +40,36 @@ Task<> answer(Driver& driver, DecodedRequest decoded, int& unanswered) {
     --unanswered;
 }
 
+constexpr std::size_t longestRequest = std::size_t{64} << 20U;
+
+// Passes on one byte more of a line than a request may have, and drops the rest of it.
+class LineTrimmer {
+public:
+    explicit LineTrimmer(io::LineSplitter& lines) : lines_(lines) {}
+
+    void feed(std::string_view bytes) {
+        while (!bytes.empty()) {
+            const auto end = std::min(bytes.find('\n'), bytes.size());
+            const auto kept = std::min(end, longestRequest + 1 - length_);
+            lines_.feed(bytes.substr(0, kept));
+            lines_.feed(bytes.substr(end, 1));
+            length_ = end < bytes.size() ? 0 : length_ + kept;
+            bytes.remove_prefix(std::min(end + 1, bytes.size()));
+        }
+    }
+
+private:
+    io::LineSplitter& lines_;
+    std::size_t length_ = 0;
+};
+
+DecodedRequest decodeLine(std::string_view line) {
+    if (line.size() > longestRequest) {
+        return {.request = fail("A request can have at most 64 MB. Send each on a line of its own.")};
+    }
+    return decodeRequest(line);
+}
+
 bool clientIsGone() {
     pollfd output{STDOUT_FILENO, 0, 0};
     return ::poll(&output, 1, 0) > 0;
@@ -60,11 +90,11 @@ int serve(const Arguments& arguments, const script::Script& script) {
         driver.interpreter().run(script, false);
     }
     bool inputEnded = false;
-    io::LineSplitter lines([&](std::string_view line) {
+    const auto onLine = [&](std::string_view line) {
         if (trim(line).empty()) {
             return;
         }
-        auto decoded = decodeRequest(line);
+        auto decoded = decodeLine(line);
         const auto* interrupt =
             decoded.request ? std::get_if<command::Interrupt>(&decoded.request->command) : nullptr;
         if (interrupt != nullptr && interrupt->abandon) {
@@ -73,9 +103,11 @@ int serve(const Arguments& arguments, const script::Script& script) {
             driver.interpreter().breakOff();
         }
         answer(driver, std::move(decoded), unanswered);
-    });
+    };
+    io::LineSplitter lines(onLine, longestRequest + 1);
+    LineTrimmer trimmer(lines);
     io::Reader input(
-        driver.loop(), io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { lines.feed(bytes); },
+        driver.loop(), io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { trimmer.feed(bytes); },
         [&] {
             lines.finish();
             inputEnded = true;

@@ -1,6 +1,7 @@
 #include "model/command_parser.hpp"
 #include "model/json.hpp"
 #include "model/json_codec.hpp"
+#include "model/nesting.hpp"
 
 namespace rankdbg {
 namespace {
@@ -41,9 +42,10 @@ DecodedRequest decodeRequest(std::string_view line) {
     DecodedRequest decoded;
     try {
         // The library copies nested values by recursion.
-        const auto object = codec::Json::parse(line, [](int depth, auto /*event*/, auto& /*value*/) {
-            return depth < 32 ? true : throw std::invalid_argument("it is nested more than 32 deep.");
-        });
+        if (nestingOf(line) > 32) {
+            throw std::invalid_argument("it is nested more than 32 deep.");
+        }
+        const auto object = codec::Json::parse(line);
         if (object.contains("id") && object.at("id").is_primitive()) {
             decoded.id = codec::toLine(object.at("id"));
         }

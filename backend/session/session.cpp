@@ -2,6 +2,7 @@
 
 #include "session/commands/commands.hpp"
 #include "session/failures.hpp"
+#include "session/request_limits.hpp"
 #include "session/snapshot_taker.hpp"
 
 namespace rankdbg::session {
@@ -75,6 +76,9 @@ Task<> Session::work() {
 
 Task<event::CommandResult> Session::carryOut(Request request) {
     Engine& engine = *engine_;
+    if (const auto bounded = checkLimits(request.command); !bounded) {
+        co_return commands::failed(bounded.error());
+    }
     if (isAnyOf<command::Quit>(request)) {
         if (!endsJob(request) && engine.options.hosted) {
             co_return commands::failed(

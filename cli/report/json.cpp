@@ -1,6 +1,7 @@
 #include "cli/report/report.hpp"
 
 #include "model/json_codec.hpp"
+#include "model/nesting.hpp"
 
 #include <fmt/core.h>
 
@@ -17,6 +18,9 @@ std::string toJsonLine(const Snapshot& snapshot) {
 }
 
 Result<Report> fromJson(std::string_view text) try {
+    if (nestingOf(text) > 32) {
+        throw std::invalid_argument("it is nested more than 32 deep.");
+    }
     const auto json = codec::Json::parse(text);
     if (!json.is_object() || !json.contains("format") || json.at("format") != std::string(formatName)) {
         return fail("it is JSON, but no report. `--report FILE.json` writes one.");
