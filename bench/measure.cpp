@@ -3,6 +3,7 @@
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
+#include "io/process_facts.hpp"
 #include "io/streams.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
@@ -18,19 +19,21 @@ namespace {
 
 constexpr const char* markVariable = "RANKDBG_BENCH";
 
-double numberAfter(const std::string& text, std::string_view label) {
-    return std::stod(text.substr(text.find(label) + label.size()));
+// From a line such as "Pss: 512 kB".
+double megabytesIn(const std::string& path, std::string_view label) {
+    const auto text = io::readFile(path).value_or("");
+    return std::stod(text.substr(text.find(label) + label.size())) / 1024;
 }
 
-// Over one file in /proc of each process with such a name that this program started.
-double sumOver(const Words& names, const char* name, double (*read)(const std::string&)) {
+// Over the folder in /proc of each process with such a name that this program started.
+double sumOver(const Words& names, double (*read)(const std::string& folder)) {
     const auto mark = std::string(markVariable) + '=' + std::to_string(::getpid()) + '\0';
     double sum = 0;
     for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
         const auto file = [&](const char* own) { return io::readFile(entry.path() / own).value_or(""); };
         if (std::ranges::find(names, trim(file("comm"))) != names.end() &&
             file("environ").find(mark) != std::string::npos) {
-            sum += read(file(name));
+            sum += read(entry.path());
         }
     }
     return sum;
@@ -134,25 +137,22 @@ void Run::awaitEnd() {
 }
 
 double megabytesOf(const Words& names) {
-    return sumOver(names, "smaps_rollup",
-                   [](const std::string& text) { return numberAfter(text, "\nPss:"); }) /
-           1024;
+    return sumOver(names,
+                   [](const std::string& folder) { return megabytesIn(folder + "/smaps_rollup", "\nPss:"); });
 }
 
 double peakMegabytesOf(const std::string& name) {
-    return sumOver({name}, "status", [](const std::string& text) { return numberAfter(text, "VmHWM:"); }) /
-           1024;
+    return sumOver({name},
+                   [](const std::string& folder) { return megabytesIn(folder + "/status", "VmHWM:"); });
 }
 
 double cpuSecondsOf(const Words& names) {
-    return sumOver(names, "stat",
-                   [](const std::string& text) {
-                       constexpr std::size_t userTime = 12; // the system time follows
-                       const auto fields = split(std::string_view(text).substr(text.rfind(')') + 1), ' ');
-                       return static_cast<double>(parseInt(fields.at(userTime)).value() +
-                                                  parseInt(fields.at(userTime + 1)).value());
-                   }) /
-           static_cast<double>(::sysconf(_SC_CLK_TCK));
+    return sumOver(names, [](const std::string& folder) {
+        constexpr std::size_t userTime = 11; // the system time follows
+        const auto fields = io::statFieldsIn(folder);
+        return (std::stod(fields.at(userTime)) + std::stod(fields.at(userTime + 1))) /
+               static_cast<double>(::sysconf(_SC_CLK_TCK));
+    });
 }
 
 } // namespace rankdbg::bench

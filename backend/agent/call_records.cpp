@@ -2,6 +2,7 @@
 
 #include "io/fd.hpp"
 #include "io/files.hpp"
+#include "io/process_facts.hpp"
 #include "model/text.hpp"
 
 #include <fcntl.h>
@@ -180,15 +181,14 @@ bool CallRecords::stalled() {
 }
 
 std::optional<CallRecords::Effort> CallRecords::effortOf(const std::string& task) {
-    const auto stat = io::readFile(task + "/stat").value_or("");
-    const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
-    constexpr std::size_t userTime = 12; // the system time follows
+    const auto fields = io::statFieldsIn(task);
+    constexpr std::size_t userTime = 11; // the system time follows
     if (fields.size() <= userTime + 1) {
         return std::nullopt;
     }
     return Effort{numberAfter(fields[userTime], "") + numberAfter(fields[userTime + 1], ""),
                   numberAfter(io::readFile(task + "/status").value_or(""), "nonvoluntary_ctxt_switches:"),
-                  fields[1] == "S"};
+                  fields[0] == "S"};
 }
 
 // A waiting library spins, yields or sleeps. A rank that merely lacks a processor does none of these.

@@ -1,6 +1,6 @@
 #include "io/descendants.hpp"
 
-#include "io/files.hpp"
+#include "io/process_facts.hpp"
 #include "model/text.hpp"
 
 #include <algorithm>
@@ -21,14 +21,13 @@ struct ProcessStatus {
 };
 
 std::optional<ProcessStatus> statusOf(int pid) {
-    // Positions in proc(5)'s list, counted from the field after the name, which may hold any character.
+    // Positions in proc(5)'s list, counted from the field after the name.
     constexpr std::size_t state = 0;
     constexpr std::size_t parent = 1;
     constexpr std::size_t group = 2;
     constexpr std::size_t threads = 17;
     constexpr std::size_t startTime = 19;
-    const auto text = readFile("/proc/" + std::to_string(pid) + "/stat").value_or("");
-    const auto fields = split(trim(std::string_view(text).substr(text.rfind(')') + 1)), ' ');
+    const auto fields = statFieldsIn("/proc/" + std::to_string(pid));
     if (fields.size() <= startTime) {
         return std::nullopt;
     }
@@ -38,7 +37,7 @@ std::optional<ProcessStatus> statusOf(int pid) {
                          .parent = parseInt(fields[parent]).value_or(0),
                          .group = parseInt(fields[group]).value_or(0),
                          .alive = !ended,
-                         .startTime = std::stoull(std::string(fields[startTime]))};
+                         .startTime = std::stoull(fields[startTime])};
 }
 
 std::multimap<int, ProcessStatus> processesByParent() {

@@ -26,6 +26,13 @@ bool isOurs(int pid) {
     return ::stat(fmt::format("/proc/{}", pid).c_str(), &facts) == 0 && facts.st_uid == ::geteuid();
 }
 
+std::vector<std::string> statFieldsIn(const std::string& folder) {
+    const auto text = readFile(folder + "/stat").value_or("");
+    // The name may hold any character.
+    const auto fields = split(trim(std::string_view(text).substr(text.rfind(')') + 1)), ' ');
+    return {fields.begin(), fields.end()};
+}
+
 std::vector<std::string> commandLineOf(int pid) {
     return wordsIn(pid, "cmdline");
 }

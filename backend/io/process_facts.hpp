@@ -16,4 +16,7 @@ Settings environmentOf(int pid);
 // "stack size" gives "8388608 bytes (hard limit unlimited)".
 Settings limitsOf(int pid);
 
+// The fields of FOLDER/stat that follow the name, for a process's or thread's folder. The first is the state.
+std::vector<std::string> statFieldsIn(const std::string& folder);
+
 } // namespace rankdbg::io

@@ -1,7 +1,7 @@
 #include "mi/connection.hpp"
 
-#include "io/files.hpp"
 #include "io/process.hpp"
+#include "io/process_facts.hpp"
 #include "model/text.hpp"
 
 #include <csignal>
@@ -74,9 +74,9 @@ void Connection::kill() {
 void Connection::giveUpIfSuspended(io::Duration limit, int looks) {
     constexpr int mostLooks = 8;
     watchdog_.start(limit / mostLooks, [this, limit, looks] {
-        const auto status = io::readFile(fmt::format("/proc/{}/stat", pid_.value_or(0))).value_or("");
-        const auto state = toLower(trim(std::string_view(status).substr(status.rfind(')') + 1)));
-        if (const int stopped = state.starts_with('t') ? looks + 1 : 0; stopped < mostLooks) {
+        const auto fields = io::statFieldsIn(fmt::format("/proc/{}", pid_.value_or(0)));
+        const bool suspended = !fields.empty() && toLower(fields.front()) == "t";
+        if (const int stopped = suspended ? looks + 1 : 0; stopped < mostLooks) {
             giveUpIfSuspended(limit, stopped);
         } else {
             end(fmt::format("GDB has been suspended for {:g} s.", static_cast<double>(limit.count()) / 1000));

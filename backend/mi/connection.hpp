@@ -16,6 +16,16 @@ struct Reply {
     std::string log;     // its warnings
 };
 
+template <class Decode>
+auto decoded(Task<Result<Reply>> reply, Decode decode) -> Task<Result<decltype(decode(Reply{}))>> {
+    const auto result = co_await reply;
+    co_return result.map(decode);
+}
+
+inline Task<Result<>> done(Task<Result<Reply>> reply) {
+    return decoded(std::move(reply), [](const Reply&) {});
+}
+
 class Connection {
 public:
     struct Listener {

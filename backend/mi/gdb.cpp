@@ -38,16 +38,6 @@ constexpr std::array settings = {
     "handle SIGSTOP nostop noprint nopass", // a non-stop attach leaves stray ones behind
 };
 
-template <class Decode>
-auto decoded(Task<Result<Reply>> reply, Decode decode) -> Task<Result<decltype(decode(Reply{}))>> {
-    const auto result = co_await reply;
-    co_return result.map(decode);
-}
-
-Task<Result<>> done(Task<Result<Reply>> reply) {
-    return decoded(std::move(reply), [](const Reply&) {});
-}
-
 std::string_view operationOf(Move move) {
     constexpr std::array operations = {"-exec-continue", "-exec-next", "-exec-step", "-exec-until",
                                        "-exec-finish"};
@@ -99,8 +89,8 @@ Task<Result<>> Gdb::attach(InferiorId inferior, int pid) {
         connection_->send(Command::deselectThread());
         connection_->send(Command::console("set sysroot target:"));
     }
-    readNewLibraries(
-        anyRan_); // the setting is the whole GDB's, and a process that runs may load the user's code
+    // The setting is the whole GDB's, and a process that runs may load the user's code.
+    readNewLibraries(anyRan_);
     return done(connection_->send(Command("-target-attach").on(inferior).word(pid)));
 }
 
@@ -151,8 +141,8 @@ void Gdb::move(Context context, Move move, const std::function<void(const Error&
     anyRan_ = true;
     readNewLibraries(true);
     Command command(operationOf(move));
-    if (move ==
-        Move::Until) { // alone among these it ignores mi-async, and GDB would run no other rank meanwhile
+    // Alone among these, `until` ignores mi-async, and GDB would run no other rank meanwhile.
+    if (move == Move::Until) {
         command.word("&");
     }
     reportRefusal(
@@ -195,17 +185,6 @@ Task<Result<std::vector<CodePoint>>> Gdb::stack(ThreadId thread, int limit) {
 Task<Result<int>> Gdb::stackDepth(ThreadId thread) {
     return decoded(connection_->send(Command("-stack-info-depth").on(thread)),
                    [](const Reply& reply) { return reply.fields.number("depth").value_or(0); });
-}
-
-Task<std::optional<int>> Gdb::lineAt(ThreadId thread, CodePoint point) {
-    const auto command = Command::console(fmt::format("info line *{:#x}", point.address)).on(thread);
-    const auto reply = co_await connection_->send(command);
-    const auto parts =
-        split(reply ? std::string_view(reply->console) : "", '"'); // Line 17 of "a.f90" starts ...
-    if (parts.size() < 2 || baseName(parts[1]) != point.place.file) {
-        co_return std::nullopt;
-    }
-    co_return parseInt(splitWord(splitWord(parts[0]).second).first);
 }
 
 Task<Result<std::vector<Local>>> Gdb::locals(Context context) {
@@ -252,59 +231,6 @@ void Gdb::allowCalls(bool allowed) {
     if (std::exchange(callsAllowed_, allowed) != allowed) {
         connection_->send(Command("-gdb-set").word("may-call-functions").word(allowed ? "on" : "off"));
     }
-}
-
-Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enabled) {
-    constexpr std::string_view exactly = "-qualified "; // MI takes it only as an option of its own
-    const bool exact = location.starts_with(exactly);
-    const auto command = Command("-break-insert")
-                             .word(exact ? "--qualified -f" : "-f")
-                             .word(enabled ? "--" : "-d --")
-                             .quoted(location.substr(exact ? exactly.size() : 0));
-    return decoded(connection_->send(command), [](const Reply& reply) {
-        const auto* fields = reply.fields.find("bkpt");
-        auto breakpoint = fields != nullptr ? decodeBreakpoint(*fields) : Breakpoint{};
-        breakpoint.whyPending = breakpoint.sites.empty() ? trim(reply.log) : "";
-        return breakpoint;
-    });
-}
-
-Task<Result<Breakpoint>> Gdb::readBreakpoint(BreakpointNumber number) {
-    const auto reply = co_await connection_->send(Command("-break-info").word(number.value));
-    const auto* table = reply ? reply->fields.find("BreakpointTable") : nullptr;
-    if (table == nullptr || table->list("body").empty()) {
-        co_return fail("The breakpoint is gone.");
-    }
-    co_return decodeBreakpoint(table->list("body").front());
-}
-
-Task<Result<>> Gdb::enableSites(BreakpointNumber number, std::vector<int> indices, bool enabled) {
-    Command command(enabled ? "-break-enable" : "-break-disable");
-    for (const int index : indices) {
-        command.word(fmt::format("{}.{}", number.value, index));
-    }
-    return done(connection_->send(command));
-}
-
-Task<Result<>> Gdb::deleteBreakpoint(BreakpointNumber number) {
-    return done(connection_->send(Command("-break-delete").word(number.value)));
-}
-
-Task<Result<>> Gdb::checkExpression(ThreadId thread, Address address, std::string expression) {
-    // GDB parses a condition in the scope of its address, whether or not the process is stopped.
-    const auto command = Command("-break-insert")
-                             .on(thread)
-                             .word("-d -c")
-                             .quoted(expression)
-                             .word(fmt::format("*{:#x}", address));
-    const auto reply = co_await connection_->send(command);
-    if (!reply) {
-        co_return fail(reply.error());
-    }
-    if (const auto* fields = reply->fields.find("bkpt")) {
-        deleteBreakpoint(decodeBreakpoint(*fields).number);
-    }
-    co_return Result<>();
 }
 
 Task<Result<std::vector<std::string>>> Gdb::sourceFiles(ThreadId thread) {

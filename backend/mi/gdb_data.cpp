@@ -1,22 +1,12 @@
-// The calls that read types, memory and symbols, and those for watchpoints and catchpoints.
+// The calls that read types, memory and symbols.
 
 #include "mi/connection.hpp"
-#include "mi/decode.hpp"
 #include "mi/gdb.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::mi {
-namespace {
-
-// "Hardware watchpoint 3: ..." and "Catchpoint 3 (syscall ...)" give 3.
-BreakpointNumber numberIn(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
-    return {parseInt(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0)};
-}
-
-} // namespace
 
 Task<Result<std::string>> Gdb::console(ThreadId thread, std::string line) {
     const auto reply = co_await connection_->send(Command::console(line).on(thread));
@@ -98,39 +88,6 @@ Task<Result<std::string>> Gdb::readMemory(ThreadId thread, Address address, std:
         co_return fail(fmt::format("Cannot read {} bytes at address {:#x}.", size, address));
     }
     co_return bytes;
-}
-
-Task<Result<BreakpointNumber>> Gdb::watchTarget(ThreadId thread, std::string pointer) {
-    // GDB parses the expression again and again, in whichever language it then has. This one suits all.
-    const auto said = co_await console(thread, "watch *" + pointer);
-    if (said && !said->starts_with("Hardware")) { // GDB would single-step the rank instead
-        deleteBreakpoint(numberIn(*said));
-        co_return fail("The processor cannot watch it. Watch one element or component.");
-    }
-    co_return said.map(numberIn);
-}
-
-Task<Result<BreakpointNumber>> Gdb::catchSyscalls(ThreadId thread, std::string names) {
-    co_return (co_await console(thread, "catch syscall " + names)).map(numberIn);
-}
-
-void Gdb::makePlain(BreakpointNumber number) {
-    connection_->send(Command("-break-enable").word(number.value));
-    connection_->send(Command("-break-condition").word(number.value));
-    connection_->send(Command("-break-after").word(number.value).word(0));
-}
-
-Task<Result<std::vector<Breakpoint>>> Gdb::listBreakpoints() {
-    const auto reply = co_await connection_->send(Command("-break-list"));
-    co_return reply.map([](const Reply& done) {
-        std::vector<Breakpoint> all;
-        if (const auto* table = done.fields.find("BreakpointTable")) {
-            for (const auto& breakpoint : table->list("body")) {
-                all.push_back(decodeBreakpoint(breakpoint));
-            }
-        }
-        return all;
-    });
 }
 
 } // namespace rankdbg::mi

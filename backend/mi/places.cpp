@@ -8,15 +8,11 @@
 #include <fmt/core.h>
 
 namespace rankdbg::mi {
+namespace {
 
 // Line 17 of "/a/b.c" starts at address 0x11c5 <main+12> and ends at ...
 // No line number information available for address 0x11c5 <main+12>
-Task<Place> Gdb::placeAt(InferiorId inferior, Address address) {
-    const auto command =
-        Command::console(fmt::format("with filename-display absolute -- info line *{:#x}", address))
-            .on(inferior);
-    connection_->send(Command::deselectThread());
-    const auto reply = co_await connection_->send(command);
+Place placeIn(const Result<Reply>& reply) {
     std::string_view text = reply ? std::string_view(reply->console) : "";
     Place place;
     const auto open = text.find('"');
@@ -32,7 +28,23 @@ Task<Place> Gdb::placeAt(InferiorId inferior, Address address) {
         symbol = symbol.substr(0, symbol.rfind('>'));
         place.function = symbol.substr(0, std::min(symbol.rfind('+'), symbol.find('(')));
     }
-    co_return place;
+    return place;
+}
+
+} // namespace
+
+Task<Place> Gdb::placeAt(InferiorId inferior, Address address) {
+    const auto command =
+        Command::console(fmt::format("with filename-display absolute -- info line *{:#x}", address))
+            .on(inferior);
+    connection_->send(Command::deselectThread());
+    co_return placeIn(co_await connection_->send(command));
+}
+
+Task<std::optional<int>> Gdb::lineAt(ThreadId thread, CodePoint point) {
+    const auto command = Command::console(fmt::format("info line *{:#x}", point.address)).on(thread);
+    const auto place = placeIn(co_await connection_->send(command));
+    co_return place.file == point.place.file ? place.line : std::nullopt;
 }
 
 } // namespace rankdbg::mi

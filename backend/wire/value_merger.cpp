@@ -1,5 +1,7 @@
 #include "wire/value_merger.hpp"
 
+#include "model/numbers.hpp"
+
 #include <cmath>
 #include <fmt/core.h>
 #include <span>
@@ -15,23 +17,17 @@ struct Entry {
     Ranges* ranges;
     int ranks = 0;
     int lowest = RankSet::maxRanks;
-    std::optional<double> number; // if it is a finite one
+    std::optional<long double> number; // if it is a finite one
     bool odd = false;
 };
-
-std::optional<double> finiteNumber(const std::string& text) {
-    char* end = nullptr;
-    const double number = std::strtod(text.c_str(), &end);
-    const bool whole = !text.empty() && *end == '\0' && !text.starts_with("0x");
-    return whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
 
 // Leaves the entries that are shown: what is no number among numbers, then the largest groups, then the
 // lowest ranks.
 Group<Answer> summarise(std::vector<Entry>& entries, std::size_t shown) {
     std::size_t numbers = 0;
     for (auto& entry : entries) {
-        entry.number = finiteNumber(*entry.value);
+        const auto number = parseNumber(*entry.value);
+        entry.number = number && std::isfinite(*number) ? number : std::nullopt;
         numbers += entry.number ? 1 : 0;
         for (const auto range : *entry.ranges) {
             entry.ranks += range.last - range.first + 1;

@@ -1,0 +1,107 @@
+// The calls for breakpoints, watchpoints and catchpoints.
+
+#include "mi/connection.hpp"
+#include "mi/decode.hpp"
+#include "mi/gdb.hpp"
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::mi {
+namespace {
+
+// "Hardware watchpoint 3: ..." and "Catchpoint 3 (syscall ...)" give 3.
+BreakpointNumber numberIn(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
+    return {parseInt(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0)};
+}
+
+} // namespace
+
+Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enabled) {
+    constexpr std::string_view exactly = "-qualified "; // MI takes it only as an option of its own
+    const bool exact = location.starts_with(exactly);
+    const auto command = Command("-break-insert")
+                             .word(exact ? "--qualified -f" : "-f")
+                             .word(enabled ? "--" : "-d --")
+                             .quoted(location.substr(exact ? exactly.size() : 0));
+    return decoded(connection_->send(command), [](const Reply& reply) {
+        const auto* fields = reply.fields.find("bkpt");
+        auto breakpoint = fields != nullptr ? decodeBreakpoint(*fields) : Breakpoint{};
+        breakpoint.whyPending = breakpoint.sites.empty() ? trim(reply.log) : "";
+        return breakpoint;
+    });
+}
+
+Task<Result<Breakpoint>> Gdb::readBreakpoint(BreakpointNumber number) {
+    const auto reply = co_await connection_->send(Command("-break-info").word(number.value));
+    const auto* table = reply ? reply->fields.find("BreakpointTable") : nullptr;
+    if (table == nullptr || table->list("body").empty()) {
+        co_return fail("The breakpoint is gone.");
+    }
+    co_return decodeBreakpoint(table->list("body").front());
+}
+
+Task<Result<>> Gdb::enableSites(BreakpointNumber number, std::vector<int> indices, bool enabled) {
+    Command command(enabled ? "-break-enable" : "-break-disable");
+    for (const int index : indices) {
+        command.word(fmt::format("{}.{}", number.value, index));
+    }
+    return done(connection_->send(command));
+}
+
+Task<Result<>> Gdb::deleteBreakpoint(BreakpointNumber number) {
+    return done(connection_->send(Command("-break-delete").word(number.value)));
+}
+
+Task<Result<>> Gdb::checkExpression(ThreadId thread, Address address, std::string expression) {
+    // GDB parses a condition in the scope of its address, whether or not the process is stopped.
+    const auto command = Command("-break-insert")
+                             .on(thread)
+                             .word("-d -c")
+                             .quoted(expression)
+                             .word(fmt::format("*{:#x}", address));
+    const auto reply = co_await connection_->send(command);
+    if (!reply) {
+        co_return fail(reply.error());
+    }
+    if (const auto* fields = reply->fields.find("bkpt")) {
+        deleteBreakpoint(decodeBreakpoint(*fields).number);
+    }
+    co_return Result<>();
+}
+
+Task<Result<BreakpointNumber>> Gdb::watchTarget(ThreadId thread, std::string pointer) {
+    // GDB parses the expression again and again, in whichever language it then has. This one suits all.
+    const auto said = co_await console(thread, "watch *" + pointer);
+    if (said && !said->starts_with("Hardware")) { // GDB would single-step the rank instead
+        deleteBreakpoint(numberIn(*said));
+        co_return fail("The processor cannot watch it. Watch one element or component.");
+    }
+    co_return said.map(numberIn);
+}
+
+Task<Result<BreakpointNumber>> Gdb::catchSyscalls(ThreadId thread, std::string names) {
+    co_return (co_await console(thread, "catch syscall " + names)).map(numberIn);
+}
+
+void Gdb::makePlain(BreakpointNumber number) {
+    connection_->send(Command("-break-enable").word(number.value));
+    connection_->send(Command("-break-condition").word(number.value));
+    connection_->send(Command("-break-after").word(number.value).word(0));
+}
+
+Task<Result<std::vector<Breakpoint>>> Gdb::listBreakpoints() {
+    const auto reply = co_await connection_->send(Command("-break-list"));
+    co_return reply.map([](const Reply& done) {
+        std::vector<Breakpoint> all;
+        if (const auto* table = done.fields.find("BreakpointTable")) {
+            for (const auto& breakpoint : table->list("body")) {
+                all.push_back(decodeBreakpoint(breakpoint));
+            }
+        }
+        return all;
+    });
+}
+
+} // namespace rankdbg::mi
