@@ -3,6 +3,7 @@
 #include "dap/adapter.hpp"
 
 #include "dap/handlers/handlers.hpp"
+#include "model/command_parser.hpp"
 
 namespace rankdbg::dap {
 namespace {
@@ -12,6 +13,19 @@ using namespace std::chrono_literals;
 template <class... Requests>
 bool isAnyOf(const Arguments& arguments) {
     return (std::holds_alternative<Requests>(arguments) || ...);
+}
+
+Text typedIn(const Arguments& arguments) {
+    const auto* evaluate = std::get_if<request::Evaluate>(&arguments);
+    return evaluate != nullptr && evaluate->context == "repl" ? Text(evaluate->expression) : std::nullopt;
+}
+
+bool pauses(const Arguments& arguments) {
+    if (const auto typed = typedIn(arguments)) {
+        const auto request = parseCommand(*typed);
+        return request && std::holds_alternative<command::Interrupt>(request->command);
+    }
+    return isAnyOf<request::Pause>(arguments);
 }
 
 Task<Reply> dispatch(Adapter& adapter, const Message& message) {
@@ -45,11 +59,14 @@ void Adapter::receive(Message message) {
     } else if (isAnyOf<request::Threads>(*message.arguments) && phase_ == Phase::Starting) {
         editor.respond(message.ticket, body::Threads());
     } else {
-        const auto ticket = message.ticket;
-        queue_.push_back({ticket, [this, message = std::move(message)] {
-                              const auto allowed = allows(*message.arguments);
-                              return allowed ? dispatch(*this, message) : now(fail(allowed.error()));
-                          }});
+        const auto run = [this, message] {
+            const auto allowed = allows(*message.arguments);
+            return allowed ? dispatch(*this, message) : now(fail(allowed.error()));
+        };
+        queue_.push_back({message.ticket, run, typedIn(*message.arguments), pauses(*message.arguments)});
+        if (queue_.back().pauses) {
+            breakOff();
+        }
         if (!std::exchange(working_, true)) {
             work();
         }
@@ -91,10 +108,18 @@ Task<> Adapter::work() {
         const auto next = std::move(queue_.front());
         queue_.pop_front();
         current_ = next.ticket;
+        typed_ = phase_ == Phase::Ready ? next.typed : std::nullopt;
+        if (typed_) { // an editor offers no Pause while the ranks are stopped, but this has a Cancel button
+            slowTimer_.start(1s, [this] { editor.beginProgress("Waiting for " + typed_.value_or("")); });
+        }
         auto running = next.run();
         const auto reply = co_await running;
+        if (std::exchange(typed_, std::nullopt)) {
+            slowTimer_.cancel();
+            editor.endProgress();
+        }
         if (const auto ticket = std::exchange(current_, std::nullopt)) {
-            editor.respond(*ticket, reply);
+            editor.respond(*ticket, std::exchange(cancelled_, false) && !reply ? fail("cancelled") : reply);
         }
         announce();
     }
@@ -138,9 +163,24 @@ void Adapter::cancel(const Ticket& ticket, const request::Cancel& what) {
         queue_.erase(waiting);
     }
     editor.respond(ticket, body::None());
-    if (editor.isProgress(what.progressId) || (accepted_ && isMeant(current_))) {
+    if (typed_ && (editor.isProgress(what.progressId) || isMeant(current_))) {
+        cancelled_ = true;
+        breakOff();
+    } else if (editor.isProgress(what.progressId) || (accepted_ && isMeant(current_))) {
         end();
     }
+}
+
+// As Ctrl-C at the prompt. The session gives up only the request that it has reached, which may be one before
+// the one that hangs. So this goes on until the way is free.
+void Adapter::breakOff() {
+    if (!cancelled_ && std::ranges::none_of(queue_, &Work::pauses)) {
+        return;
+    }
+    if (typed_ || scriptsUnderWay > 0) {
+        link.ask(command::Interrupt{.background = true, .abandon = true}, RankSet()); // and pauses no rank
+    }
+    breakOffTimer_.start(500ms, [this] { breakOff(); });
 }
 
 void Adapter::endFor(const Ticket& ticket) {

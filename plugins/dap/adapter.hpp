@@ -26,6 +26,8 @@ public:
     Result<> restart(std::optional<Configuration> wanted);
     // Cancels a job that was launched, and leaves one that was attached to.
     void end();
+    // Shows the result of a script, or of a command in one.
+    void report(const CommandResult& result);
 
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] bool hasRanks() const { return phase_ == Phase::Ready && !job.live().empty(); }
@@ -38,6 +40,7 @@ public:
     Breakpoints breakpoints{link, editor, job, frames, sources};
     Stops stops{link, editor, job, breakpoints};
     bool stepOneRank = false;
+    int scriptsUnderWay = 0;
     // Some answers come as events. While a request waits for one, this takes it by returning true.
     std::function<bool(const Event&)> intercept;
 
@@ -45,6 +48,8 @@ private:
     struct Work {
         std::optional<Ticket> ticket; // absent for the adapter's own
         std::function<Task<Reply>()> run;
+        Text typed;          // in the console, where a command may never end
+        bool pauses = false; // so it must not wait behind one of those
     };
 
     void later(Task<> (Adapter::*step)());
@@ -52,6 +57,7 @@ private:
     void announce();
     [[nodiscard]] Result<> allows(const Arguments& arguments) const;
     void cancel(const Ticket& ticket, const request::Cancel& what);
+    void breakOff();
     void endFor(const Ticket& ticket);
     void answerEnds();
     void offerConfiguration();
@@ -82,6 +88,8 @@ private:
     std::deque<Work> queue_;
     bool working_ = false;
     std::optional<Ticket> current_;
+    Text typed_;                                // the current request's, if it is the console's
+    bool cancelled_ = false;                    // the editor no longer wants it
     std::optional<Promise<Result<>>> accepted_; // the session has yet to accept the configuration
     std::optional<Promise<>> replaced_;         // the session is ending, to make way for another
     std::vector<Ticket> ends_;                  // requests that are answered when the job is gone
@@ -90,6 +98,8 @@ private:
     io::Timer offerTimer_{loop_};
     io::Timer acceptTimer_{loop_};
     io::Timer endTimer_{loop_};
+    io::Timer slowTimer_{loop_};
+    io::Timer breakOffTimer_{loop_};
 };
 
 } // namespace rankdbg::dap

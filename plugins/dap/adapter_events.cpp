@@ -2,6 +2,7 @@
 
 #include "dap/adapter.hpp"
 
+#include "model/command_table.hpp"
 #include "model/format.hpp"
 
 #include <fmt/core.h>
@@ -43,6 +44,18 @@ void Adapter::heard(const Event& event) {
     }
     if (settled && phase_ == Phase::Ready && job.live().empty()) {
         ranksEnded();
+    }
+}
+
+void Adapter::report(const CommandResult& result) {
+    editor.say(formatResult(result));
+    editor.say(result.error.value_or(""), "stderr");
+    // Its message would name the file that was written.
+    if (const auto found = findCommand(result.command);
+        found && found->spec->name == "snapshot" && result.ok && !result.message) {
+        editor.say("The snapshot was not kept. Name a file, as in `snapshot now.html` (or .json or .txt), or "
+                   "set \"reports\". `where` shows the stacks here.",
+                   "stderr");
     }
 }
 
@@ -108,8 +121,7 @@ void Adapter::show(const Event& event) {
             [&](const CommandResult& result) {
                 if (!result.id) { // of a script
                     frames.reselected();
-                    editor.say(formatResult(result));
-                    editor.say(result.error.value_or(""), "stderr");
+                    report(result);
                 }
             },
             [](const event::Hello&) {}},

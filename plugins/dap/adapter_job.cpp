@@ -43,6 +43,7 @@ Result<Words> Adapter::adopt(Configuration wanted, bool attach) {
         stops.threadLimit = wanted.threadLimit.value_or(defaultThreadLimit);
         stops.alwaysShown = *shown;
         stops.eachThread = wanted.stopEachThread;
+        breakpoints.showsConsole = wanted.showConsoleBreakpoints;
         stepOneRank = wanted.step == "rank";
         attached_ = attach;
         configuration_ = std::move(wanted);
@@ -97,6 +98,7 @@ Task<> Adapter::begin() {
     if (!cores && !configuration_.stopOnEntry.value_or(attached_)) {
         auto resuming = link.ask(command::Resume{.background = true}, job.all);
         co_await resuming;
+        job.continuing = job.running;
     }
     begun_ = true;
 }
@@ -153,6 +155,7 @@ void Adapter::end() {
         return;
     }
     phase_ = Phase::Ending;
+    breakpoints.sessionEnds(); // now, since the editor may not wait for the end
     link.ask({command::Quit()});
     link.hangUp();
 }
@@ -181,6 +184,7 @@ void Adapter::ranksEnded() {
 
 void Adapter::closed(const Exit& exit) {
     editor.endProgress();
+    breakpoints.sessionEnds();
     const auto before = phase_;
     const auto replaced = std::exchange(replaced_, std::nullopt);
     if (replaced && before == Phase::Starting) {

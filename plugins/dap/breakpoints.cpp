@@ -19,11 +19,6 @@ Breakpoint waiting(Number id) {
     return unverified(id, "pending", "It is set once the ranks are attached.");
 }
 
-bool sameList(const BreakpointList& a, const BreakpointList& b) {
-    return a.kind == b.kind && a.source.path == b.source.path &&
-           (a.source.path || a.source.sourceReference == b.source.sourceReference);
-}
-
 } // namespace
 
 std::string dataId(int frameId, const std::string& expression) {
@@ -33,7 +28,7 @@ std::string dataId(int frameId, const std::string& expression) {
 Task<std::vector<Breakpoint>> Breakpoints::replace(BreakpointList list, std::vector<WantedBreakpoint> wanted,
                                                    bool jobReady) {
     auto dropped = entries_;
-    std::erase_if(dropped, [&](const auto& entry) { return !sameList(entry->list, list); });
+    std::erase_if(dropped, [&](const auto& entry) { return !entry->list.isSame(list); });
     std::vector<std::shared_ptr<Entry>> kept;
     for (const auto& one : wanted) {
         const auto same =
@@ -64,8 +59,19 @@ Task<std::vector<Breakpoint>> Breakpoints::replace(BreakpointList list, std::vec
     co_return states;
 }
 
+bool Breakpoints::addsCount(const BreakpointList& list, const std::vector<WantedBreakpoint>& wanted) const {
+    return std::ranges::any_of(wanted, [&](const WantedBreakpoint& one) {
+        const auto isSet = [&](const auto& entry) {
+            return entry->number && entry->list.isSame(list) && entry->wanted == one;
+        };
+        return parseHitCount(one.hitCondition.value_or("")).value_or(HitCount()).passes > 0 &&
+               std::ranges::none_of(entries_, isSet);
+    });
+}
+
 Task<> Breakpoints::install() {
-    for (const auto& entry : entries_) {
+    const auto entries = entries_; // the session may end meanwhile
+    for (const auto& entry : entries) {
         if (!entry->number) {
             co_await install(entry);
         }
@@ -74,6 +80,9 @@ Task<> Breakpoints::install() {
 
 void Breakpoints::withdraw() {
     for (const auto& entry : entries_) {
+        if (entry->fromConsole) {
+            continue;
+        }
         if (const auto number = std::exchange(entry->number, std::nullopt)) {
             link_.ask({command::Delete{{*number}}});
         }
@@ -168,6 +177,11 @@ void Breakpoints::update(Entry& entry, const BreakpointInfo& info) {
         entry.state = unverified(entry.state.id, "failed", "It was disabled in the debug console.");
     } else if (set != info.groups.end() || entry.list.kind == Of::Throws) {
         entry.state = {entry.state.id, true};
+        if (entry.fromConsole) {
+            entry.state.message =
+                fmt::format("Breakpoint {} of the debug console, for {}{}", info.number.value,
+                            info.ranks.describe(), info.condition ? " if " + *info.condition : "");
+        }
         if (entry.list.kind == Of::Lines && set->value.place.line) {
             const Place& place = set->value.place;
             entry.state.line = editor_.lineOut(*place.line);
@@ -182,6 +196,7 @@ void Breakpoints::update(Entry& entry, const BreakpointInfo& info) {
 }
 
 void Breakpoints::note(const event::Breakpoints& list) {
+    inSession_ = list.breakpoints;
     for (const auto& entry : entries_) {
         if (!entry->number) {
             continue;
@@ -189,7 +204,7 @@ void Breakpoints::note(const event::Breakpoints& list) {
         if (const auto info = std::ranges::find(list.breakpoints, *entry->number, &BreakpointInfo::number);
             info != list.breakpoints.end()) {
             update(*entry, *info);
-        } else if (!entry->hits.once) {
+        } else if (!entry->hits.once && !entry->fromConsole) {
             entry->number.reset();
             entry->state = unverified(entry->state.id, "failed", "It was deleted in the debug console.");
         }
@@ -203,6 +218,7 @@ void Breakpoints::noteHit(const event::Stopped& stop) {
 }
 
 void Breakpoints::announce() {
+    followConsole();
     for (const auto& entry : entries_) {
         if (std::exchange(entry->told, entry->state) != entry->state) {
             editor_.tell("breakpoint", news::BreakpointChanged{entry->state});
@@ -214,6 +230,11 @@ const Breakpoints::Entry* Breakpoints::find(std::optional<BreakpointId> number) 
     const auto found =
         std::ranges::find_if(entries_, [&](const auto& entry) { return entry->number == number; });
     return !number || found == entries_.end() ? nullptr : found->get();
+}
+
+StopMode Breakpoints::stopModeOf(std::optional<BreakpointId> number) const {
+    const auto info = std::ranges::find_if(inSession_, [&](const auto& one) { return one.number == number; });
+    return (info != inSession_.end() ? info->stop : std::nullopt).value_or(job_.settings.stop);
 }
 
 std::string Breakpoints::describe(const event::Trace& trace) const {

@@ -64,6 +64,7 @@ bool Job::settle() {
     merger.add(std::exchange(leaving_, {}));
     ended = merger.take();
     running -= came | left;
+    continuing -= came | left;
     stopped = (stopped | came) - left;
     arrived = (arrived | came) - left;
     return true;

@@ -34,6 +34,7 @@ struct Job {
     int size = 0;
     Answers hosts;
     RankSet running;
+    RankSet continuing; // those of them that we continued: they have no step to lose, and no pause is coming
     RankSet stopped;
     Groups<Stop> stops;
     Groups<std::string> ended; // and how

@@ -94,9 +94,15 @@ void Stops::passUnwantedFailures() {
     }
     if (!unwanted.empty()) {
         unwanted |= wanted ? RankSet() : interrupted;
-        link_.ask(command::Resume{.background = true}, unwanted);
-        job_.note(event::Running{unwanted});
+        continueUntold(unwanted);
     }
+}
+
+// For ranks whose stop the editor has not heard of, and now never will.
+void Stops::continueUntold(const RankSet& ranks) {
+    link_.ask(command::Resume{.background = true}, ranks);
+    job_.note(event::Running{ranks});
+    job_.continuing |= ranks;
 }
 
 void Stops::announceMoves() {
@@ -233,7 +239,31 @@ Result<body::ExceptionInfo> Stops::exception(Rank rank) const {
 void Stops::pause(const RankSet& ranks) {
     if (ranks.intersects(job_.running)) {
         pausing_ = true;
+        job_.continuing -= ranks;
         link_.ask(command::Interrupt{.background = true}, ranks & job_.running);
+    }
+}
+
+Task<RankSet> Stops::hold() {
+    const auto ranks = job_.continuing;
+    if (!ranks.empty()) {
+        auto interrupting = link_.ask(command::Interrupt(), ranks);
+        co_await interrupting;
+    }
+    co_return ranks;
+}
+
+void Stops::release(const RankSet& held) {
+    RankSet interrupted;
+    for (const auto& [ranks, stop] : job_.stops) {
+        if (ranks.intersects(job_.arrived) && interestOf(stop) >= 2 &&
+            breakpoints_.stopModeOf(stop.breakpoint) == StopMode::All) {
+            return; // that would have stopped them too
+        }
+        interrupted |= stop.reason == StopReason::Interrupt ? ranks & held : RankSet();
+    }
+    if (!interrupted.empty() && !deadlock_) {
+        continueUntold(interrupted);
     }
 }
 

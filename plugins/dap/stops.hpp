@@ -23,6 +23,9 @@ public:
     // The editor takes a thread for running once it has asked to move it, even if that fails.
     void expectStop() { owed_ = true; }
     void pause(const RankSet& ranks);
+    // Halts the ranks that were continued. If they are released in the same request, the editor never knows.
+    Task<RankSet> hold();
+    void release(const RankSet& held);
     void deadlocked(const event::Diagnosis& diagnosis);
     // Turns the editor to a rank in focus.
     void focusChanged();
@@ -39,6 +42,7 @@ public:
 
 private:
     void passUnwantedFailures();
+    void continueUntold(const RankSet& ranks);
     void announceMoves();
     void announceThreads();
     void announceStop(Rank rank, bool keepView);

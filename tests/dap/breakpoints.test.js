@@ -40,6 +40,58 @@ test("conditions, hit counts and function breakpoints", async (t) => {
   assert.match(deleted.breakpoint.message, /deleted in the debug console/);
 });
 
+test("a hit count that is set while the ranks run counts from their first hit", async (t) => {
+  const editor = await launched(t, { args: ["forever"], stop: "single" });
+  await editor.ask("configurationDone");
+  await editor.awaitOutput(/^\[(0-)?1\] looping/m);
+  await editor.breakAt({ ...ring("idle"), condition: "$rank == 1", hitCondition: "30" });
+  const stop = await editor.stopped("breakpoint");
+  assert.deepEqual([stop.threadId, stop.allThreadsStopped], [2, false]);
+  assert.match(await editor.type("info breakpoints"), /hit 30 times/);
+  assert.match(await editor.type("status"), /^0 +running/m);
+  assert.deepEqual(editor.events("continued"), [], "the halt in which it was set is not shown");
+});
+
+test("the console's breakpoints show in the margin, and are removed in either place", async (t) => {
+  const { editor } = await stoppedAt(t, ring("ready"), { showConsoleBreakpoints: true });
+  const news = async (reason) => (await editor.event("breakpoint", (body) => body.reason === reason)).breakpoint;
+  await editor.type("on 1 break square if n == 1");
+  const square = await news("new");
+  assert.deepEqual([square.source.path, square.line, square.verified], [ring("square").path, ring("square").line, true]);
+  assert.match(square.message, /for rank 1 if n == 1/);
+
+  // The editor sends it back as a bare line. It keeps its ranks and its condition, also over a restart.
+  assert.equal((await editor.breakAt(ring("square")))[0].id, square.id);
+  await editor.ask("restart");
+  const stop = await editor.stopped("breakpoint");
+  assert.deepEqual([stop.threadId, stop.hitBreakpointIds], [2, [square.id]]);
+  assert.equal(await editor.evaluateIn(stop.frame, "n"), "1");
+  await editor.clearBreakpoints(ring("square"));
+  assert.equal(await editor.type("info breakpoints"), "There are no breakpoints.");
+
+  await editor.type(`tbreak ring.c:${ring("barrier").line}`);
+  const once = await news("new");
+  await editor.move("continue", 1, "breakpoint");
+  assert.equal((await news("removed")).id, once.id);
+
+  // A line has one dot, and the session takes its own with it.
+  await editor.breakAt(ring("finalize"));
+  await editor.type(`break ring.c:${ring("finalize").line}`);
+  await editor.type("break pass");
+  const last = await news("new");
+  assert.equal(last.line, ring("pass").line);
+  await editor.ask("terminate");
+  assert.equal((await news("removed")).id, last.id);
+});
+
+test("an editor that does not show the console's breakpoints does not delete them", async (t) => {
+  const { editor } = await stoppedAt(t, ring("ready"));
+  await editor.type("break square");
+  await editor.clearBreakpoints(ring("ready"));
+  assert.equal((await editor.move("continue", 1, "breakpoint")).frame.name, "square");
+  assert.deepEqual(editor.events("breakpoint"), []);
+});
+
 test("a breakpoint that cannot be set says why, and logpoints log by rank", async (t) => {
   const editor = await launched(t, { args: ["exit"] });
   const states = await editor.breakAt(

@@ -41,6 +41,29 @@ test("Slurm", { skip }, async (suite) => {
     assert.equal(queue(), "");
   });
 
+  await suite.test("the user's batch script runs to its end, and again on Restart", async (t) => {
+    const editor = await editorOnLogin(t);
+    const lines = ["#!/bin/bash", "#SBATCH -N2 -n2 -t5", `mpirun '${example}' "$1"`, 'echo "tidied $SLURM_JOB_ID"'];
+    const configuration = { submit: "slurm", script: editor.sandbox.write("my job.sh", lines.join("\n")), args: ["4"], grace: 2000, cwd: folder };
+    await editor.ask("launch", configuration);
+    await editor.event("initialized");
+    await editor.breakAt(heat("done"));
+    await editor.ask("configurationDone");
+    assert.equal(await editor.evaluateIn((await editor.stopped("breakpoint")).frame, "steps", "watch"), "4");
+    assert.deepEqual((await editor.threads()).map((thread) => thread.name), ["rank 0 on node1", "rank 1 on node2"]);
+    const id = queue();
+    await editor.ask("continue", { threadId: 1 });
+    await editor.awaitOutput(/The ranks have ended/);
+    await editor.awaitOutput(new RegExp(`^tidied ${id}$`, "m"));
+
+    await editor.ask("restart", { arguments: configuration });
+    await editor.stopped("breakpoint");
+    assert.equal(queue(), id);
+    await editor.ask("terminate");
+    await editor.event("terminated");
+    assert.equal(queue(), "");
+  });
+
   await suite.test("a job that waits says why, and its progress can be cancelled", async (t) => {
     const editor = await editorOnLogin(t);
     await editor.ask("launch", { ...job, program: example, submitArgs: ["--hold"] });

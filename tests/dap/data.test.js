@@ -69,8 +69,8 @@ test("the console takes commands and expressions, in the frame that the user pic
 
   // A call could block in MPI, so only the console makes one.
   await editor.clearBreakpoints(ring("square"));
-  await assert.rejects(editor.evaluateIn(inner, "square(3)"), /call/);
-  await assert.rejects(editor.evaluateIn(inner, "square(3)", "watch"), /call/);
+  await assert.rejects(editor.evaluateIn(inner, "square(3)"), /cannot call a function/);
+  await assert.rejects(editor.evaluateIn(inner, "square(3)", "watch"), /cannot call a function/);
   await assert.rejects(editor.evaluateIn(inner, "offset += 1", "watch"), /cannot change/);
   assert.equal(await editor.evaluateIn(inner, "n <= '=' && n != 3", "watch"), "1");
   assert.equal(await editor.type("print square(3)"), "0-1  9");
@@ -78,6 +78,8 @@ test("the console takes commands and expressions, in the frame that the user pic
   const complete = async (text, column = text.length + 1) => (await editor.ask("completions", { text, column })).targets;
   assert.deepEqual(await complete("compa"), [{ label: "compare", length: 5 }]);
   assert((await complete("print 1+offs + 2", 13)).some((one) => one.label === "offset" && one.length === 4));
+  const fact = (await complete("print $ra")).find((one) => one.label === "$rank");
+  assert.deepEqual(fact, { label: "$rank", length: 2, text: "rank" });
 
   await editor.type("if --any offset == 100\necho one has it\nend");
   await editor.awaitOutput(/^one has it$/m);
@@ -88,6 +90,40 @@ test("the console takes commands and expressions, in the frame that the user pic
   await editor.awaitOutput(/offset = \[0\] 0/);
   assert.equal(await editor.evaluateIn(back.frame, "me", "watch"), "0  ≠ [1] 1", "each in its own frame of main");
   assert.equal(await editor.evaluateIn((await editor.stack(2)).frame, "n", "watch"), "0  (rank 0 not in square)");
+});
+
+test("a call that never returns is given up", async (t) => {
+  const { editor, stop } = await stoppedAt(t, ring("square"));
+  const outer = stop.frames[1];
+  const call = "on 0 print (int) pause()";
+  const progress = () => editor.event("progressStart", (body) => body.cancellable && body.title.includes(call));
+  /** @type {[string, () => Promise<unknown>, RegExp][]} */
+  const ways = [
+    ["Pause", () => editor.ask("pause", { threadId: 1 }), /not answered/],
+    ["`interrupt`", () => progress().then(() => editor.type("interrupt")), /not answered/],
+    ["Cancel", () => progress().then(({ progressId }) => editor.ask("cancel", { progressId })), /cancelled/],
+    ["cancel", () => editor.ask("cancel", { requestId: editor["sequence"] - 1 }), /cancelled/],
+  ];
+  for (const [name, giveUp, answer] of ways) {
+    await Promise.all([assert.rejects(editor.type(call, outer), answer, name), giveUp()]);
+    assert.equal(await editor.type("print n"), "0-1  0", name);
+    editor.log.forEach((message) => editor.taken.add(message));
+  }
+  assert.equal(editor.events("progressEnd").length, editor.events("progressStart").length);
+
+  await editor.type(`repeat 2\necho calling\n${call}\nend`);
+  await editor.awaitOutput(/^calling$/m);
+  await Promise.all([editor.evaluateIn(outer, "me"), editor.ask("pause")]);
+  assert.equal((await editor.move("next", 1, "step")).frame.line, ring("squared").line);
+});
+
+test("a snapshot needs a file", async (t) => {
+  const { editor } = await stoppedAt(t, ring("square"), { ranks: 1 });
+  await editor.type("snapshot");
+  await editor.awaitOutput(/not kept. Name a file/);
+  await editor.type("snapshot now.txt");
+  await editor.awaitOutput(/^Wrote .*now.txt/);
+  assert.match(fs.readFileSync(`${editor.sandbox.folder}/now.txt`, "utf8"), /square/);
 });
 
 test("sourceMap finds moved sources, and lines may count from 0", async (t) => {

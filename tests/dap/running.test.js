@@ -112,6 +112,10 @@ test("a restart keeps breakpoints, and takes a changed configuration", async (t)
   await editor.ask("restart", { arguments: configuration });
   assert.equal(await editor.evaluateIn((await editor.stopped("breakpoint")).frame, "lap"), "1");
 
+  // As nvim-dap sends it.
+  await editor.ask("restart", { ...configuration, request: "launch", ranks: 1 });
+  assert.equal(await editor.evaluateIn((await editor.stopped("breakpoint")).frame, "count"), "1");
+
   await editor.ask("restart", { arguments: { ...configuration, ranks: 3, keepSession: true } });
   assert.equal(await editor.evaluateIn((await editor.stopped("breakpoint")).frame, "count"), "3");
   await editor.clearBreakpoints(ring("lap"));

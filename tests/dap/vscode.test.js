@@ -1,14 +1,15 @@
 // The packaged extension in real VS Code: code-server on loopback, driven by headless Chromium.
-// `./dev test-vscode` runs this. RANKDBG_SCREENSHOT names a file for a picture of the session.
+// `./dev test-vscode` runs this. It leaves a picture of the session in build/vscode.png, or RANKDBG_SCREENSHOT.
 const assert = require("node:assert/strict");
 const { execFileSync, spawn } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const test = require("node:test");
 const { chromium } = require("playwright-core");
-const { Sandbox, eventually, example, heat, rankdbg, root } = require("./sandbox");
+const { Sandbox, eventually, example, heat, rankdbg, ring, root } = require("./sandbox");
 
 const codeServer = process.env.RANKDBG_CODE_SERVER ?? "code-server";
+const picture = (name) => path.join(path.dirname(rankdbg), "..", name);
 
 const settings = {
   "telemetry.telemetryLevel": "off",
@@ -72,11 +73,24 @@ function userOf(page) {
   };
   const run = (command) => pick(`>${command}`, command);
   const sees = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
-  return { pane, row, answer, pick, run, sees };
+  const press = async (button) => {
+    await pane("Ranks").locator(".pane-header").hover();
+    await pane("Ranks").locator(".pane-header").getByLabel(button).click();
+  };
+  const type = async (line) => {
+    await run("Focus on Debug Console View");
+    await page.keyboard.insertText(`${line} `); // the space keeps Enter from taking a completion
+    await page.keyboard.press("Enter");
+  };
+  return { pane, row, answer, pick, run, sees, press, type };
 }
 
 async function journey(page, sandbox, configure) {
-  const { pane, row, answer, pick, run, sees } = userOf(page);
+  const { pane, row, answer, pick, run, sees, press, type } = userOf(page);
+  const launchJson = (job) => {
+    const configurations = [{ type: "rankdbg", request: "launch", ...job }];
+    sandbox.write("heat/.vscode/launch.json", JSON.stringify({ version: "0.2.0", configurations }));
+  };
   const place = heat("reduce");
   await page.locator(".explorer-item", { hasText: "heat.f90" }).click();
   await sees(".statusbar-item", "Fortran");
@@ -103,8 +117,7 @@ async function journey(page, sandbox, configure) {
   await eventually(noRanks, "the job's end");
 
   // From a launch.json, with a hang.
-  const job = { type: "rankdbg", request: "launch", name: "Heat", program: example, args: ["hang"], ranks: 4, grace: 2000, hangAfter: 2 };
-  sandbox.write("heat/.vscode/launch.json", JSON.stringify({ version: "0.2.0", configurations: [job] }));
+  launchJson({ name: "Heat", program: example, args: ["hang"], ranks: 4, grace: 2000, hangAfter: 2 });
   await sees(".start-debug-action-item", "Heat");
   await page.keyboard.press("F5");
   await row("Ranks", new RegExp(`0-3\\s*heat at heat.f90:${place.line}`)).waitFor();
@@ -137,18 +150,55 @@ async function journey(page, sandbox, configure) {
   await run("rankdbg: Focus on All Ranks");
   await sees(".statusbar-item", "all 0-3, all-stop");
   await run("Focus on Debug Console View");
-  if (process.env.RANKDBG_SCREENSHOT) {
-    await row("Watch", /≠/).waitFor();
-    await page.screenshot({ path: process.env.RANKDBG_SCREENSHOT });
-  }
+  await row("Watch", /≠/).waitFor();
+  await page.screenshot({ path: process.env.RANKDBG_SCREENSHOT ?? picture("vscode.png") });
 
+  // The buttons of the Ranks view.
+  await row("Ranks", /3\s*MPI_Allreduce/).hover();
+  await row("Ranks", /3\s*MPI_Allreduce/).getByLabel("Focus on These Ranks").click();
+  await sees(".statusbar-item", "focus 3, all-stop");
+  await press("Focus on All Ranks");
+  await press("Single-Stop");
+  await sees(".statusbar-item", "all 0-3, single-stop");
+  await press("All-Stop");
+  await sees(".statusbar-item", "all 0-3, all-stop");
   await run("rankdbg: Single-Stop");
   await sees(".statusbar-item", "single-stop");
+
+  // A breakpoint from the console comes into the margin, and is removed there.
   await run("Remove All Breakpoints");
+  const dot = page.locator(".monaco-editor .codicon-debug-breakpoint");
+  await dot.waitFor({ state: "detached" });
+  await type(`break heat.f90:${place.line - 1}`);
+  await dot.click();
+  await dot.waitFor({ state: "detached" });
+  await type("info breakpoints");
+  await sees(".repl", "There are no breakpoints.");
+
   await page.keyboard.press("F5");
   await sees(".exception-widget", "Deadlock");
   await page.keyboard.press("Shift+F5");
   await eventually(noRanks, "the job's end");
+
+  // A C program, from a launch.json: a call that never returns is cancelled, and Detach leaves the job.
+  execFileSync("mpicc", ["-g", ring("main").path, "-o", `${sandbox.folder}/ring`]);
+  launchJson({ name: "Ring", program: "${workspaceFolder}/../ring", args: ["forever"], ranks: 1, stopOnEntry: true });
+  await sees(".start-debug-action-item", "Ring");
+  await page.keyboard.press("F5");
+  await row("Ranks", /main at ring.c/).waitFor();
+  await type("print (int) pause()");
+  await page.locator(".notification-list-item", { hasText: "Waiting for print" }).getByText("Cancel").click();
+  await sees(".repl", "cancelled");
+  await press("More Actions");
+  await page.locator(".monaco-menu .action-item", { hasText: "Detach" }).hover();
+  await page.keyboard.press("Enter");
+  await pane("Ranks").waitFor({ state: "hidden" });
+  await sees(".repl", "runs on");
+  await eventually(() => !sandbox.processes().some(({ name }) => /^(gdb|rankdbg|rankdbg-dap)$/.test(name)), "the debugger's end");
+  const ranks = sandbox.processes().filter(({ name }) => name === "ring");
+  assert.equal(ranks.length, 1);
+  assert.match(fs.readFileSync(`/proc/${ranks[0].pid}/status`, "utf8"), /^State:\s+[RS].*^TracerPid:\s+0$/ms);
+  process.kill(ranks[0].pid, "SIGKILL");
 }
 
 test("a user debugs the example in VS Code", async (t) => {
@@ -164,8 +214,7 @@ test("a user debugs the example in VS Code", async (t) => {
   try {
     await journey(page, sandbox, configure);
   } catch (error) {
-    const picture = path.join(path.dirname(rankdbg), "../vscode-failure.png");
-    await page.screenshot({ path: picture });
-    assert.fail(`${error}\nThe window is in ${picture}`);
+    await page.screenshot({ path: picture("vscode-failure.png") });
+    assert.fail(`${error}\nThe window is in ${picture("vscode-failure.png")}`);
   }
 });

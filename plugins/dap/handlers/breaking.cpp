@@ -16,8 +16,15 @@ Task<Reply> handle(Call call, request::SetBreakpoints arguments) {
             arguments.breakpoints.push_back({line});
         }
     }
+    // The session takes a breakpoint and its count in two requests, and a rank that hit it in between would
+    // stop too early. An interrupt would end a script, though.
+    RankSet held;
+    if (adapter.breakpoints.addsCount(list, arguments.breakpoints) && adapter.scriptsUnderWay == 0) {
+        held = co_await adapter.stops.hold();
+    }
     body::Breakpoints body;
     body.breakpoints = co_await adapter.breakpoints.replace(list, arguments.breakpoints, adapter.hasRanks());
+    adapter.stops.release(held);
     co_return body;
 }
 

@@ -76,9 +76,10 @@ bool isScript(std::string_view line) {
 
 // A script may run for long, and Pause must not wait behind it. So its result is shown when it comes.
 Task<> runScript(Adapter& adapter, std::string text) {
+    ++adapter.scriptsUnderWay;
     const auto result = co_await adapter.link.askText(text);
-    adapter.editor.say(formatResult(result));
-    adapter.editor.say(result.error.value_or(""), "stderr");
+    --adapter.scriptsUnderWay;
+    adapter.report(result);
 }
 
 // The protocol counts in UTF-16.
@@ -131,28 +132,31 @@ Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments) {
     }
     if (auto* interrupt = std::get_if<command::Interrupt>(&request->command)) {
         interrupt->background = true;
+        adapter.job.continuing = {};
     }
     co_return co_await askSession(adapter, *request, arguments.frameId);
 }
 
 Task<Reply> handle(Call call, request::Completions arguments) {
-    const int origin = call.adapter.editor.firstColumn();
     std::string typed;
-    int column = origin;
-    int wordStart = origin;
+    int column = call.adapter.editor.firstColumn();
     for (const char byte : arguments.text) {
         if (column >= arguments.column && unitsOf(byte) > 0) {
             break;
         }
         typed += byte;
         column += unitsOf(byte);
-        wordStart = command::Complete::separators.find(byte) == std::string_view::npos ? wordStart : column;
     }
+    // nvim-dap replaces only the name before the cursor, so the `$` of `$ra` and the `a%` of `a%b` must stay.
+    const auto word = typed.substr(typed.find_last_of(command::Complete::separators) + 1);
+    const auto replaced = std::find_if_not(word.rbegin(), word.rend(), isNameChar) - word.rbegin();
+    const auto kept = word.size() - static_cast<std::size_t>(replaced);
     auto completing = call.adapter.link.ask({command::Complete{typed}});
     const auto result = co_await completing;
     body::Completions body;
     for (const auto& name : result.names.value_or(Words())) {
-        body.targets.push_back({name, column - wordStart});
+        body.targets.push_back({name, static_cast<int>(replaced),
+                                kept > 0 && kept <= name.size() ? Text(name.substr(kept)) : Text()});
     }
     co_return body;
 }

@@ -41,8 +41,11 @@ Task<Reply> handle(Call call, const request::Restart& arguments) {
 }
 
 Task<CommandResult> resume(Adapter& adapter, Request request) {
-    std::get<command::Resume>(request.command).background = true;
+    auto& how = std::get<command::Resume>(request.command);
+    how.background = true;
+    const auto before = adapter.job.running;
     auto result = co_await adapter.link.ask(request);
+    adapter.job.continuing |= how.motion == Motion::Continue ? adapter.job.running - before : RankSet();
     // The session reports a rank that could not move as stopped again, which is no news.
     const auto unmoved = ranksOf(result.groups.value_or(Answers())) & adapter.job.stopped;
     adapter.job.arrived -= result.ok ? unmoved : RankSet();

@@ -28,32 +28,6 @@ bool assigns(std::string_view expression) {
     return false;
 }
 
-// As a watch of the session's, which unlike `print` never calls a function: one could block in MPI.
-Task<Result<Answers>> peek(Adapter& adapter, Alignment where, std::string expression) {
-    const auto known = adapter.job.settings.watches;
-    std::optional<event::Watch> seen;
-    adapter.intercept = [&](const Event& event) {
-        const auto* watch = std::get_if<event::Watch>(&event);
-        const bool ours = watch != nullptr && watch->expression == expression;
-        if (ours) {
-            seen = *watch;
-        }
-        return ours;
-    };
-    const Request request{command::Display{expression}};
-    const auto result = co_await adapter.frames.ask(where, request);
-    if (seen && std::ranges::count(known, seen->number) == 0) {
-        auto removing = adapter.link.ask({command::Undisplay{{seen->number}}});
-        co_await removing;
-    }
-    adapter.intercept = nullptr;
-    if (!seen) {
-        co_return fail(failureOf(result));
-    }
-    removeRanks(seen->groups, adapter.job.all - where.ranks);
-    co_return std::move(seen->groups);
-}
-
 // "[3] 127", or a summary if that would be long.
 std::string differences(const Answers& values, const Group<Answer>& own) {
     constexpr std::size_t longest = 60;
@@ -100,12 +74,16 @@ Task<Reply> handle(Call call, request::Evaluate arguments) {
     if (!where) {
         co_return fail(where.error());
     }
-    auto values = co_await peek(adapter, *where, expression);
+    // A call into the program could block in MPI.
+    const Request request{command::Print{.expression = expression, .calls = false}, where->ranks.toString()};
+    auto result = co_await adapter.frames.ask(*where, request);
+    auto& values = result.groups;
     const auto* own = values ? groupOf(*values, frame->rank) : nullptr;
     if (own == nullptr || own->value.error) {
-        co_return fail(own != nullptr ? *own->value.error
-                       : values       ? "The rank did not answer."
-                                      : values.error().message);
+        const auto why = own != nullptr ? *own->value.error : failureOf(result).message;
+        co_return fail(why.starts_with("Cannot call functions")
+                           ? "A watch or a hover cannot call a function. Use `print` in the debug console."
+                           : why);
     }
     const auto row = rowFor(adapter.frames, *frame, "", own->value, expression);
     body::Evaluated body{row.value, row.variablesReference};

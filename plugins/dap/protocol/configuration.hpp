@@ -39,10 +39,12 @@ struct Configuration : JobSettings {
     Text showRanks, step;
     Table sourceMap;
     bool stopEachThread = false;
+    bool showConsoleBreakpoints = false;
 
     Words misspelt; // a sentence for each key that is nearly one of these
 };
 BOOST_DESCRIBE_STRUCT(Configuration, (JobSettings),
-                      (stopOnEntry, keepSession, threadLimit, showRanks, step, sourceMap, stopEachThread))
+                      (stopOnEntry, keepSession, threadLimit, showRanks, step, sourceMap, stopEachThread,
+                       showConsoleBreakpoints))
 
 } // namespace rankdbg::dap

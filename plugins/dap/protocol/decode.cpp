@@ -77,6 +77,15 @@ public:
         }
     }
 
+    // nvim-dap sends the configuration itself, where the protocol has an object that holds it.
+    void read(request::Restart& restart) const {
+        if (json_.contains("request") && !json_.contains("arguments")) {
+            read(restart.arguments.emplace());
+        } else {
+            readMembers(restart);
+        }
+    }
+
     template <class T>
     void read(std::optional<T>& value) const {
         read(value.emplace());

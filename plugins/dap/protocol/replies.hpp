@@ -12,9 +12,10 @@ struct Breakpoint {
     bool verified = false;
     Number line;
     Text message, reason;
+    std::optional<Source> source; // only where the editor did not name it
     bool operator==(const Breakpoint&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Breakpoint, (), (id, verified, line, message, reason))
+BOOST_DESCRIBE_STRUCT(Breakpoint, (), (id, verified, line, message, reason, source))
 
 struct Thread {
     int id = 0;
@@ -57,8 +58,9 @@ BOOST_DESCRIBE_STRUCT(Row, (), (name, value, variablesReference, evaluateName, p
 struct Completion {
     std::string label;
     int length = 0; // of the text before the cursor that it replaces
+    Text text;      // what it puts there, if not the whole label
 };
-BOOST_DESCRIBE_STRUCT(Completion, (), (label, length))
+BOOST_DESCRIBE_STRUCT(Completion, (), (label, length, text))
 
 // A frame of the merged stacks, or ranks that have no stack.
 struct Branch {

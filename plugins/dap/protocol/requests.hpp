@@ -14,6 +14,7 @@ struct Source {
     Text name, path;
     Number sourceReference;
     Text presentationHint;
+    bool operator==(const Source&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Source, (), (name, path, sourceReference, presentationHint))
 

@@ -51,6 +51,7 @@ export class Launcher implements vscode.DebugConfigurationProvider, vscode.Debug
     return (
       configuration && {
         ...(configuration.remote ? {} : { cwd: folder?.uri.fsPath }),
+        showConsoleBreakpoints: true,
         ...configuration,
         stopEachThread: true,
       }
