@@ -1,7 +1,7 @@
-#include "gui/client/launch_form.hpp"
+#include "gui/client/form_parts.hpp"
 
+#include <QDir>
 #include <algorithm>
-#include <array>
 
 namespace rankdbg::gui {
 
@@ -65,6 +65,28 @@ bool applies(const Form& form, FormField field) {
         {&Form::options, form.mode != "report"},
     });
     return std::ranges::none_of(rules, [&](const auto& rule) { return rule.first == field && !rule.second; });
+}
+
+QString expandHome(const QString& path) {
+    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
+}
+
+Form tidy(const Form& typed) {
+    Form form;
+    for (const auto& [name, field] : formFields()) {
+        form.*field = applies(typed, field) ? (typed.*field).trimmed() : QString();
+    }
+    form.startAt = form.startAt == "init" ? QString() : form.startAt;
+    form.stop = form.stop == "all" ? QString() : form.stop;
+    if (form.host.isEmpty()) {
+        for (const auto field : {&Form::folder, &Form::program, &Form::script, &Form::report}) {
+            form.*field = expandHome(form.*field);
+        }
+        if (!form.program.contains('/') && QFileInfo(QDir(form.folder), form.program).isFile()) {
+            form.program.prepend("./");
+        }
+    }
+    return form;
 }
 
 } // namespace rankdbg::gui

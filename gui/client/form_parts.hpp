@@ -1,0 +1,34 @@
+// What the files that implement launch_form.hpp share.
+#pragma once
+
+#include "gui/client/launch_form.hpp"
+
+#include <array>
+
+namespace rankdbg::gui {
+
+// The fields that are one option each, by that option's name.
+inline constexpr auto optionFields = std::to_array<NamedField>({{"submit", &LaunchForm::scheduler},
+                                                                {"nodes", &LaunchForm::nodes},
+                                                                {"ntasks", &LaunchForm::ranks},
+                                                                {"time", &LaunchForm::time},
+                                                                {"partition", &LaunchForm::partition},
+                                                                {"account", &LaunchForm::account},
+                                                                {"launcher", &LaunchForm::launcher},
+                                                                {"script", &LaunchForm::script},
+                                                                {"start-at", &LaunchForm::startAt},
+                                                                {"stop", &LaunchForm::stop}});
+// Those whose every word is one.
+inline constexpr auto listFields =
+    std::to_array<NamedField>({{"module", &LaunchForm::modules}, {"env", &LaunchForm::environment}});
+
+QString expandHome(const QString& path);
+// Trims, and empties what does not apply or is rankdbg's default, so that each value left is an option.
+LaunchForm tidy(const LaunchForm& typed);
+
+// These two take a tidy form.
+std::optional<FormProblem> findMistake(const LaunchForm& form);
+// Sets the launch's target, title and program.
+void addIdentity(const LaunchForm& form, Launch& launch);
+
+} // namespace rankdbg::gui
