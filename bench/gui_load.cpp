@@ -95,7 +95,8 @@ public:
         phase("draws 131,072 numbers in three ways",
               {enter("focus", "0-3"), enter("array", "u"), trigger("Plot"), trigger("Table")});
         phase("explains a hang of 782 situations", {trigger("Why Is It Stuck?")});
-        fmt::print("The longest of all: {:.1f} ms of CPU. The aim is 50 ms.\n", worst_);
+        fmt::print("The longest of all: {:.1f} ms of CPU, {:.1f} ms elapsed. The aim is 50 ms.\n", worstCpu_,
+                   worstWall_);
         if (widget<QAbstractItemView>("watches")->model()->rowCount() != ranks ||
             widget<QAbstractItemView>("waits")->model()->rowCount() == 0) {
             qFatal("The window does not show what the session sent, so the figures mean nothing.");
@@ -148,14 +149,16 @@ private:
             QMetaObject::invokeMethod(&window_, act, Qt::QueuedConnection); // so that it is timed as an event
             settle();
         }
-        worst_ = std::max(worst_, application_->longestCpu);
+        worstCpu_ = std::max(worstCpu_, application_->longestCpu);
+        worstWall_ = std::max(worstWall_, application_->longestWall);
         fmt::print("{:<46}{:>10.1f}{:>12.1f}{:>14.3f}\n", title, application_->longestCpu,
                    application_->longestWall, application_->longestCpu / baseline_);
     }
 
     TimedApplication* application_;
     double baseline_;
-    double worst_ = 0;
+    double worstCpu_ = 0;
+    double worstWall_ = 0;
     gui::MainWindow window_{RANKDBG_SIMULATED_SESSION};
 };
 

@@ -69,15 +69,26 @@ const Group<RankStatus>* JobPicture::currentStop() const {
 }
 
 void JobPicture::assign(const RankSet& changed, RankStatus status) {
-    // Most groups have nothing to lose, and finding that out copies nothing.
-    const auto take = [&](RankSet& from) {
-        if (from.intersects(changed)) {
-            from -= changed;
+    auto& running = states_.at(static_cast<std::size_t>(RankState::Running));
+    // Mostly they all ran, and then one subtraction does. Each costs milliseconds on sets that interleave.
+    if (auto rest = running - changed; running.size() - rest.size() == changed.size()) {
+        for (auto& [those, old] : statuses) {
+            if (old.state == RankState::Running) {
+                those = rest;
+            }
         }
-    };
-    std::ranges::for_each(statuses, take, &Group<RankStatus>::ranks);
+        running = std::move(rest);
+    } else {
+        // Most groups have nothing to lose, and finding that out copies nothing.
+        const auto take = [&](RankSet& from) {
+            if (from.intersects(changed)) {
+                from -= changed;
+            }
+        };
+        std::ranges::for_each(statuses, take, &Group<RankStatus>::ranks);
+        std::ranges::for_each(states_, take);
+    }
     std::erase_if(statuses, [](const auto& group) { return group.ranks.empty(); });
-    std::ranges::for_each(states_, take);
     states_.at(static_cast<std::size_t>(status.state)) |= changed;
     const auto same = std::ranges::find(statuses, status, &Group<RankStatus>::value);
     if (same != statuses.end()) {

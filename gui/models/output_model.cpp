@@ -11,6 +11,9 @@ namespace {
 // Drops a terminal's colour codes and control characters, which a table would draw as boxes.
 QString printable(std::string_view raw) {
     static const QRegularExpression controls(R"(\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f])");
+    if (std::ranges::none_of(raw, [](unsigned char c) { return c < ' ' || c == 0x7f; })) {
+        return text(raw);
+    }
     return text(raw).remove(controls).replace('\t', "    ");
 }
 

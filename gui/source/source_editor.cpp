@@ -106,7 +106,10 @@ void SourceEditor::applyColors() {
                                         {Conditional, Glyph::ConditionalBreakpoint},
                                         {OtherArrow, Glyph::Elsewhere},
                                         {FocusArrow, Glyph::Here}}) {
-        markerDefine(icon(glyph).pixmap(side, side), marker);
+        // Only an image has a scale. On a dense screen a pixmap would stand half a line too high.
+        const auto image = icon(glyph).pixmap(side, side).toImage();
+        SendScintilla(SCI_RGBAIMAGESETSCALE, qRound(100 * image.devicePixelRatio()));
+        markerDefine(image, marker);
     }
     for (const auto& [marker, paper] : {std::pair{OtherLine, color::otherLine},
                                         {CallerLine, color::callerLine},
@@ -153,12 +156,16 @@ void SourceEditor::markBreakpoints(const JobPicture& picture) {
 }
 
 void SourceEditor::markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame) {
-    ranksByLine_.clear();
+    for (const auto& [line, ranks] : std::exchange(ranksByLine_, {})) {
+        clearMarginText(line - 1); // clearing them all would visit every line of the file
+    }
     for (const auto& [ranks, status] : picture.statuses) {
         const auto& place = status.stop.place;
         if (status.state == RankState::Stopped && place.path == path_ && place.line) {
-            ranksByLine_[*place.line] |= ranks;
-            const bool focused = ranks.intersects(picture.focus);
+            if (const auto [there, first] = ranksByLine_.try_emplace(*place.line, ranks); !first) {
+                there->second |= ranks;
+            }
+            const bool focused = picture.focus == picture.ranks || ranks.intersects(picture.focus);
             markerAdd(*place.line - 1, focused ? FocusArrow : OtherArrow);
             markerAdd(*place.line - 1,
                       picture.current && ranks.contains(*picture.current) ? FocusLine : OtherLine);
@@ -170,7 +177,6 @@ void SourceEditor::markRanks(const JobPicture& picture, const std::optional<Grou
         markerAdd(*frame->value.line - 1, CallerLine);
     }
 
-    clearMarginText();
     qsizetype widest = 5;
     for (const auto& [line, ranks] : ranksByLine_) {
         const auto label = rankLabel(ranks, longestLabel);
@@ -179,7 +185,9 @@ void SourceEditor::markRanks(const JobPicture& picture, const std::optional<Grou
     }
     // It only grows, so that the text does not slide from stop to stop.
     const int width = QFontMetrics(codeFont()).horizontalAdvance(QString(widest + 1, '0'));
-    setMarginWidth(RankMargin, std::max(width, marginWidth(RankMargin)));
+    if (width > marginWidth(RankMargin)) {
+        setMarginWidth(RankMargin, width);
+    }
 }
 
 void SourceEditor::reveal(int line) {

@@ -41,7 +41,7 @@ protected:
 
 private:
     void applyColors();
-    // With what it is a part of, as in `a%b` or `p->x`. Never a call, which could hang the rank.
+    // With what it is a part of, as in `a%b` or `p->x`.
     [[nodiscard]] QString variableAt(long position) const;
     void centre(int line);
     void markBreakpoints(const JobPicture& picture);
