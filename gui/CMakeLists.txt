@@ -24,7 +24,7 @@ set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 rankdbg_library(rankdbg_gui_models
     SOURCES client/connection.cpp client/form_checks.cpp client/form_fields.cpp client/form_options.cpp
             client/inspector.cpp client/job_picture.cpp client/launch.cpp client/launch_form.cpp
-            client/probe.cpp client/program_memory.cpp
+            client/line_anchors.cpp client/probe.cpp client/program_memory.cpp
             client/session.cpp client/stored.cpp client/watch_table.cpp client/wording.cpp
             look/colors.cpp look/icons.cpp
             models/array_model.cpp models/breakpoint_model.cpp models/file_model.cpp models/hang_model.cpp

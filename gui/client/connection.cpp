@@ -49,12 +49,18 @@ void Connection::open(const Words& command, const std::string& folder) {
 }
 
 void Connection::send(const Request& request, SharedReply reply) {
-    if (!writable_) {
-        return;
+    write(encodeRequest(nextId_, request), std::move(reply));
+}
+
+void Connection::sendScript(const std::string& lines, SharedReply reply) {
+    write(encodeRequest(nextId_, lines), std::move(reply));
+}
+
+void Connection::write(const std::string& line, SharedReply reply) {
+    if (writable_) {
+        replies_[nextId_++] = std::move(reply);
+        process_.write(QByteArray::fromStdString(line + '\n'));
     }
-    const auto id = nextId_++;
-    replies_[id] = std::move(reply);
-    process_.write(QByteArray::fromStdString(encodeRequest(id, request) + '\n'));
 }
 
 void Connection::close() {
@@ -71,6 +77,7 @@ void Connection::readEvents() {
 
 void Connection::decode(const QByteArray& bytes) {
     constexpr std::size_t largeLine = 20'000;
+    yieldToTheWindow();
     std::vector<Incoming> decoded;
     std::size_t start = 0;
     auto end = unfinished_.size();
@@ -114,7 +121,9 @@ void Connection::deliver() {
             Q_EMIT closed(next.end);
         } else if (const auto* result = std::get_if<event::CommandResult>(next.event.get())) {
             Q_EMIT paused();
-            if (auto reply = replies_.extract(result->id.value_or(0)); reply && reply.mapped()) {
+            if (!result->id) {
+                Q_EMIT scriptAnswered(SharedResult(next.event, result));
+            } else if (auto reply = replies_.extract(*result->id); reply && reply.mapped()) {
                 reply.mapped()(SharedResult(next.event, result));
             }
         } else {

@@ -28,6 +28,8 @@ public:
     void open(const Words& command, const std::string& folder);
     // The reply is called at most once: never if serve ends first.
     void send(const Request& request, SharedReply reply);
+    // A word of scripts, or a block with its lines. They have no typed form.
+    void sendScript(const std::string& lines, SharedReply reply);
     // Asks serve to end the job and exit. It is never killed, since it may be waiting for the scheduler.
     void close();
     [[nodiscard]] qint64 processId() const { return process_.processId(); }
@@ -35,6 +37,7 @@ public:
 Q_SIGNALS:
     void received(const rankdbg::Event& event);
     void watchesChanged(const std::shared_ptr<const rankdbg::gui::WatchTable>& table);
+    void scriptAnswered(const rankdbg::gui::SharedResult& result); // a command inside a block, or of -ex
     void paused();                        // after a run of events, and before each reply
     void complained(const QString& line); // on standard error
     void closed(const QString& how);      // such as "exited with status 3"
@@ -46,6 +49,7 @@ private:
         QString end; // instead of an event: how the process ended
     };
 
+    void write(const std::string& line, SharedReply reply);
     void readEvents();
     void readComplaints();
     void finish(const QString& how);

@@ -3,6 +3,7 @@
 #include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
 #include "model/json.hpp"
+#include "model/text.hpp"
 
 #include <QSettings>
 
@@ -16,16 +17,22 @@ QString lineFor(const BreakpointInfo& breakpoint, const RankSet& allRanks) {
 
 } // namespace
 
-ProgramMemory::ProgramMemory(Session& session) : session_(&session) {
+ProgramMemory::ProgramMemory(Session& session) : session_(&session), anchors_(session) {
     connect(session_, &Session::began, this, [this](bool restart) {
         restoring_ = restoring_ && restart;
         restored_ = restored_ && restart;
     });
     connect(session_, &Session::ready, this, [this] {
-        if (!session_->launch().program.empty() && !std::exchange(restoring_, true)) {
-            // Behind the commands of -ex, which may set the same ones.
-            session_->ask({command::Focus{}}, this, [this](const auto& /*result*/) { restore(); });
+        if (session_->launch().program.empty()) {
+            return;
         }
+        if (std::exchange(restoring_, true)) {
+            anchors_.follow([this](const auto& moves) { moveBreakpoints(moves); });
+            return;
+        }
+        anchors_.load(QSettings().value(group() + "/anchors").toStringList());
+        // Its answer comes behind the commands of -ex, which may set the same ones.
+        anchors_.follow([this](const auto& moves) { restore(moves); });
     });
     connect(session_, &Session::breakpointsChanged, this, &ProgramMemory::save);
     connect(session_, &Session::watchesChanged, this, &ProgramMemory::save);
@@ -35,7 +42,7 @@ QString ProgramMemory::group() const {
     return "programs/" + settingsKey(session_->launch().program);
 }
 
-void ProgramMemory::restore() {
+void ProgramMemory::restore(const LineAnchors::Moves& moves) {
     QSettings settings;
     settings.beginGroup(group());
     for (const auto& expression : settings.value("watches").toStringList()) {
@@ -44,7 +51,10 @@ void ProgramMemory::restore() {
     const auto disabled = settings.value("disabled").toStringList();
     for (const auto& line :
          session_->controlling() ? settings.value("breakpoints").toStringList() : QStringList()) {
-        restoreBreakpoint(line, !disabled.contains(line));
+        if (const auto request = decodeRequest(line.toStdString()).request;
+            request && std::holds_alternative<command::Break>(request->command)) {
+            restoreBreakpoint(*request, !disabled.contains(line), moves);
+        }
     }
     session_->ask({command::Focus{}}, this, [this](const auto& /*result*/) {
         restored_ = true;
@@ -52,29 +62,44 @@ void ProgramMemory::restore() {
     });
 }
 
-void ProgramMemory::restoreBreakpoint(const QString& line, bool enabled) {
+void ProgramMemory::moveBreakpoints(const LineAnchors::Moves& moves) {
     const auto& picture = session_->picture();
-    const auto request = decodeRequest(line.toStdString()).request;
-    const auto* wanted = request ? std::get_if<command::Break>(&request->command) : nullptr;
-    if (wanted == nullptr || std::ranges::any_of(picture.breakpoints, [&](const auto& breakpoint) {
-            return lineFor(breakpoint, picture.ranks) == line;
-        })) {
-        return;
+    for (const auto& breakpoint : picture.breakpoints) {
+        if (moves.contains(breakpoint.location)) {
+            session_->ask({command::Delete{{breakpoint.number}}}, this, {});
+            restoreBreakpoint(requestFor(breakpoint, picture.ranks), breakpoint.enabled, moves);
+        }
     }
-    session_->ask(
-        *request, this,
-        [this, enabled, where = text(wanted->location.value_or(""))](const event::CommandResult& result) {
-            if (!result.ok) {
-                Q_EMIT session_->notice(Severity::Warning, "Last time's breakpoint at " + where +
-                                                               " is dropped. " + failureOf(result));
-            } else if (!enabled && result.breakpoints && !result.breakpoints->empty()) {
-                session_->ask({command::Enable{{result.breakpoints->front().number}, false}, "all"}, this,
-                              {});
-            }
-        });
 }
 
-void ProgramMemory::save() const {
+void ProgramMemory::restoreBreakpoint(Request request, bool enabled, const LineAnchors::Moves& moves) {
+    const auto& picture = session_->picture();
+    auto& location = std::get<command::Break>(request.command).location;
+    if (const auto move = moves.find(location.value_or("")); move != moves.end()) {
+        location = move->second;
+        Q_EMIT session_->notice(Severity::Info, "The breakpoint at " +
+                                                    text(baseName(move->first)).remove('"') +
+                                                    " has moved with its text to line " +
+                                                    text(move->second).section(':', -1) + '.');
+    } else if (std::ranges::any_of(picture.breakpoints,
+                                   [&, line = text(encodeRequest(0, request))](const auto& breakpoint) {
+                                       return lineFor(breakpoint, picture.ranks) == line;
+                                   })) {
+        return;
+    }
+    session_->ask(request, this,
+                  [this, enabled, where = text(location.value_or(""))](const event::CommandResult& result) {
+                      if (!result.ok) {
+                          Q_EMIT session_->notice(Severity::Warning, "Last time's breakpoint at " + where +
+                                                                         " is dropped. " + failureOf(result));
+                      } else if (!enabled && result.breakpoints && !result.breakpoints->empty()) {
+                          session_->ask({command::Enable{{result.breakpoints->front().number}, false}, "all"},
+                                        this, {});
+                      }
+                  });
+}
+
+void ProgramMemory::save() {
     const auto& picture = session_->picture();
     // After a restart the watches come back with the first stop.
     if (!restored_ || !session_->debugging() || !picture.inState(RankState::Starting).empty()) {
@@ -105,6 +130,8 @@ void ProgramMemory::save() const {
     if (session_->controlling()) {
         store("breakpoints", breakpoints);
         store("disabled", disabled);
+        store("anchors", anchors_.stored());
+        anchors_.note([this] { save(); });
     }
 }
 

@@ -1,7 +1,8 @@
-// Brings back the breakpoints and watches that a program had when it was last debugged.
+// Brings back the breakpoints and watches that a program had when it was last debugged, and keeps each
+// breakpoint with its line when the source was edited.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/client/line_anchors.hpp"
 
 namespace rankdbg::gui {
 
@@ -10,12 +11,15 @@ public:
     explicit ProgramMemory(Session& session);
 
 private:
-    void restore();
-    void restoreBreakpoint(const QString& line, bool enabled);
-    void save() const;
+    void restore(const LineAnchors::Moves& moves);
+    void restoreBreakpoint(Request request, bool enabled, const LineAnchors::Moves& moves);
+    // The session keeps the breakpoints over a restart, but the program may have been built again.
+    void moveBreakpoints(const LineAnchors::Moves& moves);
+    void save();
     [[nodiscard]] QString group() const;
 
     Session* session_;
+    LineAnchors anchors_;
     bool restoring_ = false;
     bool restored_ = false; // until then the session's lists lack what is stored, and must not replace it
 };

@@ -33,6 +33,10 @@ Session::Session(std::string rankdbg) : rankdbg_(std::move(rankdbg)) {
             });
     connect(&connection_, &Connection::complained, this,
             [this](const QString& line) { report(Severity::Warning, line); });
+    connect(&connection_, &Connection::scriptAnswered, this, &Session::scriptAnswered);
+    patience_.setSingleShot(true);
+    patience_.setInterval(std::chrono::seconds(2));
+    connect(&patience_, &QTimer::timeout, this, &Session::heldUpChanged);
     // Queued, so that the next job does not start from inside the old process's signal.
     connect(&connection_, &Connection::closed, this, &Session::closed, Qt::QueuedConnection);
 }
@@ -66,6 +70,9 @@ void Session::runAgain() {
         start(Launch(launch_));
         return;
     }
+    if (orders_ > 0) {
+        pause();
+    }
     beginRun(true);
     perform({command::Restart{}}, this, [this](const event::CommandResult& /*result*/) {
         if (phase_ == Phase::Starting) { // it failed, and the allocation waits for another try
@@ -98,6 +105,9 @@ void Session::end() {
 }
 
 void Session::detach() {
+    if (orders_ > 0) {
+        pause();
+    }
     perform({command::Quit{.detach = true}}, this, [this](const event::CommandResult& result) {
         detached_ = result.ok;
         if (result.ok) {
@@ -133,6 +143,33 @@ void Session::askShared(const Request& request, QObject* receiver, Connection::S
     if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
         naming != nullptr && naming->group) {
         readGroups();
+    }
+}
+
+void Session::order(const Order& order, QObject* receiver, Connection::SharedReply reply) {
+    Q_EMIT performing();
+    countOrders(orders_ + 1);
+    const auto answered = [this, reply = guarded(receiver, std::move(reply))](const SharedResult& result) {
+        countOrders(std::max(orders_ - 1, 0));
+        reply(result);
+    };
+    if (const auto* request = std::get_if<Request>(&order)) {
+        askShared(*request, this, answered);
+    } else {
+        connection_.sendScript(std::get<std::string>(order), answered);
+    }
+}
+
+void Session::countOrders(int unanswered) {
+    if (std::exchange(orders_, unanswered) == 0 || unanswered == 0) {
+        patience_.start();
+        Q_EMIT heldUpChanged();
+    }
+}
+
+void Session::pause() {
+    if (debugging()) {
+        perform({command::Interrupt{.background = true, .abandon = true}});
     }
 }
 
@@ -268,6 +305,9 @@ void Session::closed(const QString& how) {
 
 void Session::enter(Phase phase) {
     phase_ = phase;
+    if (phase != Phase::Debugging) {
+        countOrders(0);
+    }
     Q_EMIT progressed();
 }
 

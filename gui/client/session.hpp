@@ -11,6 +11,9 @@ namespace rankdbg::gui {
 // A restart goes from Debugging back to Starting.
 enum class Phase { Idle, Starting, Debugging, Ending, Ended };
 
+// A request, or the lines of a script.
+using Order = std::variant<Request, std::string>;
+
 class Session : public QObject {
     Q_OBJECT
 public:
@@ -31,6 +34,11 @@ public:
     // The same, for a result that is worked on in the background.
     void askShared(const Request& request, QObject* receiver, Connection::SharedReply reply);
 
+    // For what may never end, such as a call of the program's function. Requests run in order, so the others
+    // wait for it until `pause` gives it up.
+    void order(const Order& order, QObject* receiver, Connection::SharedReply reply);
+    // Interrupts the ranks in focus, and gives up the request under way.
+    void pause();
     void setFocus(const RankSet& ranks);
     void setCurrent(Rank rank);
     void watch(const QString& expression);
@@ -41,6 +49,8 @@ public:
     [[nodiscard]] bool debugging() const;
     // Whether they can be moved, which those of core files and of a report cannot.
     [[nodiscard]] bool controlling() const;
+    // Whether an order has gone unanswered for long enough to tell the user.
+    [[nodiscard]] bool heldUp() const { return orders_ > 0 && !patience_.isActive(); }
     [[nodiscard]] bool endedByUser() const { return endedByUser_; }
     [[nodiscard]] bool detached() const { return detached_; }
     [[nodiscard]] const JobPicture& picture() const { return picture_; }
@@ -64,6 +74,8 @@ Q_SIGNALS:
     void groupsChanged();
     void currentMoved();
     void performing();
+    void heldUpChanged();
+    void scriptAnswered(const rankdbg::gui::SharedResult& result);
     void notice(rankdbg::Severity severity, const QString& message);
 
 private:
@@ -77,6 +89,7 @@ private:
     void publish();
     void announce(const Event& event);
     void readGroups();
+    void countOrders(int unanswered);
     void report(Severity severity, const QString& message);
     void closed(const QString& how);
     void enter(Phase phase);
@@ -89,6 +102,8 @@ private:
     std::shared_ptr<const WatchTable> watches_ = std::make_shared<WatchTable>();
     Answers groups_;
     News news_{};
+    int orders_ = 0; // unanswered
+    QTimer patience_;
     bool endedByUser_ = false;
     bool detached_ = false;
     bool explained_ = false; // an error has been shown since the start

@@ -9,6 +9,12 @@
 namespace rankdbg::gui {
 namespace {
 
+QString breakpointKind(const Stop& stop) {
+    return stop.reason == StopReason::Watchpoint ? "watchpoint"
+           : stop.reason == StopReason::Catch    ? "catchpoint"
+                                                 : "breakpoint";
+}
+
 QString stopPhrase(const Stop& stop) {
     QString phrase = "stopped";
     if (stop.failure() && stop.cause) { // the cause says what it was inside
@@ -18,10 +24,7 @@ QString stopPhrase(const Stop& stop) {
     if (stop.signal) {
         phrase = "received " + text(*stop.signal);
     } else if (stop.breakpoint) {
-        const auto* kind = stop.reason == StopReason::Watchpoint ? "watchpoint"
-                           : stop.reason == StopReason::Catch    ? "catchpoint"
-                                                                 : "breakpoint";
-        phrase = QString("hit %1 %2").arg(kind).arg(stop.breakpoint->value);
+        phrase = QString("hit %1 %2").arg(breakpointKind(stop)).arg(stop.breakpoint->value);
     } else if (stop.reason == StopReason::Interrupt) {
         phrase = "paused";
     }
@@ -83,7 +86,7 @@ QString fileAndLine(const Place& place) {
 QString stateLabel(const RankStatus& status) {
     if (status.state == RankState::Stopped &&
         (status.stop.breakpoint || status.stop.reason == StopReason::Breakpoint)) {
-        return status.stop.reason == StopReason::Watchpoint ? "Watchpoint" : "Breakpoint";
+        return capitalize(breakpointKind(status.stop));
     }
     if (status.stop.signal) {
         return text(*status.stop.signal);

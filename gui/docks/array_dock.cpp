@@ -102,7 +102,9 @@ QWidget* ArrayDock::exportButton() {
             this,
             {.title = "Save the Picture", .suggestion = "array.png", .filter = "PNG (*.png)", .toSave = true},
             [this](const QString& path) {
-                if (!pages_->grab().save(path, "PNG")) {
+                if (pages_->grab().save(path, "PNG")) {
+                    Q_EMIT session_->notice(Severity::Info, "Wrote " + path + '.');
+                } else {
                     Q_EMIT session_->notice(Severity::Error,
                                             "Cannot write " + path + ". Choose another folder.");
                 }

@@ -4,17 +4,22 @@
 #include "gui/client/wording.hpp"
 #include "gui/look/widgets.hpp"
 #include "model/command_parser.hpp"
+#include "model/command_table.hpp"
 #include "model/format.hpp"
 #include "model/text.hpp"
 
+#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QScrollBar>
 
 namespace rankdbg::gui {
 namespace {
+
+constexpr const char* noJob = "There is no job to ask.";
 
 template <class... Kinds>
 bool isOneOf(const Command& command) {
@@ -55,7 +60,7 @@ ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
         part->setFont(codeFont());
     }
     field_->installEventFilter(this);
-    setWidget(stacked({log_, controlRow({prompt_, field_})}, log_));
+    setWidget(stacked({log_, heldUpStrip(), controlRow({prompt_, field_})}, log_));
     widget()->setFocusProxy(field_);
 
     timer_.setSingleShot(true);
@@ -63,13 +68,43 @@ ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
     connect(field_, &QLineEdit::returnPressed, this, &ConsoleDock::enter);
     connect(session_, &Session::received, this, &ConsoleDock::receive);
     connect(session_, &Session::began, this, [this] { unanswered_ = 0; });
-    connect(session_, &Session::settingsChanged, this, [this] {
-        prompt_->setText(("(rankdbg " + rankLabel(session_->picture().focus)).trimmed() + ')');
-    });
+    connect(session_, &Session::settingsChanged, this, &ConsoleDock::showPrompt);
+    connect(session_, &Session::scriptAnswered, this, &ConsoleDock::showAnswer);
+}
+
+QWidget* ConsoleDock::heldUpStrip() {
+    auto* strip = new QFrame;
+    setTone(strip, "warning");
+    auto* words =
+        named(plainLabel("The command has not answered yet, and the panels may wait for it."), "heldUp");
+    words->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* button = named(new QPushButton("Give It Up (Ctrl+C)"), "giveUp");
+    auto* row = new QHBoxLayout(strip);
+    row->setContentsMargins(6, 2, 4, 2);
+    row->addWidget(words, 1);
+    row->addWidget(button);
+    strip->hide();
+    connect(button, &QPushButton::clicked, this, &ConsoleDock::giveUp);
+    connect(session_, &Session::heldUpChanged, strip,
+            [this, strip] { strip->setVisible(session_->heldUp()); });
+    return strip;
+}
+
+void ConsoleDock::showPrompt() {
+    prompt_->setText(depth_ > 0 ? QString(depth_, '>')
+                                : ("(rankdbg " + rankLabel(session_->picture().focus)).trimmed() + ')');
 }
 
 bool ConsoleDock::eventFilter(QObject* /*watched*/, QEvent* happened) {
-    const int key = happened->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(happened)->key() : 0;
+    if (happened->type() != QEvent::KeyPress) {
+        return false;
+    }
+    const auto* pressed = static_cast<QKeyEvent*>(happened);
+    const int key = pressed->key();
+    if (pressed->keyCombination() == (Qt::ControlModifier | Qt::Key_C) && !field_->hasSelectedText()) {
+        giveUp();
+        return true;
+    }
     if (key == Qt::Key_Up || key == Qt::Key_Down) {
         recalled_ = std::clamp<qsizetype>(recalled_ + (key == Qt::Key_Up ? -1 : 1), 0, history_.size());
         field_->setText(history_.value(recalled_));
@@ -94,6 +129,10 @@ void ConsoleDock::enter() {
         return;
     }
     write(prompt_->text() + ' ' + line, true);
+    if (takeScript(line.toStdString())) {
+        repeated_.clear();
+        return;
+    }
     auto request = parseCommand(line.toStdString());
     const auto* resume = request ? std::get_if<command::Resume>(&request->command) : nullptr;
     repeated_ = resume != nullptr && (resume->motion == Motion::Next || resume->motion == Motion::Step)
@@ -106,12 +145,48 @@ void ConsoleDock::enter() {
     } else if (isOneOf<command::Restart>(request->command) && session_->launch().target == Target::NewJob) {
         session_->runAgain();
     } else if (session_->phase() != Phase::Debugging) {
-        write("There is no job to ask.");
+        write(noJob);
     } else if (isOneOf<command::Wait>(request->command)) {
         write("There is no need to wait here: each stop shows as it comes.");
     } else {
         run(std::move(*request));
     }
+}
+
+bool ConsoleDock::takeScript(const std::string& line) {
+    const auto found = findCommand(line);
+    const auto word = found ? found->spec->name : "";
+    const bool ofScripts = found && found->spec->section == findCommand("echo")->spec->section;
+    if (depth_ == 0 && !ofScripts) {
+        return false;
+    }
+    block_ += line + '\n';
+    const bool opens = word == "commands" || word == "repeat" || word == "while" || word == "if";
+    depth_ = std::max(depth_ + (opens ? 1 : word == "end" ? -1 : 0), 0);
+    showPrompt();
+    if (depth_ > 0) {
+        return true;
+    }
+    const std::string script(trim(std::exchange(block_, {})));
+    if (session_->phase() != Phase::Debugging) {
+        write(noJob);
+    } else if (word == "snapshot" && found->arguments.empty()) {
+        write("Name a file for it, as in `snapshot now.html`.");
+    } else {
+        send(script);
+    }
+    return true;
+}
+
+void ConsoleDock::giveUp() {
+    write(prompt_->text() + ' ' + field_->text() + "^C", true);
+    field_->clear();
+    field_->setFocus();
+    block_.clear();
+    if (std::exchange(depth_, 0) == 0) {
+        session_->pause();
+    }
+    showPrompt();
 }
 
 void ConsoleDock::run(Request request) {
@@ -123,25 +198,37 @@ void ConsoleDock::run(Request request) {
             }
         },
         request.command);
-    ++unanswered_;
-    Q_EMIT session_->performing();
-    session_->askShared(request, this, [this](const SharedResult& result) {
-        unanswered_ = std::max(unanswered_ - 1, 0);
-        inBackground(
-            this,
-            [result] {
-                const auto answer = formatResult(*result);
-                return bounded(answer +
-                               (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
-                               result->error.value_or(""));
-            },
-            [this](const QString& answer) { write(answer); });
-    });
+    send(request);
     if (isOneOf<command::SelectFrame, command::SelectThread, command::RawGdb>(request.command)) {
         inspector_->followSelection();
     } else if (isOneOf<command::Assign, command::Print>(request.command)) {
         inspector_->schedule();
     }
+}
+
+void ConsoleDock::send(const Order& order) {
+    ++unanswered_;
+    session_->order(order, this,
+                    [this, script = std::holds_alternative<std::string>(order)](const SharedResult& result) {
+                        unanswered_ = std::max(unanswered_ - 1, 0);
+                        showAnswer(result);
+                        if (script) { // it may have changed values, or selected a frame
+                            inspector_->followSelection();
+                        }
+                    });
+}
+
+void ConsoleDock::showAnswer(const SharedResult& result) {
+    inBackground(
+        this,
+        [result] {
+            const auto answer = formatResult(*result);
+            return bounded(answer + (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
+                           result->error.value_or(""));
+        },
+        [this, typed = result->id.has_value()](const QString& answer) {
+            typed ? write(answer) : gather(answer);
+        });
 }
 
 void ConsoleDock::complete() {
@@ -167,8 +254,6 @@ void ConsoleDock::complete() {
 }
 
 void ConsoleDock::receive(const Event& event) {
-    constexpr qsizetype mostUnwritten = 100;
-    constexpr int gatherMs = 50;
     const auto line = std::visit(
         Overloaded{
             [](const event::Stopped& news) {
@@ -182,8 +267,14 @@ void ConsoleDock::receive(const Event& event) {
             [this](const event::Queues& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
             [](const auto&) { return QString(); }},
         event);
-    if (!line.isEmpty() && unwritten_.size() <= mostUnwritten) {
-        unwritten_.append(unwritten_.size() < mostUnwritten ? line
+    gather(line);
+}
+
+void ConsoleDock::gather(const QString& lines) {
+    constexpr qsizetype mostUnwritten = 100;
+    constexpr int gatherMs = 50;
+    if (!lines.isEmpty() && unwritten_.size() <= mostUnwritten) {
+        unwritten_.append(unwritten_.size() < mostUnwritten ? lines
                                                             : "… and more. `status` lists every rank.");
         if (!timer_.isActive()) {
             timer_.start(gatherMs);

@@ -24,9 +24,18 @@ protected:
 
 private:
     void enter();
+    // False if the line is no part of a script.
+    bool takeScript(const std::string& line);
     void run(Request request);
+    void send(const Order& order);
+    void giveUp();
+    void showAnswer(const SharedResult& result);
+    void showPrompt();
+    QWidget* heldUpStrip();
     void complete();
     void receive(const Event& event);
+    // Writes it soon, with whatever else comes until then.
+    void gather(const QString& lines);
     void write(const QString& lines, bool bold = false);
 
     Session* session_;
@@ -36,7 +45,9 @@ private:
     QLineEdit* field_;
     QStringList history_;
     qsizetype recalled_ = 0;
-    QString repeated_; // by an empty line
+    QString repeated_;  // by an empty line
+    std::string block_; // the lines of a `repeat` or the like, until its `end`
+    int depth_ = 0;     // of the blocks that are open
     int unanswered_ = 0;
     QStringList unwritten_;
     QTimer timer_;

@@ -29,6 +29,13 @@ std::vector<Variable> variablesIn(const event::CommandResult& result, const std:
     return variables;
 }
 
+// The column only grows, so that it holds still from step to step.
+void fitNames(QTreeView& tree) {
+    const QAbstractItemView& view = tree; // QTreeView hides sizeHintForColumn
+    const int wanted = std::min(view.sizeHintForColumn(LocalsModel::Name) + 4, tree.width() / 3);
+    tree.setColumnWidth(LocalsModel::Name, std::max(tree.columnWidth(LocalsModel::Name), wanted));
+}
+
 } // namespace
 
 LocalsDock::LocalsDock(Session& session, Inspector& inspector)
@@ -112,6 +119,7 @@ void LocalsDock::read() {
             context.function = own != nullptr ? own->place.function.value_or("") : "";
             model_->show(variablesIn(result, context.function), context);
             tree_->setColumnHidden(LocalsModel::SameOn, context.compared.size() < 2);
+            fitNames(*tree_);
             setHint(tree_, failure.isEmpty() ? "This frame has no variables." : failure);
             setWindowTitle(
                 QString("Locals of rank %1").arg(context.rank.value) +
@@ -148,6 +156,7 @@ void LocalsDock::readParts(const QModelIndex& parent, int first, int count) {
                 rest = own->total ? QString("Show more of %L1").arg(*own->total) : "Show more";
             }
             model_->showParts(row, parts, first, rest);
+            fitNames(*tree_);
             if (first == 0) {
                 readOpenParts(row);
             }

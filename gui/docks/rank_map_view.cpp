@@ -260,6 +260,7 @@ void RankMapView::mousePressEvent(QMouseEvent* mouse) {
     Q_EMIT currentChosen(standingOut(cell));
     if (mouse->button() == Qt::LeftButton && !mouse->modifiers().testFlag(Qt::AltModifier)) {
         anchor_ = anchor_ && mouse->modifiers().testFlag(Qt::ShiftModifier) ? anchor_ : cell;
+        reach_ = cell;
         dragged_.emplace();
         mouseMoveEvent(mouse);
     }
@@ -283,7 +284,9 @@ void RankMapView::mouseReleaseEvent(QMouseEvent* mouse) {
 }
 
 void RankMapView::keyPressEvent(QKeyEvent* key) {
-    const auto here = current_ ? cellOf(*current_) : std::nullopt;
+    const bool extending = key->modifiers().testFlag(Qt::ShiftModifier);
+    // With a key held down, the session's answer to an earlier press may have moved the current rank back.
+    const auto here = extending && anchor_ && reach_ ? reach_ : current_ ? cellOf(*current_) : std::nullopt;
     const std::map<int, int> moves = {
         {Qt::Key_Left, -1}, {Qt::Key_Right, 1}, {Qt::Key_Up, -columns_}, {Qt::Key_Down, columns_}};
     if (key->key() == Qt::Key_Escape || key->matches(QKeySequence::SelectAll)) {
@@ -300,8 +303,8 @@ void RankMapView::keyPressEvent(QKeyEvent* key) {
             next = {next.section + 1, 0};
         }
         next.index = std::clamp(next.index, 0, cellCount(sections_[next.section]) - 1);
-        const bool extending = key->modifiers().testFlag(Qt::ShiftModifier);
         anchor_ = extending ? anchor_.value_or(here.value_or(next)) : next;
+        reach_ = next;
         Q_EMIT currentChosen(standingOut(next));
         if (extending) {
             Q_EMIT focusChosen(ranksBetween(*anchor_, next));

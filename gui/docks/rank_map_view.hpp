@@ -69,6 +69,7 @@ private:
     RankSet focus_;
     std::optional<Rank> current_;
     std::optional<Cell> anchor_;
+    std::optional<Cell> reach_; // where Shift and the arrows have got to
     std::optional<RankSet> dragged_;
     QSize pitch_{1, 1};
     int columns_ = 1;

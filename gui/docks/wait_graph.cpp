@@ -3,6 +3,7 @@
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
+#include "gui/look/widgets.hpp"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -82,6 +83,10 @@ QPoint WaitGraph::centreOf(int box) const {
 void WaitGraph::paintEvent(QPaintEvent* /*paint*/) {
     QPainter painter(this);
     painter.fillRect(rect(), color::paper);
+    if (boxes_.empty()) {
+        paintHint(painter, rect(), "Who waits for whom is drawn here.");
+        return;
+    }
     if (leftOut_ > 0) {
         painter.setPen(color::muted);
         painter.drawText(rect().adjusted(0, 0, -6, -2), Qt::AlignRight | Qt::AlignBottom,

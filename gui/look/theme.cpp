@@ -78,8 +78,8 @@ QString styleSheet() {
         QLineEdit { border: 1px solid @edge; border-radius: 2px; padding: 2px 1px; }
         QLineEdit:focus { border-color: @accent; }
         QComboBox QLineEdit, QAbstractSpinBox QLineEdit, QTreeView QLineEdit { border: 0; padding: 0; }
-        QLineEdit[tone="wrong"] { background: @errorPaper; }
-        QLineEdit[tone="narrowed"] { background: @warningPaper; }
+        QLineEdit[tone="wrong"], QComboBox[tone="wrong"] { background: @errorPaper; }
+        QLineEdit[tone="narrowed"], QComboBox[tone="narrowed"] { background: @warningPaper; }
         QFrame[tone="code"] { background: @gutter; border: 1px solid @rule; }
         QFrame[tone="info"] { background: @infoPaper; }
         QFrame[tone="warning"] { background: @warningPaper; }

@@ -134,6 +134,7 @@ void askForFile(QWidget* parent, const FileQuestion& question,
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(question.toSave ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
     dialog->setFileMode(question.toSave ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+    dialog->setDefaultSuffix(question.toSave ? QFileInfo(question.suggestion).suffix() : QString());
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
     dialog->open();
 }

@@ -19,8 +19,10 @@ void LocalsModel::show(const std::vector<Variable>& variables, const Context& co
     stale_ = false;
     // The session's order depends on which ranks were asked, and rows must not jump about.
     auto rows = rowsOf(variables);
-    std::ranges::stable_sort(
-        rows, [](const Row& a, const Row& b) { return a.name.compare(b.name, Qt::CaseInsensitive) < 0; });
+    // The variables that mpif.h brings into every routine go last.
+    std::ranges::stable_sort(rows, {}, [](const Row& row) {
+        return std::pair{row.name.startsWith("mpi_"), row.name.toLower()};
+    });
     setRows({}, std::move(rows), 0);
 }
 
@@ -157,11 +159,17 @@ QVariant LocalsModel::data(const QModelIndex& index, int role) const {
     case Qt::EditRole:
         return row.value;
     case Qt::ToolTipRole:
+        if (index.column() == Name) {
+            return toolTip(text(row.expression));
+        }
         return toolTip((row.differs ? row.others : row.value) +
                        (changed ? "\nWas " + *node.before : QString()));
     case Qt::BackgroundRole:
         return changed ? color::warningPaper : QVariant();
     case Qt::ForegroundRole:
+        if (row.expression.empty() && !stale_) { // a click on it reads more
+            return color::accent;
+        }
         if (stale_ || row.failed || index.column() == SameOn) {
             return row.differs && !stale_ ? color::stopped : color::stale;
         }

@@ -136,11 +136,17 @@ BreakpointDialog::BreakpointDialog(QWidget* parent, Session& session, const Requ
 
 void BreakpointDialog::showKind() {
     const auto& kind = kinds.at(kind_->currentIndex());
-    qobject_cast<QLabel*>(form_->labelForField(location_))->setText(kind.caption);
+    auto* caption = qobject_cast<QLabel*>(form_->labelForField(location_));
+    if (isVisible() && caption->text() != kind.caption) { // a place is no variable and no system call
+        location_->clear();
+    }
+    caption->setText(kind.caption);
     location_->setPlaceholderText(kind.hint);
     form_->setRowVisible(location_, kind.caption != nullptr);
     form_->setRowVisible(logged_, kind.kind == BreakpointKind::Trace);
     form_->setRowVisible(stop_, kind.kind != BreakpointKind::Trace);
+    form_->activate();
+    resize(width(), sizeHint().height());
 }
 
 Result<Request> BreakpointDialog::request() const {
@@ -188,8 +194,13 @@ void BreakpointDialog::submit() {
             return;
         }
         if (skipped_->value() > 0 && result.breakpoints && !result.breakpoints->empty()) {
-            session_->perform(
-                {command::Ignore{result.breakpoints->front().number, skipped_->value()}, "all"});
+            session_->perform({command::Ignore{result.breakpoints->front().number, skipped_->value()}, "all"},
+                              session_, [session = session_](const event::CommandResult& skipping) {
+                                  if (skipping.ok &&
+                                      skipping.message) { // the list of breakpoints does not show it
+                                      Q_EMIT session->notice(Severity::Info, text(*skipping.message));
+                                  }
+                              });
         }
         accept();
     };

@@ -91,7 +91,7 @@ void FocusBar::showFocus() {
     focus_->setCurrentIndex(focus_->findText(shown));
     focus_->setEditText(shown);
     focus_->lineEdit()->setCursorPosition(0);
-    setTone(focus_->lineEdit(), all ? "" : "narrowed"); // so that nobody wonders why the others do not move
+    setTone(focus_, all ? "" : "narrowed"); // so that nobody wonders why the others do not move
 }
 
 void FocusBar::showGroups() {
@@ -110,7 +110,7 @@ void FocusBar::requestFocus() {
     session_->perform({command::Focus{typed.isEmpty() ? "all" : typed.toStdString()}}, this,
                       [this](const event::CommandResult& result) {
                           if (!result.ok) { // it stays in the field, to be mended
-                              setTone(focus_->lineEdit(), "wrong");
+                              setTone(focus_, "wrong");
                           }
                       });
 }

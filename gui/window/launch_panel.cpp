@@ -28,7 +28,7 @@ const char* nameOf(FormField member) {
 
 void choose(QComboBox* box, const QString& value) {
     if (box->findData(value) < 0) { // such as a scheduler that the site has added
-        box->addItem(value, value);
+        box->addItem(schedulerName(value.toStdString()), value);
     }
     box->setCurrentIndex(box->findData(value));
 }
@@ -95,7 +95,7 @@ void LaunchPanel::addFields() {
                {"LSF", "lsf"}},
               Left);
     addPartitions();
-    addText(&Form::time, "&Time limit", "Minutes, or H:M:S (30 minutes)", Left);
+    addText(&Form::time, "&Time limit", {}, Left);
     addText(&Form::account, "Account", "The default", Right);
     addText(&Form::environment, "&Environment", "NAME=VALUE …", Left);
     addText(&Form::modules, "&Modules", "Such as gcc openmpi", Right);
@@ -171,6 +171,9 @@ QComboBox* LaunchPanel::addChoice(FormField member, const QString& caption,
         }
         refresh();
         if (member == &Form::scheduler) {
+            if (!setting_ && partitions_->findText(form_.partition) >= 0) { // it is the last scheduler's
+                partitions_->lineEdit()->clear();
+            }
             showSite();
         }
     });
@@ -183,13 +186,15 @@ void LaunchPanel::addPartitions() {
     partitions_->setEditable(true);
     partitions_->setInsertPolicy(QComboBox::NoInsert);
     bind(&Form::partition, partitions_->lineEdit(), "The default");
-    place({.member = &Form::partition, .edit = partitions_->lineEdit()}, "Partition", partitions_, Right);
+    place({.member = &Form::partition, .edit = partitions_->lineEdit()}, "Partition, queue", partitions_,
+          Right);
 }
 
 void LaunchPanel::addJobs() {
     jobs_ = named(new QTreeWidget, "jobs");
     jobs_->setHeaderLabels({"Id", "Started by", "What"});
     jobs_->setRootIsDecorated(false);
+    jobs_->setStyleSheet("QTreeView::item { padding: 2px 0; }");
     jobs_->setFixedHeight(12 * fontMetrics().height());
     place({.member = &Form::job}, "Your jobs", jobs_, Whole);
     auto* again = named(new QPushButton(icon(Glyph::Again), "Look Again"), "lookAgain");
@@ -285,6 +290,9 @@ void LaunchPanel::refresh() {
         }
         if (field.member == &Form::folder) {
             field.edit->setPlaceholderText(remote ? "The home folder on the host" : QDir::currentPath());
+        } else if (field.member == &Form::time) {
+            field.edit->setPlaceholderText(form_.starter == "script" ? "As the script says"
+                                                                     : "Minutes, or H:M:S (30 minutes)");
         }
     }
     askSite();
@@ -340,7 +348,7 @@ void LaunchPanel::showSite() {
             auto* item =
                 new QTreeWidgetItem(jobs_, {line["name"].toString(),
                                             own == "local" ? "A launcher" : schedulerName(own.toStdString()),
-                                            line["detail"].toString()});
+                                            line["detail"].toString().simplified()});
             item->setData(1, Qt::UserRole, own);
         }
     }

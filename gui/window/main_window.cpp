@@ -12,6 +12,7 @@
 #include "gui/window/run_controls.hpp"
 #include "gui/window/start_page.hpp"
 #include "gui/window/status_bar.hpp"
+#include "gui/window/tool_bar.hpp"
 #include "gui/window/workspace.hpp"
 
 #include <QActionGroup>
@@ -22,7 +23,6 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
-#include <QToolBar>
 
 namespace rankdbg::gui {
 
@@ -34,17 +34,19 @@ MainWindow::MainWindow(const std::string& rankdbg)
     pages_->addWidget(start_);
     pages_->addWidget(workspace_);
     setCentralWidget(pages_);
-    auto* bar = named(workspace_->addToolBar("Toolbar"), "toolbar");
-    bar->setMovable(false);
-    bar->setIconSize({18, 18});
-    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    auto* bar = new ToolBar;
+    workspace_->addToolBar(bar);
     addJobMenu(*bar);
     addRunMenu(*bar);
     addSourceMenu();
     addViewMenu();
     workspace_->setStatusBar(new StatusBar(session_));
 
-    restoreGeometry(QSettings().value("window/geometry").toByteArray());
+    // On a small screen the window manager's title bar would push the last row off it.
+    if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()) &&
+        height() > screen()->availableSize().height() * 0.95) {
+        setWindowState(Qt::WindowMaximized);
+    }
     connect(start_, &StartPage::launched, this, [this](const Launch& launch) {
         pages_->setCurrentWidget(workspace_);
         session_.start(launch);
@@ -82,7 +84,7 @@ void MainWindow::begin(const Launch& launch, LaunchForm form) {
     start_->setForm(form);
 }
 
-void MainWindow::addJobMenu(QToolBar& bar) {
+void MainWindow::addJobMenu(ToolBar& bar) {
     auto* menu = menuBar()->addMenu("&Job");
     auto* launch = menu->addAction(icon(Glyph::Launch), "Start Page", QKeySequence::New, this,
                                    &MainWindow::showStartPage);
@@ -95,8 +97,12 @@ void MainWindow::addJobMenu(QToolBar& bar) {
     launch->setToolTip("Debug something else (Ctrl+N)");
     again->setToolTip("Start the program again, in the same allocation if it is still held (Ctrl+Shift+F5)");
     menu->addSeparator();
+    auto* report = menu->addAction(icon(Glyph::Save), "Save a Report…", QKeySequence::Save, this,
+                                   &MainWindow::saveReport);
+    menu->addSeparator();
     menu->addAction("Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
     bar.addActions({launch, again, end});
+    bar.allowTerse({launch, again, end});
     bar.addSeparator();
 
     connect(&session_, &Session::progressed, this, [=, this] {
@@ -109,10 +115,11 @@ void MainWindow::addJobMenu(QToolBar& bar) {
         end->setToolTip(ours ? "Cancel the job and keep the window (Shift+F5)"
                              : "End the session and keep the window (Shift+F5)");
         detach->setEnabled(session_.controlling());
+        report->setEnabled(session_.debugging());
     });
 }
 
-void MainWindow::addRunMenu(QToolBar& bar) {
+void MainWindow::addRunMenu(ToolBar& bar) {
     auto* menu = menuBar()->addMenu("&Run");
     auto* focus = new FocusBar(session_);
     new RunControls(session_, *menu, bar, focus);
@@ -199,6 +206,20 @@ void MainWindow::addViewMenu() {
         action->setCheckable(true);
         action->setChecked(chosenTheme() == theme);
     }
+}
+
+void MainWindow::saveReport() {
+    const FileQuestion question{"Save a Report of Every Rank", "report.html", "Reports (*.html *.json *.txt)",
+                                true, text(session_.launch().host)};
+    askForFile(this, question, [this](const QString& path) {
+        const QChar quote = path.contains('"') ? '\'' : '"';
+        session_.order(("snapshot " + (quote + path + quote)).toStdString(), this,
+                       [this](const SharedResult& result) {
+                           workspace_->banner().add(result->ok ? Severity::Info : Severity::Error,
+                                                    result->ok ? text(result->message.value_or("Saved."))
+                                                               : failureOf(*result));
+                       });
+    });
 }
 
 void MainWindow::showStartPage() {

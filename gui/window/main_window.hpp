@@ -12,6 +12,7 @@ namespace rankdbg::gui {
 
 class FocusBar;
 class StartPage;
+class ToolBar;
 class Workspace;
 
 class MainWindow : public QMainWindow {
@@ -34,11 +35,12 @@ protected:
     void closeEvent(QCloseEvent* closing) override;
 
 private:
-    void addJobMenu(QToolBar& bar);
-    void addRunMenu(QToolBar& bar);
+    void addJobMenu(ToolBar& bar);
+    void addRunMenu(ToolBar& bar);
     void addRanksMenu(FocusBar* focus);
     void addSourceMenu();
     void addViewMenu();
+    void saveReport();
     void showStartPage();
     void showProgress();
     void askBeforeClosing();

@@ -1,20 +1,23 @@
 #include "gui/window/run_controls.hpp"
 
+#include "gui/window/tool_bar.hpp"
+
 #include <QActionGroup>
 #include <QMenu>
-#include <QToolBar>
 
 namespace rankdbg::gui {
 
-RunControls::RunControls(Session& session, QMenu& menu, QToolBar& bar, QWidget* focus)
+RunControls::RunControls(Session& session, QMenu& menu, ToolBar& bar, QWidget* focus)
     : QObject(&menu), session_(&session), menu_(&menu), bar_(&bar) {
     addMotion(Glyph::Continue, "Continue", "Resume the ranks in focus", Motion::Continue, "F5");
-    pause_ = add(Glyph::Pause, "Pause", "Interrupt the ranks in focus (F6)",
-                 command::Interrupt{.background = true});
+    pause_ = menu.addAction(icon(Glyph::Pause), "Pause", session_, &Session::pause);
+    pause_->setToolTip("Interrupt the ranks in focus, or give up a command that does not answer (F6)");
+    bar.addAction(pause_);
     pause_->setShortcuts({Qt::Key_F6, Qt::Key_Pause});
     addMotion(Glyph::Next, "Step Over", "Run to the next line", Motion::Next, "F10");
     addMotion(Glyph::Step, "Step Into", "Run to the next line, entering calls", Motion::Step, "F11");
     addMotion(Glyph::Finish, "Step Out", "Run until this function returns", Motion::Finish, "Shift+F11");
+    bar.allowTerse(motions_.mid(1));
 
     menu.addSeparator();
     bar.addSeparator();
@@ -32,6 +35,7 @@ RunControls::RunControls(Session& session, QMenu& menu, QToolBar& bar, QWidget* 
     }
 
     connect(session_, &Session::progressed, this, &RunControls::enable);
+    connect(session_, &Session::heldUpChanged, this, &RunControls::enable);
     connect(session_, &Session::ranksChanged, this, &RunControls::enable);
     connect(session_, &Session::settingsChanged, this, [this] {
         const auto& picture = session_->picture();
@@ -66,7 +70,8 @@ void RunControls::enable() {
     for (auto* motion : std::as_const(motions_)) {
         motion->setEnabled(live && anyStopped);
     }
-    pause_->setEnabled(live && picture.focus.intersects(picture.inState(RankState::Running)));
+    pause_->setEnabled(session_->heldUp() ||
+                       (live && picture.focus.intersects(picture.inState(RankState::Running))));
     allStop_->setEnabled(live);
     singleStop_->setEnabled(live);
 }

@@ -6,15 +6,16 @@
 
 class QAction;
 class QMenu;
-class QToolBar;
 class QWidget;
 
 namespace rankdbg::gui {
 
+class ToolBar;
+
 class RunControls : public QObject {
 public:
     // Adds its actions to both, and belongs to the menu. The focus stands beside what it governs.
-    RunControls(Session& session, QMenu& menu, QToolBar& bar, QWidget* focus);
+    RunControls(Session& session, QMenu& menu, ToolBar& bar, QWidget* focus);
 
 private:
     QAction* add(Glyph glyph, const QString& title, const QString& hint, const Command& command);
@@ -23,7 +24,7 @@ private:
 
     Session* session_;
     QMenu* menu_;
-    QToolBar* bar_;
+    ToolBar* bar_;
     QList<QAction*> motions_;
     QAction* pause_ = nullptr;
     QAction* allStop_ = nullptr;

@@ -22,6 +22,8 @@ StatusBar::StatusBar(Session& session)
 
     connect(session_, &Session::ranksChanged, this, &StatusBar::showRanks);
     connect(session_, &Session::ranksChanged, this, &StatusBar::showJob);
+    connect(session_, &Session::heldUpChanged, this, &StatusBar::showRanks);
+    connect(session_, &Session::progressed, this, &StatusBar::showRanks);
     connect(session_, &Session::currentMoved, this, &StatusBar::showRanks);
     connect(session_, &Session::settingsChanged, this, &StatusBar::showRanks);
     connect(session_, &Session::progressed, this, &StatusBar::showJob);
@@ -42,6 +44,12 @@ void StatusBar::showRanks() {
         if (picture.current && ranks.contains(*picture.current)) {
             sentence = statusSentence(ranks, status);
         }
+    }
+    if (session_->heldUp()) {
+        sentence = "A command has not answered yet. Pause (F6) gives it up.";
+    } else if (const auto* stop = picture.currentStop();
+               stop != nullptr && stop->value.stop.reason == StopReason::Start && session_->controlling()) {
+        sentence += ". Click beside a line to set a breakpoint, then Continue (F5).";
     }
     current_->setText(sentence);
     const auto focus = picture.focus == picture.ranks ? "all ranks" : rankPhrase(picture.focus);

@@ -63,6 +63,9 @@ Message messageFor(const Session& session) {
         if (session.endedByUser()) {
             return {ours ? "The job was cancelled" : "The session has ended", {}};
         }
+        if (session.launch().target == Target::RunningJob) {
+            return {"Could not attach to " + text(session.launch().title), {}};
+        }
         return {ours ? "The job did not start" : "That could not be opened", {}};
     default:
         return whileStarting(session.picture(), session.launch());

@@ -17,9 +17,12 @@
 
 #include <QLayout>
 #include <QMenu>
+#include <QMouseEvent>
+#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QStyle>
+#include <QTabBar>
 
 namespace rankdbg::gui {
 namespace {
@@ -158,6 +161,62 @@ void Workspace::showEvent(QShowEvent* /*shown*/) {
     if (!std::exchange(arranged_, true)) {
         QMetaObject::invokeMethod(this, &Workspace::restoreLayout, Qt::QueuedConnection);
     }
+    showFloating();
+}
+
+// A floating dock is a window of its own, which would stay over the start page.
+void Workspace::hideEvent(QHideEvent* hidden) {
+    for (auto* dock : std::as_const(docks_)) {
+        if (!hidden->spontaneous() && dock->isFloating() && dock->isVisible()) {
+            floating_.append(dock);
+            dock->hide();
+        }
+    }
+}
+
+void Workspace::showFloating() {
+    for (auto* dock : std::exchange(floating_, {})) {
+        dock->show();
+    }
+}
+
+// A tab that is pulled off its bar floats. Qt lets only a title bar do that.
+bool Workspace::eventFilter(QObject* watched, QEvent* happened) {
+    const auto* bar = qobject_cast<QTabBar*>(watched);
+    if (bar == nullptr || happened->type() != QEvent::MouseButtonRelease) {
+        return false;
+    }
+    const auto* mouse = static_cast<QMouseEvent*>(happened);
+    const int slack = 2 * bar->height();
+    const auto dock = std::ranges::find(docks_, bar->tabText(bar->currentIndex()), &QDockWidget::windowTitle);
+    if (mouse->button() == Qt::LeftButton && dock != docks_.end() &&
+        !bar->rect().adjusted(-slack, -slack, slack, slack).contains(mouse->pos())) {
+        const auto room = screen()->availableGeometry();
+        QRect area(mouse->globalPosition().toPoint() - QPoint(slack, slack / 4), size() / 2);
+        area.translate(std::min(room.right() - area.right(), 0), std::min(room.bottom() - area.bottom(), 0));
+        const auto pullOut = [this, pulled = *dock, area] {
+            const auto neighbours = tabifiedDockWidgets(pulled);
+            pulled->setFloating(true);
+            pulled->setGeometry(area);
+            if (!neighbours.isEmpty()) { // Qt would choose the last
+                neighbours.front()->raise();
+            }
+        };
+        QMetaObject::invokeMethod(this, pullOut, Qt::QueuedConnection); // once the bar has ended its own drag
+    }
+    return false;
+}
+
+// Qt's own would offer to hide the toolbar, with no way back.
+QMenu* Workspace::createPopupMenu() {
+    auto* menu = new QMenu(this);
+    for (auto* dock : std::as_const(docks_)) {
+        menu->addAction(dock->toggleViewAction());
+    }
+    menu->addSeparator();
+    menu->addAction(titleBars_);
+    menu->addAction("Reset Layout", this, &Workspace::arrange);
+    return menu;
 }
 
 void Workspace::restoreLayout() {
@@ -179,6 +238,7 @@ void Workspace::restoreLayout() {
 }
 
 void Workspace::saveLayout() {
+    showFloating();
     if (usualHeight_) {
         resizeDocks({docks_[inView(docks_[Hangs]) ? Hangs : Arrays]}, {*usualHeight_}, Qt::Vertical);
         layout()->activate();
@@ -190,6 +250,9 @@ void Workspace::saveLayout() {
 
 // A tab names its panel already, and a laptop has no height to spare for saying it twice.
 void Workspace::showTitleBars() {
+    for (auto* bar : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) { // Qt makes them as it needs them
+        bar->installEventFilter(this);
+    }
     for (auto* dock : std::as_const(docks_)) {
         const auto neighbours = tabifiedDockWidgets(dock);
         const bool bare = !titleBars_->isChecked() && !dock->isFloating() &&

@@ -22,6 +22,7 @@ public:
 
     void addViewActions(QMenu& menu);
     void saveLayout();
+    QMenu* createPopupMenu() override;
     void diagnose();
     [[nodiscard]] SourceView& source() { return *source_; }
     [[nodiscard]] Banner& banner() { return *banner_; }
@@ -32,6 +33,8 @@ Q_SIGNALS:
 
 protected:
     void showEvent(QShowEvent* shown) override;
+    void hideEvent(QHideEvent* hidden) override;
+    bool eventFilter(QObject* watched, QEvent* happened) override;
 
 private:
     enum Panel { Ranks, Stacks, Threads, Watches, Locals, Output, Console, Breakpoints, Arrays, Hangs };
@@ -42,6 +45,7 @@ private:
     void arrange();
     void divide();
     void restoreLayout();
+    void showFloating();
     void showTitleBars();
     void makeRoom();
 
@@ -50,7 +54,8 @@ private:
     Banner* banner_;
     SourceView* source_;
     HangDock* hangs_ = nullptr;
-    QList<QDockWidget*> docks_; // by Panel
+    QList<QDockWidget*> docks_;    // by Panel
+    QList<QDockWidget*> floating_; // hidden while the start page is in front
     QAction* titleBars_;
     bool arranged_ = false;
     std::optional<int> usualHeight_; // of the bottom docks, while they are taller for a picture

@@ -12,19 +12,6 @@
 #include <QTemporaryDir>
 
 namespace rankdbg::gui {
-namespace {
-
-bool showsColor(QWidget* widget, const QColor& wanted) {
-    const auto picture = widget->grab().toImage();
-    for (int at = 0; at < picture.width() * picture.height(); ++at) {
-        if (picture.pixel(at % picture.width(), at / picture.width()) == wanted.rgb()) {
-            return true;
-        }
-    }
-    return false;
-}
-
-} // namespace
 
 // The way from the start of the example to each of its bugs.
 class BugTest : public QObject {

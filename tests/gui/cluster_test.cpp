@@ -17,7 +17,7 @@ class ClusterTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        const test::ClusterOptions options{.sshd = true};
+        const test::ClusterOptions options{.gridEngine = true, .sshd = true};
         if (const auto why = test::Cluster::whyUnavailable(options)) {
             QSKIP(why->c_str());
         }
@@ -109,6 +109,39 @@ private Q_SLOTS:
         QVERIFY(cluster_->queuedJobs().empty());
         AWAIT(cluster_->processesWith("rankdbg-example").empty() &&
               cluster_->processesWith("rankdbg-agent").empty());
+    }
+
+    void theUsersOwnScriptRunsWithItsModules() {
+        QVERIFY(QDir().mkdir("init"));
+        writeScript("init/bash", "module() { export LOADED=$2; }");
+        const auto restore = qScopeGuard([home = qgetenv("MODULESHOME")] { qputenv("MODULESHOME", home); });
+        qputenv("MODULESHOME", QByteArray::fromStdString(folder_));
+        qunsetenv("BASH_FUNC_module%%");
+        writeScript("job.sh", "#SBATCH --ntasks=2 --time=5\necho \"$LOADED $1\"\nmpirun " + example_);
+        User user({}, onLogin_);
+        user.clickTab("Submit to a Scheduler");
+        user.press(Qt::Key_End, {}, "starter");
+        user.type("script", "job.sh");
+        user.type("arguments", "in.nml");
+        user.type("modules", "hdf5/1.14");
+        AWAIT(user.read("command").contains("#SBATCH --ntasks=2"));
+        user.click("launch");
+        AWAIT(user.ranksAtCursor() == "0-1" && user.column("output", 1).contains("hdf5/1.14 in.nml"));
+        user.window().closeNow();
+        AWAIT(!user.window().isVisible());
+    }
+
+    void eachSchedulerOffersItsOwnPartitions() {
+        User user({}, onLogin_);
+        user.clickTab("Submit to a Scheduler");
+        AWAIT(user.find("partitions")->property("count").toInt() > 0);
+        user.press(Qt::Key_Down, {}, "partitions");
+        QCOMPARE(user.read("partition"), "debug");
+        user.press(Qt::Key_G, {}, "scheduler");
+        QCOMPARE(user.read("partition"), "");
+        user.press(Qt::Key_Down, {}, "partitions");
+        user.type("program", text(example_));
+        AWAIT(user.read("command").contains("qsub ") && user.read("command").contains(" -q all.q "));
     }
 
     void aWaitingJobCanBeCancelledOrClosed() {

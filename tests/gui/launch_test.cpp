@@ -12,6 +12,7 @@
 #include <QScopeGuard>
 #include <QSettings>
 #include <QTemporaryDir>
+#include <QToolBar>
 #include <Qsci/qscilexer.h>
 
 namespace rankdbg::gui {
@@ -187,6 +188,29 @@ private Q_SLOTS:
         AWAIT(user.find("watches") != nullptr && user.find("locals") == nullptr);
         user.press(Qt::Key_5, Qt::ControlModifier);
         AWAIT(user.find("locals") != nullptr);
+    }
+
+    void aPulledTabFloatsButNotOverTheStartPage() {
+        User first({"./a"}, "/no/such/rankdbg");
+        QVERIFY(waitUntil([&] { return first.read("startTitle") == "The job did not start"; }));
+        first.pullTab("Console");
+        QVERIFY(waitUntil([&] { return first.find("consoleDock")->isWindow(); }));
+        first.click("editLaunch");
+        QVERIFY(first.find("consoleDock") == nullptr);
+        QVERIFY(first.window().close());
+
+        User user({"./a"}, "/no/such/rankdbg");
+        AWAIT(user.find("consoleDock") != nullptr && user.find("consoleDock")->isWindow());
+    }
+
+    void aNarrowWindowKeepsItsLastButton() {
+        User user({"./a"}, "/no/such/rankdbg");
+        AWAIT(user.find("toolbar") != nullptr);
+        const auto* bar = qobject_cast<QToolBar*>(user.find("toolbar"));
+        const int narrow = bar->sizeHint().width() - 150;
+        user.window().resize(narrow, 700);
+        AWAIT(bar->width() == narrow && bar->sizeHint().width() <= narrow &&
+              bar->widgetForAction(bar->actions().back())->isVisible());
     }
 
     void aFoundSourceLeadsToItsNeighbours() {

@@ -8,6 +8,7 @@ namespace rankdbg::gui {
 int runModelTests(const QStringList& arguments);
 int runLaunchTests(const QStringList& arguments);
 int runLocalTests(const QStringList& arguments);
+int runPanelTests(const QStringList& arguments);
 int runBugTests(const QStringList& arguments);
 int runClusterTests(const QStringList& arguments);
 

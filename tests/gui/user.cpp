@@ -72,6 +72,16 @@ void writeScript(const QString& path, const std::string& body) {
     script.setPermissions(script.permissions() | QFile::ExeOwner);
 }
 
+bool showsColor(QWidget* widget, const QColor& wanted) {
+    const auto picture = widget->grab().toImage();
+    for (int at = 0; at < picture.width() * picture.height(); ++at) {
+        if (picture.pixel(at % picture.width(), at / picture.width()) == wanted.rgb()) {
+            return true;
+        }
+    }
+    return false;
+}
+
 User::User(const Words& arguments, const std::string& rankdbg) : window_(rankdbg) {
     const auto read = readOptions(rankdbgProgram, arguments).value();
     window_.begin(toLaunch(read).value(), toForm(read));
@@ -201,16 +211,26 @@ void User::dragOverRanks(int from, int to, Qt::KeyboardModifiers modifiers) cons
     QTest::mouseRelease(map.viewport(), Qt::LeftButton, modifiers, map.areaOf(Rank{to}).center());
 }
 
-void User::clickTab(const QString& title) const {
+std::pair<QWidget*, QPoint> User::needTab(const QString& title) const {
     for (auto* bar : window_.findChildren<QTabBar*>()) {
         for (int tab = 0; inView(bar) && tab < bar->count(); ++tab) {
             if (bar->tabText(tab) == title) {
-                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
-                return;
+                return {bar, bar->tabRect(tab).center()};
             }
         }
     }
     qFatal("The window shows no tab %s", qPrintable(title));
+}
+
+void User::clickTab(const QString& title) const {
+    const auto [bar, point] = needTab(title);
+    QTest::mouseClick(bar, Qt::LeftButton, {}, point);
+}
+
+void User::pullTab(const QString& title) const {
+    const auto [bar, point] = needTab(title);
+    QTest::mousePress(bar, Qt::LeftButton, {}, point);
+    QTest::mouseRelease(bar, Qt::LeftButton, {}, point - QPoint(0, 300));
 }
 
 void User::chooseInMenu(const QString& title, const QString& inBar) const {

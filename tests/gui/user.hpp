@@ -24,6 +24,7 @@ int lineOf(const QString& file, const QString& mark);
 QString placeOf(const QString& file, const QString& mark);
 Result<Launch> parseLaunch(const Words& arguments);
 void writeScript(const QString& path, const std::string& body);
+bool showsColor(QWidget* widget, const QColor& wanted);
 
 class User {
 public:
@@ -61,6 +62,8 @@ public:
         dragOverRanks(rank, rank, modifiers);
     }
     void clickTab(const QString& title) const;
+    // Drags it off its bar.
+    void pullTab(const QString& title) const;
     // In the menu that is open, or else in the named one of the menu bar.
     void chooseInMenu(const QString& title, const QString& inBar = {}) const;
     void chooseInCellMenu(const char* view, int row, int column, const QString& title) const;
@@ -77,6 +80,8 @@ public:
 
 private:
     [[nodiscard]] QWidget& need(const char* name) const;
+    // Its bar, and its middle there.
+    [[nodiscard]] std::pair<QWidget*, QPoint> needTab(const QString& title) const;
     [[nodiscard]] QPoint scrollTo(int line) const;
 
     MainWindow window_;

@@ -1,0 +1,133 @@
+#include "gui/client/line_anchors.hpp"
+
+#include "gui/client/stored.hpp"
+#include "gui/client/wording.hpp"
+#include "model/text.hpp"
+
+namespace rankdbg::gui {
+namespace {
+
+constexpr qsizetype anchorSize = 3;
+
+std::optional<int> lineOf(const std::string& location) {
+    const auto colon = location.rfind(':');
+    return colon == std::string::npos ? std::nullopt : parseInt(std::string_view(location).substr(colon + 1));
+}
+
+std::string_view textAt(const Words& lines, int line) {
+    return line >= 1 && line <= std::ssize(lines) ? trim(lines[line - 1]) : std::string_view();
+}
+
+} // namespace
+
+Anchor anchorAt(const Words& lines, int line) {
+    return {text(textAt(lines, line - 1)), text(textAt(lines, line)), text(textAt(lines, line + 1))};
+}
+
+int findAnchor(const Words& lines, const Anchor& anchor, int line) {
+    const auto fitOf = [&](qsizetype part) {
+        return [&lines, wanted = anchor.value(part).toStdString()](int at) {
+            return !wanted.empty() && textAt(lines, at) == wanted ? 1 : 0;
+        };
+    };
+    const auto before = fitOf(0);
+    const auto own = fitOf(1);
+    const auto after = fitOf(2);
+    // Both neighbours count as much as the line itself, which may be the one that was edited.
+    std::pair best{1, 0};
+    int found = line;
+    for (int at = 1; at <= std::ssize(lines); ++at) {
+        if (const std::pair fit{before(at - 1) + 2 * own(at) + after(at + 1), -std::abs(at - line)};
+            fit > best) {
+            best = fit;
+            found = at;
+        }
+    }
+    return found;
+}
+
+void LineAnchors::load(const QStringList& stored) {
+    entries_.clear();
+    for (qsizetype at = 0; at + 2 + anchorSize <= stored.size(); at += 2 + anchorSize) {
+        if (const auto location = stored[at].toStdString(); lineOf(location)) {
+            entries_[location] = {stored[at + 1].toStdString(), stored.mid(at + 2, anchorSize)};
+        }
+    }
+}
+
+QStringList LineAnchors::stored() const {
+    QStringList list;
+    for (const auto& breakpoint : session_->picture().breakpoints) {
+        if (const auto found = entries_.find(breakpoint.location);
+            found != entries_.end() && !found->second.anchor.isEmpty()) {
+            list << text(found->first) << text(found->second.path) << found->second.anchor;
+        }
+    }
+    return list;
+}
+
+void LineAnchors::note(const std::function<void()>& done) {
+    Files wanted;
+    for (const auto& breakpoint : session_->picture().breakpoints) {
+        const auto places = placesOf(breakpoint);
+        if (!places.empty() && lineOf(breakpoint.location) &&
+            entries_.try_emplace(breakpoint.location, Entry{*places.front().path}).second) {
+            wanted[*places.front().path] = {};
+        }
+    }
+    if (wanted.empty()) {
+        return;
+    }
+    read(std::move(wanted), [this, done](const Files& files) {
+        for (auto& [location, entry] : entries_) {
+            if (const auto file = files.find(entry.path); file != files.end() && entry.anchor.isEmpty()) {
+                entry.anchor = anchorAt(file->second.lines, *lineOf(location));
+            }
+        }
+        done();
+    });
+}
+
+void LineAnchors::follow(const std::function<void(const Moves&)>& done) {
+    Files wanted;
+    for (const auto& [location, entry] : entries_) {
+        wanted[entry.path] = {};
+    }
+    read(std::move(wanted), [this, done](const Files& files) {
+        Moves moves;
+        for (const auto& [location, entry] : std::exchange(entries_, {})) {
+            const auto file = files.find(entry.path);
+            // Until the program is built again, its lines are those of the old text.
+            if (file == files.end() || !file->second.built) {
+                entries_[location] = entry;
+                continue;
+            }
+            const int line = findAnchor(file->second.lines, entry.anchor, *lineOf(location));
+            const auto now = location.substr(0, location.rfind(':') + 1) + std::to_string(line);
+            entries_[now] = {entry.path, anchorAt(file->second.lines, line)};
+            if (now != location) {
+                moves[location] = now;
+            }
+        }
+        done(moves);
+    });
+}
+
+void LineAnchors::read(Files wanted, const std::function<void(const Files&)>& done) {
+    const auto files = std::make_shared<Files>(std::move(wanted));
+    for (const auto& [path, unread] : *files) {
+        for (const auto& candidate : sourceCandidates(session_->launch().host, path)) {
+            session_->ask({command::ReadSource{candidate}}, this,
+                          [files, path = path](const event::CommandResult& result) {
+                              if (auto& file = files->at(path);
+                                  file.lines.empty() && result.sources && !result.sources->empty()) {
+                                  file = {result.sources->front().lines, !result.message};
+                              }
+                          });
+        }
+    }
+    // Requests run in order, so this one is answered last.
+    session_->ask({command::Focus{}}, this, [files, done](const auto& /*result*/) { done(*files); });
+}
+
+} // namespace rankdbg::gui
