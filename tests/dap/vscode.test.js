@@ -22,6 +22,7 @@ const settings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
+  "git.enabled": false,
   "json.schemaDownload.enable": false,
   "editor.minimap.enabled": false,
   "debug.toolBarLocation": "docked",
@@ -174,11 +175,23 @@ async function journey(page, sandbox, configure) {
   await dot.waitFor({ state: "detached" });
   await type("info breakpoints");
   await sees(".repl", "There are no breakpoints.");
+  await type(`on 0 break heat.f90:${place.line - 1} if step < 0`);
+  await dot.waitFor();
+
+  // A completion leaves what stands before the name.
+  await page.keyboard.insertText("print 7000 + $ran");
+  await page.keyboard.press("Control+Space");
+  await page.locator(".suggest-widget .monaco-list-row", { hasText: /^\s*\$rank\s*$/ }).click();
+  await page.keyboard.insertText(" ");
+  await page.keyboard.press("Enter");
+  await sees(".repl", "7003");
+
 
   await page.keyboard.press("F5");
   await sees(".exception-widget", "Deadlock");
   await page.keyboard.press("Shift+F5");
   await eventually(noRanks, "the job's end");
+  await dot.waitFor({ state: "detached" }); // the console's went with the session
 
   // A C program, from a launch.json: a call that never returns is cancelled, and Detach leaves the job.
   execFileSync("mpicc", ["-g", ring("main").path, "-o", `${sandbox.folder}/ring`]);
@@ -186,6 +199,11 @@ async function journey(page, sandbox, configure) {
   await sees(".start-debug-action-item", "Ring");
   await page.keyboard.press("F5");
   await row("Ranks", /main at ring.c/).waitFor();
+  // The file takes the keyboard as it opens, which would close the command palette.
+  await sees(".editor-instance .monaco-editor.focused", "MPI_Init(&argc");
+  await sees(".statusbar-item", `Ln ${ring("start").line},`);
+  await page.locator(".view-line span span", { hasText: /^\s*argc$/ }).first().hover();
+  await sees(".debug-hover-widget", "2");
   await type("print (int) pause()");
   await page.locator(".notification-list-item", { hasText: "Waiting for print" }).getByText("Cancel").click();
   await sees(".repl", "cancelled");
