@@ -21,11 +21,8 @@ add_library(rankdbg_warnings INTERFACE)
 # Designated initialisers leave optional fields out on purpose.
 target_compile_options(rankdbg_warnings INTERFACE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${RANKDBG_WERROR}>:-Werror>)
-# Here, so that the programs that tests debug stay as they are.
 if(RANKDBG_SANITIZE)
-    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-    target_compile_options(rankdbg_warnings INTERFACE ${sanitizers} -g1 $<$<BOOL:${RANKDBG_FUZZ}>:-fsanitize=fuzzer-no-link>)
-    target_link_options(rankdbg_warnings INTERFACE ${sanitizers})
+    include(${CMAKE_CURRENT_LIST_DIR}/Sanitize.cmake)
 endif()
 
 # rankdbg_library(NAME SOURCES ... USES ...): one layer. USES are the only layers that it can link.

@@ -24,3 +24,5 @@ target_link_options(rankdbg-preload PRIVATE LINKER:--no-undefined)
 install(TARGETS rankdbg-preload LIBRARY DESTINATION lib/rankdbg)
 
 rankdbg_program(rankdbg-rank SOURCES rank_main.cpp USES rankdbg_rendezvous)
+
+set_target_properties(rankdbg_rendezvous rankdbg-preload rankdbg-rank PROPERTIES RUNS_IN_RANKS ON)

@@ -1,4 +1,4 @@
-if(NOT TARGET rankdbg-example OR NOT TARGET portable)
+if(NOT TARGET rankdbg-example OR NOT TARGET portable OR RANKDBG_SANITIZE)
     return()
 endif()
 add_custom_target(install_tests ALL)

@@ -1,0 +1,24 @@
+# AddressSanitizer and UBSan for our own programs. Those that tests debug stay as they are, and so does a
+# target with the property RUNS_IN_RANKS.
+set(ours $<NOT:$<BOOL:$<TARGET_PROPERTY:RUNS_IN_RANKS>>>)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_compile_options(rankdbg_warnings INTERFACE
+    "$<${ours}:${sanitizers};-g1;$<$<BOOL:${RANKDBG_FUZZ}>:-fsanitize=fuzzer-no-link>>")
+# Static, since agents start with the preload library ahead of any shared one.
+target_link_options(rankdbg_warnings INTERFACE
+    "$<${ours}:${sanitizers};$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>>")
+if(RANKDBG_FUZZ)
+    return()
+endif()
+
+# Nobody reads the standard error or the exit status of an agent or a guard, so reports go to files, which
+# `./dev test-sanitize` looks for. The programs under test would obey a variable too, so this is linked in.
+set(report ${PROJECT_BINARY_DIR}/sanitizer-report)
+file(CONFIGURE OUTPUT sanitizer_options.c CONTENT [[
+const char* __asan_default_options(void) { return "log_path='@report@'"; }
+const char* __ubsan_default_options(void) { return "print_stacktrace=1:log_path='@report@'"; }
+]] @ONLY)
+add_library(rankdbg_sanitizer_options STATIC ${PROJECT_BINARY_DIR}/sanitizer_options.c)
+target_link_options(rankdbg_warnings INTERFACE
+    "$<${ours}:LINKER:--whole-archive,$<TARGET_FILE:rankdbg_sanitizer_options>,--no-whole-archive>")
+add_dependencies(rankdbg_warnings rankdbg_sanitizer_options)
