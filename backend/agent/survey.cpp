@@ -125,7 +125,9 @@ Task<wire::Findings> Survey::run(int id, const wire::Query& query) {
 
 void Survey::giveUp() {
     for (auto* rank : std::exchange(unanswered_, {})) {
-        merger_.add(RankSet(rank->rank()), Answer::failure("Its GDB is busy and has not answered."));
+        merger_.add(RankSet(rank->rank()),
+                    Answer::failure(mayCall_ ? "It has not answered. A call into the program is broken off."
+                                             : "Its GDB is busy and has not answered."));
         if (mayCall_) {
             rank->breakOffCall();
         }

@@ -25,7 +25,8 @@ Names commandWords(std::string_view lead) {
 Task<Names> programNames(Call call, std::string word, bool location) {
     const auto stopped = call.ranks & call.engine.table.in(RankState::Stopped);
     Names names = location ? Names() : Names{"$rank", "$size", "$host"};
-    if (!stopped.empty() && !word.empty()) {
+    // After a $, GDB would offer every function of the program.
+    if (!stopped.empty() && !word.empty() && !word.starts_with('$')) {
         const wire::Query query = wire::query::Complete{word, location};
         const auto found =
             co_await call.engine.fleet.ask(RankSet(stopped.front()), query, io::Duration(2000));
