@@ -83,6 +83,9 @@ ArrayDock::ArrayDock(Session& session, Inspector& inspector)
     connect(this, &QDockWidget::visibilityChanged, this, &ArrayDock::read, Qt::QueuedConnection);
     connect(picture_, &ArrayPicture::elementChosen, this, [this](int slice, int row, int column) {
         views_->actions().at(AsTable)->trigger();
+        while (std::ssize(tables_) <= slice) {
+            showView();
+        }
         tables_.at(slice).view->setCurrentIndex(tables_.at(slice).model->index(row, column));
     });
     connect(session_, &Session::began, this, [this] {
@@ -210,8 +213,10 @@ void ArrayDock::showView() {
     if (view != AsTable) {
         return;
     }
-    while (tables_.size() < slices.size()) {
+    if (tables_.size() <
+        slices.size()) { // one in each event, since a table takes several milliseconds to make
         addTable();
+        QTimer::singleShot(0, this, &ArrayDock::showView);
     }
     for (std::size_t at = 0; at < tables_.size(); ++at) {
         tables_[at].frame->setVisible(at < slices.size());

@@ -6,6 +6,7 @@
 #include "suites.hpp"
 #include "user.hpp"
 
+#include <QAbstractItemView>
 #include <QDir>
 #include <QTemporaryDir>
 #include <QToolTip>
@@ -135,6 +136,15 @@ private Q_SLOTS:
         user.chooseFile(legacy.file("a"));
         AWAIT(user.read("bannerText").endsWith("a.png."));
         QVERIFY(!QImage(legacy.file("a.png")).isNull());
+
+        auto* picture = user.find("arrayPicture");
+        QTest::mouseDClick(picture, Qt::LeftButton, {}, {picture->width() * 3 / 4, picture->height() / 2});
+        const auto tables = user.window().findChildren<QAbstractItemView*>("arrayTable");
+        QCOMPARE(tables.size(), 2);
+        const auto second = std::ranges::find(
+            tables, 1001, [](const auto* table) { return table->model()->index(0, 0).data().toInt(); });
+        QVERIFY(second != tables.end() && (*second)->isVisible());
+        QVERIFY((*second)->currentIndex().data().toInt() > 1001);
     }
 
     void anEditedLineIsFoundByItsTextAndItsNeighbours() {
