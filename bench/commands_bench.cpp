@@ -52,8 +52,7 @@ Times timeEach(const std::function<void(const std::string&)>& runTo,
     return times;
 }
 
-// Each GDB reads a named pipe, and all write to the launcher. They read no library's symbols, to start
-// sooner.
+// Each GDB has its default settings, and talks through two named pipes.
 Times straight() {
     const auto folder = std::filesystem::temp_directory_path() / fmt::format("rankdbg-bench-{}", ::getpid());
     std::filesystem::create_directory(folder);
@@ -67,7 +66,7 @@ Times straight() {
         }
     }
     const Run run(mpirun(ranks, {"sh", "-c",
-                                 "exec gdb -nx -q -i=mi3 -ex 'set auto-solib-add off' \"$1\" "
+                                 "exec gdb -nx -q -i=mi3 \"$1\" "
                                  "<\"$0/in$OMPI_COMM_WORLD_RANK\" >\"$0/out$OMPI_COMM_WORLD_RANK\"",
                                  folder}));
     const auto ask = [&](const std::string& command, std::string_view end) {
