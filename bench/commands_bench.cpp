@@ -121,7 +121,7 @@ void commands() {
 
 // From the first line of output to the last, so that neither start counts.
 void running() {
-    const auto line = mpirun(2, {}, {io::installedFile("bin/rankdbg-example"), "10000"});
+    const auto line = mpirun(2, {}, {io::installedFile("bin/rankdbg-example"), "50000"});
     std::array<std::vector<double>, 2> seconds;
     for (int round = 0; round < 14; ++round) {
         const bool debugged = round % 2 == 1;

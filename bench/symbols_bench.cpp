@@ -1,4 +1,4 @@
-// Memory with a generated C++ program of over 100 MB of debug information. The baseline takes about 10 GB.
+// Memory with a generated C++ program of over 100 MB of debug information. The baseline takes about 8 GB.
 
 #include "bench/example_job.hpp"
 #include "io/process.hpp"
@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int ranks = 64;
-constexpr int units = 36;
+constexpr int units = 44;
 
 // One unit of many types and no external name, so that it can be linked in over and over.
 fs::path generate(const fs::path& folder) {

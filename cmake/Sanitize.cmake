@@ -15,10 +15,14 @@ endif()
 # `./dev test-sanitize` looks for. The programs under test would obey a variable too, so this is linked in.
 set(report ${PROJECT_BINARY_DIR}/sanitizer-report)
 file(CONFIGURE OUTPUT sanitizer_options.c CONTENT [[
-const char* __asan_default_options(void) { return "log_path='@report@'"; }
-const char* __ubsan_default_options(void) { return "print_stacktrace=1:log_path='@report@'"; }
+#define REPORT "log_exe_name=1:log_path='@report@'"
+const char* __asan_default_options(void) { return "print_suppressions=0:" REPORT; }
+const char* __ubsan_default_options(void) { return "print_stacktrace=1:" REPORT; }
+/* Qt's D-Bus never frees its connection, nor libedit the names of our key bindings. */
+const char* __lsan_default_suppressions(void) { return "leak:libdbus-1.so\nleak:wcsdup\n"; }
 ]] @ONLY)
 add_library(rankdbg_sanitizer_options STATIC ${PROJECT_BINARY_DIR}/sanitizer_options.c)
 target_link_options(rankdbg_warnings INTERFACE
     "$<${ours}:LINKER:--whole-archive,$<TARGET_FILE:rankdbg_sanitizer_options>,--no-whole-archive>")
 add_dependencies(rankdbg_warnings rankdbg_sanitizer_options)
+set_property(TARGET rankdbg_warnings PROPERTY INTERFACE_LINK_DEPENDS $<TARGET_FILE:rankdbg_sanitizer_options>)

@@ -192,6 +192,7 @@ Task<Outcome> Session::close() {
     updateAbandoned();
     const bool gone = co_await closing;
     co_await engine.waiter.until([this] { return queue_.empty(); });
+    co_await engine.loop.sleep(io::Duration(0)); // so that all that waits for the close runs to its end
     co_return gone ? outcome : std::max(outcome, Outcome::CommandFailed);
 }
 

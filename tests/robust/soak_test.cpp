@@ -3,6 +3,7 @@
 #include "io/files.hpp"
 #include "model/text.hpp"
 #include "support/debugger.hpp"
+#include "support/sanitized.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -121,7 +122,9 @@ TEST_F(Soak, NoStopIsLostOrDoubledAndTheResultStands) {
         run(randomCommand());
         early = sent == commands / 4 ? kilobytesOf(job->pid()) + kilobytesOf(agent) : early;
     }
-    EXPECT_LT(kilobytesOf(job->pid()) + kilobytesOf(agent), early + 2048);
+    if (!sanitized) { // AddressSanitizer holds freed memory back
+        EXPECT_LT(kilobytesOf(job->pid()) + kilobytesOf(agent), early + 2048);
+    }
     for (const auto& breakpoint :
          job->must("info breakpoints").breakpoints.value_or(std::vector<BreakpointInfo>())) {
         if (breakpoint.number.value != 1) {

@@ -1,5 +1,6 @@
 // The real session against simulated nodes, and the merging of values that differ on every rank.
 #include "support/debugger.hpp"
+#include "support/sanitized.hpp"
 #include "wire/queries.hpp"
 
 #include <gmock/gmock.h>
@@ -43,7 +44,9 @@ TEST(Scale, TheLimitOnOpenFilesIsRaisedOrNamed) {
     const auto raised = under("-Sn");
     EXPECT_THAT(raised, HasSubstr("0-119  128\n"));
     EXPECT_THAT(raised, HasSubstr("files 100\n")) << "the job keeps the user's own";
-    EXPECT_THAT(under("-n"), HasSubstr("may have only 100"));
+    if (!sanitized) { // UBSan needs a pipe to check an object's type, and reports a bad one if it gets none
+        EXPECT_THAT(under("-n"), HasSubstr("may have only 100"));
+    }
 }
 
 TEST(Scale, ValuesMergeAsAnswersDo) {
