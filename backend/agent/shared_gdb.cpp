@@ -2,6 +2,7 @@
 
 #include "io/files.hpp"
 
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
@@ -12,6 +13,14 @@ std::optional<std::string> logFile(const wire::Contact& contact, int number) {
         return std::nullopt;
     }
     return fmt::format("{}/gdb-{}-{}.log", *contact.logDirectory, io::hostName(), number);
+}
+
+// A process loses the link to its program together with its memory.
+bool isEnding(DebuggedRank& rank) {
+    std::error_code error;
+    return !rank.threads().closed() &&
+           std::filesystem::read_symlink(fmt::format("/proc/{}/exe", rank.pid()), error).empty() &&
+           error != std::errc::permission_denied;
 }
 
 } // namespace
@@ -37,7 +46,12 @@ DebuggedRank& SharedGdb::add(Identity identity, mi::InferiorId inferior) {
     Kin& kin =
         kins_.try_emplace({identity.program, identity.ownLibraries}, Kin{SharedTypes(gdb_)}).first->second;
     const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, reporter_, kin};
-    return *(ranks_[inferior] = std::make_unique<DebuggedRank>(surroundings, std::move(identity), inferior));
+    auto& rank = ranks_[inferior] =
+        std::make_unique<DebuggedRank>(surroundings, std::move(identity), inferior);
+    rank->threads().anyProcessIsEnding = [this] {
+        return std::ranges::any_of(ranks_, [](const auto& entry) { return isEnding(*entry.second); });
+    };
+    return *rank;
 }
 
 DebuggedRank* SharedGdb::find(mi::InferiorId inferior) {

@@ -72,7 +72,11 @@ void Threads::move(mi::Context context, mi::Move move) {
     gdb_.move(context, move, [this, thread = context.thread](const Error& error) {
         if (has(thread)) { // otherwise it ended first, which is no fault
             running_[thread] = false;
-            refusal_ = error;
+            // GDB moves no thread while a new breakpoint cannot be written into a process that is ending.
+            // That passes with the news of its exit, so the thread is only halted, and will be moved again.
+            if (!anyProcessIsEnding()) {
+                refusal_ = error;
+            }
             wake();
         }
     });

@@ -45,6 +45,8 @@ public:
     Task<> changed();
     void wake();
 
+    // Whether a process of this GDB has lost its memory, and GDB has yet to tell of its end.
+    std::function<bool()> anyProcessIsEnding = [] { return false; };
     std::set<mi::ThreadId> helpers; // those seen to be MPI's own
 
 private:
