@@ -131,6 +131,9 @@ TEST_F(Soak, NoStopIsLostOrDoubledAndTheResultStands) {
             job->run("delete " + std::to_string(breakpoint.number.value));
         }
     }
+    // A rank in mid-step would stop at the step's end, and `continue` would wait for the others, who need it.
+    job->run("interrupt");
+    job->run("wait");
     while (!ended()) {
         job->run("continue");
     }
