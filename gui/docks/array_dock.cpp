@@ -213,8 +213,8 @@ void ArrayDock::showView() {
     if (view != AsTable) {
         return;
     }
-    if (tables_.size() <
-        slices.size()) { // one in each event, since a table takes several milliseconds to make
+    // One in each event, since a table takes several milliseconds to make.
+    if (tables_.size() < slices.size()) {
         addTable();
         QTimer::singleShot(0, this, &ArrayDock::showView);
     }

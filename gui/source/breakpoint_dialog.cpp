@@ -196,8 +196,8 @@ void BreakpointDialog::submit() {
         if (skipped_->value() > 0 && result.breakpoints && !result.breakpoints->empty()) {
             session_->perform({command::Ignore{result.breakpoints->front().number, skipped_->value()}, "all"},
                               session_, [session = session_](const event::CommandResult& skipping) {
-                                  if (skipping.ok &&
-                                      skipping.message) { // the list of breakpoints does not show it
+                                  // The list of breakpoints does not show it.
+                                  if (skipping.ok && skipping.message) {
                                       Q_EMIT session->notice(Severity::Info, text(*skipping.message));
                                   }
                               });
