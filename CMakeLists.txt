@@ -11,6 +11,7 @@ include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(backend/model)
+add_subdirectory(backend/syntax)
 add_subdirectory(backend/diagnosis)
 add_subdirectory(backend/io)
 add_subdirectory(backend/mi)
