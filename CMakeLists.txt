@@ -12,6 +12,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(backend/model)
 add_subdirectory(backend/syntax)
+add_subdirectory(backend/symbols)
 add_subdirectory(backend/diagnosis)
 add_subdirectory(backend/io)
 add_subdirectory(backend/mi)

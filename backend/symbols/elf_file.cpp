@@ -1,0 +1,127 @@
+#include "symbols/elf_file.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <functional>
+#include <unistd.h>
+
+namespace rankdbg::symbols {
+namespace {
+
+void forEachSection(Elf* elf, const std::function<void(const GElf_Shdr&, Elf_Data*)>& use,
+                    std::initializer_list<GElf_Word> types) {
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) != nullptr && std::ranges::count(types, header.sh_type) > 0) {
+            use(header, elf_getdata(section, nullptr));
+        }
+    }
+}
+
+bool bindsData(const GElf_Ehdr& file, const GElf_Rela& relocation) {
+    const auto type = GELF_R_TYPE(relocation.r_info);
+    return relocation.r_addend == 0 && ((file.e_machine == EM_X86_64 && type == R_X86_64_GLOB_DAT) ||
+                                        (file.e_machine == EM_AARCH64 && type == R_AARCH64_GLOB_DAT));
+}
+
+} // namespace
+
+Result<std::unique_ptr<ElfFile>> ElfFile::open(const std::string& path) {
+    elf_version(EV_CURRENT);
+    const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) {
+        return fail(fmt::format("Cannot read {}: {}.", path, std::strerror(errno)));
+    }
+    auto file = std::make_unique<ElfFile>(elf_begin(fd, ELF_C_READ_MMAP, nullptr));
+    const bool read = elf_kind(file->raw()) == ELF_K_ELF && elf_cntl(file->raw(), ELF_C_FDREAD) == 0;
+    ::close(fd);
+    if (!read) {
+        return fail(fmt::format("{} is not an ELF file, or is damaged.", path));
+    }
+    return file;
+}
+
+std::vector<GElf_Phdr> ElfFile::segments() const {
+    std::vector<GElf_Phdr> found;
+    for (GElf_Phdr next; gelf_getphdr(raw(), static_cast<int>(found.size()), &next) != nullptr;) {
+        found.push_back(next);
+    }
+    return found;
+}
+
+std::string ElfFile::buildId() const {
+    const void* bytes = nullptr;
+    const auto size = dwelf_elf_gnu_build_id(raw(), &bytes);
+    return size > 0 ? std::string(static_cast<const char*>(bytes), static_cast<std::size_t>(size)) : "";
+}
+
+const std::vector<ElfSymbol>& ElfFile::symbols() {
+    if (symbols_) {
+        return *symbols_;
+    }
+    auto& all = symbols_.emplace();
+    const auto add = [&](const GElf_Shdr& header, Elf_Data* data) {
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+            const char* name = elf_strptr(raw(), header.sh_link, symbol.st_name);
+            const int type = GELF_ST_TYPE(symbol.st_info);
+            if (name != nullptr && symbol.st_shndx != SHN_UNDEF &&
+                (type == STT_OBJECT || type == STT_FUNC || type == STT_TLS)) {
+                all.push_back({name, symbol.st_value, symbol.st_size, type});
+            }
+        }
+    };
+    forEachSection(raw(), add, {SHT_SYMTAB, SHT_DYNSYM});
+    std::ranges::stable_sort(all, {}, &ElfSymbol::address);
+    return all;
+}
+
+std::optional<ElfSymbol> ElfFile::symbolAt(Address address, bool threadLocal) {
+    const auto& all = symbols();
+    for (auto after = std::ranges::upper_bound(all, address, {}, &ElfSymbol::address);
+         after != all.begin();) {
+        const ElfSymbol& symbol = *--after;
+        if ((symbol.type == STT_TLS) == threadLocal && symbol.size > 0) {
+            return address - symbol.address < symbol.size ? std::optional(symbol) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<ElfSymbol> ElfFile::symbolNamed(std::string_view name) {
+    const auto found = std::ranges::find(symbols(), name, &ElfSymbol::name);
+    return found == symbols().end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<Address> ElfFile::slotOf(std::string_view name) {
+    if (!slots_) {
+        auto& all = slots_.emplace();
+        GElf_Ehdr file{};
+        gelf_getehdr(raw(), &file);
+        const auto add = [&](const GElf_Shdr& header, Elf_Data* data) {
+            Elf_Scn* table = elf_getscn(raw(), header.sh_link);
+            GElf_Shdr names{};
+            gelf_getshdr(table, &names);
+            Elf_Data* entries = elf_getdata(table, nullptr);
+            GElf_Rela relocation;
+            GElf_Sym symbol;
+            for (int i = 0; gelf_getrela(data, i, &relocation) != nullptr; ++i) {
+                if (bindsData(file, relocation) &&
+                    gelf_getsym(entries, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) !=
+                        nullptr) {
+                    const char* bound = elf_strptr(raw(), names.sh_link, symbol.st_name);
+                    all.emplace_back(bound != nullptr ? bound : "", relocation.r_offset);
+                }
+            }
+        };
+        forEachSection(raw(), add, {SHT_RELA});
+        std::ranges::sort(all);
+    }
+    const auto found = std::ranges::lower_bound(*slots_, std::pair(name, Address{0}));
+    return found != slots_->end() && found->first == name ? std::optional(found->second) : std::nullopt;
+}
+
+} // namespace rankdbg::symbols

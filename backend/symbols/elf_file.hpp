@@ -1,0 +1,42 @@
+// An ELF file through libelf: its segments, symbols and relocations. Nothing in the file is trusted.
+#pragma once
+
+#include "symbols/machine.hpp"
+
+#include <gelf.h>
+#include <memory>
+#include <optional>
+
+namespace rankdbg::symbols {
+
+struct ElfSymbol {
+    std::string_view name;
+    Address address = 0; // in the file; of a thread-local one, its offset
+    std::uint64_t size = 0;
+    int type = STT_NOTYPE;
+};
+
+class ElfFile {
+public:
+    static Result<std::unique_ptr<ElfFile>> open(const std::string& path);
+    explicit ElfFile(Elf* elf) : elf_(elf, elf_end) {}
+
+    [[nodiscard]] Elf* raw() const { return elf_.get(); }
+    [[nodiscard]] std::vector<GElf_Phdr> segments() const;
+    // Empty if the linker gave it none.
+    [[nodiscard]] std::string buildId() const;
+
+    std::optional<ElfSymbol> symbolAt(Address address, bool threadLocal = false);
+    std::optional<ElfSymbol> symbolNamed(std::string_view name);
+    // Where the file's own code looks up that symbol's address, if the dynamic linker may bind it elsewhere.
+    std::optional<Address> slotOf(std::string_view name);
+
+private:
+    const std::vector<ElfSymbol>& symbols();
+
+    std::unique_ptr<Elf, int (*)(Elf*)> elf_;
+    std::optional<std::vector<ElfSymbol>> symbols_;                          // by address
+    std::optional<std::vector<std::pair<std::string_view, Address>>> slots_; // by name
+};
+
+} // namespace rankdbg::symbols

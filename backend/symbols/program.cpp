@@ -1,0 +1,125 @@
+#include "symbols/program.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <fstream>
+#include <sstream>
+
+namespace rankdbg::symbols {
+
+std::vector<Mapping> mappingsOfProcess(int pid) {
+    const auto process = fmt::format("/proc/{}", pid);
+    std::error_code ignored;
+    const auto program = std::filesystem::read_symlink(process + "/exe", ignored).string();
+    // A path through /proc ends with the process, and other ranks go on using what it opened.
+    const bool sameFiles = std::filesystem::equivalent("/", process + "/root", ignored) &&
+                           std::filesystem::equivalent("/proc/self/ns/mnt", process + "/ns/mnt", ignored);
+    std::vector<Mapping> mappings;
+    std::ifstream table(process + "/maps");
+    for (std::string line; std::getline(table, line);) {
+        const auto slash = line.find(" /");
+        if (slash == std::string::npos) {
+            continue;
+        }
+        Mapping mapping{.path = line.substr(slash + 1)};
+        std::string rights;
+        char dash = 0;
+        std::istringstream(line) >> std::hex >> mapping.from >> dash >> mapping.to >> rights >>
+            mapping.offset;
+        const bool replaced = mapping.path.ends_with(" (deleted)");
+        if (rights.ends_with('p') && (!replaced || mapping.path == program)) {
+            mapping.path = replaced ? process + "/exe" : (sameFiles ? "" : process + "/root") + mapping.path;
+            mappings.push_back(std::move(mapping));
+        }
+    }
+    return mappings;
+}
+
+std::vector<Program::File>& Program::files() {
+    if (!files_) {
+        auto& all = files_.emplace();
+        for (auto& mapping : list_()) {
+            // Segments of a small file share its first page, so an offset of 0 need not start a new copy.
+            if (!all.empty() && all.back().first.path == mapping.path &&
+                (mapping.offset != 0 || mapping.from == all.back().to)) {
+                all.back().to = mapping.to;
+            } else if (mapping.offset == 0) {
+                all.push_back({mapping, mapping.to});
+            }
+        }
+    }
+    return *files_;
+}
+
+std::optional<Image> Program::imageOf(File& file) {
+    if (!file.image) {
+        file.image.emplace();
+        Binary* binary = Binary::open(file.first.path).value_or(nullptr);
+        const auto segments = binary != nullptr ? binary->elf().segments() : std::vector<GElf_Phdr>();
+        const auto first = std::ranges::find(segments, PT_LOAD, &GElf_Phdr::p_type);
+        if (first != segments.end()) {
+            file.image = {binary, file.first.from - (first->p_vaddr - first->p_offset)};
+        }
+    }
+    return file.image->binary != nullptr ? file.image : std::nullopt;
+}
+
+std::optional<Image> Program::imageAt(Address address) {
+    auto& all = files();
+    const auto after =
+        std::ranges::upper_bound(all, address, {}, [](const File& file) { return file.first.from; });
+    const auto image = after == all.begin() ? std::nullopt : imageOf(*std::prev(after));
+    // By the file's segments, since its zeroed data has no mapping with a name.
+    const auto holds = [&](const GElf_Phdr& segment) {
+        return segment.p_type == PT_LOAD && address - image->bias - segment.p_vaddr < segment.p_memsz;
+    };
+    return image && std::ranges::any_of(image->binary->elf().segments(), holds) ? image : std::nullopt;
+}
+
+std::vector<Image> Program::imagesWithDebugInformation() {
+    std::vector<Image> images;
+    for (auto& file : files()) {
+        if (const auto image = imageOf(file); image && image->binary->dwarf() != nullptr) {
+            images.push_back(*image);
+        }
+    }
+    return images;
+}
+
+bool Program::isFortranAt(Address pc) {
+    const auto image = imageAt(pc);
+    const Die unit = image ? image->binary->unitAt(pc - image->bias) : Die();
+    // After link-time optimisation one unit holds the code of every language.
+    return image && unit.name() == "<artificial>" ? image->binary->procedureAt(pc - image->bias).isFortran()
+                                                  : unit.isFortran();
+}
+
+std::optional<std::string> Program::symbolAt(Address address) {
+    const auto image = imageAt(address);
+    const auto symbol = image ? image->binary->symbolFile().symbolAt(address - image->bias) : std::nullopt;
+    if (!image || !symbol) {
+        return std::nullopt;
+    }
+    const auto offset = address - image->bias - symbol->address;
+    return std::string(symbol->name) + (offset == 0 ? "" : fmt::format("+{}", offset));
+}
+
+std::optional<Address> Program::addressOfSymbol(std::string_view name) {
+    for (auto& file : files()) { // the program itself lies lowest, and its copy is the one in use
+        const auto image = imageOf(file);
+        const auto symbol = image ? image->binary->symbolFile().symbolNamed(name) : std::nullopt;
+        if (image && symbol && symbol->type != STT_TLS) {
+            return symbol->address + image->bias;
+        }
+    }
+    return std::nullopt;
+}
+
+Address addressInProcess(const Image& image, Address inFile, Memory& memory) {
+    const auto symbol = image.binary->symbolFile().symbolAt(inFile);
+    const auto slot = symbol ? image.binary->elf().slotOf(symbol->name) : std::nullopt;
+    return symbol && slot ? memory.load<Address>(*slot + image.bias) + (inFile - symbol->address)
+                          : inFile + image.bias;
+}
+
+} // namespace rankdbg::symbols

@@ -1,0 +1,59 @@
+// The files that one process has loaded, and where.
+#pragma once
+
+#include "symbols/binary.hpp"
+
+#include <functional>
+
+namespace rankdbg::symbols {
+
+struct Image {
+    Binary* binary = nullptr;
+    Address bias = 0; // a process's address, less the file's
+    bool operator==(const Image&) const = default;
+};
+
+struct Mapping {
+    Address from = 0;
+    Address to = 0;
+    std::uint64_t offset = 0;
+    std::string path; // one that the agent can open
+};
+
+// From /proc. A program that was replaced since it started is still read; a library is left out.
+std::vector<Mapping> mappingsOfProcess(int pid);
+
+class Program {
+public:
+    explicit Program(std::function<std::vector<Mapping>()> list) : list_(std::move(list)) {}
+
+    // After a library has come or gone.
+    void forget() { files_.reset(); }
+
+    std::optional<Image> imageAt(Address address);
+    std::vector<Image> imagesWithDebugInformation();
+    // Whether the code at an address was compiled from Fortran, whatever its file is called.
+    bool isFortranAt(Address pc);
+    // Such as "field+8".
+    std::optional<std::string> symbolAt(Address address);
+    std::optional<Address> addressOfSymbol(std::string_view name);
+
+private:
+    struct File {
+        Mapping first;
+        Address to = 0;
+        std::optional<Image> image; // with no binary if it cannot be read
+    };
+
+    std::vector<File>& files();
+    static std::optional<Image> imageOf(File& file);
+
+    std::function<std::vector<Mapping>()> list_;
+    std::optional<std::vector<File>> files_;
+};
+
+// Where a process keeps the variable at this address of a file. A program that uses a library's variable
+// has a copy of its own, and then the library's lies unused.
+Address addressInProcess(const Image& image, Address inFile, Memory& memory);
+
+} // namespace rankdbg::symbols
