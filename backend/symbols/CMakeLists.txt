@@ -1,3 +1,4 @@
 rankdbg_library(rankdbg_symbols
-    SOURCES binary.cpp die.cpp elf_file.cpp program.cpp
+    SOURCES activation.cpp binary.cpp catalogue.cpp die.cpp elf_file.cpp location.cpp modules.cpp program.cpp
+            scope.cpp stack_value.cpp type.cpp
     USES rankdbg_syntax PkgConfig::libdw)

@@ -1,3 +1,3 @@
 rankdbg_library(rankdbg_syntax
-    SOURCES analysis.cpp c_parser.cpp fortran_parser.cpp lexer.cpp token_reader.cpp
+    SOURCES analysis.cpp c_parser.cpp fortran_parser.cpp lexer.cpp outline.cpp statements.cpp token_reader.cpp
     USES rankdbg_model)

@@ -1,0 +1,114 @@
+#include "symbols/catalogue.hpp"
+
+#include "model/text.hpp"
+
+#include <fstream>
+#include <sstream>
+
+namespace rankdbg::symbols {
+namespace {
+
+void addEntities(const Die& scope, Catalogue::Names& names) {
+    for (const Die& child : scope.children()) {
+        if (child.tag() == DW_TAG_common_block) {
+            addEntities(child.origin().tag() == DW_TAG_common_block ? child : Die(), names);
+        } else if (isEntity(child) && !child.own(DW_AT_declaration)) {
+            names.emplace(toLower(child.name()), child);
+        }
+    }
+}
+
+bool isFixedForm(std::string_view producer, const std::filesystem::path& file) {
+    const auto ending = toLower(file.extension().string());
+    return producer.find("-ffixed-form") != std::string_view::npos ||
+           (producer.find("-ffree-form") == std::string_view::npos &&
+            (ending == ".f" || ending == ".for" || ending == ".ftn" || ending == ".fpp" || ending == ".f77"));
+}
+
+} // namespace
+
+bool isEntity(const Die& die) {
+    const int tag = die.tag();
+    return (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter || tag == DW_TAG_constant ||
+            tag == DW_TAG_subprogram || tag == DW_TAG_structure_type) &&
+           !die.name().empty();
+}
+
+Catalogue& Catalogue::of(Binary& binary) {
+    static std::unordered_map<const Binary*, Catalogue> all;
+    return all.try_emplace(&binary, binary).first->second;
+}
+
+const Catalogue::Names& Catalogue::modules() {
+    if (modules_) {
+        return *modules_;
+    }
+    auto& names = modules_.emplace();
+    for (const Die& unit : binary_.units()) {
+        for (const Die& child : unit.isFortran() ? unit.children() : std::vector<Die>()) {
+            if (child.tag() == DW_TAG_module && !child.flag(DW_AT_declaration)) {
+                names.emplace(toLower(child.name()), child);
+            }
+        }
+    }
+    return names;
+}
+
+const Catalogue::Names& Catalogue::membersOf(const Die& module) {
+    const auto [entry, fresh] = members_.try_emplace(module.key());
+    if (fresh) {
+        addEntities(module, entry->second);
+    }
+    return entry->second;
+}
+
+const Catalogue::Names& Catalogue::globals() {
+    if (globals_) {
+        return *globals_;
+    }
+    auto& names = globals_.emplace();
+    for (const Die& unit : binary_.units()) {
+        const bool fortran = unit.isFortran();
+        for (const Die& child : unit.children()) {
+            const int tag = child.tag();
+            if ((tag == DW_TAG_variable && child.own(DW_AT_location)) ||
+                (tag == DW_TAG_subprogram && (child.own(DW_AT_low_pc) || child.own(DW_AT_ranges))) ||
+                (fortran && tag == DW_TAG_structure_type && child.own(DW_AT_name))) {
+                names.emplace(toLower(child.name()), child);
+            }
+        }
+    }
+    return names;
+}
+
+const std::vector<syntax::ScopingUnit>& Catalogue::outlineAround(const Die& scope) {
+    constexpr std::uintmax_t largest = 16 << 20;
+    const auto [entry, fresh] = outlines_.try_emplace(scope.sourcePath());
+    const std::filesystem::path file = entry->first;
+    std::error_code missing;
+    if (fresh && std::filesystem::file_size(file, missing) <= largest && !missing &&
+        std::filesystem::last_write_time(file, missing) <= binary_.builtAt()) {
+        std::ostringstream source;
+        source << std::ifstream(file).rdbuf();
+        entry->second = syntax::outlineOf(source.str(), isFixedForm(scope.producer(), file));
+    }
+    return entry->second;
+}
+
+const syntax::ScopingUnit* Catalogue::unitOf(const Die& scope) {
+    using Kind = syntax::ScopingUnit::Kind;
+    const auto line = static_cast<int>(scope.number(DW_AT_decl_line).value_or(0));
+    const bool module = scope.tag() == DW_TAG_module;
+    const syntax::ScopingUnit* found = nullptr;
+    for (const auto& unit : outlineAround(scope)) {
+        const bool unnamedMain = unit.name.empty() && scope.flag(DW_AT_main_subprogram);
+        if (unit.kind == (module ? Kind::Module : Kind::Procedure) &&
+            (unnamedMain || (scope.named(unit.name) && (module || unit.holds(line))) ||
+             (scope.flag(DW_AT_main_subprogram) && unit.firstLine == line))) {
+            found = &unit;
+        }
+    }
+    return found;
+}
+
+} // namespace rankdbg::symbols

@@ -1,0 +1,38 @@
+// The names that a Binary has outside its procedures. Each index is made when it is first needed, once a node.
+#pragma once
+
+#include "symbols/program.hpp"
+#include "syntax/outline.hpp"
+
+namespace rankdbg::symbols {
+
+class Catalogue {
+public:
+    using Names = std::unordered_multimap<std::string, Die>; // in lower case
+
+    static Catalogue& of(Binary& binary);
+    explicit Catalogue(Binary& binary) : binary_(binary) {}
+
+    // Those that it defines.
+    const Names& modules();
+    // A module's variables, parameters, types and procedures.
+    const Names& membersOf(const Die& module);
+    // External procedures, derived types outside modules, and the variables of C and C++ files.
+    const Names& globals();
+    // What the source says, in the order of the file. Empty if it is missing, or newer than the binary.
+    const std::vector<syntax::ScopingUnit>& outlineAround(const Die& scope);
+    // Null if the outline lacks that procedure or module.
+    const syntax::ScopingUnit* unitOf(const Die& scope);
+
+private:
+    Binary& binary_;
+    std::optional<Names> modules_;
+    std::optional<Names> globals_;
+    std::unordered_map<const void*, Names> members_;
+    std::unordered_map<std::string, std::vector<syntax::ScopingUnit>> outlines_;
+};
+
+// Whether the entry is something that an expression can name: a variable, a constant, a procedure or a type.
+bool isEntity(const Die& die);
+
+} // namespace rankdbg::symbols

@@ -1,0 +1,51 @@
+// Fortran's modules across all the files of a process, and what a USE of one makes visible.
+#pragma once
+
+#include "symbols/catalogue.hpp"
+
+#include <map>
+#include <set>
+
+namespace rankdbg::symbols {
+
+// What a name stands for.
+struct Symbol {
+    Die die;
+    Image image;
+    std::string module; // if it is one's
+    // False if it may be private to its module: the debug information does not say, and the source is missing.
+    bool certain = true;
+
+    [[nodiscard]] bool isProcedure() const { return die.tag() == DW_TAG_subprogram; }
+    [[nodiscard]] bool isType() const { return die.tag() == DW_TAG_structure_type; }
+    [[nodiscard]] bool isData() const { return !isProcedure() && !isType(); }
+    [[nodiscard]] std::string fullName() const;
+};
+
+// Leaves out what is there already, such as one common block seen through two modules.
+void addSymbol(std::vector<Symbol>& symbols, const Symbol& symbol);
+
+class Modules {
+public:
+    explicit Modules(Program& program) : program_(program) {}
+
+    // Each Symbol's die is the module itself.
+    std::vector<Symbol> all();
+    std::optional<Symbol> named(const std::string& name);
+    // What a module itself declares by that name, public or not.
+    static std::vector<Symbol> declaredIn(const Symbol& module, const std::string& name);
+    // What the USE statements of a procedure or module make of a name. `unit` is its source, or null.
+    std::vector<Symbol> used(const Symbol& scope, const syntax::ScopingUnit* unit, const std::string& name);
+
+private:
+    std::vector<Symbol> exported(const std::string& module, const std::string& name, bool listed);
+    const std::vector<Image>& images();
+
+    Program& program_;
+    std::optional<std::vector<Image>> images_;
+    // Codes reach one module by thousands of ways, so each is searched once.
+    std::map<std::pair<std::string, std::string>, std::vector<Symbol>> exported_;
+    int depth_ = 0;
+};
+
+} // namespace rankdbg::symbols

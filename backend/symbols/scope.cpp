@@ -1,0 +1,247 @@
+#include "symbols/scope.hpp"
+
+#include "model/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace rankdbg::symbols {
+namespace {
+
+using syntax::ScopingUnit;
+
+int lineOf(const Die& die) {
+    return static_cast<int>(die.number(DW_AT_decl_line).value_or(0));
+}
+
+// Optimised code leaves what it has no copy of, such as static variables, to the abstract entry.
+std::vector<Die> declarationsIn(const Die& scope) {
+    auto found = scope.children();
+    if (scope.origin() != scope) {
+        std::set<const void*> copied;
+        for (const Die& child : found) {
+            copied.insert(child.origin().key());
+        }
+        for (const Die& child : scope.origin().children()) {
+            if (!copied.contains(child.key())) {
+                found.push_back(child);
+            }
+        }
+    }
+    for (std::size_t at = 0, count = found.size(); at < count; ++at) {
+        if (found[at].tag() == DW_TAG_common_block) {
+            std::ranges::copy(found[at].children(), std::back_inserter(found));
+        }
+    }
+    std::erase_if(found, [](const Die& die) { return !isEntity(die); });
+    return found;
+}
+
+// A type and its constructor have one name, and an expression means the data if there is any.
+std::optional<Symbol> theOnly(std::vector<Symbol> found, const std::string& name) {
+    if (std::ranges::any_of(found, &Symbol::isData)) {
+        std::erase_if(found, [](const Symbol& symbol) { return !symbol.isData(); });
+    }
+    const auto isType = [](const Symbol& symbol) { return symbol.isType(); };
+    if (found.size() > 1 && !std::ranges::all_of(found, isType)) {
+        std::set<std::string> names;
+        for (const auto& symbol : found) {
+            names.insert(symbol.fullName());
+        }
+        if (names.contains(name)) {
+            invalid(fmt::format("Several things are called \"{}\", and the debug information does not say which is "
+                                "meant here: {}. Keep the source where it was compiled.",
+                                name, join({names.begin(), names.end()}, ", ")));
+        }
+        invalid(fmt::format("Several modules have a \"{}\". Write one of {}.", name,
+                            join({names.begin(), names.end()}, ", ")));
+    }
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+} // namespace
+
+Symbol Scope::Level::self() const {
+    return {scopes.back(), image, scopes.back().tag() == DW_TAG_module ? toLower(scopes.back().name()) : ""};
+}
+
+Scope::Scope(const Activation& activation) : activation_(activation), modules_(activation.program()) {
+    std::vector<Die> scopes(activation.scopes().begin(), activation.scopes().end());
+    constexpr std::size_t mostLevels = 32;
+    while (!scopes.empty() && levels_.size() < mostLevels) {
+        Binary& binary = *activation.image().binary;
+        Die outer = binary.parentOf(scopes.back().origin());
+        addLevel(std::exchange(scopes, {}), activation.image());
+        for (; outer.tag() == DW_TAG_lexical_block; outer = binary.parentOf(outer)) {
+            scopes.push_back(outer);
+        }
+        if (outer.tag() == DW_TAG_subprogram || outer.tag() == DW_TAG_module) {
+            scopes.push_back(outer);
+        } else {
+            scopes.clear();
+        }
+    }
+    // A submodule is called `ancestor.own`, and sees all that its ancestor has.
+    const auto module = levels_.empty() ? "" : levels_.back().self().module;
+    if (const auto dot = module.find('.'); dot != std::string::npos) {
+        if (const auto ancestor = modules_.named(module.substr(0, dot))) {
+            addLevel({ancestor->die}, ancestor->image);
+        }
+    }
+}
+
+void Scope::addLevel(std::vector<Die> scopes, const Image& image) {
+    auto& catalogue = Catalogue::of(*image.binary);
+    Level level{.scopes = std::move(scopes), .image = image};
+    level.unit = catalogue.unitOf(level.scopes.back());
+    // The region of an OpenMP directive is a procedure that the source does not have.
+    const auto& at = activation_.frame().position();
+    if (baseName(at.file) == baseName(level.scopes.back().sourcePath())) {
+        for (const auto& unit : catalogue.outlineAround(level.scopes.back())) {
+            if (unit.kind == ScopingUnit::Kind::Construct && (level.unit == nullptr || level.unit->holds(unit.firstLine))) {
+                level.constructs.push_back(&unit);
+            }
+        }
+    }
+    levels_.push_back(std::move(level));
+}
+
+// gfortran gives the variables of every BLOCK and ASSOCIATE the range of the whole procedure.
+bool Scope::inScope(const Level& level, const Die& variable) const {
+    const int here = activation_.frame().position().line;
+    const int declared = lineOf(variable);
+    for (auto construct = level.constructs.rbegin(); construct != level.constructs.rend(); ++construct) {
+        if ((*construct)->holds(declared)) {
+            return (*construct)->holds(here) && (here > (*construct)->firstLine || here == (*construct)->lastLine);
+        }
+    }
+    return level.unit != nullptr || declared <= here;
+}
+
+std::vector<Scope::Local> Scope::entitiesOf(const Level& level) const {
+    const Die& procedure = level.scopes.back();
+    const auto result = level.unit != nullptr && !level.unit->result.empty() ? level.unit->result
+                                                                            : toLower(procedure.name());
+    std::vector<Local> found;
+    for (const Die& scope : level.scopes) {
+        auto declared = declarationsIn(scope);
+        if (scope != procedure && scope.byGfortran()) {
+            std::erase_if(declared, [&](const Die& die) { return !inScope(level, die); });
+            std::ranges::stable_sort(declared, std::greater(), lineOf); // of nested blocks, the inner first
+        }
+        for (const Die& die : declared) {
+            const bool isResult = die.name().starts_with("__result");
+            found.push_back({isResult ? result : toLower(die.name()),
+                             {die, level.image},
+                             die.tag() == DW_TAG_formal_parameter && !isResult});
+        }
+    }
+    return found;
+}
+
+std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
+    if (level.scopes.back().tag() == DW_TAG_module) {
+        const auto own = Modules::declaredIn(level.self(), name);
+        return own.empty() ? modules_.used(level.self(), level.unit, name) : own;
+    }
+    auto own = entitiesOf(level);
+    std::erase_if(own, [&](const Local& local) { return local.name != name; });
+    const int here = activation_.frame().position().line;
+    const int declared = own.empty() ? 0 : lineOf(own.front().symbol.die);
+    for (auto inner = level.constructs.rbegin(); inner != level.constructs.rend(); ++inner) {
+        if ((*inner)->holds(here) && declared < (*inner)->firstLine && !(*inner)->uses.empty()) {
+            if (auto used = modules_.used({Die(), level.image}, *inner, name); !used.empty()) {
+                return used;
+            }
+        }
+    }
+    const bool region = level.scopes.back().flag(DW_AT_artificial);
+    if (own.size() > 1 && level.unit == nullptr && !region && level.scopes.back().byGfortran() &&
+        declared != lineOf(own[1].symbol.die)) {
+        invalid(fmt::format("Both line {} and line {} declare a \"{}\", and only the source says which is meant "
+                            "here. Keep it where it was compiled.",
+                            lineOf(own[1].symbol.die), declared, name));
+    }
+    return own.empty() ? modules_.used(level.self(), level.unit, name) : std::vector{own.front().symbol};
+}
+
+std::optional<Symbol> Scope::visible(const std::string& name) {
+    std::vector<Symbol> found;
+    for (const Level& level : levels_) {
+        for (const auto& symbol : lookIn(level, name)) {
+            addSymbol(found, symbol);
+        }
+        // Two names that a USE could give cannot both be public, or the program could not use either.
+        if (std::ranges::any_of(found, &Symbol::certain)) {
+            break;
+        }
+        const auto* unit = level.unit;
+        if (found.empty() && unit != nullptr && unit->declarations.contains(name) &&
+            unit->declarations.at(name).certain && !procedure(name)) {
+            throw Problem(Trouble::NoSymbol,
+                          fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler "
+                                      "leaves out what is never used.",
+                                      name, unit->name));
+        }
+    }
+    return theOnly(std::move(found), name);
+}
+
+std::optional<Symbol> Scope::anywhere(const std::string& name) {
+    std::vector<Symbol> found;
+    for (const auto& module : modules_.all()) {
+        for (const auto& symbol : Modules::declaredIn(module, name)) {
+            addSymbol(found, symbol);
+        }
+    }
+    if (std::ranges::any_of(found, &Symbol::isData)) {
+        return theOnly(std::move(found), name);
+    }
+    for (const Image& image : activation_.program().imagesWithDebugInformation()) {
+        for (auto [entry, last] = Catalogue::of(*image.binary).globals().equal_range(name); entry != last; ++entry) {
+            addSymbol(found, {entry->second, image});
+        }
+        if (!found.empty()) {
+            break;
+        }
+    }
+    return theOnly(std::move(found), name);
+}
+
+std::optional<Symbol> Scope::inModule(const std::string& module, const std::string& name) {
+    const auto definition = modules_.named(module);
+    if (!definition) {
+        throw Problem(Trouble::NoSymbol, fmt::format("No module \"{}\" has debug information. `info modules` "
+                                                     "lists those that do.",
+                                                     module));
+    }
+    const Level level{.scopes = {definition->die},
+                      .unit = Catalogue::of(*definition->image.binary).unitOf(definition->die),
+                      .image = definition->image};
+    return theOnly(lookIn(level, name), name);
+}
+
+std::optional<Symbol> Scope::procedure(const std::string& name) {
+    for (const Level& level : levels_) {
+        if (level.self().isProcedure() && level.scopes.back().named(name)) {
+            return level.self();
+        }
+    }
+    const auto found = attempt([&] { return anywhere(name); }).value_or(std::nullopt);
+    return found && found->isProcedure() ? found : std::nullopt;
+}
+
+std::vector<Scope::Local> Scope::locals() {
+    auto found = levels_.empty() ? std::vector<Local>() : entitiesOf(levels_.front());
+    std::set<std::string> seen;
+    std::erase_if(found, [&](const Local& local) {
+        const Die& die = local.symbol.die;
+        const auto block = local.symbol.image.binary->parentOf(die).name();
+        const bool ofMpi = die.flag(DW_AT_external) && (block.starts_with("mpi_fortran_") || block.starts_with("mpipriv"));
+        return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) || ofMpi ||
+               !seen.insert(local.name).second;
+    });
+    return found;
+}
+
+} // namespace rankdbg::symbols
