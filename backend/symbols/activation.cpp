@@ -65,7 +65,8 @@ std::vector<Die> callsOf(const Die& callee, const Die& caller) {
     std::vector<Die> calls;
     collectCalls(caller, calls, 0);
     std::erase_if(calls, [&](const Die& call) {
-        const Die target = call.reference(call.own(DW_AT_call_origin) ? DW_AT_call_origin : DW_AT_abstract_origin);
+        const Die target =
+            call.reference(call.own(DW_AT_call_origin) ? DW_AT_call_origin : DW_AT_abstract_origin);
         return target.name() != callee.name();
     });
     return calls;
@@ -202,7 +203,8 @@ Location Activation::locate(const Die& variable, int depth) const {
     const auto symbol = die.has(DW_AT_linkage_name) ? die.text(DW_AT_linkage_name) : die.name();
     const auto address = program_->addressOfSymbol(symbol);
     if (!address) {
-        unavailable(fmt::format("{} is defined in code without debug information. Compile that with -g.", die.name()));
+        unavailable(fmt::format("{} is defined in code without debug information. Compile that with -g.",
+                                die.name()));
     }
     return {.address = address};
 }
@@ -221,7 +223,8 @@ std::int64_t Activation::integerIn(const Die& variable, int depth) const {
     return static_cast<std::int64_t>(location.number() << spare) >> spare;
 }
 
-std::optional<std::int64_t> Activation::property(const Die& owner, unsigned attribute, const Operands& operands) {
+std::optional<std::int64_t> Activation::property(const Die& owner, unsigned attribute,
+                                                 const Operands& operands) {
     const auto found = owner.attribute(attribute);
     if (!found) {
         return std::nullopt;
@@ -246,13 +249,16 @@ Address Activation::frameBase(int depth) {
 Address Activation::threadLocal(Address offset) {
     const auto symbol = image_.binary->symbolFile().symbolAt(offset, true);
     if (!symbol) {
-        unavailable("It is thread-local, and the program's table of symbols lacks it. Do not strip the program.");
+        unavailable(
+            "It is thread-local, and the program's table of symbols lacks it. Do not strip the program.");
     }
     return frame_->threadLocal(std::string(symbol->name)) + (offset - symbol->address);
 }
 
 std::uint64_t Activation::passedIn(unsigned number, int depth) {
-    const auto isTail = [](const Die& call) { return call.own(DW_AT_call_tail_call) || call.own(DW_AT_GNU_tail_call); };
+    const auto isTail = [](const Die& call) {
+        return call.own(DW_AT_call_tail_call) || call.own(DW_AT_GNU_tail_call);
+    };
     // After a jump to its own start, the caller's arguments are no longer its own.
     if (scopes_.empty() || std::ranges::any_of(callsOf(scopes_.back(), scopes_.back()), isTail)) {
         optimisedOut();
@@ -266,9 +272,10 @@ std::uint64_t Activation::passedIn(unsigned number, int depth) {
     }
     Activation caller(*program_, *memory_, *outer);
     for (const Die& call : callsOf(scopes_.back(), caller.scopes_.empty() ? Die() : caller.scopes_.back())) {
-        for (const Die& parameter : returnsTo(call, caller.pcInFile() + 1) ? call.children() : std::vector<Die>()) {
-            const auto value =
-                parameter.attribute(parameter.own(DW_AT_call_value) ? DW_AT_call_value : DW_AT_GNU_call_site_value);
+        for (const Die& parameter :
+             returnsTo(call, caller.pcInFile() + 1) ? call.children() : std::vector<Die>()) {
+            const auto value = parameter.attribute(
+                parameter.own(DW_AT_call_value) ? DW_AT_call_value : DW_AT_GNU_call_site_value);
             if (value && isPassedIn(parameter, number)) {
                 return evaluate(*value, caller, {.depth = depth}).number();
             }

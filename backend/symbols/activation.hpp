@@ -12,7 +12,8 @@ struct Instance;
 class Activation {
 public:
     Activation(Program& program, Memory& memory, Frame& frame);
-    // For what needs no frame's registers and may be another file's: a module's variables, a type's components.
+    // For what needs no frame's registers and may be another file's: a module's variables, a type's
+    // components.
     [[nodiscard]] Activation in(const Image& image) const;
 
     [[nodiscard]] Program& program() const { return *program_; }

@@ -1,4 +1,5 @@
-// The names that a Binary has outside its procedures. Each index is made when it is first needed, once a node.
+// The names that a Binary has outside its procedures. Each index is made when it is first needed, once a
+// node.
 #pragma once
 
 #include "symbols/program.hpp"

@@ -49,12 +49,16 @@ public:
             }
             const Dwarf_Op& step = steps[at];
             if (step.atom == DW_OP_skip || (step.atom == DW_OP_bra && pop().bits != 0)) {
-                const auto target = step.offset + 3 + static_cast<Dwarf_Word>(static_cast<std::int16_t>(step.number));
-                at = static_cast<std::size_t>(std::ranges::find(steps, target, &Dwarf_Op::offset) - steps.begin()) - 1;
+                const auto target =
+                    step.offset + 3 + static_cast<Dwarf_Word>(static_cast<std::int16_t>(step.number));
+                at = static_cast<std::size_t>(std::ranges::find(steps, target, &Dwarf_Op::offset) -
+                                              steps.begin()) -
+                     1;
             } else if (!oneOf(step.atom, {DW_OP_bra, DW_OP_nop, DW_OP_GNU_uninit})) {
                 loadedFrom_.reset();
                 if (!ends(step) && !pushes(step) && !shuffles(step) && !reads(step) && !computes(step)) {
-                    unavailable(fmt::format("Its location uses DWARF's operation {:#x}, which rankdbg lacks.", step.atom));
+                    unavailable(fmt::format("Its location uses DWARF's operation {:#x}, which rankdbg lacks.",
+                                            step.atom));
                 }
             }
         }
@@ -96,10 +100,13 @@ private:
     std::string blockOf(const Dwarf_Op& step) {
         auto holder = attributeOf(step);
         Dwarf_Block block{};
-        return dwarf_formblock(&holder, &block) == 0 ? std::string(block.data, block.data + block.length) : "";
+        return dwarf_formblock(&holder, &block) == 0 ? std::string(block.data, block.data + block.length)
+                                                     : "";
     }
 
-    std::uint64_t word(unsigned number) { return StackValue::typed({}, activation_.frame().readRegister(number)).bits; }
+    std::uint64_t word(unsigned number) {
+        return StackValue::typed({}, activation_.frame().readRegister(number)).bits;
+    }
 
     // Those that say that the value has no address.
     bool ends(const Dwarf_Op& step) {
@@ -110,10 +117,11 @@ private:
             result_ = {.bytes = top().bytes()};
         } else if (step.atom == DW_OP_implicit_value) {
             result_ = {.bytes = blockOf(step)};
-        } else if (oneOf(step.atom, {DW_OP_implicit_pointer, DW_OP_GNU_implicit_pointer}) && step.number2 == 0) {
+        } else if (oneOf(step.atom, {DW_OP_implicit_pointer, DW_OP_GNU_implicit_pointer}) &&
+                   step.number2 == 0) {
             result_ = {.pointsTo = dieOf(step)};
-        } else if (oneOf(step.atom, {DW_OP_implicit_pointer, DW_OP_GNU_implicit_pointer, DW_OP_GNU_parameter_ref,
-                                     DW_OP_bit_piece})) {
+        } else if (oneOf(step.atom, {DW_OP_implicit_pointer, DW_OP_GNU_implicit_pointer,
+                                     DW_OP_GNU_parameter_ref, DW_OP_bit_piece})) {
             optimisedOut();
         } else {
             return false;
@@ -174,8 +182,10 @@ private:
             push(activation_.frameBase(operands_.depth) + step.number);
         } else if (step.atom == DW_OP_call_frame_cfa) {
             push(canonicalFrameAddress(activation_));
-        } else if (oneOf(step.atom, {DW_OP_deref, DW_OP_deref_size, DW_OP_deref_type, DW_OP_GNU_deref_type})) {
-            std::string bytes(std::min<std::size_t>(step.atom == DW_OP_deref ? sizeof(Address) : step.number, 16), 0);
+        } else if (oneOf(step.atom,
+                         {DW_OP_deref, DW_OP_deref_size, DW_OP_deref_type, DW_OP_GNU_deref_type})) {
+            std::string bytes(
+                std::min<std::size_t>(step.atom == DW_OP_deref ? sizeof(Address) : step.number, 16), 0);
             loadedFrom_ = pop().bits;
             activation_.memory().read(*loadedFrom_, bytes);
             const bool generic = oneOf(step.atom, {DW_OP_deref, DW_OP_deref_size});
@@ -197,8 +207,8 @@ private:
     void pushEntryValue(Dwarf_Attribute inner) {
         Dwarf_Op* steps = nullptr;
         std::size_t count = 0;
-        const auto number = dwarf_getlocation(&inner, &steps, &count) == 0 && count == 1 ? registerIn(*steps)
-                                                                                         : std::nullopt;
+        const auto number =
+            dwarf_getlocation(&inner, &steps, &count) == 0 && count == 1 ? registerIn(*steps) : std::nullopt;
         if (!number) {
             optimisedOut();
         }
@@ -217,7 +227,8 @@ private:
             top() = StackValue::typed(step.number == 0 ? Die() : dieOf(step), top().bytes());
         } else if (const auto changed = applyUnary(step.atom, top())) {
             top() = *changed;
-        } else if (const auto joined = stack_.size() > 1 ? applyBinary(step.atom, top(1), top()) : std::nullopt) {
+        } else if (const auto joined =
+                       stack_.size() > 1 ? applyBinary(step.atom, top(1), top()) : std::nullopt) {
             pop();
             top() = *joined;
         } else {
@@ -279,7 +290,9 @@ Location evaluate(Dwarf_Attribute attribute, Activation& activation, const Opera
     Location whole;
     for (;;) {
         const auto end = std::ranges::find(steps, DW_OP_piece, &Dwarf_Op::atom);
-        const auto locate = [&] { return Machine(attribute, activation, operands).run({steps.begin(), end}); };
+        const auto locate = [&] {
+            return Machine(attribute, activation, operands).run({steps.begin(), end});
+        };
         if (end == steps.end()) {
             return steps.size() == count ? locate() : whole;
         }
@@ -301,7 +314,8 @@ Address canonicalFrameAddress(Activation& activation) {
             return Machine({}, activation, {}).run({steps, count}).number();
         }
     }
-    unavailable("The program does not say how to find this frame. Compile it with -fasynchronous-unwind-tables.");
+    unavailable(
+        "The program does not say how to find this frame. Compile it with -fasynchronous-unwind-tables.");
 }
 
 bool isStatic(Dwarf_Attribute attribute) {

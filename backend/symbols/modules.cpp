@@ -8,7 +8,8 @@ namespace rankdbg::symbols {
 namespace {
 
 // The USE statements as the debug information has them. `direct` gets what is imported by that name.
-std::vector<syntax::Use> importsOf(const Symbol& scope, const std::string& name, std::vector<Symbol>& direct) {
+std::vector<syntax::Use> importsOf(const Symbol& scope, const std::string& name,
+                                   std::vector<Symbol>& direct) {
     std::vector<syntax::Use> uses;
     const auto addName = [&](syntax::Use& use, const Die& import) {
         const Die target = import.reference(DW_AT_import);
@@ -49,7 +50,8 @@ std::string Symbol::fullName() const {
 void addSymbol(std::vector<Symbol>& symbols, const Symbol& symbol) {
     const auto same = std::ranges::find_if(symbols, [&](const Symbol& known) {
         return known.die.origin() == symbol.die.origin() ||
-               (!known.module.empty() && known.fullName() == symbol.fullName() && known.die.tag() == symbol.die.tag());
+               (!known.module.empty() && known.fullName() == symbol.fullName() &&
+                known.die.tag() == symbol.die.tag());
     });
     if (same == symbols.end()) {
         symbols.push_back(symbol);
@@ -124,7 +126,8 @@ std::vector<Symbol> Modules::exported(const std::string& module, const std::stri
     return found;
 }
 
-std::vector<Symbol> Modules::used(const Symbol& scope, const syntax::ScopingUnit* unit, const std::string& name) {
+std::vector<Symbol> Modules::used(const Symbol& scope, const syntax::ScopingUnit* unit,
+                                  const std::string& name) {
     std::vector<Symbol> direct;
     auto uses = importsOf(scope, name, direct);
     if (unit != nullptr) { // the source has the whole of each statement, but none that was included

@@ -13,7 +13,8 @@ struct Symbol {
     Die die;
     Image image;
     std::string module; // if it is one's
-    // False if it may be private to its module: the debug information does not say, and the source is missing.
+    // False if it may be private to its module: the debug information does not say, and the source is
+    // missing.
     bool certain = true;
 
     [[nodiscard]] bool isProcedure() const { return die.tag() == DW_TAG_subprogram; }

@@ -49,9 +49,10 @@ std::optional<Symbol> theOnly(std::vector<Symbol> found, const std::string& name
             names.insert(symbol.fullName());
         }
         if (names.contains(name)) {
-            invalid(fmt::format("Several things are called \"{}\", and the debug information does not say which is "
-                                "meant here: {}. Keep the source where it was compiled.",
-                                name, join({names.begin(), names.end()}, ", ")));
+            invalid(fmt::format(
+                "Several things are called \"{}\", and the debug information does not say which is "
+                "meant here: {}. Keep the source where it was compiled.",
+                name, join({names.begin(), names.end()}, ", ")));
         }
         invalid(fmt::format("Several modules have a \"{}\". Write one of {}.", name,
                             join({names.begin(), names.end()}, ", ")));
@@ -98,7 +99,8 @@ void Scope::addLevel(std::vector<Die> scopes, const Image& image) {
     const auto& at = activation_.frame().position();
     if (baseName(at.file) == baseName(level.scopes.back().sourcePath())) {
         for (const auto& unit : catalogue.outlineAround(level.scopes.back())) {
-            if (unit.kind == ScopingUnit::Kind::Construct && (level.unit == nullptr || level.unit->holds(unit.firstLine))) {
+            if (unit.kind == ScopingUnit::Kind::Construct &&
+                (level.unit == nullptr || level.unit->holds(unit.firstLine))) {
                 level.constructs.push_back(&unit);
             }
         }
@@ -112,7 +114,8 @@ bool Scope::inScope(const Level& level, const Die& variable) const {
     const int declared = lineOf(variable);
     for (auto construct = level.constructs.rbegin(); construct != level.constructs.rend(); ++construct) {
         if ((*construct)->holds(declared)) {
-            return (*construct)->holds(here) && (here > (*construct)->firstLine || here == (*construct)->lastLine);
+            return (*construct)->holds(here) &&
+                   (here > (*construct)->firstLine || here == (*construct)->lastLine);
         }
     }
     return level.unit != nullptr || declared <= here;
@@ -120,8 +123,8 @@ bool Scope::inScope(const Level& level, const Die& variable) const {
 
 std::vector<Scope::Local> Scope::entitiesOf(const Level& level) const {
     const Die& procedure = level.scopes.back();
-    const auto result = level.unit != nullptr && !level.unit->result.empty() ? level.unit->result
-                                                                            : toLower(procedure.name());
+    const auto result =
+        level.unit != nullptr && !level.unit->result.empty() ? level.unit->result : toLower(procedure.name());
     std::vector<Local> found;
     for (const Die& scope : level.scopes) {
         auto declared = declarationsIn(scope);
@@ -158,9 +161,10 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
     const bool region = level.scopes.back().flag(DW_AT_artificial);
     if (own.size() > 1 && level.unit == nullptr && !region && level.scopes.back().byGfortran() &&
         declared != lineOf(own[1].symbol.die)) {
-        invalid(fmt::format("Both line {} and line {} declare a \"{}\", and only the source says which is meant "
-                            "here. Keep it where it was compiled.",
-                            lineOf(own[1].symbol.die), declared, name));
+        invalid(
+            fmt::format("Both line {} and line {} declare a \"{}\", and only the source says which is meant "
+                        "here. Keep it where it was compiled.",
+                        lineOf(own[1].symbol.die), declared, name));
     }
     return own.empty() ? modules_.used(level.self(), level.unit, name) : std::vector{own.front().symbol};
 }
@@ -178,10 +182,11 @@ std::optional<Symbol> Scope::visible(const std::string& name) {
         const auto* unit = level.unit;
         if (found.empty() && unit != nullptr && unit->declarations.contains(name) &&
             unit->declarations.at(name).certain && !procedure(name)) {
-            throw Problem(Trouble::NoSymbol,
-                          fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler "
-                                      "leaves out what is never used.",
-                                      name, unit->name));
+            throw Problem(
+                Trouble::NoSymbol,
+                fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler "
+                            "leaves out what is never used.",
+                            name, unit->name));
         }
     }
     return theOnly(std::move(found), name);
@@ -198,7 +203,8 @@ std::optional<Symbol> Scope::anywhere(const std::string& name) {
         return theOnly(std::move(found), name);
     }
     for (const Image& image : activation_.program().imagesWithDebugInformation()) {
-        for (auto [entry, last] = Catalogue::of(*image.binary).globals().equal_range(name); entry != last; ++entry) {
+        for (auto [entry, last] = Catalogue::of(*image.binary).globals().equal_range(name); entry != last;
+             ++entry) {
             addSymbol(found, {entry->second, image});
         }
         if (!found.empty()) {
@@ -237,7 +243,8 @@ std::vector<Scope::Local> Scope::locals() {
     std::erase_if(found, [&](const Local& local) {
         const Die& die = local.symbol.die;
         const auto block = local.symbol.image.binary->parentOf(die).name();
-        const bool ofMpi = die.flag(DW_AT_external) && (block.starts_with("mpi_fortran_") || block.starts_with("mpipriv"));
+        const bool ofMpi =
+            die.flag(DW_AT_external) && (block.starts_with("mpi_fortran_") || block.starts_with("mpipriv"));
         return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) || ofMpi ||
                !seen.insert(local.name).second;
     });

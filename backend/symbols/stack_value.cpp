@@ -39,8 +39,9 @@ StackValue withBits(StackValue like, std::uint64_t bits) {
 }
 
 StackValue withReal(const StackValue& like, double number) {
-    return withBits(like, like.size == sizeof(float) ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
-                                                     : std::bit_cast<std::uint64_t>(number));
+    return withBits(like, like.size == sizeof(float)
+                              ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
+                              : std::bit_cast<std::uint64_t>(number));
 }
 
 template <class Number>
@@ -123,7 +124,8 @@ StackValue StackValue::convertedTo(const Die& type) const {
 }
 
 std::optional<StackValue> applyUnary(unsigned step, const StackValue& operand) {
-    const auto negated = isReal(operand) ? withReal(operand, -asReal(operand)) : withBits(operand, -operand.bits);
+    const auto negated =
+        isReal(operand) ? withReal(operand, -asReal(operand)) : withBits(operand, -operand.bits);
     switch (step) {
     case DW_OP_neg:
         return negated;
@@ -161,7 +163,8 @@ std::optional<StackValue> applyBinary(unsigned step, const StackValue& left, con
     case DW_OP_shr:
         return withBits(left, right.bits < wordBits ? left.bits >> right.bits : 0);
     case DW_OP_shra:
-        return withBits(left, static_cast<std::uint64_t>(asSigned(left) >> std::min(right.bits, wordBits - 1)));
+        return withBits(left,
+                        static_cast<std::uint64_t>(asSigned(left) >> std::min(right.bits, wordBits - 1)));
     default:
         return isUnsigned(left) ? compare(step, left.bits, right.bits)
                                 : compare(step, asSigned(left), asSigned(right));

@@ -88,7 +88,8 @@ std::int64_t Type::size() const {
 int Type::numberKind() const {
     constexpr int extended = 10;
     constexpr int quadruple = 16;
-    const auto bytes = static_cast<int>(std::min<std::int64_t>(size(), 64) / (kind() == Kind::Complex ? 2 : 1));
+    const auto bytes =
+        static_cast<int>(std::min<std::int64_t>(size(), 64) / (kind() == Kind::Complex ? 2 : 1));
     // DWARF has one encoding and one size for both formats, so here alone the name must tell.
     const bool x87 = name().find("10") != std::string_view::npos ||
                      (name().ends_with("long double") && std::numeric_limits<long double>::digits == 64);
@@ -98,7 +99,8 @@ int Type::numberKind() const {
 std::vector<Member> Type::members() const {
     std::vector<Member> found;
     for (const Die& child : die_.children()) {
-        if ((child.tag() == DW_TAG_member || child.tag() == DW_TAG_inheritance) && !child.own(DW_AT_declaration)) {
+        if ((child.tag() == DW_TAG_member || child.tag() == DW_TAG_inheritance) &&
+            !child.own(DW_AT_declaration)) {
             const auto type = of(child, image_);
             const auto name = child.tag() == DW_TAG_member ? child.name() : type.name();
             found.push_back({toLower(name), type, offsetOf(child), found.empty()});

@@ -28,7 +28,9 @@ std::vector<Tokens> partsOf(Tokens tokens, Text sign) {
     std::size_t start = 0;
     int depth = 0;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-        depth += tokens[at].is("(") || tokens[at].is("[") ? 1 : tokens[at].is(")") || tokens[at].is("]") ? -1 : 0;
+        depth += tokens[at].is("(") || tokens[at].is("[")   ? 1
+                 : tokens[at].is(")") || tokens[at].is("]") ? -1
+                                                            : 0;
         if (depth == 0 && tokens[at].is(sign)) {
             parts.push_back(tokens.subspan(start, at - start));
             start = at + 1;
@@ -107,7 +109,9 @@ public:
         }
     }
 
-    std::vector<ScopingUnit> take() { return open_.empty() && nests_ ? std::move(units_) : std::vector<ScopingUnit>(); }
+    std::vector<ScopingUnit> take() {
+        return open_.empty() && nests_ ? std::move(units_) : std::vector<ScopingUnit>();
+    }
 
 private:
     struct Open {
@@ -139,9 +143,11 @@ private:
         const auto what = first == "end" ? wordAt(tokens, 1) : first.substr(3);
         if (what == "interface" || what == "type") {
             skipped_ = std::max(skipped_ - 1, 0);
-        } else if (skipped_ == 0 && oneOf(what, {"", "subroutine", "function", "procedure", "program", "module",
-                                                 "submodule", "blockdata", "block", "associate", "select"})) {
-            const bool construct = oneOf(what, {"block", "associate", "select"}) && wordAt(tokens, 2) != "data";
+        } else if (skipped_ == 0 &&
+                   oneOf(what, {"", "subroutine", "function", "procedure", "program", "module", "submodule",
+                                "blockdata", "block", "associate", "select"})) {
+            const bool construct =
+                oneOf(what, {"block", "associate", "select"}) && wordAt(tokens, 2) != "data";
             nests_ = nests_ && construct == (current().kind == Kind::Construct);
             current().lastLine = line_;
             open_.pop_back();
@@ -153,8 +159,8 @@ private:
     bool skips(Tokens tokens) {
         const auto first = wordAt(tokens, 0);
         const auto second = wordAt(tokens, 1);
-        const bool defines = first == "type" && second != "(" && !(second == "is" && wordAt(tokens, 2) == "(") &&
-                             second != "*";
+        const bool defines = first == "type" && second != "(" &&
+                             !(second == "is" && wordAt(tokens, 2) == "(") && second != "*";
         if (defines || first == "interface" || (first == "abstract" && second == "interface")) {
             ++skipped_;
         }
@@ -184,8 +190,9 @@ private:
         std::size_t at = 0;
         for (std::size_t before = 1; at != before;) {
             before = at;
-            const bool prefix = oneOf(wordAt(tokens, at), {"pure", "impure", "elemental", "recursive", "module",
-                                                           "non_recursive", "simple", "attributes"});
+            const bool prefix =
+                oneOf(wordAt(tokens, at), {"pure", "impure", "elemental", "recursive", "module",
+                                           "non_recursive", "simple", "attributes"});
             at = prefix ? afterParentheses(tokens, at + 1) : afterType(tokens, at);
         }
         if (!oneOf(wordAt(tokens, at), {"subroutine", "function"}) || at + 1 >= tokens.size() ||
@@ -196,7 +203,8 @@ private:
             return true;
         }
         auto& unit = open(Kind::Procedure, tokens[at + 1].text);
-        for (at = afterParentheses(tokens, at + 2); at < tokens.size(); at = afterParentheses(tokens, at + 1)) {
+        for (at = afterParentheses(tokens, at + 2); at < tokens.size();
+             at = afterParentheses(tokens, at + 1)) {
             unit.result = wordAt(tokens, at) == "result" ? wordAt(tokens, at + 2) : unit.result;
         }
         return true;

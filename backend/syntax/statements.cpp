@@ -89,8 +89,8 @@ std::vector<Statement> statementsOf(std::string_view source, bool fixedForm) {
             addFixed(joiner, line, number);
         } else {
             const bool splitsToken = continues && code.starts_with('&');
-            continues = joiner.add(splitsToken ? std::string(code.substr(1)) : ' ' + std::string(code), number,
-                                   continues);
+            continues = joiner.add(splitsToken ? std::string(code.substr(1)) : ' ' + std::string(code),
+                                   number, continues);
         }
     }
     return joiner.take();

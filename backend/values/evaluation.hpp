@@ -1,0 +1,60 @@
+// Gives a Fortran expression its value in one frame.
+#pragma once
+
+#include "syntax/expression.hpp"
+#include "values/calls.hpp"
+#include "values/sections.hpp"
+
+namespace rankdbg::values {
+
+// What an expression can reach besides the program's memory. A failure is a Problem.
+class Debugger {
+public:
+    virtual ~Debugger() = default;
+    // $rank, $1, $mine and $pc, by what follows the $.
+    virtual Value variable(const std::string& name) = 0;
+    virtual void setVariable(const std::string& name, const Value& value) = 0;
+    // The @RANK(EXPR) that starts at this place of the text.
+    virtual Value borrowed(std::size_t position) = 0;
+    // Nothing for a subroutine.
+    virtual std::optional<Value> run(const ProgramCall& call) = 0;
+};
+
+class Evaluation {
+public:
+    Evaluation(Objects& objects, Debugger& debugger);
+
+    // Fails with a Problem, like everything here.
+    syntax::Expression parse(std::string_view text);
+    Value value(const syntax::Expression& node);
+    // Nothing for a call of a subroutine.
+    std::optional<Value> valueOrNothing(const syntax::Expression& node);
+    // Fails if a name means nothing in this scope. It reads no memory and needs no frame.
+    void checkNames(const syntax::Expression& node);
+    // The derived type that a lone name stands for, if it does.
+    std::optional<symbols::Type> typeNamed(const syntax::Expression& node);
+
+private:
+    using Part = std::function<Value(const Value&)>;
+
+    std::optional<symbols::Symbol> find(const syntax::Expression& name);
+    Value named(const syntax::Expression& name);
+    Value operation(const syntax::Expression& node);
+    Value prefixed(const syntax::Expression& node);
+    Value assignment(const syntax::Expression& node);
+    std::optional<Value> designator(const syntax::Expression& node);
+    std::optional<Value> applied(const syntax::Expression& node, Value& base);
+    std::vector<Argument> argumentsOf(const syntax::Expression& call);
+    Part partFor(const syntax::Expression& node);
+    Selector selectorOf(const syntax::Expression& node);
+    void addItems(const syntax::Expression& node, std::vector<Value>& items);
+    Value constructor(const syntax::Expression& node);
+
+    Objects& objects_;
+    Debugger& debugger_;
+    DefaultKinds defaults_;
+    std::map<std::string, Value> loopVariables_; // of the implied loops that are being run
+    int loopTurns_ = 0;
+};
+
+} // namespace rankdbg::values

@@ -1,0 +1,24 @@
+// What gfortran's debug information leaves to its ABI: polymorphic objects, and arrays that it cannot
+// describe.
+#pragma once
+
+#include "values/objects.hpp"
+
+namespace rankdbg::values::gfortran {
+
+// A class(t) or class(*) is a pair of its data and the table of its dynamic type.
+bool isClass(const symbols::Type& type);
+Value polymorphic(Objects& objects, const Object& object, int depth);
+
+// An array of character(*) or character(:), or a dummy such as u(lo:), has no type but the name of a
+// structure.
+bool isUndescribedArray(const symbols::Type& type);
+Value undescribedArray(Objects& objects, const Object& object, int depth);
+// Mends the bounds of a dummy array whose last one is missing, or fails if they are known to be wrong.
+void completeBounds(Objects& objects, const Object& object, Value& array, int depth);
+
+// The length that goes with a deferred-length variable, and whether a dummy with VALUE is absent.
+std::optional<std::int64_t> hiddenLength(const symbols::Activation& activation, const symbols::Die& variable);
+bool isAbsentValueArgument(const symbols::Activation& activation, const symbols::Die& variable);
+
+} // namespace rankdbg::values::gfortran
