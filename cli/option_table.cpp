@@ -134,6 +134,18 @@ void addDebugOptions(OptionSet& set, session::Options& o) {
                number(o.mostValues, 2));
     set.flag("--no-record", "Keep no records of MPI calls; `why` then has only stacks",
              [&o] { o.recordCalls = false; });
+    set.option("--source-dir", "FOLDER", "Search here for sources that have moved (repeatable)",
+               list(o.sourceFolders));
+    set.option("--source-map", "FROM=TO", "Sources built in FROM are now in TO (repeatable)",
+               [&o](const std::string& value) -> Result<> {
+                   const auto at = value.find('=');
+                   if (at == 0 || at == std::string::npos || at + 1 == value.size()) {
+                       return fail(
+                           fmt::format("\"{}\" is not FROM=TO, as in /build/src=/home/me/src.", value));
+                   }
+                   o.sourceMap.emplace_back(value.substr(0, at), value.substr(at + 1));
+                   return {};
+               });
     set.option("--gdb", "PATH", "The GDB to run on each node", text(o.gdb));
     set.option("--ranks-per-gdb", "N", "How many ranks share a GDB (default 16)", number(o.ranksPerGdb));
     set.option("--lost-after", "SECONDS", "How long a job outlives its network (default 60)",

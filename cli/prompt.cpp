@@ -18,8 +18,12 @@ std::string repetitionOf(std::string_view line) {
         return {};
     }
     const auto* resume = std::get_if<command::Resume>(&request->command);
-    if (resume != nullptr && (resume->motion == Motion::Next || resume->motion == Motion::Step)) {
+    if (resume != nullptr && (resume->motion == Motion::Next || resume->motion == Motion::Step ||
+                              resume->motion == Motion::Stepi || resume->motion == Motion::Nexti)) {
         return std::string(line);
+    }
+    if (std::holds_alternative<command::Examine>(request->command)) {
+        return request->ranks ? "on " + *request->ranks + " x" : "x";
     }
     return std::holds_alternative<command::List>(request->command) ? "list" : "";
 }

@@ -66,6 +66,7 @@ void TextView::show(const event::Stopped& stopped) {
     auto text = fmt::format("{}  {}\n", stopped.ranks.toString(), formatStop(stopped.stop));
     if (place.path && place.line) {
         text += session::readSource(*place.path, *place.line, *place.line).map(formatSource).value_or("");
+        text += place.sourceChanged ? "Warning: " + formatChangedSource(*place.path) + '\n' : "";
     }
     console_.write(text);
 }
@@ -96,7 +97,8 @@ void TextView::show(const event::Notice& notice) {
 }
 
 void TextView::show(const event::CommandResult& result) {
-    console_.write(formatResult(result));
+    const bool atPrompt = ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0;
+    console_.write((atPrompt ? formatHistory(result) : "") + formatResult(result));
     console_.write(result.error.value_or(""), Stream::Stderr);
     if (result.running) {
         console_.write(

@@ -6,5 +6,6 @@ rankdbg_library(rankdbg_agent
             array_queries.cpp array_reader.cpp c_scope.cpp crashes.cpp debugged_rank_judge.cpp designator.cpp
             expansion.cpp first_statement.cpp fortran_names.cpp fortran_scope.cpp raw_gdb.cpp scope.cpp tally.cpp
             thread_list.cpp traps.cpp unwinding.cpp value_printer.cpp
+            gdb_settings.cpp listing_queries.cpp module_queries.cpp relative_listing.cpp
     USES rankdbg_mi rankdbg_wire rankdbg_handshake)
 rankdbg_program(rankdbg-agent SOURCES main.cpp USES rankdbg_agent)

@@ -124,6 +124,9 @@ Task<Result<std::string>> Breakpoints::set(Spec spec) {
     const auto id = spec.id;
     const bool isNew = !entries_.contains(id);
     const auto entry = isNew ? entries_[id] = std::make_shared<Entry>() : entries_[id];
+    if (entry->spec.condition != spec.condition) { // the ranks that it could never stop may stop now
+        entry->retired.clear();
+    }
     entry->spec = std::move(spec);
     if (isNew && hasPlace(entry->spec.kind)) {
         auto inserted = co_await insert(entry->spec);

@@ -96,6 +96,10 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<Breakpoin
             co_return fail(depth ? Error{"The rank is no longer stopped."} : depth.error());
         }
         run.stepper.emplace(motion, how.count, Position{stack, *depth}, level);
+        if (motion == Motion::Stepi || motion == Motion::Nexti) { // a held rank is still in our library
+            run.instructions.emplace(motion, how.count,
+                                     held_ ? std::optional(*depth - stack.gdbFrame(0)) : std::nullopt);
+        }
     }
     state_ = RankState::Running;
     drive(std::move(run));

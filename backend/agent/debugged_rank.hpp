@@ -7,6 +7,7 @@
 #include "agent/crashes.hpp"
 #include "agent/door.hpp"
 #include "agent/evaluator.hpp"
+#include "agent/instruction_stepper.hpp"
 #include "agent/stepper.hpp"
 #include "agent/threads.hpp"
 #include "agent/trace_buffer.hpp"
@@ -69,6 +70,8 @@ public:
     Evaluator& evaluator() { return evaluator_; }
     Traps& traps() { return traps_; }
     TraceBuffer& traces() { return traces_; }
+    // Where an `x` without an address goes on. GDB keeps just one for all its processes.
+    std::optional<mi::Address>& nextExamined() { return nextExamined_; }
 
     // The selected frame, while the rank is stopped.
     struct Selection {
@@ -85,6 +88,7 @@ public:
 private:
     struct Run {
         std::optional<Stepper> stepper;
+        std::optional<InstructionStepper> instructions; // decides the moves in the stepper's place
         std::optional<BreakpointId> untilBreakpoint;
         std::optional<mi::Halt> lastHalt; // of the stepping thread
         io::Duration patience{};
@@ -101,6 +105,7 @@ private:
     Task<> trace(Breakpoints::Spec spec, Evaluation inFrame);
     bool reachedMain(BreakpointId id, const mi::CodePoint& at);
     Task<std::optional<Stop>> advance(Run& run);
+    Task<std::optional<Stop>> advanceByInstruction(Run& run, int depth);
     Task<Result<>> readStack();
     Task<Result<int>> stackDepth();
     Task<> report(Stop stop);
@@ -117,6 +122,7 @@ private:
     Crashes crashes_;
     Traps traps_;
     TraceBuffer traces_;
+    std::optional<mi::Address> nextExamined_;
     RankState state_ = RankState::Starting;
     mi::ThreadId thread_;
     std::shared_ptr<const Stack> stack_; // null when stale

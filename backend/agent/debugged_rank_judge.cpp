@@ -16,6 +16,8 @@ Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
         }
     } else if (halt.cause == mi::Halt::Cause::Trap) {
         stop = co_await judgeTrap(halt);
+    } else if (halt.signalRequested) {
+        stop = Stop{.reason = StopReason::Signal, .signal = halt.signal, .requested = true};
     } else if (halt.cause == mi::Halt::Cause::Signal &&
                !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
         stop = co_await crashes_.judgeSignal(halt);

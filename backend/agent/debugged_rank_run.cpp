@@ -3,6 +3,7 @@
 #include "agent/debugged_rank.hpp"
 
 #include "agent/first_statement.hpp"
+#include "agent/relative_listing.hpp"
 #include "agent/unwinding.hpp"
 
 namespace rankdbg::agent {
@@ -63,6 +64,9 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
     if (!depth || !run.stepper) {
         co_return Stop{.note = depth ? std::nullopt : std::optional(depth.error().message)};
     }
+    if (run.instructions) {
+        co_return co_await advanceByInstruction(run, *depth);
+    }
     const auto halt = std::exchange(run.lastHalt, std::nullopt);
     auto next = run.stepper->advance({*stack_, *depth}, halt ? std::optional(halt->cause) : std::nullopt);
     if (!next && halt && run.stepper->startDepth() < *depth) {
@@ -85,6 +89,28 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
         threads_.move({thread_, next->frame}, next->move);
     }
     co_return std::nullopt;
+}
+
+Task<std::optional<Stop>> DebuggedRank::advanceByInstruction(Run& run, int depth) {
+    const auto halt = std::exchange(run.lastHalt, std::nullopt);
+    if (const auto next = run.instructions->advance(depth, halt.has_value())) {
+        stack_.reset();
+        held_ = false;
+        if (threads_.isHalted(thread_)) {
+            threads_.move({thread_, next->frame}, next->move);
+        }
+        co_return std::nullopt;
+    }
+    // The line is most often the same as before, and would not show that the rank has moved.
+    const mi::Context innermost{thread_};
+    const auto code = co_await around_.gdb.examine(innermost, "1i", halt->at.address);
+    Stop stop{.reason = StopReason::Step};
+    if (code) {
+        auto text = withoutAddresses(code->text, false);
+        std::ranges::replace(text, '\t', ' ');
+        stop.note = "Next: " + text.substr(std::min(text.find_first_not_of("=> "), text.size()));
+    }
+    co_return stop;
 }
 
 // One of GDB's own commands has set the thread going. It gets a moment to stop by itself.

@@ -19,6 +19,21 @@ Task<Answer> valueOf(DebuggedRank& rank, mi::Local local, Evaluation how) {
     co_return co_await rank.evaluator().value(local.name, how);
 }
 
+Task<Answer> askGdb(DebuggedRank& rank, wire::query::Evaluate query, Evaluation how) {
+    const auto text = rank.evaluator().withFacts(query.expression, how);
+    if (query.want != wire::query::Want::Address) {
+        const auto line = (query.want == wire::query::Want::Type ? "whatis " : "ptype ") + text;
+        const auto type = co_await rank.gdb().runForUser(how.context, line);
+        co_return type ? Answer{.value = std::string(trim(type->substr(type->find('=') + 1)))}
+                       : Answer::failure(type.error().message);
+    }
+    auto value = co_await rank.gdb().evaluateFormatted(how.context, text, 'x');
+    if (!value || !value->starts_with("0x")) {
+        value = co_await rank.gdb().evaluateFormatted(how.context, '&' + text, 'x');
+    }
+    co_return value ? Answer{.value = *value} : Answer::failure(value.error().message);
+}
+
 wire::Findings names(const DebuggedRank& rank, Result<std::vector<std::string>> found) {
     return found ? wire::Findings{.names = std::move(*found)} : failure(rank, found.error());
 }
@@ -41,7 +56,11 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
     auto how = selected->evaluation();
     how.calls = query.calls;
     how.format = query.format ? std::optional(query.format->front()) : std::nullopt;
-    if (!query.truth) {
+    if (query.want == wire::query::Want::Type || query.want == wire::query::Want::WholeType ||
+        query.want == wire::query::Want::Address) {
+        co_return findingsOf(rank.rank(), co_await askGdb(rank, query, how));
+    }
+    if (query.want != wire::query::Want::Truth) {
         if (!how.fortran || std::ranges::all_of(query.expression, isNameChar)) {
             how.sharedAt = selected->stack->pointAt(selected->level);
         }
@@ -86,9 +105,17 @@ Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectFrame query) {
 }
 
 Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query) {
-    const auto selected = co_await rank.selection();
+    auto selected = co_await rank.selection();
     if (!selected) {
         co_return failure(rank, selected.error());
+    }
+    if (query.frame) {
+        if (*query.frame < 0 || *query.frame >= std::ssize(selected->stack->frames())) {
+            co_return failure(rank, Error{fmt::format("No frame at level {}: the levels are 0 to {}.",
+                                                      *query.frame, selected->stack->frames().size() - 1)});
+        }
+        selected->level = *query.frame;
+        selected->context.frame = selected->stack->gdbFrame(*query.frame);
     }
     const Place& place = selected->stack->placeAt(selected->level);
     if (!place.line) {

@@ -68,6 +68,15 @@ std::optional<std::string> Libraries::at(mi::Address address) const {
     return library != nullptr ? std::optional<std::string>(baseName(library->path)) : std::nullopt;
 }
 
+std::vector<std::string> Libraries::paths() const {
+    std::vector<std::string> all;
+    all.reserve(byStart_.size());
+    for (const auto& [start, library] : byStart_) {
+        all.push_back(library.path);
+    }
+    return all;
+}
+
 std::vector<std::string> Libraries::unread(std::optional<int> count) const {
     std::vector<std::string> paths;
     for (const auto& [path, order] : unread_) {

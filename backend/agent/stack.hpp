@@ -14,6 +14,7 @@ public:
     void remove(const std::string& path);
     // The file's name; nothing for the program itself.
     [[nodiscard]] std::optional<std::string> at(mi::Address address) const;
+    [[nodiscard]] std::vector<std::string> paths() const;
     // `break MPI_Send` finds our wrapper as well as MPI's own function, and must stop only once.
     [[nodiscard]] bool isWrapper(mi::Address address) const;
 

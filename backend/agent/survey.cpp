@@ -2,7 +2,9 @@
 
 #include "agent/call_sampling.hpp"
 #include "agent/data_queries.hpp"
+#include "agent/gdb_settings.hpp"
 #include "agent/inspection.hpp"
+#include "agent/listing_queries.hpp"
 #include "agent/raw_gdb.hpp"
 #include "agent/thread_list.hpp"
 #include "agent/unwinding.hpp"
@@ -202,6 +204,18 @@ void Survey::ask(const command::Resume& query) {
 void Survey::ask(const command::RawGdb& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         collect(ranks, runRaw(ranks, query));
+    }
+}
+
+void Survey::ask(const command::Skip& query) {
+    for (const auto& [breakpoints, ranks] : byGdb()) {
+        collect(ranks, configure(ranks, query));
+    }
+}
+
+void Survey::ask(const command::Handle& query) {
+    for (const auto& [breakpoints, ranks] : byGdb()) {
+        collect(ranks, configure(ranks, query));
     }
 }
 

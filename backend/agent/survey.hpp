@@ -21,6 +21,8 @@ private:
     void ask(const command::Resume& query);
     void ask(const command::Interrupt& query);
     void ask(const command::RawGdb& query);
+    void ask(const command::Skip& query);
+    void ask(const command::Handle& query);
     void ask(const wire::query::FlushOutput& /*query*/) {}
     template <class Query>
     void ask(const Query& query);

@@ -76,8 +76,8 @@ Task<Result<>> Traps::insert(Trap& trap, mi::ThreadId thread) {
     if (const mi::Context innermost{thread}; watches) {
         trap.value = (co_await gdb_.evaluate(innermost, '*' + trap.pointer)).value_or("?");
     }
-    auto inserting =
-        watches ? gdb_.watchTarget(thread, trap.pointer) : gdb_.catchSyscalls(thread, trap.spec.location);
+    auto inserting = watches ? gdb_.watchTarget(thread, trap.pointer, trap.spec.access)
+                             : gdb_.catchSyscalls(thread, trap.spec.location);
     co_return (co_await inserting).map([&](mi::BreakpointNumber number) { trap.number = number; });
 }
 
@@ -137,6 +137,11 @@ Task<std::optional<Traps::Sprung>> Traps::judge(mi::Halt halt) {
     const auto value = (co_await gdb_.evaluate(innermost, '*' + trap.pointer)).value_or("?");
     if (traps_.contains(trap.spec.id)) {
         traps_[trap.spec.id].value = value;
+    }
+    if (trap.spec.access == Access::Read || (trap.spec.access && value == trap.value)) {
+        co_return Sprung{trap.spec.id,
+                         fmt::format("{} was {}. Its value is {}.", trap.spec.location,
+                                     trap.spec.access == Access::Read ? "read" : "accessed", value)};
     }
     co_return Sprung{trap.spec.id,
                      fmt::format("{} changed from {} to {}.", trap.spec.location, trap.value, value)};

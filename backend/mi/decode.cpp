@@ -30,7 +30,7 @@ Halt::Cause causeOf(const std::string& reason, const std::optional<std::string>&
     if (reason == "end-stepping-range" || reason == "location-reached") {
         return Halt::Cause::StepEnd;
     }
-    if (reason == "watchpoint-trigger" || reason == "syscall-entry") {
+    if (reason.ends_with("watchpoint-trigger") || reason == "syscall-entry") {
         return Halt::Cause::Trap;
     }
     if (reason == "function-finished") {
@@ -126,9 +126,14 @@ void EventDecoder::decodeStop(const Value& event) {
         return;
     }
     const auto* frame = event.find("frame");
-    const auto* watch = event.find("wpt");
+    const Value* watch = nullptr;
+    for (const char* field : {"wpt", "hw-rwpt", "hw-awpt"}) {
+        watch = watch != nullptr ? watch : event.find(field);
+    }
+    const auto cause = causeOf(reason, signal);
+    const bool requested = cause == Halt::Cause::Request && signal && requestedSignals.contains(*signal);
     observer_.threadHalted(
-        {.cause = causeOf(reason, signal),
+        {.cause = requested ? Halt::Cause::Signal : cause,
          .thread = ThreadId{*thread},
          .at = frame != nullptr ? decodeCodePoint(*frame) : CodePoint{},
          .signal = signal,
@@ -136,7 +141,8 @@ void EventDecoder::decodeStop(const Value& event) {
          .watchpoint = watch != nullptr ? std::optional(BreakpointNumber{watch->number("number").value_or(0)})
                                         : std::nullopt,
          .syscall = event.find("syscall-name") != nullptr ? event.string("syscall-name")
-                                                          : event.string("syscall-number")});
+                                                          : event.string("syscall-number"),
+         .signalRequested = requested});
 }
 
 } // namespace rankdbg::mi

@@ -4,6 +4,8 @@
 #include "mi/record.hpp"
 #include "mi/types.hpp"
 
+#include <set>
+
 namespace rankdbg::mi {
 
 // "i3" gives 3.
@@ -16,6 +18,8 @@ class EventDecoder {
 public:
     explicit EventDecoder(Observer& observer) : observer_(observer) {}
     void decode(const Value& event);
+
+    std::set<std::string> requestedSignals; // those that the user has told GDB to stop at
 
 private:
     void decodeStop(const Value& event);

@@ -39,8 +39,9 @@ constexpr std::array settings = {
 };
 
 std::string_view operationOf(Move move) {
-    constexpr std::array operations = {"-exec-continue", "-exec-next", "-exec-step", "-exec-until",
-                                       "-exec-finish"};
+    constexpr std::array operations = {"-exec-continue",        "-exec-next",   "-exec-step",
+                                       "-exec-until",           "-exec-finish", "-exec-step-instruction",
+                                       "-exec-next-instruction"};
     return operations.at(static_cast<std::size_t>(move));
 }
 

@@ -11,7 +11,7 @@ namespace rankdbg::mi {
 class Connection;
 class EventDecoder;
 
-enum class Move { Continue, Next, Step, Until, Finish };
+enum class Move { Continue, Next, Step, Until, Finish, StepInstruction, NextInstruction };
 
 class Gdb {
 public:
@@ -79,7 +79,8 @@ public:
     void makePlain(BreakpointNumber number);
     Task<Result<std::vector<Breakpoint>>> listBreakpoints();
     // These two are for the thread's process alone. `pointer` is a convenience variable.
-    Task<Result<BreakpointNumber>> watchTarget(ThreadId thread, std::string pointer);
+    Task<Result<BreakpointNumber>> watchTarget(ThreadId thread, std::string pointer,
+                                               std::optional<Access> access = {});
     Task<Result<BreakpointNumber>> catchSyscalls(ThreadId thread, std::string names);
     // Whether the expression can be parsed at that address of the thread's process.
     Task<Result<>> checkExpression(ThreadId thread, Address address, std::string expression);
@@ -87,6 +88,18 @@ public:
     Task<Result<std::vector<std::string>>> sourceFiles(ThreadId thread);
     // The ways to finish the last word of an expression, or of a location.
     Task<Result<std::vector<std::string>>> complete(Context context, std::string text, bool location);
+
+    // What the commands of these names print at GDB's own prompt.
+    Task<Result<MemoryListing>> examine(Context context, std::string format, Address address);
+    Task<Result<std::string>> disassemble(Context context, std::string modifiers, std::vector<Address> range);
+    Task<Result<std::string>> info(Context context, std::string subject, std::string argument);
+    // The functions with debug information whose names match the regular expression.
+    Task<Result<std::vector<Symbol>>> functionsMatching(ThreadId thread, std::string pattern);
+    // These three are for every process of this GDB, stopped or not.
+    Task<Result<std::string>> skip(std::vector<std::string> words);
+    Task<Result<std::string>> listSkips();
+    Task<Result<std::string>> handleSignals(std::vector<std::string> signals,
+                                            std::vector<std::string> actions);
 
 private:
     Task<Result<std::string>> console(ThreadId thread, std::string line);

@@ -71,9 +71,11 @@ Task<Result<>> Gdb::checkExpression(ThreadId thread, Address address, std::strin
     co_return Result<>();
 }
 
-Task<Result<BreakpointNumber>> Gdb::watchTarget(ThreadId thread, std::string pointer) {
+Task<Result<BreakpointNumber>> Gdb::watchTarget(ThreadId thread, std::string pointer,
+                                                std::optional<Access> access) {
     // GDB parses the expression again and again, in whichever language it then has. This one suits all.
-    const auto said = co_await console(thread, "watch *" + pointer);
+    const auto line = (!access ? "watch *" : access == Access::Read ? "rwatch *" : "awatch *") + pointer;
+    const auto said = co_await console(thread, line);
     if (said && !said->starts_with("Hardware")) { // GDB would single-step the rank instead
         deleteBreakpoint(numberIn(*said));
         co_return fail("The processor cannot watch it. Watch one element or component.");

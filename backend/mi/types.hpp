@@ -40,6 +40,7 @@ struct Halt {
     std::optional<std::string> returned;
     std::optional<BreakpointNumber> watchpoint; // a Trap has one of these two
     std::optional<std::string> syscall;
+    bool signalRequested = false; // by the user's `handle`
 };
 
 struct BreakpointSite {
@@ -74,6 +75,11 @@ struct Child {
 struct Symbol {
     std::string name;
     Place place;
+};
+
+struct MemoryListing {
+    std::string text;
+    std::optional<Address> next; // of what follows it
 };
 
 struct LineEntry {

@@ -15,6 +15,8 @@ namespace rankdbg {
 BOOST_DEFINE_ENUM_CLASS(RankState, Starting, Running, Stopped, Exited, Detached, Lost)
 BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal, Watchpoint, Catch, Abort)
 BOOST_DEFINE_ENUM_CLASS(BreakpointKind, Breakpoint, Watchpoint, Trace, Throw, Syscall)
+// What a watchpoint stops at, if not at a change: a read, or any read or write.
+BOOST_DEFINE_ENUM_CLASS(Access, Read, Any)
 BOOST_DEFINE_ENUM_CLASS(StopMode, All, Single)
 BOOST_DEFINE_ENUM_CLASS(StartAt, Init, Main)
 BOOST_DEFINE_ENUM_CLASS(Stream, Stdout, Stderr)
@@ -29,9 +31,10 @@ struct Place {
     std::optional<int> line;
     std::optional<std::string> path;
     std::optional<std::string> library;
+    std::optional<bool> sourceChanged; // the file is newer than the code that runs; only the session sets it
     auto operator<=>(const Place&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Place, (), (function, file, line, path, library))
+BOOST_DESCRIBE_STRUCT(Place, (), (function, file, line, path, library, sourceChanged))
 
 struct Frame {
     Place place;
@@ -62,11 +65,15 @@ struct Stop {
     std::optional<std::string> note;     // such as why a condition could not be tested
     std::optional<std::string> cause;    // of a failure, such as "MPI_Abort"; docs/crashes.md lists them
     std::optional<int> code;             // what the rank is about to exit with
+    std::optional<bool> requested;       // `handle` asked for a stop at this signal, which is thus no failure
 
-    [[nodiscard]] bool failure() const { return reason == StopReason::Signal || reason == StopReason::Abort; }
+    [[nodiscard]] bool failure() const {
+        return (reason == StopReason::Signal && !requested) || reason == StopReason::Abort;
+    }
     auto operator<=>(const Stop&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Stop, (), (reason, place, inside, breakpoint, signal, returned, note, cause, code))
+BOOST_DESCRIBE_STRUCT(Stop, (),
+                      (reason, place, inside, breakpoint, signal, returned, note, cause, code, requested))
 
 // How a process ended: one of the two is set.
 struct Exit {
@@ -103,6 +110,9 @@ struct Answer {
     std::optional<ArrayData> array;
     std::optional<int> thread;
     std::optional<std::vector<ThreadGroup>> threads;
+    std::optional<std::string> note; // a remark that is shown after the value or place
+    std::optional<int> firstLevel;   // of frames[0], if the inner frames are left out
+    std::optional<Difference> difference;
 
     static Answer failure(std::string message) { return {.error = std::move(message)}; }
     // Values that merely begin alike are not equal.
@@ -112,7 +122,7 @@ struct Answer {
 BOOST_DESCRIBE_STRUCT(Answer, (),
                       (value, error, cut, state, reason, place, inside, code, signal, frames, level, hits,
                        pending, cause, host, expandable, expression, total, statistics, array, thread,
-                       threads))
+                       threads, note, firstLevel, difference))
 
 using Answers = Groups<Answer>;
 
@@ -122,5 +132,15 @@ struct Variable {
     std::optional<std::string> shell; // for `env` and `limits`: its value in the user's shell
 };
 BOOST_DESCRIBE_STRUCT(Variable, (), (name, groups, shell))
+
+// The variables of the frame that these ranks have at this level.
+struct FrameLocals {
+    RankSet ranks;
+    int level = 0;
+    Place place;
+    std::vector<Variable> variables;
+    std::optional<std::string> error;
+};
+BOOST_DESCRIBE_STRUCT(FrameLocals, (), (ranks, level, place, variables, error))
 
 } // namespace rankdbg

@@ -114,8 +114,14 @@ Result<Command> breakpoint(std::string_view text, bool temporary) {
             }
             break;
         }
+        if (word == "--disabled") {
+            command.enabled = false;
+            remaining = after;
+            continue;
+        }
         if (word.starts_with("--")) {
-            return fail(fmt::format("A breakpoint has no option {}.{}", word, suggest(word, {"--stop"})));
+            return fail(fmt::format("A breakpoint has no option {}.{}", word,
+                                    suggest(word, {"--stop", "--disabled"})));
         }
         location.emplace_back(word);
         remaining = after;
@@ -154,10 +160,13 @@ Result<Command> stopMode(std::string_view text) {
 
 Result<Command> resume(std::string_view text, Motion motion) {
     command::Resume command{.motion = motion, .background = takeAmpersand(text)};
-    if (motion == Motion::Until) {
+    if (motion == Motion::Until || motion == Motion::Advance) {
         command.location = unlessEmpty(text);
+        if (motion == Motion::Advance && text.empty()) {
+            return usage();
+        }
     } else if (const auto times = count(text, 1);
-               times && (motion == Motion::Next || motion == Motion::Step)) {
+               times && motion != Motion::Continue && motion != Motion::Finish) {
         command.count = *times;
     } else if (!text.empty()) {
         return usage();
@@ -171,8 +180,21 @@ Result<Command> interrupt(std::string_view text) {
 }
 
 Result<Command> where(std::string_view text) {
-    const bool full = text == "--mpi";
-    return none(full ? "" : text, command::Where{full});
+    command::Where command;
+    while (!text.empty()) {
+        const auto [word, rest] = splitWord(text);
+        if (word == "--mpi") {
+            command.full = true;
+        } else if (word == "-full" || std::string_view("full").starts_with(word)) {
+            command.locals = true;
+        } else if (!command.count && parseInt(word).value_or(0) != 0) {
+            command.count = parseInt(word);
+        } else {
+            return usage();
+        }
+        text = rest;
+    }
+    return command;
 }
 
 Result<Command> moveFrame(std::string_view text, int direction) {
@@ -216,7 +238,13 @@ Result<Command> assertion(std::string_view text) {
 }
 
 Result<Command> display(std::string_view text) {
-    return command::Display{unlessEmpty(text)};
+    if (text.empty()) {
+        return command::Display{};
+    }
+    return print(text).map([](const Command& parsed) -> Command {
+        const auto& value = std::get<command::Print>(parsed);
+        return command::Display{value.expression, value.format};
+    });
 }
 
 Result<Command> undisplay(std::string_view text) {

@@ -43,7 +43,7 @@ Result<std::string> helpText(const std::optional<std::string>& topic) {
         if (std::exchange(section, spec.section) != spec.section) {
             text += fmt::format("{}\n", section);
         }
-        text += fmt::format("  {:<17} {}\n", spec.name, spec.summary);
+        text += fmt::format("  {:<21} {}\n", spec.name, spec.summary);
     }
     return text + "Commands act on the focus, at first every rank. `help COMMAND` explains one.";
 }
@@ -52,6 +52,7 @@ std::string commandReferenceMarkdown() {
     std::string text =
         "# Commands\n\n"
         "Commands act on the focus, at first every rank. Any unambiguous prefix of a name works.\n"
+        "GDB's other commands are reached through `gdb TEXT`.\n"
         "This page is the output of `rankdbg --command-reference`.\n";
     std::string_view section;
     for (const auto& spec : commandTable()) {

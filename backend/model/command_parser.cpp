@@ -1,6 +1,7 @@
 #include "model/command_parser.hpp"
 
 #include "model/command_table.hpp"
+#include "model/gdb_words.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
@@ -15,22 +16,28 @@ std::pair<std::string_view, std::string_view> splitName(std::string_view text) {
     return end == 0 ? splitWord(text) : std::pair{text.substr(0, end), trim(text.substr(end))};
 }
 
-Result<std::string> choose(std::string_view word, const std::vector<std::string>& names,
+struct Candidate {
+    std::string name;
+    int generation = 0;
+};
+
+Result<std::string> choose(std::string_view word, const std::vector<Candidate>& candidates,
                            std::string_view lead) {
-    std::vector<std::string> matches;
-    for (const auto& name : names) {
+    std::vector<std::string> names;
+    int oldest = gdbGeneration;
+    for (const auto& [name, generation] : candidates) {
         if (name == word) {
             return name;
         }
-        if (name.starts_with(word) && std::ranges::find(matches, name) == matches.end()) {
+        names.push_back(name);
+        oldest = name.starts_with(word) ? std::min(oldest, generation) : oldest;
+    }
+    std::vector<std::string> matches;
+    for (const auto& [name, generation] : candidates) {
+        if (name.starts_with(word) && (generation == oldest || word.empty()) &&
+            std::ranges::find(matches, name) == matches.end()) {
             matches.push_back(name);
         }
-    }
-    // These came later, and must not take a prefix from the commands that had it.
-    if (matches.size() > 1) {
-        std::erase_if(matches, [](const auto& name) {
-            return name == "commands" || name == "repeat" || name == "sleep";
-        });
     }
     if (matches.size() == 1 && !word.empty()) {
         return matches.front();
@@ -40,33 +47,40 @@ Result<std::string> choose(std::string_view word, const std::vector<std::string>
                                 trim(std::string(lead) + std::string(word)), lead,
                                 join(matches, ", " + std::string(lead))));
     }
-    return fail(fmt::format("Unknown command \"{}{}\".{} `help` lists the commands.", lead, word,
-                            suggest(word, names)));
+    if (const auto advice = adviceOnGdbCommand(lead, word)) {
+        return fail(fmt::format("Unknown command \"{}{}\". {}", lead, word, *advice));
+    }
+    return fail(fmt::format(
+        "Unknown command \"{}{}\".{} `help` lists the commands, and `gdb TEXT` gives one to GDB itself.",
+        lead, word, suggest(word, names)));
 }
 
 } // namespace
 
 Result<FoundCommand> findCommand(std::string_view line) {
     const auto [word, rest] = splitName(line);
-    std::vector<std::string> firstWords;
+    std::vector<Candidate> firstWords;
     for (const auto& spec : commandTable()) {
         const auto aliases = split(spec.aliases, ' ');
         if (std::ranges::find(aliases, word) != aliases.end()) {
             return FoundCommand{&spec, rest};
         }
-        firstWords.emplace_back(splitWord(spec.name).first);
+        firstWords.push_back({std::string(splitWord(spec.name).first), spec.generation});
     }
     const auto first = choose(word == "i" ? "info" : word, firstWords, "");
     if (!first) {
         return fail(first.error());
     }
-    std::vector<std::string> secondWords;
+    if (*first == "set" && rest.starts_with('$')) {
+        return FoundCommand{&*std::ranges::find(commandTable(), "set variable", &CommandSpec::name), rest};
+    }
+    std::vector<Candidate> secondWords;
     for (const auto& spec : commandTable()) {
         if (spec.name == *first) {
             return FoundCommand{&spec, rest};
         }
         if (const auto [lead, second] = splitWord(spec.name); lead == *first) {
-            secondWords.emplace_back(second);
+            secondWords.push_back({std::string(second), spec.generation});
         }
     }
     const auto [secondWord, arguments] = splitName(rest);

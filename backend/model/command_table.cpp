@@ -39,7 +39,7 @@ std::vector<CommandSpec> rankCommands() {
 
 std::vector<CommandSpec> breakpointCommands() {
     return {
-        {"break", "b br", breaks, "[LOCATION] [--stop all|single] [if EXPR]",
+        {"break", "b br", breaks, "[LOCATION] [--stop all|single] [--disabled] [if EXPR]",
          "Set a breakpoint for the ranks in focus",
          "LOCATION is FILE:LINE, a LINE of the current file or a FUNCTION; the default is the current line. "
          "With `--stop all` a hit stops every rank, once the others have had a moment to arrive. With "
@@ -102,8 +102,10 @@ std::vector<CommandSpec> runningCommands() {
 
 std::vector<CommandSpec> lookingCommands() {
     return {
-        {"where", "bt backtrace", looking, "[--mpi]", "Show the stacks, merged into one tree",
-         "An MPI call is one frame. `--mpi` shows the frames inside it too.", Argument::Other, where},
+        {"where", "bt backtrace", looking, "[full] [COUNT] [--mpi]", "Show the stacks, merged into one tree",
+         "An MPI call is one frame. `--mpi` shows the frames inside it too. COUNT shows only so many inner "
+         "frames, or outer ones if it is negative. `full` adds the variables of each frame.",
+         Argument::Other, where},
         {"up", "", looking, "[COUNT]", "Select the caller's frame", "", Argument::Other,
          [](Text text) { return moveFrame(text, 1); }},
         {"down", "", looking, "[COUNT]", "Select the frame that this one called", "", Argument::Other,
@@ -122,7 +124,8 @@ std::vector<CommandSpec> lookingCommands() {
         {"print", "p", looking, "[/FORMAT] EXPR", "Show a value on each rank; equal values merge",
          "EXPR is in the language of the selected frame, and may use $rank, $size and $host. FORMAT is one "
          "of "
-         "GDB's letters, such as x. A value that is too long ends in `(cut)` and never merges.",
+         "GDB's letters, such as x. A value that is too long ends in `(cut)` and never merges. Every `print` "
+         "takes the next number, and each rank keeps its own value as $1, $2 and so on; $ is the last.",
          Argument::Expression, print},
         {"info locals", "", looking, "", "Show the selected frame's local variables", "", Argument::Other,
          [](Text text) { return none(text, command::Locals{}); }},
@@ -130,10 +133,10 @@ std::vector<CommandSpec> lookingCommands() {
          [](Text text) { return none(text, command::Locals{command::Scope::Arguments}); }},
         {"info sources", "", looking, "", "List the program's source files", "", Argument::Other,
          [](Text text) { return none(text, command::ListSources{}); }},
-        {"display", "disp", looking, "[EXPR]", "Watch a value: show it for each rank at every stop",
+        {"display", "disp", looking, "[/FORMAT] [EXPR]", "Watch a value: show it for each rank at every stop",
          "$rank is always watched. A watch never calls a function of the program. Without EXPR it shows "
          "every "
-         "watch now.",
+         "watch now. FORMAT is a letter of `print`, or a format of `x` as in `display/i $pc`.",
          Argument::Expression, display},
         {"undisplay", "", looking, "[NUMBER...]", "Remove watches, or all of them", "", Argument::Other,
          undisplay},
@@ -153,8 +156,9 @@ std::vector<CommandSpec> lookingCommands() {
 std::vector<CommandSpec> dataCommands() {
     return {
         {"compare", "", data, "EXPR", "Hold a value side by side across ranks, and name the odd ones",
-         "It adds the minimum, maximum and mean, and a bar for each rank.", Argument::Expression,
-         expression<command::Compare>},
+         "It adds the minimum, maximum and mean, and a bar for each rank. An array is held against that of "
+         "the lowest rank in focus: how many elements differ, the first of them, and the largest difference.",
+         Argument::Expression, expression<command::Compare>},
         {"stats", "", data, "ARRAY", "Show an array's minimum, maximum and mean, and find NaN and Inf",
          "ARRAY is an array, a Fortran section, a contiguous C++ container or p[0]@COUNT.",
          Argument::Expression, expression<command::Stats>},
@@ -163,12 +167,13 @@ std::vector<CommandSpec> dataCommands() {
          "it.",
          Argument::Expression, dump},
         {"slice", "", data, "ARRAY", "Show an array of one or two dimensions as a table",
-         "One of more than 4096 elements is thinned evenly.", Argument::Expression,
-         expression<command::Slice>},
+         "Rows and columns carry the program's indices. One of more than 4096 elements is thinned evenly.",
+         Argument::Expression, expression<command::Slice>},
         {"expand", "", data, "[--from N] EXPR", "Show a value's components or elements, 100 at a time", "",
          Argument::Expression, expand},
         {"set variable", "", data, "NAME = EXPR", "Change a variable on each rank in focus",
-         "`set var` is short for it.", Argument::Expression, assign},
+         "`set var` is short for it. `set $NAME = EXPR` keeps a value on each rank, outside the program.",
+         Argument::Expression, assign},
     };
 }
 
@@ -248,6 +253,17 @@ std::vector<CommandSpec> everyCommand() {
     for (const auto& section : {rankCommands(), breakpointCommands(), runningCommands(), lookingCommands(),
                                 dataCommands(), scriptCommands(), sessionCommands()}) {
         specs.insert(specs.end(), section.begin(), section.end());
+    }
+    for (auto& spec : specs) {
+        spec.generation = spec.name == "commands" || spec.name == "repeat" || spec.name == "sleep" ? 1 : 0;
+    }
+    // Each goes to the end of its section, and a section of its own follows the one on data.
+    for (const auto& spec : gdbCommands()) {
+        auto last = std::ranges::find(specs.rbegin(), specs.rend(), spec.section, &CommandSpec::section);
+        last = last != specs.rend()
+                   ? last
+                   : std::ranges::find(specs.rbegin(), specs.rend(), data, &CommandSpec::section);
+        specs.insert(last.base(), spec);
     }
     return specs;
 }

@@ -20,11 +20,18 @@ struct CommandSpec {
     Argument argument = Argument::Other;
     // Null for `on`, which wraps another command. An empty error means "show the usage".
     Result<Command> (*parse)(std::string_view arguments) = nullptr;
+    // A prefix that fits several commands goes to the oldest, so a new one never breaks a habit or a script.
+    int generation = 0;
 
     [[nodiscard]] std::string usage() const;
 };
 
+// The generation of the commands in gdb_command_table.cpp.
+constexpr int gdbGeneration = 2;
+
 std::span<const CommandSpec> commandTable();
+// Those that have the names and the meaning of GDB's everyday commands. commandTable() includes them.
+std::vector<CommandSpec> gdbCommands();
 
 struct FoundCommand {
     const CommandSpec* spec = nullptr;

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "model/data_commands.hpp"
+#include "model/gdb_commands.hpp"
 
 #include <cstdint>
 #include <variant>
 
 namespace rankdbg {
 
-BOOST_DEFINE_ENUM_CLASS(Motion, Continue, Next, Step, Finish, Until)
+BOOST_DEFINE_ENUM_CLASS(Motion, Continue, Next, Step, Finish, Until, Advance, Stepi, Nexti)
 
 namespace command {
 
@@ -45,8 +46,11 @@ struct Break {
     bool temporary = false;
     BreakpointKind kind = BreakpointKind::Breakpoint;
     std::vector<std::string> expressions; // what a tracepoint logs
+    std::optional<Access> access;
+    bool enabled = true;
 };
-BOOST_DESCRIBE_STRUCT(Break, (), (location, file, line, condition, stop, temporary, kind, expressions))
+BOOST_DESCRIBE_STRUCT(Break, (),
+                      (location, file, line, condition, stop, temporary, kind, expressions, access, enabled))
 
 // In Delete and Enable, no breakpoints means all of them.
 struct Delete {
@@ -84,8 +88,8 @@ BOOST_DESCRIBE_STRUCT(SetStopMode, (), (stop))
 struct Resume {
     static constexpr std::string_view name = "resume";
     Motion motion = Motion::Continue;
-    std::optional<std::string> location; // for Until
-    int count = 1;                       // for Next and Step
+    std::optional<std::string> location; // for Until and Advance
+    int count = 1;                       // for Next, Step, Stepi and Nexti
     bool background = false;             // return at once; stops then come as events
 };
 BOOST_DESCRIBE_STRUCT(Resume, (), (motion, location, count, background))
@@ -106,8 +110,10 @@ BOOST_DESCRIBE_STRUCT(Wait, (), ())
 struct Where {
     static constexpr std::string_view name = "where";
     bool full = false;
+    std::optional<int> count; // only so many inner frames, or outer ones if it is negative
+    bool locals = false;      // each frame's variables too
 };
-BOOST_DESCRIBE_STRUCT(Where, (), (full))
+BOOST_DESCRIBE_STRUCT(Where, (), (full, count, locals))
 
 // Selects the frame at `level` if given, then moves `up` frames outwards (inwards if negative).
 struct SelectFrame {
@@ -141,8 +147,9 @@ struct Print {
     std::string expression;
     std::optional<std::string> format; // one of GDB's letters, such as "x"
     bool calls = true;                 // may it run the program's functions? One could block in MPI
+    bool history = true;               // keep the value as the next $N
 };
-BOOST_DESCRIBE_STRUCT(Print, (), (expression, format, calls))
+BOOST_DESCRIBE_STRUCT(Print, (), (expression, format, calls, history))
 
 struct Assert {
     static constexpr std::string_view name = "assert";
@@ -155,15 +162,17 @@ BOOST_DEFINE_ENUM_CLASS(Scope, Locals, Arguments, Both)
 struct Locals {
     static constexpr std::string_view name = "locals";
     Scope scope = Scope::Locals;
+    std::optional<int> frame; // a level to look at instead of the selected one, which stays selected
 };
-BOOST_DESCRIBE_STRUCT(Locals, (), (scope))
+BOOST_DESCRIBE_STRUCT(Locals, (), (scope, frame))
 
 // Without an expression it shows every watch again.
 struct Display {
     static constexpr std::string_view name = "display";
     std::optional<std::string> expression;
+    std::optional<std::string> format; // a letter of Print, or a format of Examine
 };
-BOOST_DESCRIBE_STRUCT(Display, (), (expression))
+BOOST_DESCRIBE_STRUCT(Display, (), (expression, format))
 
 // No watches means all of them but $rank.
 struct Undisplay {
@@ -228,16 +237,18 @@ BOOST_DESCRIBE_STRUCT(Quit, (), (detach))
 
 } // namespace command
 
-using Command =
-    std::variant<command::Focus, command::NameGroup, command::Status, command::Break, command::Delete,
-                 command::Enable, command::Ignore, command::ListBreakpoints, command::SetStopMode,
-                 command::Resume, command::Interrupt, command::Wait, command::Where, command::SelectFrame,
-                 command::List, command::ReadSource, command::ListSources, command::Print, command::Assert,
-                 command::Locals, command::Display, command::Undisplay, command::Complete, command::Assign,
-                 command::Compare, command::Stats, command::Dump, command::Expand, command::Slice,
-                 command::ListThreads, command::SelectThread, command::ListFailures, command::FilterOutput,
-                 command::RawGdb, command::Help, command::Surroundings, command::Input, command::Restart,
-                 command::Why, command::Queues, command::Quit>;
+using Command = std::variant<
+    command::Focus, command::NameGroup, command::Status, command::Break, command::Delete, command::Enable,
+    command::Ignore, command::ListBreakpoints, command::SetStopMode, command::Resume, command::Interrupt,
+    command::Wait, command::Where, command::SelectFrame, command::List, command::ReadSource,
+    command::ListSources, command::Print, command::Assert, command::Locals, command::Display,
+    command::Undisplay, command::Complete, command::Assign, command::Compare, command::Stats, command::Dump,
+    command::Expand, command::Slice, command::ListThreads, command::SelectThread, command::ListFailures,
+    command::FilterOutput, command::RawGdb, command::Help, command::Surroundings, command::Input,
+    command::Restart, command::Why, command::Queues, command::Quit, command::DescribeType, command::Examine,
+    command::CallFunction, command::Printf, command::Disassemble, command::Info, command::ListModules,
+    command::SetCondition, command::BreakMatching, command::SaveBreakpoints, command::Skip, command::Handle,
+    command::Directory, command::SubstitutePath>;
 
 struct Request {
     Command command;

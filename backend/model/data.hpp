@@ -35,4 +35,16 @@ struct ArrayData {
 };
 BOOST_DESCRIBE_STRUCT(ArrayData, (), (dtype, shape, first, step, fortranOrder, values))
 
+// How one rank's array differs from the reference rank's. Indices are written as Statistics writes them.
+struct Difference {
+    int reference = 0;
+    std::int64_t count = 0; // of the elements that differ
+    std::int64_t nan = 0;   // of those, how many are NaN on just one of the two ranks
+    std::optional<std::string> first;
+    std::optional<std::string> largest; // absent if every difference is a NaN
+    std::optional<std::string> largestAt;
+    auto operator<=>(const Difference&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Difference, (), (reference, count, nan, first, largest, largestAt))
+
 } // namespace rankdbg

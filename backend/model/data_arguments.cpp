@@ -115,7 +115,8 @@ Result<Command> filterOutput(std::string_view text) {
 Result<Command> gdb(std::string_view text) {
     // What would move ranks, select frames or change breakpoints behind our back is done our way.
     const auto found = findCommand(text);
-    auto ours = found && found->spec->parse != nullptr && found->spec->parse != gdb
+    auto ours = found && found->spec->parse != nullptr && found->spec->parse != gdb &&
+                        found->spec->generation < gdbGeneration
                     ? found->spec->parse(found->arguments)
                     : Result<Command>(usage());
     const auto isAnyOf = [&]<class... Kinds>(Kinds...) {

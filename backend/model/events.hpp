@@ -23,10 +23,11 @@ struct BreakpointInfo {
     Answers groups; // where it is on each rank, or pending; with hits in a listing
     BreakpointKind kind = BreakpointKind::Breakpoint;
     std::vector<std::string> expressions; // what a tracepoint logs
+    std::optional<Access> access;
 };
 BOOST_DESCRIBE_STRUCT(BreakpointInfo, (),
                       (number, location, ranks, condition, stop, enabled, temporary, groups, kind,
-                       expressions))
+                       expressions, access))
 
 struct SourceText {
     std::string path;
@@ -34,8 +35,9 @@ struct SourceText {
     std::vector<std::string> lines;
     std::optional<RankSet> ranks; // whose place this excerpt shows
     std::optional<int> line;      // that place
+    std::optional<bool> changed;  // the file is newer than the code that runs
 };
-BOOST_DESCRIBE_STRUCT(SourceText, (), (path, firstLine, lines, ranks, line))
+BOOST_DESCRIBE_STRUCT(SourceText, (), (path, firstLine, lines, ranks, line, changed))
 
 // The numbers are those of the finite values, and absent if there is none.
 struct Comparison {
@@ -128,8 +130,9 @@ struct Watch {
     WatchId number;
     std::string expression;
     Answers groups;
+    std::optional<std::string> format;
 };
-BOOST_DESCRIBE_STRUCT(Watch, (), (number, expression, groups))
+BOOST_DESCRIBE_STRUCT(Watch, (), (number, expression, groups, format))
 
 // What ranks logged the nth time that they passed a tracepoint.
 struct Trace {
@@ -178,10 +181,12 @@ struct CommandResult {
     std::optional<RankSet> running;                // ranks that had not stopped when a wait ended
     std::optional<Statistics> statistics;          // of all the ranks together
     std::optional<Comparison> comparison;
+    std::optional<int> history; // the N of the $N that keeps the value
+    std::optional<std::vector<FrameLocals>> frameLocals;
 };
 BOOST_DESCRIBE_STRUCT(CommandResult, (),
                       (id, command, ok, error, message, groups, variables, breakpoints, sources, names,
-                       running, statistics, comparison))
+                       running, statistics, comparison, history, frameLocals))
 
 } // namespace event
 

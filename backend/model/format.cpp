@@ -29,7 +29,7 @@ std::string stateText(const Answer& answer) {
                        placeText(answer.place, answer.inside));
 }
 
-std::string answerText(const Answer& answer) {
+std::string plainText(const Answer& answer) {
     if (answer.error) {
         return "error: " + *answer.error;
     }
@@ -59,12 +59,29 @@ std::string answerText(const Answer& answer) {
     return answer.level ? fmt::format("#{} {}", *answer.level, text) : text;
 }
 
-// The frame's level, if it is the same on all its ranks.
-std::optional<int> levelOf(const StackNode& node) {
+std::string answerText(const Answer& answer) {
+    return plainText(answer) + (answer.note ? " (" + *answer.note + ')' : "");
+}
+
+// The level of the innermost frame that these ranks show, if it is the same on all.
+std::optional<int> firstLevelOf(const RankSet& ranks, const Answers& stacks) {
+    std::optional<int> level;
+    for (const auto& [those, stack] : stacks) {
+        if (those.intersects(ranks) &&
+            level.value_or(stack.firstLevel.value_or(0)) != stack.firstLevel.value_or(0)) {
+            return std::nullopt;
+        }
+        level = those.intersects(ranks) ? stack.firstLevel.value_or(0) : level;
+    }
+    return level.value_or(0);
+}
+
+// The frame's level, if it is the same on all its ranks. `shortened` are the stacks that lack inner frames.
+std::optional<int> levelOf(const StackNode& node, const Answers& shortened) {
     RankSet deeper;
-    std::optional<int> level = 0;
+    auto level = node.children.empty() ? firstLevelOf(node.ranks, shortened) : std::nullopt;
     for (const auto& child : node.children) {
-        const auto below = levelOf(child);
+        const auto below = levelOf(child, shortened);
         const bool agrees = below && (deeper.empty() || level == *below + 1);
         level = agrees ? std::optional(*below + 1) : std::nullopt;
         deeper |= child.ranks;
@@ -74,18 +91,18 @@ std::optional<int> levelOf(const StackNode& node) {
 
 // A chain of calls is not indented; only a parting is.
 void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent,
-                 const std::string& trunk) {
+                 const std::string& trunk, const Answers& shortened) {
     const bool parts = nodes.size() > 1 || (!nodes.empty() && nodes.front().ranks != parent);
     for (const auto& node : nodes) {
         const bool last = &node == &nodes.back();
-        const auto level = levelOf(node);
+        const auto level = levelOf(node, shortened);
         rows.add(node.ranks,
                  fmt::format("{}{}{}{}", trunk,
                              !parts ? ""
                              : last ? "`- "
                                     : "|- ",
                              level ? fmt::format("#{} ", *level) : "", describe(node.frame.place)));
-        addBranches(rows, node.children, node.ranks, trunk + (!parts ? "" : last ? "   " : "|  "));
+        addBranches(rows, node.children, node.ranks, trunk + (!parts ? "" : last ? "   " : "|  "), shortened);
     }
 }
 
@@ -94,7 +111,7 @@ std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
     std::string line;
     for (const auto& [ranks, answer] : groups) {
         line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), answerText(answer));
-        if (line.size() > room) {
+        if (line.size() > room || line.find('\n') != std::string::npos) {
             return std::nullopt;
         }
     }
@@ -114,7 +131,11 @@ std::string headOf(const BreakpointInfo& breakpoint) {
     const auto& location = breakpoint.location;
     switch (breakpoint.kind) {
     case BreakpointKind::Watchpoint:
-        return fmt::format("Watchpoint {} on {}", number, location);
+        return fmt::format("{} {} on {}",
+                           !breakpoint.access                  ? "Watchpoint"
+                           : breakpoint.access == Access::Read ? "Read watchpoint"
+                                                               : "Access watchpoint",
+                           number, location);
     case BreakpointKind::Trace:
         return fmt::format("Trace {} of {} at {}", number, join(breakpoint.expressions, ", "),
                            baseName(location));
@@ -154,7 +175,7 @@ std::string formatStop(const Stop& stop) {
                            : stop.reason == StopReason::Catch    ? "Catchpoint"
                                                                  : "Breakpoint",
                            stop.breakpoint->value);
-    } else if (stop.failure()) {
+    } else if (stop.failure() || stop.requested) {
         lead = formatCause(stop.cause, stop.signal, stop.code) + " in";
     } else if (stop.reason == StopReason::Interrupt) {
         lead = "Interrupted in";
@@ -205,7 +226,9 @@ std::string formatStacks(const Answers& groups) {
             rows.add(ranks, "(the stack is deeper than this: its outer frames are cut)");
         }
     }
-    addBranches(rows, mergeStacks(groups), unwound, "");
+    const bool shortened =
+        std::ranges::any_of(groups, [](const auto& group) { return group.value.firstLevel.has_value(); });
+    addBranches(rows, mergeStacks(groups), unwound, "", shortened ? groups : Answers());
     for (const auto& [ranks, answer] : groups) {
         if (!answer.frames) {
             rows.add(ranks, answerText(answer));
@@ -226,8 +249,12 @@ std::string formatVariables(const std::vector<Variable>& variables) {
     return text;
 }
 
+std::string titleOf(const event::Watch& watch) {
+    return watch.format ? fmt::format("/{} {}", *watch.format, watch.expression) : watch.expression;
+}
+
 std::string formatWatch(const event::Watch& watch) {
-    const auto name = fmt::format("{}: {}", watch.number.value, watch.expression);
+    const auto name = fmt::format("{}: {}", watch.number.value, titleOf(watch));
     if (watch.number.value == 0 && !inOneLine(watch.groups, lineWidth - name.size())) {
         const auto ranks = ranksOf(watch.groups).toString();
         return fmt::format("{} = [{}] {}\n", name, ranks, ranks); // each its own, which needs no line apiece
@@ -257,7 +284,17 @@ std::string formatSource(const SourceText& source) {
         text += fmt::format("{:>2}{:>5}  {}\n", number == source.line ? "=>" : "", number, line);
         ++number;
     }
-    return text;
+    return text + (source.changed ? "Warning: " + formatChangedSource(source.path) + '\n' : "");
+}
+
+std::string formatChangedSource(std::string_view path) {
+    return fmt::format("{} is newer than the program: it changed since the build, so its lines may not match "
+                       "the code that runs.",
+                       baseName(path));
+}
+
+std::string formatHistory(const event::CommandResult& result) {
+    return result.history && result.ok ? fmt::format("${} =\n", *result.history) : "";
 }
 
 std::string formatResult(const event::CommandResult& result) {
@@ -276,6 +313,7 @@ std::string formatResult(const event::CommandResult& result) {
     const bool stacks =
         std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
     text += stacks ? formatStacks(groups) : formatAnswers(groups);
+    text += result.frameLocals ? formatFrameLocals(*result.frameLocals) : "";
     text += formatSummary(result);
     text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
     return text + result.message.value_or("");

@@ -27,6 +27,12 @@ std::string formatWatch(const event::Watch& watch);
 std::string formatTrace(const event::Trace& trace);
 std::string formatBreakpoint(const BreakpointInfo& breakpoint);
 std::string formatSource(const SourceText& source);
+// The expression with its format, as `display` takes it: "/x n". Without a newline.
+std::string titleOf(const event::Watch& watch);
+// "heat.f90 is newer than ...", without a newline.
+std::string formatChangedSource(std::string_view path);
+// The "$3 =" above a printed value. It is for people: a script reads rows that begin with their ranks.
+std::string formatHistory(const event::CommandResult& result);
 // All but its `error` and `running`. Its last line may lack the newline.
 std::string formatResult(const event::CommandResult& result);
 

@@ -35,8 +35,28 @@ std::string formatArray(const ArrayData& array) {
                                      array.step[i] == 1 ? "" : fmt::format(":{}", array.step[i])));
     }
     auto text = "indices " + join(ranges, " down, ") + (ranges.size() > 1 ? " across" : "");
+    // Labels are written as "(3,:)" and "[3]", so that none is taken for a value.
+    const auto label = [&](std::size_t dimension, std::size_t position) {
+        const auto index =
+            array.first[dimension] + static_cast<std::int64_t>(position) * array.step[dimension];
+        return !array.fortranOrder  ? fmt::format("[{}]", index)
+               : ranges.size() == 1 ? fmt::format("({})", index)
+               : dimension == 0     ? fmt::format("({},:)", index)
+                                    : fmt::format("(:,{})", index);
+    };
+    if (array.values.empty()) {
+        return text;
+    }
+    const auto margin = std::max(label(0, 0).size(), label(0, rows - 1).size());
+    if (ranges.size() > 1) {
+        width = std::max({width, label(1, 0).size(), label(1, columns - 1).size()});
+        text += '\n' + std::string(margin, ' ');
+        for (std::size_t column = 0; column < columns; ++column) {
+            text += fmt::format("{:>{}}", label(1, column), width + 2);
+        }
+    }
     for (std::size_t row = 0; row < rows; ++row) {
-        text += '\n';
+        text += fmt::format("\n{:>{}}", label(0, row), margin);
         for (std::size_t column = 0; column < columns; ++column) {
             const auto at = array.fortranOrder ? column * rows + row : row * columns + column;
             text += fmt::format("{:>{}}", array.values.at(at), width + 2);
@@ -81,6 +101,20 @@ std::string formatOtherThreads(const Answers& stacks) {
     for (auto& [threads, merger] : byThreads) {
         text += fmt::format("Thread{} {}:\n{}", parseInt(threads.second) ? "" : "s", threads.second,
                             formatStacks(merger.take()));
+    }
+    return text;
+}
+
+std::string formatFrameLocals(const std::vector<FrameLocals>& frames) {
+    std::string text;
+    for (const auto& frame : frames) {
+        text += fmt::format("\n{}  #{} {}\n", frame.ranks.toString(), frame.level, describe(frame.place));
+        const auto variables = frame.error               ? "error: " + *frame.error
+                               : frame.variables.empty() ? "No locals."
+                                                         : formatVariables(frame.variables);
+        for (const auto line : split(variables, '\n')) {
+            text += line.empty() ? "" : fmt::format("    {}\n", line);
+        }
     }
     return text;
 }

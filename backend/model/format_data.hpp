@@ -15,6 +15,7 @@ std::string formatCause(const std::optional<std::string>& cause, const std::opti
 
 // These give whole lines.
 std::string formatOtherThreads(const Answers& stacks);
+std::string formatFrameLocals(const std::vector<FrameLocals>& frames);
 std::string formatSummary(const event::CommandResult& result);
 
 } // namespace rankdbg

@@ -21,7 +21,7 @@ Task<wire::Findings> BreakpointList::send(const BreakpointInfo& breakpoint) {
     return fleet_.ask(breakpoint.ranks | ranksOf(breakpoint.groups),
                       wire::query::SetBreakpoint{breakpoint.number, breakpoint.location, breakpoint.condition,
                                                  breakpoint.ranks, breakpoint.enabled, breakpoint.temporary,
-                                                 breakpoint.kind, breakpoint.expressions});
+                                                 breakpoint.kind, breakpoint.expressions, breakpoint.access});
 }
 
 Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint) {
@@ -116,6 +116,19 @@ Task<Result<>> BreakpointList::enable(std::vector<BreakpointId> numbers, bool en
     }
     announce();
     co_return Result<>();
+}
+
+Task<Answers> BreakpointList::setCondition(BreakpointId number, std::optional<std::string> condition) {
+    const auto old = std::exchange(breakpoints_.at(number).condition, std::move(condition));
+    auto rejected = (co_await send(breakpoints_.at(number))).groups;
+    std::erase_if(rejected, [](const auto& group) { return !group.value.error; });
+    removeRanks(rejected, table_.all() - table_.live());
+    if (const auto found = breakpoints_.find(number); found != breakpoints_.end() && !rejected.empty()) {
+        found->second.condition = old;
+        co_await send(found->second);
+    }
+    announce();
+    co_return rejected;
 }
 
 Task<std::vector<BreakpointInfo>> BreakpointList::describe() {

@@ -21,6 +21,8 @@ public:
     // No numbers means all. With ranks, the others keep the breakpoints.
     Task<Result<>> remove(std::vector<BreakpointId> numbers, std::optional<RankSet> ranks);
     Task<Result<>> enable(std::vector<BreakpointId> numbers, bool enabled);
+    // Gives the ranks that reject the condition, with their errors. The old one then stays on every rank.
+    Task<Answers> setCondition(BreakpointId number, std::optional<std::string> condition);
     // Asks the ranks where each is now, and how often they hit it.
     Task<std::vector<BreakpointInfo>> describe();
     // For ranks that have started anew.
@@ -33,12 +35,12 @@ public:
     [[nodiscard]] Result<std::vector<BreakpointId>> check(std::vector<BreakpointId> numbers) const;
     [[nodiscard]] std::optional<StopMode> stopModeOf(BreakpointId number) const;
     [[nodiscard]] std::vector<BreakpointId> tracepoints() const;
+    [[nodiscard]] std::vector<BreakpointInfo> list() const;
+    void announce();
 
 private:
     Task<wire::Findings> send(const BreakpointInfo& breakpoint);
     void erase(BreakpointId number);
-    [[nodiscard]] std::vector<BreakpointInfo> list() const;
-    void announce();
 
     Fleet& fleet_;
     const RankTable& table_;

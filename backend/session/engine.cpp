@@ -6,9 +6,27 @@
 #include <fmt/core.h>
 
 namespace rankdbg::session {
+namespace {
+
+Emit presenting(SourceFinder& sources, Emit sink) {
+    return [&sources, sink = std::move(sink)](const Event& event) {
+        // These are many or large, and name no place.
+        if (std::holds_alternative<event::Output>(event) || std::holds_alternative<event::Watch>(event) ||
+            std::holds_alternative<event::Trace>(event)) {
+            sink(event);
+            return;
+        }
+        auto shown = event;
+        sources.present(shown);
+        sink(shown);
+    };
+}
+
+} // namespace
 
 Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
-    : loop(loop), options(std::move(chosen)), emit(std::move(sink)), waiter(loop), names(table),
+    : loop(loop), options(std::move(chosen)), sources(options), emit(presenting(sources, std::move(sink))),
+      waiter(loop), names(table),
       fleet(loop, waiter,
             {.onSupervisor = [this] { launch(); },
              .onSupervisorLost = [this] { job.supervisorLost(); },

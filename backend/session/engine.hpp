@@ -10,6 +10,7 @@
 #include "session/rank_names.hpp"
 #include "session/roll_call.hpp"
 #include "session/run_control.hpp"
+#include "session/source_finder.hpp"
 
 namespace rankdbg::session {
 
@@ -35,6 +36,7 @@ public:
 
     io::Loop& loop;
     Options options;
+    SourceFinder sources;
     const Emit emit;
     Waiter waiter;
     RankTable table;
@@ -48,8 +50,11 @@ public:
     std::optional<Attachment> attachment; // instead of the job, for one that we did not start
     HangWatch hangs{*this};
     Answers hosts;
-    io::Settings shellLimits;         // as the session inherited them
-    std::optional<SourceText> listed; // where a second `list` goes on
+    io::Settings shellLimits;             // as the session inherited them
+    std::optional<SourceText> listed;     // where a second `list` goes on
+    int lastHistory = 0;                  // the N of the latest $N
+    std::string examineFormat = "xw";     // the letter and unit that `x` used last
+    std::vector<wire::Query> gdbSettings; // each `skip` and `handle` so far, for the GDBs of the next run
     bool timedOut = false;
     Emit launcherTap; // gets all that the launcher writes, its copies of the ranks' lines too
 

@@ -44,6 +44,7 @@ Task<Result<>> Engine::restart() {
     rollCall_.reset();
     launcherExit_.reset();
     listed.reset();
+    lastHistory = 0; // the values were kept by the ranks
     if (phase_ == Phase::Starting) {
         launch();
     }
@@ -152,6 +153,13 @@ Task<> Engine::becomeReady() {
     startWatch_.cancel();
     hosts = options.cores.empty() ? fleet.hosts() : attachment->hostsOfCores(table.all());
     co_await output.flush();
+    sources.beginRun(programPath());
+    const wire::Query libraries = wire::query::ListLibraries{};
+    const auto first = table.live().empty() ? RankSet() : RankSet(table.live().front());
+    sources.addLibraries((co_await fleet.ask(first, libraries)).names);
+    for (const auto& setting : gdbSettings) {
+        co_await fleet.ask(table.all(), setting);
+    }
     co_await breakpoints.install();
     emit(event::Ready{table.all(), table.worldSize(), hosts});
     announceSettings();

@@ -34,6 +34,9 @@ struct Options {
     std::string gdb = "gdb";
     int ranksPerGdb = 16;
 
+    std::vector<std::string> sourceFolders;
+    std::vector<std::pair<std::string, std::string>> sourceMap; // from the build's folders to today's
+
     StopMode stop = StopMode::All;
     std::chrono::milliseconds grace{200};
     int lostGraceSeconds = 60;

@@ -9,7 +9,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 bool isHit(const Stop& stop) {
-    return stop.breakpoint || stop.failure();
+    return stop.breakpoint || stop.failure() || stop.requested;
 }
 
 } // namespace

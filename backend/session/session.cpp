@@ -17,6 +17,14 @@ bool endsJob(const Result<Request>& request) {
     return isAnyOf<command::Quit>(request) && !std::get<command::Quit>(request->command).detach;
 }
 
+bool needsProcesses(const Request& request) {
+    using namespace command;
+    if (const auto* assign = std::get_if<Assign>(&request.command)) {
+        return !assign->expression.starts_with('$'); // a convenience variable is no part of the program
+    }
+    return isAnyOf<Resume, Break, BreakMatching, CallFunction, Input, Restart>(request);
+}
+
 } // namespace
 
 Session::Session(io::Loop& loop, Options options, Emit emit)
@@ -64,6 +72,7 @@ Task<> Session::work() {
         } else {
             result = commands::failed(current.request.error());
         }
+        engine_->sources.present(result);
         result.command = std::move(current.text);
         const auto promise = current.result;
         queue_.pop_front();
@@ -110,9 +119,7 @@ Task<event::CommandResult> Session::carryOut(Request request) {
         const bool started = quit_ || engine.phase() == Phase::Closing;
         co_return commands::failed(Error{started ? "The session has ended." : "The job has not started."});
     }
-    if (!engine.options.cores.empty() &&
-        isAnyOf<command::Resume, command::Break, command::Assign, command::Input, command::Restart>(
-            request)) {
+    if (!engine.options.cores.empty() && needsProcesses(request)) {
         co_return commands::failed(Error{"Core files can be looked at, but not run or changed. Try `where`, "
                                          "`print` or `compare`."});
     }
@@ -147,6 +154,7 @@ Task<std::optional<Snapshot>> Session::snapshot(Occasion occasion, RankSet suspe
     if (engine.phase() == Phase::Ready && anyRankLives()) {
         occupied_ = true;
         taken = co_await takeSnapshot(engine, occasion, std::move(suspects));
+        engine.sources.present(*taken);
         occupied_ = false;
     }
     --snapshotsWanted_;
@@ -155,7 +163,10 @@ Task<std::optional<Snapshot>> Session::snapshot(Occasion occasion, RankSet suspe
 }
 
 Standing Session::standing() const {
-    return {engine_->table.status(engine_->table.all()), groupFailures(engine_->table, engine_->hosts)};
+    Standing now{engine_->table.status(engine_->table.all()), groupFailures(engine_->table, engine_->hosts)};
+    engine_->sources.present(now.status);
+    engine_->sources.present(now.failures);
+    return now;
 }
 
 void Session::setTimeout(std::optional<io::Duration> timeout) {

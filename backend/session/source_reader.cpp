@@ -12,8 +12,8 @@ Result<SourceText> readSource(const std::string& path, int first, int last) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) {
         return fail(
-            fmt::format("The source file {} is not on {}. Put it back there, or build the program again "
-                        "where its sources are now.",
+            fmt::format("The source file {} is not on {}. If it has moved, say where to with `directory "
+                        "FOLDER` or `set substitute-path FROM TO`, or with --source-dir or --source-map.",
                         path, io::hostName()));
     }
     const auto text = io::readFile(path);

@@ -17,6 +17,7 @@ public:
     void notify();
     // Ends every wait that may be abandoned, and later ones too until reset.
     void setAbandoned(bool abandoned);
+    [[nodiscard]] bool abandoned() const { return abandoned_; }
 
     Task<WaitEnd> until(std::function<bool()> condition, std::optional<io::Duration> limit = {});
     Task<WaitEnd> untilOrAbandoned(std::function<bool()> condition, std::optional<io::Duration> limit = {});

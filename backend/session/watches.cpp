@@ -1,18 +1,19 @@
 #include "session/watches.hpp"
 
+#include "model/memory_format.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::session {
 
-WatchId Watches::add(const std::string& expression) {
+WatchId Watches::add(const std::string& expression, const std::optional<std::string>& format) {
     for (const auto& [number, known] : watches_) {
-        if (known == expression) {
+        if (known.expression == expression && known.format == format) {
             return number;
         }
     }
-    return watches_.emplace(WatchId{next_++}, expression).first->first;
+    return watches_.emplace(WatchId{next_++}, Watched{expression, format}).first->first;
 }
 
 Result<> Watches::remove(const std::vector<WatchId>& numbers) {
@@ -40,11 +41,16 @@ std::vector<WatchId> Watches::numbers() const {
     return numbers;
 }
 
-Task<Answers> Watches::evaluate(std::string expression, RankSet ranks) {
-    if (expression == "$rank") {
+Task<Answers> Watches::evaluate(Watched watched, RankSet ranks) {
+    const auto& [expression, format] = watched;
+    if (expression == "$rank" && !format) {
         co_return *knownValue(expression, ranks, 0, {}, mostValues_);
     }
-    const wire::Query query = wire::query::Evaluate{std::move(expression)};
+    wire::Query query = wire::query::Evaluate{expression, format};
+    if (format && !isValueFormat(*format)) {
+        const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
+        query = wire::query::Listing{command::Examine{expression, memory.text()}, true};
+    }
     co_return (co_await fleet_.ask(ranks, query, std::nullopt, mostValues_)).groups;
 }
 
@@ -61,8 +67,9 @@ Task<> Watches::show(RankSet ranks) {
 Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
     std::vector<std::pair<event::Watch, Task<Answers>>> asked;
     asked.reserve(watches_.size());
-    for (const auto& [number, expression] : watches_) {
-        asked.emplace_back(event::Watch{number, expression}, evaluate(expression, ranks));
+    for (const auto& [number, watched] : watches_) {
+        asked.emplace_back(event::Watch{number, watched.expression, {}, watched.format},
+                           evaluate(watched, ranks));
     }
     std::vector<event::Watch> values;
     for (auto& [watch, answers] : asked) {
@@ -73,8 +80,9 @@ Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
 }
 
 Task<Answers> Watches::showOne(WatchId number, RankSet ranks) {
-    event::Watch watch{number, watches_.at(number)};
-    watch.groups = co_await evaluate(watch.expression, ranks);
+    const auto watched = watches_.at(number);
+    event::Watch watch{number, watched.expression, {}, watched.format};
+    watch.groups = co_await evaluate(watched, ranks);
     emit_(watch);
     co_return watch.groups;
 }

@@ -11,8 +11,8 @@ public:
     Watches(Fleet& fleet, std::optional<std::size_t> mostValues, Emit emit)
         : fleet_(fleet), mostValues_(mostValues), emit_(std::move(emit)) {}
 
-    // An expression that is watched already keeps its number.
-    WatchId add(const std::string& expression);
+    // An expression that is watched already in that format keeps its number.
+    WatchId add(const std::string& expression, const std::optional<std::string>& format = {});
     // With no numbers it removes all but $rank.
     Result<> remove(const std::vector<WatchId>& numbers);
     [[nodiscard]] std::vector<WatchId> numbers() const;
@@ -24,12 +24,17 @@ public:
     Task<Answers> showOne(WatchId number, RankSet ranks);
 
 private:
-    Task<Answers> evaluate(std::string expression, RankSet ranks);
+    struct Watched {
+        std::string expression;
+        std::optional<std::string> format;
+    };
+
+    Task<Answers> evaluate(Watched watched, RankSet ranks);
 
     Fleet& fleet_;
     std::optional<std::size_t> mostValues_;
     Emit emit_;
-    std::map<WatchId, std::string> watches_ = {{WatchId{0}, "$rank"}};
+    std::map<WatchId, Watched> watches_ = {{WatchId{0}, {"$rank"}}};
     int next_ = 1;
 };
 

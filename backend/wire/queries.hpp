@@ -8,14 +8,29 @@ namespace rankdbg::wire {
 
 namespace query {
 
+// What the answer's value is. Truth: "true" or "false", whatever the language. Type and WholeType: what
+// `whatis` and `ptype` print, for a type's name too. Address: a pointer's or an integer's value, or where
+// another object lies, as in 0x7ffc10. Packed: the value in the form that Borrowed carries to other ranks.
+BOOST_DEFINE_ENUM_CLASS(Want, Value, Truth, Type, WholeType, Address, Packed)
+
+// For these ranks, the value of the `@RANK(EXPR)` at this position of the expression.
+struct Borrowed {
+    int position = 0;
+    RankSet ranks;
+    std::string packed;
+};
+BOOST_DESCRIBE_STRUCT(Borrowed, (), (position, ranks, packed))
+
 struct Evaluate {
     static constexpr std::string_view name = "evaluate";
     std::string expression;
     std::optional<std::string> format;
     bool calls = false; // may it call the program's functions?
-    bool truth = false; // answer "true" or "false", whatever the language
+    Want want = Want::Value;
+    std::optional<int> history; // each rank keeps the value as this $N
+    std::vector<Borrowed> borrowed;
 };
-BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, truth))
+BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed))
 
 // Creates the breakpoint, or changes its ranks and whether it is enabled.
 struct SetBreakpoint {
@@ -28,9 +43,10 @@ struct SetBreakpoint {
     bool temporary = false;
     BreakpointKind kind = BreakpointKind::Breakpoint;
     std::vector<std::string> expressions;
+    std::optional<Access> access;
 };
 BOOST_DESCRIBE_STRUCT(SetBreakpoint, (),
-                      (id, location, condition, ranks, enabled, temporary, kind, expressions))
+                      (id, location, condition, ranks, enabled, temporary, kind, expressions, access))
 
 // What a tracepoint has logged since the last time: one variable for each hit, named by its number.
 struct TakeTraces {
@@ -96,6 +112,21 @@ struct FindStalled {
 };
 BOOST_DESCRIBE_STRUCT(FindStalled, (), ())
 
+// What GDB lists of memory, code and frames. With `relative`, offsets stand for the addresses, which differ
+// from process to process and would keep equal listings apart.
+struct Listing {
+    static constexpr std::string_view name = "listing";
+    std::variant<command::Examine, command::Disassemble, command::Info> of;
+    bool relative = false;
+};
+BOOST_DESCRIBE_STRUCT(Listing, (), (of, relative))
+
+// The names are the paths of the libraries that the rank has loaded.
+struct ListLibraries {
+    static constexpr std::string_view name = "list-libraries";
+};
+BOOST_DESCRIBE_STRUCT(ListLibraries, (), ())
+
 } // namespace query
 
 // Resume and Interrupt are answered at once; the stops follow as changes.
@@ -105,7 +136,8 @@ using Query =
                  query::TakeTraces, query::ReadArray, command::Stats, command::Slice, command::Expand,
                  command::ListThreads, command::SelectThread, command::RawGdb, command::Ignore,
                  command::Resume, command::Interrupt, command::Where, command::SelectFrame, command::Locals,
-                 command::ListSources, command::Surroundings>;
+                 command::ListSources, command::Surroundings, query::Listing, query::ListLibraries,
+                 command::ListModules, command::BreakMatching, command::Skip, command::Handle>;
 
 struct Findings {
     static constexpr bool flatJson = true;

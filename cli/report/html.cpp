@@ -63,7 +63,7 @@ Markup values(const Snapshot& snapshot) {
     std::vector<Variable> watches;
     for (const auto& watch : snapshot.watches) {
         if (watch.number.value != 0) {
-            watches.push_back({watch.expression, watch.groups});
+            watches.push_back({titleOf(watch), watch.groups});
         }
     }
     auto content = folded("Watches", variables(watches), true);

@@ -2,6 +2,7 @@
 
 #include "cli/report/html.hpp"
 
+#include "model/format.hpp"
 #include "model/format_data.hpp"
 #include "model/stack_tree.hpp"
 
@@ -59,7 +60,8 @@ private:
                          tag("span.faint", fmt::format("{:>5}  ", number)) + line);
             ++number;
         }
-        return tag("pre.source", lines);
+        return (source.changed ? tag("p", "Warning: " + formatChangedSource(source.path)) : Markup()) +
+               tag("pre.source", lines);
     }
 
     const Report& report_;

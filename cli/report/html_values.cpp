@@ -108,7 +108,7 @@ Markup variables(const std::vector<Variable>& variables) {
 Markup watchHistory(const Report& report) {
     std::map<std::string, Series> byExpression;
     for (const auto& watch : report.watches.last) {
-        auto& series = byExpression[watch.expression];
+        auto& series = byExpression[titleOf(watch)];
         series.emplace_back(static_cast<int>(series.size()) + 1, watch.groups);
     }
     Markup rows;

@@ -123,11 +123,11 @@ void Recorder::add(const Event& event) {
 
 void Recorder::add(Snapshot snapshot) {
     for (const auto& [ranks, stop] : snapshot.stops) {
-        keepSource(stop.place.path);
+        keepSource(stop.place);
     }
     for (const auto& [ranks, answer] : snapshot.stacks) {
         for (const auto& frame : answer.frames.value_or(std::vector<Frame>())) {
-            keepSource(frame.kind == FrameKind::User ? frame.place.path : std::nullopt);
+            keepSource(frame.kind == FrameKind::User ? frame.place : Place());
         }
     }
     if (snapshot.diagnosis && snapshot.diagnosis->verdict == Verdict::Deadlock &&
@@ -143,11 +143,13 @@ void Recorder::add(Snapshot snapshot) {
 }
 
 // Now and not when the report is read, since the file may be edited by then.
-void Recorder::keepSource(const std::optional<std::string>& path) {
+void Recorder::keepSource(const Place& place) {
+    const auto& path = place.path;
     std::error_code ignored;
     if (path && report_.source(path) == nullptr && report_.sources.size() < mostSources &&
         std::filesystem::file_size(*path, ignored) <= largestSource) {
         if (auto source = session::readSource(*path, 1, std::numeric_limits<int>::max())) {
+            source->changed = place.sourceChanged;
             report_.sources.push_back(std::move(*source));
         }
     }

@@ -23,7 +23,7 @@ public:
 
 private:
     void log(const Event& event);
-    void keepSource(const std::optional<std::string>& path);
+    void keepSource(const Place& place);
     [[nodiscard]] double elapsed() const;
 
     Report report_;

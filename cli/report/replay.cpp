@@ -3,6 +3,8 @@
 #include "cli/report/wording.hpp"
 #include "model/command_table.hpp"
 #include "model/comparison.hpp"
+#include "model/format.hpp"
+#include "model/stack_tree.hpp"
 #include "model/text.hpp"
 #include "session/watches.hpp"
 
@@ -126,9 +128,15 @@ Replay::Reply Replay::answer(const Request& request) {
         [&](const command::ListFailures&) -> Reply {
             return CommandResult{.message = report_.verdict.headline, .groups = snapshot_.failures};
         },
-        [&](const command::Where&) -> Reply { return completed(stacks(ranks), ranks, noStack); },
+        [&](const command::Where& asked) -> Reply {
+            if (asked.locals) {
+                return fail("A report shows one frame's variables at a time. Use `up` and `info locals`.");
+            }
+            return completed(asked.count ? shortenStacks(stacks(ranks), *asked.count) : stacks(ranks), ranks,
+                             noStack);
+        },
         [&](const command::SelectFrame& how) { return selectFrame(ranks, how); },
-        [&](const command::Locals&) { return locals(ranks); },
+        [&](const command::Locals& asked) -> Reply { return asked.frame ? readOnly : locals(ranks); },
         [&](const command::Print& asked) -> Reply {
             return asked.format ? readOnly : print(ranks, asked.expression);
         },
@@ -237,7 +245,9 @@ Replay::Reply Replay::print(const RankSet& ranks, const std::string& expression)
         found != variables.end()) {
         groups = found->groups;
     }
-    const auto watch = std::ranges::find(snapshot_.watches, expression, &event::Watch::expression);
+    const auto watch = std::ranges::find_if(snapshot_.watches, [&](const event::Watch& one) {
+        return one.expression == expression && !one.format;
+    });
     if (groups.empty() && watch != snapshot_.watches.end()) {
         groups = only(watch->groups, ranks);
     }
@@ -267,7 +277,8 @@ Replay::Reply Replay::source(const std::string& path) const {
     if (found == nullptr) {
         return fail(path + " is not in the report, which holds only the files that its stacks name.");
     }
-    return CommandResult{.sources = std::vector<SourceText>{*found}};
+    return CommandResult{.message = found->changed ? std::optional(formatChangedSource(path)) : std::nullopt,
+                         .sources = std::vector<SourceText>{*found}};
 }
 
 } // namespace rankdbg::cli::report

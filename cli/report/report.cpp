@@ -27,7 +27,8 @@ std::optional<SourceText> Report::excerpt(const Place& place, int around) const 
     return SourceText{.path = whole->path,
                       .firstLine = first,
                       .lines = {whole->lines.begin() + first - 1, whole->lines.begin() + last},
-                      .line = place.line};
+                      .line = place.line,
+                      .changed = whole->changed};
 }
 
 Answers statesOf(const Snapshot& snapshot) {

@@ -31,11 +31,15 @@ Task<std::string> suggestLocation(Call call, std::string location) {
 
 Task<CommandResult> execute(Call call, command::Break command) {
     Engine& engine = call.engine;
+    if (command.access && command.kind != BreakpointKind::Watchpoint) {
+        co_return failed(Error{R"("access" is only for the "kind" "watchpoint".)"});
+    }
     Result<std::string> location;
     if (command.kind != BreakpointKind::Breakpoint && command.kind != BreakpointKind::Trace) {
         location = command.location.value_or("");
     } else if (command.file && command.line) {
-        location = locationOf(*command.file, *command.line);
+        const auto file = co_await pathInBuild(call, *command.file);
+        location = locationOf(file, *command.line);
     } else {
         location = co_await resolveLocation(call, command.location);
     }
@@ -49,9 +53,11 @@ Task<CommandResult> execute(Call call, command::Break command) {
                                 .ranks = call.ranks,
                                 .condition = command.condition,
                                 .stop = command.stop,
+                                .enabled = command.enabled,
                                 .temporary = command.temporary,
                                 .kind = command.kind,
-                                .expressions = command.expressions};
+                                .expressions = command.expressions,
+                                .access = command.access};
     const auto added = co_await engine.breakpoints.add(wanted);
     auto result = fromGroups(added.groups);
     if (!added.breakpoint) {

@@ -34,6 +34,12 @@ Task<Result<Place>> currentPlace(Call call);
 // Completes a location that is a bare line number, or nothing, from the current place.
 Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> location);
 std::string locationOf(const std::string& file, int line);
+// A source file's path as the build knew it, given where the file is today.
+Task<std::string> pathInBuild(Call call, std::string path);
+// Adds what to do about a name that no rank knows.
+Task<CommandResult> withAdvice(Call call, Answers groups);
+// Nothing if the expression is no array of numbers on any rank.
+Task<std::optional<CommandResult>> compareArrays(Call call, std::string expression);
 
 // ranks.cpp
 Task<CommandResult> execute(Call call, command::Focus command);
@@ -48,12 +54,17 @@ Task<CommandResult> execute(Call call, command::Enable command);
 Task<CommandResult> execute(Call call, command::Ignore command);
 Task<CommandResult> execute(Call call, command::ListBreakpoints command);
 Task<CommandResult> execute(Call call, command::SetStopMode command);
+// breakpoint_sets.cpp
+Task<CommandResult> execute(Call call, command::SetCondition command);
+Task<CommandResult> execute(Call call, command::BreakMatching command);
+Task<CommandResult> execute(Call call, command::SaveBreakpoints command);
 // running.cpp
 Task<CommandResult> execute(Call call, command::Resume command);
 Task<CommandResult> execute(Call call, command::Interrupt command);
 Task<CommandResult> execute(Call call, command::Wait command);
-// looking.cpp
+// backtrace.cpp
 Task<CommandResult> execute(Call call, command::Where command);
+// looking.cpp
 Task<CommandResult> execute(Call call, command::SelectFrame command);
 Task<CommandResult> execute(Call call, command::Print command);
 Task<CommandResult> execute(Call call, command::Assert command);
@@ -69,6 +80,21 @@ Task<CommandResult> execute(Call call, command::Stats command);
 Task<CommandResult> execute(Call call, command::Dump command);
 Task<CommandResult> execute(Call call, command::Expand command);
 Task<CommandResult> execute(Call call, command::Slice command);
+// symbols.cpp
+Task<CommandResult> execute(Call call, command::DescribeType command);
+Task<CommandResult> execute(Call call, command::Examine command);
+Task<CommandResult> execute(Call call, command::Disassemble command);
+Task<CommandResult> execute(Call call, command::Info command);
+Task<CommandResult> execute(Call call, command::ListModules command);
+// calls.cpp
+Task<CommandResult> execute(Call call, command::CallFunction command);
+Task<CommandResult> execute(Call call, command::Printf command);
+// gdb_settings.cpp
+Task<CommandResult> execute(Call call, command::Skip command);
+Task<CommandResult> execute(Call call, command::Handle command);
+// source_paths.cpp
+Task<CommandResult> execute(Call call, command::Directory command);
+Task<CommandResult> execute(Call call, command::SubstitutePath command);
 // raw_gdb.cpp
 Task<CommandResult> execute(Call call, command::RawGdb command);
 // sources.cpp

@@ -54,7 +54,7 @@ Task<Result<>> dumpRank(Call call, std::string expression, std::string path, io:
 } // namespace
 
 Task<CommandResult> execute(Call call, command::Assign command) {
-    const command::Print print{command.expression};
+    const command::Print print{.expression = command.expression, .history = false};
     auto result = co_await execute(call, print);
     if (result.ok && call.engine.watches.numbers().size() > 1) { // $rank alone cannot have changed
         co_await call.engine.watches.show(call.ranks & call.engine.table.in(RankState::Stopped));
@@ -63,7 +63,10 @@ Task<CommandResult> execute(Call call, command::Assign command) {
 }
 
 Task<CommandResult> execute(Call call, command::Compare command) {
-    const command::Print print{command.expression};
+    if (auto arrays = co_await compareArrays(call, command.expression)) {
+        co_return std::move(*arrays);
+    }
+    const command::Print print{.expression = command.expression, .history = false};
     auto result = co_await execute(call, print);
     if (result.ok) {
         result.comparison = compareRanks(*result.groups);

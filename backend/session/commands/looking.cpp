@@ -1,5 +1,6 @@
 #include "session/commands/commands.hpp"
 
+#include "model/memory_format.hpp"
 #include "model/text.hpp"
 #include "session/operands.hpp"
 
@@ -32,14 +33,6 @@ Task<std::optional<std::string>> adviseOnUnknownName(Call call, Group<Answer> fa
                                " `info locals` lists this frame's variables; `up` goes to its caller."));
 }
 
-Task<CommandResult> withAdvice(Call call, Answers groups) {
-    auto result = fromGroups(std::move(groups));
-    if (!result.ok && !result.groups->empty()) {
-        result.message = co_await adviseOnUnknownName(call, result.groups->front());
-    }
-    co_return result;
-}
-
 // Those that have a value without a call into the program.
 Task<std::vector<Variable>> valuesOf(Engine& engine, RankSet ranks, std::vector<std::string> expressions) {
     std::vector<Variable> variables;
@@ -55,6 +48,14 @@ Task<std::vector<Variable>> valuesOf(Engine& engine, RankSet ranks, std::vector<
 
 } // namespace
 
+Task<CommandResult> withAdvice(Call call, Answers groups) {
+    auto result = fromGroups(std::move(groups));
+    if (!result.ok && !result.groups->empty()) {
+        result.message = co_await adviseOnUnknownName(call, result.groups->front());
+    }
+    co_return result;
+}
+
 Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std::size_t> mostValues) {
     Engine& engine = call.engine;
     const auto others = engine.table.explainNotStopped(call.ranks);
@@ -67,10 +68,6 @@ Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std:
         findings.groups = merger.take();
     }
     co_return findings;
-}
-
-Task<CommandResult> execute(Call call, command::Where command) {
-    co_return fromGroups((co_await askStopped(call, command)).groups);
 }
 
 Task<CommandResult> execute(Call call, command::SelectFrame command) {
@@ -89,25 +86,33 @@ Task<CommandResult> execute(Call call, command::SelectThread command) {
 
 Task<CommandResult> execute(Call call, command::Print command) {
     Engine& engine = call.engine;
-    if (command.format && (command.format->size() != 1 || command.format->find_first_of("xduotacfsz") != 0)) {
+    if (command.format && !isValueFormat(*command.format)) {
         co_return failed(
             Error{fmt::format("/{} is not a format. Use one of x d u o t a c f s z.", *command.format)});
     }
     const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
+    std::optional<Answers> values;
     if (stopped == call.ranks && !command.format) {
-        if (auto known = knownValue(command.expression, stopped, engine.table.worldSize(), engine.hosts,
-                                    engine.options.mostValues)) {
-            co_return fromGroups(std::move(*known));
-        }
+        values = knownValue(command.expression, stopped, engine.table.worldSize(), engine.hosts,
+                            engine.options.mostValues);
     }
-    const wire::Query query = wire::query::Evaluate{command.expression, command.format, command.calls};
-    auto findings = co_await askStopped(call, query, engine.options.mostValues);
-    co_return co_await withAdvice(call, std::move(findings.groups));
+    const auto history = command.history ? std::optional(++engine.lastHistory) : std::nullopt;
+    if (!values || history) { // the ranks keep the history, so they hear even of a value that is known here
+        const wire::Query query = wire::query::Evaluate{.expression = command.expression,
+                                                        .format = command.format,
+                                                        .calls = command.calls,
+                                                        .history = history};
+        auto findings = co_await askStopped(call, query, engine.options.mostValues);
+        values = values ? std::move(values) : std::move(findings.groups);
+    }
+    auto result = co_await withAdvice(call, std::move(*values));
+    result.history = history;
+    co_return result;
 }
 
 Task<CommandResult> execute(Call call, command::Assert command) {
-    const wire::Query query =
-        wire::query::Evaluate{.expression = command.expression, .calls = true, .truth = true};
+    const wire::Query query = wire::query::Evaluate{
+        .expression = command.expression, .calls = true, .want = wire::query::Want::Truth};
     auto result = fromGroups((co_await askStopped(call, query)).groups);
     RankSet failing;
     RankSet untrue;
@@ -143,7 +148,10 @@ Task<CommandResult> execute(Call call, command::Display command) {
         co_await engine.watches.show(stopped);
         co_return CommandResult();
     }
-    const auto number = engine.watches.add(*command.expression);
+    if (const auto format = parseMemoryFormat(command.format.value_or("")); !format || command.format == "") {
+        co_return failed(format ? Error{"A format follows the /, as in `display/x n`."} : format.error());
+    }
+    const auto number = engine.watches.add(*command.expression, command.format);
     engine.announceSettings();
     const auto values = co_await engine.watches.showOne(number, stopped);
     CommandResult result;

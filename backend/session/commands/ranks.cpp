@@ -9,7 +9,8 @@ namespace {
 
 // A rank that cannot tell must not pass for one where it is false.
 Task<Result<RankSet>> ranksWhere(Call call, std::string condition) {
-    const wire::Query query = wire::query::Evaluate{.expression = condition, .calls = true, .truth = true};
+    const wire::Query query =
+        wire::query::Evaluate{.expression = condition, .calls = true, .want = wire::query::Want::Truth};
     const auto findings = co_await askStopped(call, query);
     RankSet chosen;
     for (const auto& [ranks, answer] : findings.groups) {

@@ -36,14 +36,17 @@ Task<> await(Call call, bool untilHit, bool brief, CommandResult& result) {
 
 Task<CommandResult> execute(Call call, command::Resume command) {
     Engine& engine = call.engine;
-    if (command.location && command.motion == Motion::Until) {
+    if (command.location && (command.motion == Motion::Until || command.motion == Motion::Advance)) {
         const auto location = co_await resolveLocation(call, command.location);
         if (!location) {
             co_return failed(location.error());
         }
         command.location = *location;
+        command.motion = Motion::Until; // with a location the two are the same
+    } else if (command.motion == Motion::Advance) {
+        co_return failed(Error{"`advance` needs a location."});
     } else if (command.location || command.count < 1) {
-        co_return failed(Error{"Only `until` takes a location, and a count starts at 1."});
+        co_return failed(Error{"Only `until` and `advance` take a location, and a count starts at 1."});
     }
     engine.listed.reset();
     const bool continuing = command.motion == Motion::Continue;

@@ -1,9 +1,7 @@
 #include "session/commands/commands.hpp"
 
 #include "model/text.hpp"
-#include "session/source_reader.hpp"
 
-#include <filesystem>
 #include <fmt/core.h>
 #include <limits>
 
@@ -12,22 +10,9 @@ namespace {
 
 constexpr int linesShown = 10;
 
-Result<SourceText> around(const std::string& path, int line) {
+Result<SourceText> around(const Engine& engine, const std::string& path, int line) {
     const int first = std::max(1, line - linesShown / 2);
-    return readSource(path, first, first + linesShown - 1);
-}
-
-// An interpreter of the system's says nothing about when the user's code was built.
-std::optional<std::string> warnIfNewer(const std::string& source, const std::string& program) {
-    std::error_code noSource;
-    std::error_code noProgram;
-    const bool newer = std::filesystem::last_write_time(source, noSource) >
-                       std::filesystem::last_write_time(program, noProgram);
-    if (!newer || noSource || noProgram || program.starts_with("/usr/bin/")) {
-        return std::nullopt;
-    }
-    return fmt::format("{} is newer than {}, so its lines may not match the code that runs.",
-                       baseName(source), baseName(program));
+    return engine.sources.read(path, first, first + linesShown - 1);
 }
 
 CommandResult excerpt(Engine& engine, const Result<SourceText>& source) {
@@ -41,8 +26,10 @@ CommandResult excerpt(Engine& engine, const Result<SourceText>& source) {
 // The source at each place where the ranks are.
 Task<CommandResult> listPlaces(Call call) {
     constexpr std::size_t mostPlaces = 5;
+    Engine& engine = call.engine;
     const command::SelectFrame current;
     auto places = (co_await askStopped(call, current)).groups;
+    engine.sources.present(places);
     Merger<Answer> merger;
     for (auto& [ranks, answer] : places) {
         answer.level.reset();
@@ -54,7 +41,7 @@ Task<CommandResult> listPlaces(Call call) {
         const Place& place = answer.place;
         auto source =
             place.path && place.line
-                ? around(*place.path, *place.line)
+                ? around(engine, *place.path, *place.line)
                 : fail(answer.error.value_or("This frame has no debug information. Compile it with -g."));
         if (!source) {
             result.groups->push_back({ranks, Answer::failure(source.error().message)});
@@ -71,7 +58,7 @@ Task<CommandResult> listPlaces(Call call) {
     }
     result.ok = !result.sources->empty();
     if (result.ok && !call.chosen) {
-        call.engine.listed = result.sources->front();
+        engine.listed = result.sources->front();
     }
     co_return result;
 }
@@ -119,11 +106,21 @@ Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> 
     const bool relative = text.starts_with('+') || text.starts_with('-');
     const auto number = parseInt(std::string_view(text).substr(text.starts_with('+') ? 1 : 0));
     if (!number) {
-        co_return text;
+        // The window and editors name a file where it is today.
+        const auto colon = text.rfind(':');
+        const auto line = colon == std::string::npos ? std::nullopt : parseInt(text.substr(colon + 1));
+        const std::size_t quotes = text.starts_with('"') || text.starts_with('\'') ? 1 : 0;
+        if (!line || colon <= 2 * quotes) {
+            co_return text;
+        }
+        const auto file = text.substr(quotes, colon - 2 * quotes);
+        const auto built = co_await pathInBuild(call, file);
+        co_return built == file ? text : locationOf(built, *line);
     }
     // As in GDB, a bare number is a line of the file that was listed last.
     if (call.engine.listed && !relative) {
-        co_return locationOf(call.engine.listed->path, *number);
+        const auto file = co_await pathInBuild(call, call.engine.listed->path);
+        co_return locationOf(file, *number);
     }
     const auto place = co_await currentPlace(call);
     co_return place.map(
@@ -134,7 +131,7 @@ Task<CommandResult> execute(Call call, command::List command) {
     Engine& engine = call.engine;
     if (!command.location && engine.listed && !call.chosen) {
         const int next = engine.listed->firstLine + static_cast<int>(engine.listed->lines.size());
-        co_return excerpt(engine, readSource(engine.listed->path, next, next + linesShown - 1));
+        co_return excerpt(engine, engine.sources.read(engine.listed->path, next, next + linesShown - 1));
     }
     if (!command.location) {
         co_return co_await listPlaces(call);
@@ -156,15 +153,20 @@ Task<CommandResult> execute(Call call, command::List command) {
         co_return failed(place.error());
     }
     const int first = line.value_or(*place->line);
-    co_return excerpt(engine, last ? readSource(*place->path, first, *last) : around(*place->path, first));
+    co_return excerpt(engine, last ? engine.sources.read(*place->path, first, *last)
+                                   : around(engine, *place->path, first));
 }
 
 Task<CommandResult> execute(Call call, command::ReadSource command) {
-    auto source = readSource(command.path, 1, std::numeric_limits<int>::max());
+    auto source = call.engine.sources.read(command.path, 1, std::numeric_limits<int>::max());
     CommandResult result = source ? CommandResult() : failed(source.error());
     if (source) {
+        if (source->changed) {
+            result.message =
+                fmt::format("{} is newer than {}, so its lines may not match the code that runs.",
+                            baseName(source->path), call.engine.sources.builtInto(source->path));
+        }
         result.sources.emplace().push_back(std::move(*source));
-        result.message = warnIfNewer(command.path, call.engine.programPath());
     }
     co_return result;
 }
@@ -181,6 +183,9 @@ Task<CommandResult> execute(Call call, command::ListSources command) {
     std::erase_if(*result.names, [](const std::string& path) {
         return path.ends_with('>') || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
     });
+    for (auto& path : *result.names) {
+        path = call.engine.sources.find(path);
+    }
     co_return result;
 }
 

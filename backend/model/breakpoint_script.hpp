@@ -1,0 +1,11 @@
+// Breakpoints as the commands that set them.
+#pragma once
+
+#include "model/events.hpp"
+
+namespace rankdbg {
+
+// One line, without its newline. A breakpoint for `all` the ranks names none, and so suits a job of any size.
+Result<std::string> commandThatSets(const BreakpointInfo& breakpoint, const RankSet& all);
+
+} // namespace rankdbg

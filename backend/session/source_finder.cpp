@@ -1,0 +1,225 @@
+#include "session/source_finder.hpp"
+
+#include "model/text.hpp"
+#include "session/snapshot.hpp"
+#include "session/source_reader.hpp"
+
+#include <filesystem>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+namespace rankdbg::session {
+namespace {
+
+std::optional<std::timespec> writtenAt(const std::string& path) {
+    struct stat status {};
+    return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? std::optional(status.st_mtim)
+                                                                         : std::nullopt;
+}
+
+// With no slash at its end, so "/" becomes "".
+std::string tidy(const std::filesystem::path& folder) {
+    auto text = folder.lexically_normal().string();
+    return text.erase(text.find_last_not_of('/') + 1);
+}
+
+std::string absolute(const std::string& folder) {
+    std::error_code ignored;
+    return tidy(std::filesystem::absolute(folder.empty() ? "." : folder, ignored));
+}
+
+} // namespace
+
+SourceFinder::SourceFinder(const Options& options) {
+    searchFirst(options.sourceFolders);
+    for (const auto& [from, to] : options.sourceMap) {
+        substitute(from, to);
+    }
+}
+
+void SourceFinder::searchFirst(const std::vector<std::string>& folders) {
+    if (folders.empty()) {
+        folders_.clear();
+    }
+    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
+        std::erase(folders_, absolute(*folder));
+        folders_.insert(folders_.begin(), absolute(*folder));
+    }
+}
+
+void SourceFinder::substitute(const std::string& from, const std::string& to) {
+    forgetSubstitution(from);
+    substitutions_.emplace_back(tidy(from), absolute(to));
+}
+
+bool SourceFinder::forgetSubstitution(const std::optional<std::string>& from) {
+    return std::erase_if(substitutions_,
+                         [&](const auto& rule) { return !from || rule.first == tidy(*from); }) > 0 ||
+           !from;
+}
+
+std::string SourceFinder::describeRules() const {
+    std::vector<std::string> lines;
+    lines.reserve(substitutions_.size() + 1);
+    for (const auto& [from, to] : substitutions_) {
+        lines.push_back(fmt::format("Sources built in {}/ are looked for in {}/", from, to));
+    }
+    if (!folders_.empty()) {
+        lines.push_back("Source directories searched: " + join(folders_, ":"));
+    }
+    return lines.empty() ? "Sources are looked for only where they were built." : join(lines, "\n");
+}
+
+void SourceFinder::beginRun(const std::string& program) {
+    program_ = baseName(program);
+    builtAt_.clear();
+    // An interpreter of the system's says nothing about when the user's code was built.
+    if (const auto time = writtenAt(program); time && !program.starts_with("/usr/bin/")) {
+        builtAt_[""] = *time;
+    }
+}
+
+void SourceFinder::addLibraries(const std::vector<std::string>& paths) {
+    for (const auto& path : paths) {
+        const std::string name(baseName(path));
+        if (const auto time = builtAt_.contains(name) ? std::nullopt : writtenAt(path)) {
+            builtAt_[name] = *time;
+        }
+    }
+}
+
+std::string SourceFinder::find(const std::string& path) const {
+    if (!hasRules()) {
+        return path;
+    }
+    const auto built = tidy(path);
+    for (const auto& [from, to] : substitutions_) {
+        if (built.starts_with(from + '/') && writtenAt(to + built.substr(from.size()))) {
+            return to + built.substr(from.size());
+        }
+    }
+    if (writtenAt(path)) {
+        return path;
+    }
+    // The longest end of the path first, so that a/util.c is not taken for b/util.c.
+    const auto rooted = built.starts_with('/') ? built : '/' + built;
+    for (std::size_t at = 0; at != std::string::npos; at = rooted.find('/', at + 1)) {
+        for (const auto& folder : folders_) {
+            if (auto moved = folder + rooted.substr(at); writtenAt(moved)) {
+                return moved;
+            }
+        }
+    }
+    return path;
+}
+
+bool SourceFinder::changed(const std::string& file) const {
+    // A system's header is updated with its package, whatever the program.
+    if (file.starts_with("/usr/include/") || file.starts_with("/usr/lib/")) {
+        return false;
+    }
+    const auto library = libraryOf_.find(file);
+    const auto built = builtAt_.find(library != libraryOf_.end() ? library->second : "");
+    const auto written = built != builtAt_.end() ? writtenAt(file) : std::nullopt;
+    return written && std::pair(written->tv_sec, written->tv_nsec) >
+                          std::pair(built->second.tv_sec, built->second.tv_nsec);
+}
+
+Result<SourceText> SourceFinder::read(const std::string& path, int first, int last) const {
+    return readSource(find(path), first, last).map([this](SourceText source) {
+        source.changed = changed(source.path) ? std::optional(true) : std::nullopt;
+        return source;
+    });
+}
+
+std::string SourceFinder::builtInto(const std::string& file) const {
+    const auto library = libraryOf_.find(file);
+    return library != libraryOf_.end() ? library->second : program_;
+}
+
+void SourceFinder::present(Place& place) {
+    if (!place.path) {
+        return;
+    }
+    place.path = find(*place.path);
+    if (place.library) {
+        libraryOf_[*place.path] = *place.library;
+    }
+    place.sourceChanged = changed(*place.path) ? std::optional(true) : std::nullopt;
+}
+
+void SourceFinder::present(Answers& answers) {
+    // Thousands of stacks share a few files, which may be on a slow file system.
+    std::map<std::optional<std::string>, Place> known;
+    const auto once = [&](Place& place) {
+        if (place.path) {
+            const auto [entry, isNew] = known.try_emplace(place.path, place);
+            if (isNew) {
+                present(entry->second);
+            }
+            place.path = entry->second.path;
+            place.sourceChanged = entry->second.sourceChanged;
+        }
+    };
+    const auto each = [&](std::vector<Frame>& frames) { std::ranges::for_each(frames, once, &Frame::place); };
+    for (auto& [ranks, answer] : answers) {
+        once(answer.place);
+        if (answer.frames) {
+            each(*answer.frames);
+        }
+        if (answer.threads) {
+            std::ranges::for_each(*answer.threads, each, &ThreadGroup::frames);
+        }
+    }
+}
+
+void SourceFinder::present(Event& event) {
+    std::visit(
+        [this]<class News>(News& news) {
+            if constexpr (std::is_same_v<News, event::Stopped>) {
+                present(news.stop.place);
+            } else if constexpr (std::is_same_v<News, event::Breakpoints>) {
+                for (auto& breakpoint : news.breakpoints) {
+                    present(breakpoint.groups);
+                }
+            } else if constexpr (std::is_same_v<News, event::Diagnosis> ||
+                                 std::is_same_v<News, event::Queues>) {
+                for (auto& group : news.groups) {
+                    present(group.value.place);
+                }
+            }
+        },
+        event);
+}
+
+void SourceFinder::present(event::CommandResult& result) {
+    if (result.groups) {
+        present(*result.groups);
+    }
+    if (result.breakpoints) {
+        for (auto& breakpoint : *result.breakpoints) {
+            present(breakpoint.groups);
+        }
+    }
+    if (result.frameLocals) {
+        for (auto& frame : *result.frameLocals) {
+            present(frame.place);
+        }
+    }
+}
+
+void SourceFinder::present(Snapshot& snapshot) {
+    for (auto* answers : {&snapshot.status, &snapshot.failures, &snapshot.stacks}) {
+        present(*answers);
+    }
+    for (auto& group : snapshot.stops) {
+        present(group.value.place);
+    }
+    if (snapshot.diagnosis) {
+        for (auto& group : snapshot.diagnosis->groups) {
+            present(group.value.place);
+        }
+    }
+}
+
+} // namespace rankdbg::session

@@ -1,0 +1,55 @@
+// Where the program's source files are today, and whether they have changed since the build.
+//
+// The agents know only the paths of the build. Every place that leaves the session passes through
+// present(), so that the prompt, the window, editors and reports all see the same file.
+#pragma once
+
+#include "session/options.hpp"
+
+#include <ctime>
+
+namespace rankdbg::session {
+
+struct Snapshot;
+
+class SourceFinder {
+public:
+    explicit SourceFinder(const Options& options);
+
+    // The folders go first in the search. None empties it.
+    void searchFirst(const std::vector<std::string>& folders);
+    void substitute(const std::string& from, const std::string& to);
+    // Without `from`, every rule. False if there is no rule for it.
+    bool forgetSubstitution(const std::optional<std::string>& from);
+    [[nodiscard]] bool hasRules() const { return !folders_.empty() || !substitutions_.empty(); }
+    [[nodiscard]] std::string describeRules() const;
+
+    // Notes when the code that now runs was built: the files may be rebuilt under it.
+    void beginRun(const std::string& program);
+    void addLibraries(const std::vector<std::string>& paths);
+
+    // The path itself, if no rule leads to a file.
+    [[nodiscard]] std::string find(const std::string& path) const;
+    // Lines `first` to `last` of the file that the path leads to.
+    [[nodiscard]] Result<SourceText> read(const std::string& path, int first, int last) const;
+
+    // The file name of the program or library that a source file is part of.
+    [[nodiscard]] std::string builtInto(const std::string& file) const;
+
+    void present(Place& place);
+    void present(Event& event);
+    void present(event::CommandResult& result);
+    void present(Snapshot& snapshot);
+    void present(Answers& answers);
+
+private:
+    [[nodiscard]] bool changed(const std::string& file) const;
+
+    std::string program_;
+    std::vector<std::string> folders_;
+    std::vector<std::pair<std::string, std::string>> substitutions_;
+    std::map<std::string, std::timespec> builtAt_; // by a library's file name; the program's is ""
+    std::map<std::string, std::string> libraryOf_; // by source file, as far as places have told
+};
+
+} // namespace rankdbg::session
