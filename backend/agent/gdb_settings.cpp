@@ -38,7 +38,12 @@ std::vector<std::string> wordsOf(const command::Skip& query) {
 Task<wire::Findings> configure(std::vector<DebuggedRank*> ranks, command::Skip query) {
     auto& gdb = ranks.front()->gdb();
     auto asking = query.action == command::SkipAction::List ? gdb.listSkips() : gdb.skip(wordsOf(query));
-    const auto said = co_await asking;
+    auto said = co_await asking;
+    // GDB calls it an error to delete, enable or disable all of no entries.
+    if (!said && query.action != command::SkipAction::Add && query.numbers.empty() &&
+        said.error().message.starts_with("No skiplist entries")) {
+        said = "";
+    }
     co_return forAll(ranks, said);
 }
 

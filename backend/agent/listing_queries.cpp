@@ -22,10 +22,28 @@ Task<Result<mi::Address>> addressOf(DebuggedRank& rank, std::string expression) 
     co_return std::strtoull(answer.value->c_str(), nullptr, 16);
 }
 
+// Where code is wanted, a name is first taken for a function's, as `break` takes it.
+Task<Result<mi::Address>> addressOfCode(DebuggedRank& rank, mi::Context context, std::string expression) {
+    const bool isName = std::ranges::all_of(expression, [](char c) { return isNameChar(c) || c == ':'; });
+    if (isName || expression == "$pc") {
+        auto asking = isName ? rank.gdb().info(context, "address", expression)
+                             : rank.gdb().evaluate(context, expression, mi::Language::C);
+        const auto said = (co_await asking).value_or("");
+        const std::string_view lead = isName ? " is a function at address 0x" : "0x";
+        if (const auto at = said.find(lead); at != std::string::npos) {
+            co_return std::strtoull(&said[at + lead.size()], nullptr, 16);
+        }
+    }
+    co_return co_await addressOf(rank, expression);
+}
+
 Task<Result<std::string>> list(DebuggedRank& rank, mi::Context context, command::Examine query) {
     Result<mi::Address> address =
         fail("`x` has shown nothing on this rank to go on from. Give it an address.");
-    if (query.expression) {
+    const auto format = query.format.value_or("");
+    if (query.expression && format.find('i') != std::string::npos) {
+        address = co_await addressOfCode(rank, context, *query.expression);
+    } else if (query.expression) {
         address = co_await addressOf(rank, *query.expression);
     } else if (const auto next = rank.nextExamined()) {
         address = *next;
@@ -33,7 +51,6 @@ Task<Result<std::string>> list(DebuggedRank& rank, mi::Context context, command:
     if (!address) {
         co_return fail(address.error());
     }
-    const auto format = query.format.value_or("");
     const auto listing = co_await rank.gdb().examine(context, format, *address);
     co_return listing.map([&](const mi::MemoryListing& memory) {
         rank.nextExamined() = memory.next;
@@ -46,7 +63,7 @@ Task<Result<std::string>> list(DebuggedRank& rank, mi::Context context, command:
     std::vector<mi::Address> range;
     for (const auto& expression : query.expressions) {
         const bool length = !range.empty() && expression.starts_with('+');
-        const auto address = co_await addressOf(rank, expression.substr(length ? 1 : 0));
+        const auto address = co_await addressOfCode(rank, context, expression.substr(length ? 1 : 0));
         if (!address) {
             co_return fail(address.error());
         }
@@ -63,12 +80,18 @@ Task<Result<std::string>> list(DebuggedRank& rank, mi::Context context, command:
     auto argument = query.argument.value_or("");
     const bool atAddress = query.subject == command::Subject::Line && argument.starts_with('*');
     if (query.subject == command::Subject::Symbol || atAddress) {
-        const auto address = co_await addressOf(rank, argument.substr(atAddress ? 1 : 0));
+        const auto address = co_await addressOfCode(rank, context, argument.substr(atAddress ? 1 : 0));
         if (!address) {
             co_return fail(address.error());
         }
         argument = fmt::format("{}{:#x}", atAddress ? "*" : "", *address);
         co_await readLibraries(rank.gdb(), rank.libraries(), rank.thread());
+    }
+    if (query.subject == command::Subject::Line && argument.empty()) {
+        // Without an argument GDB goes on from the line that it told of last, to whichever rank.
+        const auto selected = co_await rank.selection();
+        const auto place = selected ? selected->stack->placeAt(selected->level) : Place();
+        argument = place.path && place.line ? fmt::format("\"{}\":{}", *place.path, *place.line) : "*$pc";
     }
     const auto said = co_await rank.gdb().info(context, nameOf(query.subject), argument);
     if (!said || query.subject != command::Subject::Line) {
@@ -125,9 +148,19 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::ListLibraries /*qu
 }
 
 Task<wire::Findings> inspect(DebuggedRank& rank, command::BreakMatching query) {
-    const auto functions = co_await rank.gdb().functionsMatching(rank.thread(), query.pattern);
+    auto functions = co_await rank.gdb().functionsMatching(rank.thread(), query.pattern);
     if (!functions) {
         co_return failure(rank, functions.error());
+    }
+    // GDB calls a module's procedure module::name, but its author would write ^name.
+    if (query.pattern.starts_with('^')) {
+        const auto pattern = "::" + query.pattern.substr(1);
+        const auto inModules = co_await rank.gdb().functionsMatching(rank.thread(), pattern);
+        for (const auto& function : inModules.value_or(std::vector<mi::Symbol>())) {
+            if (isFortran({.file = function.place.path})) {
+                functions->push_back(function);
+            }
+        }
     }
     wire::Findings findings;
     for (const auto& [name, place] : *functions) {

@@ -27,6 +27,8 @@ std::string withoutAddresses(std::string_view listing, bool rowsOnly) {
                 const auto address = std::strtoull(number.c_str(), nullptr, 16);
                 origin = origin.value_or(address);
                 row += fmt::format("+{}", address - *origin);
+            } else if (rest.empty() && row.ends_with("# ")) { // GDB's remark on a constant without a name
+                row.erase(row.find_last_not_of("# ") + 1);
             } else {
                 row += number;
             }

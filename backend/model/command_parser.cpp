@@ -83,7 +83,13 @@ Result<FoundCommand> findCommand(std::string_view line) {
             secondWords.push_back({std::string(second), spec.generation});
         }
     }
-    const auto [secondWord, arguments] = splitName(rest);
+    auto [secondWord, arguments] = splitName(rest);
+    // A hyphen ends a name, unless a name goes on with it, as substitute-path does.
+    if (std::ranges::any_of(secondWords, [word = splitWord(rest).first](const Candidate& one) {
+            return one.name.starts_with(word);
+        })) {
+        std::tie(secondWord, arguments) = splitWord(rest);
+    }
     const auto second = choose(secondWord, secondWords, *first + ' ');
     if (!second) {
         return fail(second.error());

@@ -59,58 +59,11 @@ std::string plainText(const Answer& answer) {
     return answer.level ? fmt::format("#{} {}", *answer.level, text) : text;
 }
 
-std::string answerText(const Answer& answer) {
-    return plainText(answer) + (answer.note ? " (" + *answer.note + ')' : "");
-}
-
-// The level of the innermost frame that these ranks show, if it is the same on all.
-std::optional<int> firstLevelOf(const RankSet& ranks, const Answers& stacks) {
-    std::optional<int> level;
-    for (const auto& [those, stack] : stacks) {
-        if (those.intersects(ranks) &&
-            level.value_or(stack.firstLevel.value_or(0)) != stack.firstLevel.value_or(0)) {
-            return std::nullopt;
-        }
-        level = those.intersects(ranks) ? stack.firstLevel.value_or(0) : level;
-    }
-    return level.value_or(0);
-}
-
-// The frame's level, if it is the same on all its ranks. `shortened` are the stacks that lack inner frames.
-std::optional<int> levelOf(const StackNode& node, const Answers& shortened) {
-    RankSet deeper;
-    auto level = node.children.empty() ? firstLevelOf(node.ranks, shortened) : std::nullopt;
-    for (const auto& child : node.children) {
-        const auto below = levelOf(child, shortened);
-        const bool agrees = below && (deeper.empty() || level == *below + 1);
-        level = agrees ? std::optional(*below + 1) : std::nullopt;
-        deeper |= child.ranks;
-    }
-    return deeper.empty() || deeper == node.ranks ? level : std::nullopt;
-}
-
-// A chain of calls is not indented; only a parting is.
-void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent,
-                 const std::string& trunk, const Answers& shortened) {
-    const bool parts = nodes.size() > 1 || (!nodes.empty() && nodes.front().ranks != parent);
-    for (const auto& node : nodes) {
-        const bool last = &node == &nodes.back();
-        const auto level = levelOf(node, shortened);
-        rows.add(node.ranks,
-                 fmt::format("{}{}{}{}", trunk,
-                             !parts ? ""
-                             : last ? "`- "
-                                    : "|- ",
-                             level ? fmt::format("#{} ", *level) : "", describe(node.frame.place)));
-        addBranches(rows, node.children, node.ranks, trunk + (!parts ? "" : last ? "   " : "|  "), shortened);
-    }
-}
-
 // "[0-2] 128  [3] 127", or nothing if that does not fit.
 std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
     std::string line;
     for (const auto& [ranks, answer] : groups) {
-        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), answerText(answer));
+        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), formatAnswer(answer));
         if (line.size() > room || line.find('\n') != std::string::npos) {
             return std::nullopt;
         }
@@ -204,37 +157,21 @@ std::string formatExit(const Exit& exit) {
                      : "killed by " + exit.signal.value_or("a signal");
 }
 
+std::string formatAnswer(const Answer& answer) {
+    return plainText(answer) + (answer.note ? " (" + *answer.note + ')' : "");
+}
+
 std::string formatAnswers(const Answers& groups, std::string_view indent) {
     constexpr std::size_t mostRows = 128;
     RankRows rows;
     for (std::size_t i = 0; i < std::min(groups.size(), mostRows); ++i) {
-        rows.add(groups[i].ranks, answerText(groups[i].value));
+        rows.add(groups[i].ranks, formatAnswer(groups[i].value));
     }
     return rows.text(indent) +
            (groups.size() <= mostRows
                 ? ""
                 : fmt::format("{}... and {} more answers. Narrow the focus, or use --json.\n", indent,
                               groups.size() - mostRows));
-}
-
-std::string formatStacks(const Answers& groups) {
-    RankRows rows;
-    RankSet unwound;
-    for (const auto& [ranks, answer] : groups) {
-        unwound |= answer.frames ? ranks : RankSet();
-        if (answer.cut) {
-            rows.add(ranks, "(the stack is deeper than this: its outer frames are cut)");
-        }
-    }
-    const bool shortened =
-        std::ranges::any_of(groups, [](const auto& group) { return group.value.firstLevel.has_value(); });
-    addBranches(rows, mergeStacks(groups), unwound, "", shortened ? groups : Answers());
-    for (const auto& [ranks, answer] : groups) {
-        if (!answer.frames) {
-            rows.add(ranks, answerText(answer));
-        }
-    }
-    return rows.text() + formatOtherThreads(groups);
 }
 
 std::string formatVariables(const std::vector<Variable>& variables) {

@@ -6,6 +6,7 @@
 namespace rankdbg {
 
 // These give one answer's text, with no newline at its end.
+std::string formatAnswer(const Answer& answer);
 std::string formatStatistics(const Statistics& statistics);
 std::string formatArray(const ArrayData& array);
 std::string formatThreads(const std::vector<ThreadGroup>& threads);

@@ -27,6 +27,19 @@ Task<CommandResult> configure(Call call, wire::Query setting, bool changes) {
     co_return result;
 }
 
+// GDB skips only by the whole name, which for a module's procedure is module::name in lower case.
+Task<std::string> wholeName(Call call, std::string name) {
+    const auto live = call.ranks & call.engine.table.live();
+    const wire::Query query = wire::query::Locate{name};
+    if (live.empty()) {
+        co_return name;
+    }
+    const auto found = (co_await call.engine.fleet.ask(RankSet(live.front()), query)).groups;
+    auto whole = found.empty() ? "" : found.front().value.place.function.value_or("");
+    whole = whole.substr(0, whole.find('('));
+    co_return toLower("::" + whole).ends_with(toLower("::" + name)) ? whole : name;
+}
+
 Result<> check(const command::Handle& command) {
     if (command.signals.empty()) {
         return fail("Name a signal, such as SIGUSR1.");
@@ -61,6 +74,9 @@ Task<CommandResult> execute(Call call, command::Skip command) {
     const bool adds = command.action == command::SkipAction::Add;
     if (adds && !command.function && !command.functionPattern && !command.file && !command.filePattern) {
         command.function = "";
+    }
+    if (adds && !command.function.value_or("").empty()) {
+        command.function = co_await wholeName(call, *command.function);
     }
     if (adds && (command.function == "" || command.file == "")) {
         const auto here = co_await currentPlace(call);
