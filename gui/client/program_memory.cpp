@@ -2,6 +2,7 @@
 
 #include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
+#include "model/command_arguments.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 
@@ -46,7 +47,9 @@ void ProgramMemory::restore(const LineAnchors::Moves& moves) {
     QSettings settings;
     settings.beginGroup(group());
     for (const auto& expression : settings.value("watches").toStringList()) {
-        session_->ask({command::Display{expression.toStdString()}, "all"}, this, {});
+        if (const auto watch = arguments::display(expression.toStdString())) { // it may begin with a format
+            session_->ask({*watch, "all"}, this, {});
+        }
     }
     const auto disabled = settings.value("disabled").toStringList();
     for (const auto& line :

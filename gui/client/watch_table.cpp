@@ -2,6 +2,7 @@
 
 #include "gui/client/background.hpp"
 #include "model/comparison.hpp"
+#include "model/format.hpp"
 #include "model/numbers.hpp"
 
 #include <cmath>
@@ -116,7 +117,7 @@ void WatchTableBuilder::update(const event::Watch& news) {
     watch.current |= RankSet::fromRanges(std::move(read));
     auto column = columnOf(watch);
     column.number = news.number;
-    column.expression = QString::fromStdString(news.expression);
+    column.expression = QString::fromStdString(titleOf(news));
     watch.column = shareLarge(std::move(column));
 }
 

@@ -135,7 +135,8 @@ void ConsoleDock::enter() {
     }
     auto request = parseCommand(line.toStdString());
     const auto* resume = request ? std::get_if<command::Resume>(&request->command) : nullptr;
-    repeated_ = resume != nullptr && (resume->motion == Motion::Next || resume->motion == Motion::Step)
+    repeated_ = resume != nullptr && (resume->motion == Motion::Next || resume->motion == Motion::Step ||
+                                      resume->motion == Motion::Stepi || resume->motion == Motion::Nexti)
                     ? line
                     : QString();
     if (!request) {
@@ -199,9 +200,11 @@ void ConsoleDock::run(Request request) {
         },
         request.command);
     send(request);
-    if (isOneOf<command::SelectFrame, command::SelectThread, command::RawGdb>(request.command)) {
+    if (isOneOf<command::SelectFrame, command::SelectThread, command::RawGdb, command::Directory,
+                command::SubstitutePath>(request.command)) {
         inspector_->followSelection();
-    } else if (isOneOf<command::Assign, command::Print>(request.command)) {
+    } else if (isOneOf<command::Assign, command::Print, command::CallFunction, command::Printf>(
+                   request.command)) {
         inspector_->schedule();
     }
 }
@@ -219,6 +222,9 @@ void ConsoleDock::send(const Order& order) {
 }
 
 void ConsoleDock::showAnswer(const SharedResult& result) {
+    if (result->history && result->ok) {
+        field_->setPlaceholderText(QString("That value is kept as $%1").arg(*result->history));
+    }
     inBackground(
         this,
         [result] {

@@ -12,7 +12,10 @@ QString whereOf(const BreakpointInfo& breakpoint) {
     const auto location = text(breakpoint.location);
     switch (breakpoint.kind) {
     case BreakpointKind::Watchpoint:
-        return "when " + location + " changes";
+        return "when " + location +
+               (!breakpoint.access                  ? " changes"
+                : breakpoint.access == Access::Read ? " is read"
+                                                    : " is read or written");
     case BreakpointKind::Throw:
         return "at a C++ throw";
     case BreakpointKind::Syscall:

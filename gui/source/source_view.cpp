@@ -242,7 +242,8 @@ void SourceView::showValue(const QString& expression, const QPoint& globalPoint,
     if (!session_->debugging() || ranks.empty() || expression.isEmpty()) {
         return;
     }
-    session_->ask({command::Print{.expression = expression.toStdString(), .calls = false}, ranks.toString()},
+    session_->ask({command::Print{.expression = expression.toStdString(), .calls = false, .history = false},
+                   ranks.toString()},
                   this, [=, this](const event::CommandResult& result) {
                       // Most words are no variables, and that is no news.
                       const auto values = result.groups ? valuesByRank(*result.groups) : failureOf(result);

@@ -95,6 +95,7 @@ void Adapter::show(const Event& event) {
                 job.note(stopped);
                 frames.forget(stopped.ranks & job.stopped); // a `gdb` command can move a stopped rank
                 breakpoints.noteHit(stopped);
+                editor.say(sources.warnOnce(stopped.stop.place), "important");
             },
             [&](const event::Exited& exited) { left(exited, formatExit(exited.exit), exited.exit.clean()); },
             [&](const event::Lost& lost) { left(lost, "lost. " + lost.reason, false); },

@@ -42,6 +42,7 @@ const std::vector<Option> options = {{"ranks", "--ntasks", &S::ranks},
                                      {"listenAll", "--listen-all", &S::listenAll},
                                      {"hangAfter", "--hang-after", &S::hangAfter},
                                      {"log", "--log", &S::log},
+                                     {"sourceDirs", "--source-dir", &S::sourceDirs},
                                      {"commandFile", "--command-file", &S::commandFile},
                                      {"reports", "--report", &S::reports},
                                      {"commands", "--ex", &S::commands}};

@@ -1,5 +1,6 @@
 #include "dap/sources.hpp"
 
+#include "model/format.hpp"
 #include "model/text.hpp"
 
 #include <unistd.h>
@@ -45,6 +46,15 @@ std::optional<Source> Sources::of(const Place& place) {
         source.sourceReference = static_cast<int>(position) + 1;
     }
     return source;
+}
+
+std::string Sources::warnOnce(const Place& place) {
+    if (place.path && !place.sourceChanged) {
+        warned_.erase(*place.path); // it was built again, and may be edited again
+    }
+    return place.path && place.sourceChanged && warned_.insert(*place.path).second
+               ? "Warning: " + formatChangedSource(*place.path)
+               : "";
 }
 
 Result<std::string> Sources::jobPath(const Source& source) const {

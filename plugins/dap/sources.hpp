@@ -4,6 +4,8 @@
 #include "dap/protocol/requests.hpp"
 #include "model/answer.hpp"
 
+#include <set>
+
 namespace rankdbg::dap {
 
 class Sources {
@@ -16,11 +18,14 @@ public:
     // A file that the editor cannot open gets a reference, by which it asks for the text.
     std::optional<Source> of(const Place& place);
     [[nodiscard]] Result<std::string> jobPath(const Source& source) const;
+    // A warning if the place's file changed since the build, the first time; otherwise empty.
+    std::string warnOnce(const Place& place);
 
 private:
     Table toEditor_;
     Table toJob_;
     Table learnt_;
+    std::set<std::string> warned_;
     Words referenced_; // a reference is its position plus 1
 };
 

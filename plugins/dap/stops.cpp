@@ -23,7 +23,10 @@ const char* filterOf(const Stop& stop) {
 
 // Of the ranks that stop together, the editor is shown one with the highest.
 int interestOf(const Stop& stop) {
-    return stop.failure() ? 3 : stop.breakpoint ? 2 : stop.reason == StopReason::Step ? 1 : 0;
+    return stop.failure()                      ? 3
+           : stop.breakpoint || stop.requested ? 2
+           : stop.reason == StopReason::Step   ? 1
+                                               : 0;
 }
 
 } // namespace
@@ -169,7 +172,8 @@ std::optional<Rank> Stops::rankToShow() const {
 
 void Stops::announceStop(Rank rank, bool keepView) {
     for (const auto& [ranks, stop] : job_.stops) {
-        if (ranks.intersects(job_.arrived) && (stop.failure() || (stop.note && ranks.contains(rank)))) {
+        if (ranks.intersects(job_.arrived) &&
+            (stop.failure() || stop.requested || (stop.note && ranks.contains(rank)))) {
             editor_.say(fmt::format("[{}] {}", ranks.toString(), formatStop(stop)),
                         stop.failure() ? "stderr" : "console");
         }
@@ -211,6 +215,8 @@ news::Stopped Stops::eventFor(Rank rank) const {
                          : function                            ? "function breakpoint"
                                                                : "breakpoint";
         stopped.text = stop.note;
+    } else if (stop.requested) {
+        stopped.description = stop.signal;
     } else if (stop.reason != StopReason::Interrupt) {
         stopped.reason = stop.reason == StopReason::Start ? "entry" : "step";
     } else {

@@ -4,7 +4,7 @@ if(NOT NODE OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules OR NOT TARGET test_
     message(STATUS "Not testing the editor adapter: it needs MPI, Node.js and tools/install-npm")
     return()
 endif()
-foreach(suite breakpoints cluster data emacs ending protocol running scale)
+foreach(suite breakpoints cluster data emacs ending everyday protocol running scale)
     add_test(NAME Dap.${suite} COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${suite}.test.js)
     set_tests_properties(Dap.${suite} PROPERTIES
         LABELS dap_tests TIMEOUT 300 ENVIRONMENT RANKDBG_BUILD=${PROJECT_BINARY_DIR})

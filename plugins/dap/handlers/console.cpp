@@ -58,15 +58,34 @@ Task<Reply> askSession(Adapter& adapter, Request request, Number frameId) {
     };
     const auto result = co_await adapter.frames.ask(where, request);
     adapter.intercept = nullptr;
-    if (isAnyOf<command::SelectFrame, command::SelectThread, command::RawGdb>(request)) {
+    if (isAnyOf<command::SelectFrame, command::SelectThread, command::RawGdb, command::Directory,
+                command::SubstitutePath>(request)) {
         adapter.frames.reselected();
         adapter.stops.invalidate("stacks");
-    } else if (isAnyOf<command::Assign, command::Print>(request)) {
+    } else if (isAnyOf<command::Assign, command::Print, command::CallFunction, command::Printf>(request)) {
         adapter.stops.invalidate("variables");
     }
     text += formatResult(result);
     text += text.empty() || text.ends_with('\n') ? "" : "\n";
     co_return printed(text + result.error.value_or(""), result.ok);
+}
+
+// `x` and `skip` are common names for variables, which the console printed before there were such commands.
+Task<bool> beginsWithVariable(Adapter& adapter, std::string line, Number frameId) {
+    const auto found = findCommand(line);
+    const std::string name(line.begin(), std::ranges::find_if_not(line, isNameChar));
+    // `info line` and the like are no expressions, whatever `i` may be.
+    if (!found || found->spec->generation < gdbGeneration ||
+        found->spec->name.find(' ') != std::string_view::npos) {
+        co_return false;
+    }
+    const Request probe{command::Print{.expression = name, .calls = false, .history = false}};
+    const auto where = co_await pickedFrames(adapter, frameId, probe);
+    const auto result = co_await adapter.frames.ask(where, probe);
+    // A function prints as {void (int)} 0x5555 <advance>.
+    co_return result.groups&& std::ranges::any_of(*result.groups, [&](const auto& group) {
+        return group.value.value && group.value.value->find("} 0x") == std::string::npos;
+    });
 }
 
 bool isScript(std::string_view line) {
@@ -109,6 +128,14 @@ Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments) {
     }
     if (!request) {
         co_return fail(request.error());
+    }
+    if (const bool variable = co_await beginsWithVariable(adapter, line, arguments.frameId); variable) {
+        const Request print{command::Print{line}};
+        // What is no expression, such as `x/4xw &x`, is the command after all.
+        if (auto reply = co_await askSession(adapter, print, arguments.frameId);
+            reply || splitWord(line).second.empty()) {
+            co_return reply;
+        }
     }
     if (isAnyOf<command::Resume>(*request)) {
         const auto result = co_await resume(adapter, *request);

@@ -38,6 +38,7 @@ Task<Reply> handle(Call call, request::StackTrace arguments) {
         }
         const Frame& frame = stack->frames->at(static_cast<std::size_t>(level));
         shown.source = adapter.sources.of(frame.place);
+        adapter.editor.say(adapter.sources.warnOnce(frame.place), "important");
         shown.name = shown.source ? frame.place.function.value_or("??") : describe(frame.place);
         if (shown.source) {
             shown.line = adapter.editor.lineOut(*frame.place.line);

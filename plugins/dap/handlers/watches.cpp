@@ -75,7 +75,8 @@ Task<Reply> handle(Call call, request::Evaluate arguments) {
         co_return fail(where.error());
     }
     // A call into the program could block in MPI.
-    const Request request{command::Print{.expression = expression, .calls = false}, where->ranks.toString()};
+    const Request request{command::Print{.expression = expression, .calls = false, .history = false},
+                          where->ranks.toString()};
     auto result = co_await adapter.frames.ask(*where, request);
     auto& values = result.groups;
     const auto* own = values ? groupOf(*values, frame->rank) : nullptr;

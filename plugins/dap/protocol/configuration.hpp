@@ -19,7 +19,7 @@ struct JobSettings {
     Text program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config;
     Text stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter, hangAfter, log;
     Text commandFile, remote, remoteRankdbg;
-    Words args, modules, submitArgs, cores, commands, reports, options;
+    Words args, modules, submitArgs, cores, commands, reports, options, sourceDirs;
     Table env;
     std::optional<std::variant<std::string, Words>> launcher;
     bool inside = false;
@@ -30,7 +30,7 @@ BOOST_DESCRIBE_STRUCT(JobSettings, (),
                       (program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config,
                        stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter,
                        hangAfter, log, commandFile, remote, remoteRankdbg, args, modules, submitArgs, cores,
-                       commands, reports, options, env, launcher, inside, listenAll, noRecord))
+                       commands, reports, options, sourceDirs, env, launcher, inside, listenAll, noRecord))
 
 struct Configuration : JobSettings {
     std::optional<bool> stopOnEntry;
