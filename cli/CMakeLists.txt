@@ -7,7 +7,7 @@ rankdbg_library(rankdbg_cli
             option_set.cpp option_table.cpp text_view.cpp housekeeping.cpp
             preparation.cpp inside/caller.cpp inside/host.cpp
             live_job.cpp saved_report.cpp
-            script/check.cpp script/interpreter.cpp script/interpreter_hits.cpp script/reader.cpp script/statement.cpp
+            script/check.cpp script/interpreter.cpp script/interpreter_hits.cpp script/reader.cpp script/saved_commands.cpp script/statement.cpp
             report/files.cpp report/html.cpp report/html_plots.cpp report/html_ranks.cpp report/html_stacks.cpp
             report/html_values.cpp report/html_waiting.cpp report/json.cpp report/junit.cpp report/markup.cpp
             report/recorder.cpp report/replay.cpp report/report.cpp report/reporter.cpp report/text.cpp

@@ -1,5 +1,6 @@
 #include "cli/script/interpreter.hpp"
 
+#include "cli/script/saved_commands.hpp"
 #include "model/command_parser.hpp"
 
 #include <fmt/core.h>
@@ -137,7 +138,18 @@ Task<CommandResult> Interpreter::runCommand(Result<Request> request, std::string
     if (request) {
         subject_.commandEnded(*request, result);
     }
-    if (as<command::Break>(request) != nullptr) {
+    if (const auto* save = as<command::SaveBreakpoints>(request); save != nullptr && result.ok) {
+        std::vector<Script> blocks;
+        blocks.reserve(breakpoints_.size());
+        for (const auto& breakpoint : breakpoints_) {
+            blocks.push_back(attached_.contains(breakpoint.number) ? attached_[breakpoint.number].body
+                                                                   : Script());
+        }
+        if (const auto added = addCommands(save->file, blocks); !added) {
+            result = {.command = result.command, .ok = false, .error = added.error().message};
+        }
+    }
+    if (as<command::Break>(request) != nullptr || as<command::BreakMatching>(request) != nullptr) {
         const bool set = result.ok && result.breakpoints && !result.breakpoints->empty();
         lastBreakpoint_ = set ? std::optional(result.breakpoints->back().number) : std::nullopt;
     }

@@ -104,9 +104,11 @@ TEST_F(Stopping, BreakpointsByPatternAreSavedAndSetAgain) {
     EXPECT_THAT(text("rbreak other.c:^stage_"), HasSubstr("No function"));
     job.must("disable 2");
     job.must("condition 3 n == 1");
+    job.must("commands 3\nif n > 0\necho late\nend\nend");
     job.must("on 1 rwatch setting --stop single");
     job.must("save breakpoints \"my points\"");
     const std::string script = "break everyday.c:stage_one --disabled\nbreak everyday.c:stage_two if n == 1\n"
+                               "commands\n  if n > 0\n    echo late\n  end\nend\n"
                                "on 1 rwatch setting --stop single\n";
     EXPECT_EQ(sandbox.read("my points"), script);
     job.must("delete");

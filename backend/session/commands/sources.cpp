@@ -29,6 +29,11 @@ Task<CommandResult> listPlaces(Call call) {
     Engine& engine = call.engine;
     const command::SelectFrame current;
     auto places = (co_await askStopped(call, current)).groups;
+    if (const auto live = call.ranks & engine.table.live();
+        !live.empty()) { // it may have loaded more since its start
+        const wire::Query libraries = wire::query::ListLibraries{};
+        engine.sources.addLibraries((co_await engine.fleet.ask(RankSet(live.front()), libraries)).names);
+    }
     engine.sources.present(places);
     Merger<Answer> merger;
     for (auto& [ranks, answer] : places) {
