@@ -122,6 +122,12 @@ void Driver::tell(const Event& result) {
 void Driver::show(const Event& event) {
     if (text_) {
         text_->show(event);
+    } else if (const auto* result = std::get_if<event::CommandResult>(&event);
+               result != nullptr && result->history) {
+        // Scripts compare these lines whole, and can count their own prints.
+        auto plain = *result;
+        plain.history.reset();
+        console_.put(encodeEvent(plain) + '\n');
     } else {
         console_.put(encodeEvent(event) + '\n');
     }

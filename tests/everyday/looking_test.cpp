@@ -1,6 +1,8 @@
 // The everyday commands that only look, and `compare` on arrays.
 #include "everyday/fixture.hpp"
 
+#include <fmt/core.h>
+
 namespace rankdbg::test {
 namespace {
 
@@ -12,6 +14,13 @@ TEST_F(Looking, AtTypesMemoryAndCode) {
     EXPECT_EQ(answers("whatis cell_t"), "0-2: struct cell");
     EXPECT_THAT(answers("ptype cell"), HasSubstr("double mass;"));
     EXPECT_FALSE(job.run("ptype nothing").ok);
+    for (const auto& [id, typed, completed] :
+         {std::tuple{80, "pri", "print"}, {81, "pt", "ptype"}, {82, "info l", "locals"}}) {
+        job.send(fmt::format(R"({{"id":{},"request":"complete","text":"{}"}})", id, typed));
+        EXPECT_EQ(
+            job.await<event::CommandResult>([id = id](const auto& result) { return result.id == id; }).names,
+            Words{completed});
+    }
 
     EXPECT_THAT(answers("x"), HasSubstr("Give it an address"));
     EXPECT_EQ(answers("x/2dw table"), "0-2: <table>:\t1\t2");

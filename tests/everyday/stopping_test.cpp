@@ -60,6 +60,7 @@ TEST_F(Stopping, AModulesProcedureIsKnownByItsOwnName) {
     auto& job = startAt(at("ready", "fields.f90"), "everyday_fortran");
     EXPECT_THAT(answers("disassemble twice"),
                 testing::ContainsRegex("^0-2: Dump of assembler code for function [^\n]*twice"));
+    EXPECT_THAT(text("skip thrice"), HasSubstr("No loaded function"));
     job.must("skip twice");
     EXPECT_EQ(job.go("step"), "0-2 step " + at("again", "fields.f90"));
     job.must("rbreak ^twi");

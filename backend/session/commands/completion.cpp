@@ -21,6 +21,21 @@ Names commandWords(std::string_view lead) {
     return words;
 }
 
+// A prefix that names a command is completed to that one, as `pri` is to `print` although there is `printf`.
+Names commandWordsFor(const std::string& lead, const std::string& word) {
+    const auto found = findCommand(lead + ' ' + word);
+    auto words = commandWords(lead);
+    if (found && found->spec->generation < gdbGeneration && !word.empty()) {
+        Names older;
+        for (const auto& spec : commandTable()) {
+            const auto [first, second] = splitWord(spec.name);
+            older.emplace_back(spec.generation == gdbGeneration ? "" : lead.empty() ? first : second);
+        }
+        std::erase_if(words, [&](const auto& one) { return std::ranges::find(older, one) == older.end(); });
+    }
+    return words;
+}
+
 // GDB offers `ns::halo` for "ha" too, and takes the bare name.
 Task<Names> programNames(Call call, std::string word, bool location) {
     const auto stopped = call.ranks & call.engine.table.in(RankState::Stopped);
@@ -43,7 +58,7 @@ Task<Names> programNames(Call call, std::string word, bool location) {
 Task<Names> candidates(Call call, std::string before, std::string word) {
     const auto found = findCommand(before);
     if (!found) {
-        co_return commandWords(trim(before));
+        co_return commandWordsFor(std::string(trim(before)), word);
     }
     if (found->spec->parse == nullptr && !found->arguments.empty()) { // on SET ...
         const std::string inner(splitRankSet(found->arguments).second);

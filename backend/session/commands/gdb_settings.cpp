@@ -28,14 +28,18 @@ Task<CommandResult> configure(Call call, wire::Query setting, bool changes) {
 }
 
 // GDB skips only by the whole name, which for a module's procedure is module::name in lower case.
-Task<std::string> wholeName(Call call, std::string name) {
+// Nothing if the program has no such function.
+Task<std::optional<std::string>> wholeName(Call call, std::string name) {
     const auto live = call.ranks & call.engine.table.live();
     const wire::Query query = wire::query::Locate{name};
     if (live.empty()) {
         co_return name;
     }
     const auto found = (co_await call.engine.fleet.ask(RankSet(live.front()), query)).groups;
-    auto whole = found.empty() ? "" : found.front().value.place.function.value_or("");
+    if (found.empty() || found.front().value.error) {
+        co_return std::nullopt;
+    }
+    auto whole = found.front().value.place.function.value_or("");
     whole = whole.substr(0, whole.find('('));
     co_return toLower("::" + whole).ends_with(toLower("::" + name)) ? whole : name;
 }
@@ -75,8 +79,14 @@ Task<CommandResult> execute(Call call, command::Skip command) {
     if (adds && !command.function && !command.functionPattern && !command.file && !command.filePattern) {
         command.function = "";
     }
+    std::optional<std::string> doubt;
     if (adds && !command.function.value_or("").empty()) {
-        command.function = co_await wholeName(call, *command.function);
+        if (const auto whole = co_await wholeName(call, *command.function)) {
+            command.function = whole;
+        } else {
+            doubt =
+                "No loaded function has that name. For a generic name's procedures, use `skip -rfu REGEXP`.";
+        }
     }
     if (adds && (command.function == "" || command.file == "")) {
         const auto here = co_await currentPlace(call);
@@ -89,7 +99,9 @@ Task<CommandResult> execute(Call call, command::Skip command) {
     } else if (adds && command.file) {
         command.file = co_await pathInBuild(call, *command.file);
     }
-    co_return co_await configure(call, command, command.action != command::SkipAction::List);
+    auto result = co_await configure(call, command, command.action != command::SkipAction::List);
+    result.message = result.ok ? doubt : std::nullopt;
+    co_return result;
 }
 
 Task<CommandResult> execute(Call call, command::Handle command) {
