@@ -41,10 +41,11 @@ void SourceFinder::searchFirst(const std::vector<std::string>& folders) {
     if (folders.empty()) {
         folders_.clear();
     }
-    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
-        std::erase(folders_, absolute(*folder));
-        folders_.insert(folders_.begin(), absolute(*folder));
+    std::vector<std::string> first;
+    for (const auto& folder : folders) {
+        std::erase(folders_, first.emplace_back(absolute(folder)));
     }
+    folders_.insert(folders_.begin(), first.begin(), first.end());
 }
 
 void SourceFinder::substitute(const std::string& from, const std::string& to) {

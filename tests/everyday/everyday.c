@@ -15,23 +15,23 @@ int calls;
 int setting = 7;
 volatile sig_atomic_t signals;
 
-static void on_signal(int number) {
+static void onSignal(int number) {
     signals += number == SIGUSR1;
 }
 
-int count_call(int n) {
+int countCall(int n) {
     return ++calls + n;
 }
 
-void reset_calls(void) {
+void resetCalls(void) {
     calls = 0;
 }
 
-int stage_one(int n) {
+int stageOne(int n) {
     return n + 1; // mark: one
 }
 
-int stage_two(int n) {
+int stageTwo(int n) {
     int x = n * 2;
     return x + setting; // mark: two
 }
@@ -40,7 +40,7 @@ int main(int argc, char** argv) {
     int me = 0;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &me);
-    signal(SIGUSR1, on_signal);
+    signal(SIGUSR1, onSignal);
     cell_t cell = {me, 0.5};
     const char* name = "halo";
     float tenth = 0.1F;
@@ -50,12 +50,12 @@ int main(int argc, char** argv) {
     field[large - 1] = me == 1 ? -4 : 0;
     int sum = 0; // mark: ready
     for (int lap = 0; lap < 4; ++lap) {
-        sum += stage_one(lap); // mark: lap
-        sum += stage_two(lap); // mark: second
+        sum += stageOne(lap); // mark: lap
+        sum += stageTwo(lap); // mark: second
     }
     raise(SIGUSR1);              // mark: raise
     MPI_Barrier(MPI_COMM_WORLD); // mark: end
     free(field);
     MPI_Finalize();
-    return sum + cell.id + name[0] + grid[0][0] + tenth < 0;
+    return sum + cell.id + name[0] + grid[0][0] + (int)tenth < 0;
 }

@@ -31,12 +31,12 @@ TEST_F(Looking, AtTypesMemoryAndCode) {
 
     const auto code = job.must("disassemble").groups.value();
     ASSERT_EQ(code.size(), 1U);
-    EXPECT_THAT(*code.front().value.value, testing::AllOf(HasSubstr("=> <+"), HasSubstr("<stage_two>")));
-    EXPECT_THAT(answers("disassemble stage_one"),
-                HasSubstr("0-2: Dump of assembler code for function stage_one"));
+    EXPECT_THAT(*code.front().value.value, testing::AllOf(HasSubstr("=> <+"), HasSubstr("<stageTwo>")));
+    EXPECT_THAT(answers("disassemble stageOne"),
+                HasSubstr("0-2: Dump of assembler code for function stageOne"));
     EXPECT_THAT(answers("info symbol &table[1]"), HasSubstr("0-2: table + 4 in section .data"));
-    EXPECT_THAT(answers("info line stage_one"),
-                testing::MatchesRegex("0-2: Line [^\n;]* starts at address <stage_one> [^\n;]*"));
+    EXPECT_THAT(answers("info line stageOne"),
+                testing::MatchesRegex("0-2: Line [^\n;]* starts at address <stageOne> [^\n;]*"));
     EXPECT_THAT(answers("info line"),
                 HasSubstr("0-2: Line " + at("ready").substr(at("ready").find(':') + 1) + " of "));
     EXPECT_THAT(answers("on 1 info registers pc"), HasSubstr("<main+"));
@@ -49,12 +49,12 @@ TEST_F(Looking, AtTypesMemoryAndCode) {
 
 TEST_F(Looking, CallsEvaluateEachArgumentOnce) {
     auto& job = startAt(at("ready"));
-    EXPECT_EQ(answers(R"(printf "%s %03d %.1f %.10f%%\n", name, count_call(me / 2), cell.mass, tenth)"),
+    EXPECT_EQ(answers(R"(printf "%s %03d %.1f %.10f%%\n", name, countCall(me / 2), cell.mass, tenth)"),
               "0-1: halo 001 0.5 0.1000000015%; 2: halo 002 0.5 0.1000000015%");
     EXPECT_EQ(job.print("calls"), "0-2: 1");
-    EXPECT_EQ(answers("on 1 call count_call(10)"), "1: 12");
+    EXPECT_EQ(answers("on 1 call countCall(10)"), "1: 12");
     EXPECT_EQ(job.print("calls"), "0,2: 1; 1: 2");
-    EXPECT_EQ(summary(job.must("call reset_calls()").groups), "");
+    EXPECT_EQ(summary(job.must("call resetCalls()").groups), "");
     EXPECT_EQ(job.print("calls"), "0-2: 0");
     EXPECT_THAT(answers(R"(printf "%s", me)"), HasSubstr("needs a whole string"));
 }
@@ -65,15 +65,15 @@ TEST_F(Looking, EveryPrintTakesTheNextNumber) {
     EXPECT_EQ(job.must("print $rank").history, 2);
     EXPECT_EQ(job.must("compare me").history, std::nullopt);
     EXPECT_EQ(job.must("set $mine = 3").history, std::nullopt);
-    EXPECT_EQ(job.must("call reset_calls()").history, std::nullopt);
+    EXPECT_EQ(job.must("call resetCalls()").history, std::nullopt);
     EXPECT_EQ(job.must("on 1 print me").history, 3);
-    EXPECT_EQ(job.must("call count_call(1)").history, 4);
+    EXPECT_EQ(job.must("call countCall(1)").history, 4);
 }
 
 TEST_F(Looking, AtSomeFramesWithTheirVariablesAndAtFormattedWatches) {
     auto& job = startAt(at("two"));
-    EXPECT_THAT(text("bt 1"), testing::AllOf(HasSubstr("#0 stage_two"), Not(HasSubstr("main"))));
-    EXPECT_THAT(text("bt -1"), testing::AllOf(HasSubstr("#1 main"), Not(HasSubstr("stage_two"))));
+    EXPECT_THAT(text("bt 1"), testing::AllOf(HasSubstr("#0 stageTwo"), Not(HasSubstr("main"))));
+    EXPECT_THAT(text("bt -1"), testing::AllOf(HasSubstr("#1 main"), Not(HasSubstr("stageTwo"))));
     EXPECT_THAT(text("bt full"),
                 testing::AllOf(HasSubstr("    x = [0-2] 0\n"), HasSubstr("    me = [0] 0  [1] 1  [2] 2\n")));
     EXPECT_EQ(job.must("bt full 1").frameLocals.value().size(), 1U);
@@ -82,7 +82,7 @@ TEST_F(Looking, AtSomeFramesWithTheirVariablesAndAtFormattedWatches) {
     job.must("display/x setting + 9");
     EXPECT_EQ(job.watch("setting + 9"), "0-2: 0x10");
     job.must("display/i $pc");
-    EXPECT_THAT(job.watch("$pc"), testing::StartsWith("0-2: => <stage_two+"));
+    EXPECT_THAT(job.watch("$pc"), testing::StartsWith("0-2: => <stageTwo+"));
     EXPECT_FALSE(job.run("display/q x").ok);
 }
 

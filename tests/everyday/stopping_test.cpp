@@ -23,8 +23,8 @@ TEST_F(Stopping, AConditionIsChangedCheckedAndRemoved) {
 
 TEST_F(Stopping, AdvancesAndStepsByInstruction) {
     auto& job = startAt(at("ready"));
-    EXPECT_EQ(job.go("advance stage_two").substr(0, 8), "0-2 step");
-    EXPECT_EQ(job.where(), "0-2: stage_two < main");
+    EXPECT_EQ(job.go("advance stageTwo").substr(0, 8), "0-2 step");
+    EXPECT_EQ(job.where(), "0-2: stageTwo < main");
     job.go("advance " + at("end")); // the frame returns first
     EXPECT_EQ(job.where(), "0-2: main");
 
@@ -33,7 +33,7 @@ TEST_F(Stopping, AdvancesAndStepsByInstruction) {
     job.go("stepi 2");
     const auto next = answers("x/i $pc").substr(std::string("0-2: => ").size());
     EXPECT_THAT(listing, testing::EndsWith(next));
-    job.must("break stage_one if n < 0"); // makes GDB forget the step
+    job.must("break stageOne if n < 0"); // makes GDB forget the step
     job.go("nexti 3");
     EXPECT_EQ(job.where(), "0-2: main");
     EXPECT_THAT(job.all<event::Stopped>().back().stop.note.value_or(""), testing::StartsWith("Next: <main+"));
@@ -42,10 +42,10 @@ TEST_F(Stopping, AdvancesAndStepsByInstruction) {
 TEST_F(Stopping, SkipsOnceForEachGdbAndAfterARestart) {
     auto& job = startAt(at("lap"));
     job.must("skip delete");
-    job.must("skip stage_one");
-    EXPECT_THAT(answers("info skip"), testing::MatchesRegex("0-2: Num[^\n]*\n[^\n]*stage_one"));
+    job.must("skip stageOne");
+    EXPECT_THAT(answers("info skip"), testing::MatchesRegex("0-2: Num[^\n]*\n[^\n]*stageOne"));
     EXPECT_EQ(job.go("step"), "0-2 step " + at("second"));
-    EXPECT_FALSE(job.run("on 1 skip stage_two").ok);
+    EXPECT_FALSE(job.run("on 1 skip stageTwo").ok);
 
     job.must("restart");
     job.must("break " + at("lap"));
@@ -101,14 +101,14 @@ TEST_F(Stopping, AtASignalOnRequestWhichIsNoFailure) {
 TEST_F(Stopping, BreakpointsByPatternAreSavedAndSetAgain) {
     auto& job = startAt(at("ready"));
     EXPECT_THAT(text("save breakpoints none"), HasSubstr("no breakpoints"));
-    EXPECT_EQ(job.must("rbreak ^stage_").breakpoints.value().size(), 2U);
-    EXPECT_THAT(text("rbreak other.c:^stage_"), HasSubstr("No function"));
+    EXPECT_EQ(job.must("rbreak ^stage").breakpoints.value().size(), 2U);
+    EXPECT_THAT(text("rbreak other.c:^stage"), HasSubstr("No function"));
     job.must("disable 2");
     job.must("condition 3 n == 1");
     job.must("commands 3\nif n > 0\necho late\nend\nend");
     job.must("on 1 rwatch setting --stop single");
     job.must("save breakpoints \"my points\"");
-    const std::string script = "break everyday.c:stage_one --disabled\nbreak everyday.c:stage_two if n == 1\n"
+    const std::string script = "break everyday.c:stageOne --disabled\nbreak everyday.c:stageTwo if n == 1\n"
                                "commands\n  if n > 0\n    echo late\n  end\nend\n"
                                "on 1 rwatch setting --stop single\n";
     EXPECT_EQ(sandbox.read("my points"), script);
@@ -118,7 +118,7 @@ TEST_F(Stopping, BreakpointsByPatternAreSavedAndSetAgain) {
     EXPECT_EQ(sandbox.read("again"), script);
     job.must("delete 7");
     job.go("continue");
-    EXPECT_EQ(job.where() + ", " + job.print("n"), "0-2: stage_two < main, 0-2: 1");
+    EXPECT_EQ(job.where() + ", " + job.print("n"), "0-2: stageTwo < main, 0-2: 1");
 }
 
 } // namespace
