@@ -29,7 +29,7 @@ std::string stateText(const Answer& answer) {
                        placeText(answer.place, answer.inside));
 }
 
-std::string answerText(const Answer& answer) {
+std::string plainText(const Answer& answer) {
     if (answer.error) {
         return "error: " + *answer.error;
     }
@@ -59,42 +59,12 @@ std::string answerText(const Answer& answer) {
     return answer.level ? fmt::format("#{} {}", *answer.level, text) : text;
 }
 
-// The frame's level, if it is the same on all its ranks.
-std::optional<int> levelOf(const StackNode& node) {
-    RankSet deeper;
-    std::optional<int> level = 0;
-    for (const auto& child : node.children) {
-        const auto below = levelOf(child);
-        const bool agrees = below && (deeper.empty() || level == *below + 1);
-        level = agrees ? std::optional(*below + 1) : std::nullopt;
-        deeper |= child.ranks;
-    }
-    return deeper.empty() || deeper == node.ranks ? level : std::nullopt;
-}
-
-// A chain of calls is not indented; only a parting is.
-void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent,
-                 const std::string& trunk) {
-    const bool parts = nodes.size() > 1 || (!nodes.empty() && nodes.front().ranks != parent);
-    for (const auto& node : nodes) {
-        const bool last = &node == &nodes.back();
-        const auto level = levelOf(node);
-        rows.add(node.ranks,
-                 fmt::format("{}{}{}{}", trunk,
-                             !parts ? ""
-                             : last ? "`- "
-                                    : "|- ",
-                             level ? fmt::format("#{} ", *level) : "", describe(node.frame.place)));
-        addBranches(rows, node.children, node.ranks, trunk + (!parts ? "" : last ? "   " : "|  "));
-    }
-}
-
 // "[0-2] 128  [3] 127", or nothing if that does not fit.
 std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
     std::string line;
     for (const auto& [ranks, answer] : groups) {
-        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), answerText(answer));
-        if (line.size() > room) {
+        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), formatAnswer(answer));
+        if (line.size() > room || line.find('\n') != std::string::npos) {
             return std::nullopt;
         }
     }
@@ -114,7 +84,11 @@ std::string headOf(const BreakpointInfo& breakpoint) {
     const auto& location = breakpoint.location;
     switch (breakpoint.kind) {
     case BreakpointKind::Watchpoint:
-        return fmt::format("Watchpoint {} on {}", number, location);
+        return fmt::format("{} {} on {}",
+                           !breakpoint.access                  ? "Watchpoint"
+                           : breakpoint.access == Access::Read ? "Read watchpoint"
+                                                               : "Access watchpoint",
+                           number, location);
     case BreakpointKind::Trace:
         return fmt::format("Trace {} of {} at {}", number, join(breakpoint.expressions, ", "),
                            baseName(location));
@@ -154,7 +128,7 @@ std::string formatStop(const Stop& stop) {
                            : stop.reason == StopReason::Catch    ? "Catchpoint"
                                                                  : "Breakpoint",
                            stop.breakpoint->value);
-    } else if (stop.failure()) {
+    } else if (stop.failure() || stop.requested) {
         lead = formatCause(stop.cause, stop.signal, stop.code) + " in";
     } else if (stop.reason == StopReason::Interrupt) {
         lead = "Interrupted in";
@@ -183,35 +157,21 @@ std::string formatExit(const Exit& exit) {
                      : "killed by " + exit.signal.value_or("a signal");
 }
 
+std::string formatAnswer(const Answer& answer) {
+    return plainText(answer) + (answer.note ? " (" + *answer.note + ')' : "");
+}
+
 std::string formatAnswers(const Answers& groups, std::string_view indent) {
     constexpr std::size_t mostRows = 128;
     RankRows rows;
     for (std::size_t i = 0; i < std::min(groups.size(), mostRows); ++i) {
-        rows.add(groups[i].ranks, answerText(groups[i].value));
+        rows.add(groups[i].ranks, formatAnswer(groups[i].value));
     }
     return rows.text(indent) +
            (groups.size() <= mostRows
                 ? ""
                 : fmt::format("{}... and {} more answers. Narrow the focus, or use --json.\n", indent,
                               groups.size() - mostRows));
-}
-
-std::string formatStacks(const Answers& groups) {
-    RankRows rows;
-    RankSet unwound;
-    for (const auto& [ranks, answer] : groups) {
-        unwound |= answer.frames ? ranks : RankSet();
-        if (answer.cut) {
-            rows.add(ranks, "(the stack is deeper than this: its outer frames are cut)");
-        }
-    }
-    addBranches(rows, mergeStacks(groups), unwound, "");
-    for (const auto& [ranks, answer] : groups) {
-        if (!answer.frames) {
-            rows.add(ranks, answerText(answer));
-        }
-    }
-    return rows.text() + formatOtherThreads(groups);
 }
 
 std::string formatVariables(const std::vector<Variable>& variables) {
@@ -226,8 +186,12 @@ std::string formatVariables(const std::vector<Variable>& variables) {
     return text;
 }
 
+std::string titleOf(const event::Watch& watch) {
+    return watch.format ? fmt::format("/{} {}", *watch.format, watch.expression) : watch.expression;
+}
+
 std::string formatWatch(const event::Watch& watch) {
-    const auto name = fmt::format("{}: {}", watch.number.value, watch.expression);
+    const auto name = fmt::format("{}: {}", watch.number.value, titleOf(watch));
     if (watch.number.value == 0 && !inOneLine(watch.groups, lineWidth - name.size())) {
         const auto ranks = ranksOf(watch.groups).toString();
         return fmt::format("{} = [{}] {}\n", name, ranks, ranks); // each its own, which needs no line apiece
@@ -257,7 +221,17 @@ std::string formatSource(const SourceText& source) {
         text += fmt::format("{:>2}{:>5}  {}\n", number == source.line ? "=>" : "", number, line);
         ++number;
     }
-    return text;
+    return text + (source.changed ? "Warning: " + formatChangedSource(source.path) + '\n' : "");
+}
+
+std::string formatChangedSource(std::string_view path) {
+    return fmt::format("{} is newer than the program: it changed since the build, so its lines may not match "
+                       "the code that runs.",
+                       baseName(path));
+}
+
+std::string formatHistory(const event::CommandResult& result) {
+    return result.history && result.ok ? fmt::format("${} =\n", *result.history) : "";
 }
 
 std::string formatResult(const event::CommandResult& result) {
@@ -276,6 +250,7 @@ std::string formatResult(const event::CommandResult& result) {
     const bool stacks =
         std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
     text += stacks ? formatStacks(groups) : formatAnswers(groups);
+    text += result.frameLocals ? formatFrameLocals(*result.frameLocals) : "";
     text += formatSummary(result);
     text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
     return text + result.message.value_or("");

@@ -6,6 +6,7 @@
 namespace rankdbg {
 
 // These give one answer's text, with no newline at its end.
+std::string formatAnswer(const Answer& answer);
 std::string formatStatistics(const Statistics& statistics);
 std::string formatArray(const ArrayData& array);
 std::string formatThreads(const std::vector<ThreadGroup>& threads);
@@ -15,6 +16,7 @@ std::string formatCause(const std::optional<std::string>& cause, const std::opti
 
 // These give whole lines.
 std::string formatOtherThreads(const Answers& stacks);
+std::string formatFrameLocals(const std::vector<FrameLocals>& frames);
 std::string formatSummary(const event::CommandResult& result);
 
 } // namespace rankdbg

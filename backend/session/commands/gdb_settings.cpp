@@ -1,0 +1,114 @@
+// `skip` and `handle`. Each is a setting of a GDB, which ranks share, so it is made for the whole job.
+
+#include "session/commands/commands.hpp"
+
+#include "model/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::session::commands {
+namespace {
+
+// With `changes`, the next run's GDBs get the setting too.
+Task<CommandResult> configure(Call call, wire::Query setting, bool changes) {
+    Engine& engine = call.engine;
+    if (changes && call.chosen && call.ranks != engine.table.all()) {
+        co_return failed(Error{"Ranks share a GDB, so this holds for every rank. Give it without `on`."});
+    }
+    auto groups = (co_await engine.fleet.ask(engine.table.live(), setting)).groups;
+    if (groups.empty()) {
+        co_return fromGroups(engine.table.explainNotStopped(engine.table.all()));
+    }
+    auto result = fromGroups(std::move(groups));
+    if (result.ok && changes) {
+        engine.gdbSettings.push_back(std::move(setting));
+    }
+    std::erase_if(*result.groups, [](const auto& group) { return group.value.value == ""; });
+    co_return result;
+}
+
+// GDB skips only by the whole name, which for a module's procedure is module::name in lower case.
+// Nothing if the program has no such function.
+Task<std::optional<std::string>> wholeName(Call call, std::string name) {
+    const auto live = call.ranks & call.engine.table.live();
+    const wire::Query query = wire::query::Locate{name};
+    if (live.empty()) {
+        co_return name;
+    }
+    const auto found = (co_await call.engine.fleet.ask(RankSet(live.front()), query)).groups;
+    if (found.empty() || found.front().value.error) {
+        co_return std::nullopt;
+    }
+    auto whole = found.front().value.place.function.value_or("");
+    whole = whole.substr(0, whole.find('('));
+    co_return toLower("::" + whole).ends_with(toLower("::" + name)) ? whole : name;
+}
+
+Result<> check(const command::Handle& command) {
+    if (command.signals.empty()) {
+        return fail("Name a signal, such as SIGUSR1.");
+    }
+    for (const auto& signal : command.signals) {
+        if (signal.empty() ||
+            !std::ranges::all_of(signal, [](char c) { return isNameChar(c) || c == '-'; })) {
+            return fail(fmt::format("\"{}\" is not a signal. Write one as SIGUSR1.", signal));
+        }
+        // GDB reads the numbers 1 to 15, and ranges of them, as its own numbers for signals.
+        const auto numbers = RankSet::parse(signal).value_or(RankSet());
+        const bool ours = signal == "SIGINT" || signal == "SIGTRAP" || signal == "SIGSTOP" ||
+                          numbers.contains(Rank{2}) || numbers.contains(Rank{5});
+        if (ours) {
+            return fail(
+                "rankdbg itself stops ranks with SIGINT, SIGTRAP and SIGSTOP, so those stay as they are.");
+        }
+    }
+    const auto known = split("stop nostop print noprint pass nopass ignore noignore", ' ');
+    for (const auto& action : command.actions) {
+        if (std::ranges::find(known, action) == known.end()) {
+            return fail(
+                fmt::format("\"{}\" is not one of stop, nostop, print, noprint, pass and nopass.", action));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Task<CommandResult> execute(Call call, command::Skip command) {
+    const bool adds = command.action == command::SkipAction::Add;
+    if (adds && !command.function && !command.functionPattern && !command.file && !command.filePattern) {
+        command.function = "";
+    }
+    std::optional<std::string> doubt;
+    if (adds && !command.function.value_or("").empty()) {
+        if (const auto whole = co_await wholeName(call, *command.function)) {
+            command.function = whole;
+        } else {
+            doubt =
+                "No loaded function has that name. For a generic name's procedures, use `skip -rfu REGEXP`.";
+        }
+    }
+    if (adds && (command.function == "" || command.file == "")) {
+        const auto here = co_await currentPlace(call);
+        if (!here || !here->function) {
+            co_return failed(
+                Error{"The selected frame has no debug information. Name the function or file to skip."});
+        }
+        command.function = command.function == "" ? here->function : command.function;
+        command.file = command.file == "" ? here->path : command.file;
+    } else if (adds && command.file) {
+        command.file = co_await pathInBuild(call, *command.file);
+    }
+    auto result = co_await configure(call, command, command.action != command::SkipAction::List);
+    result.message = result.ok ? doubt : std::nullopt;
+    co_return result;
+}
+
+Task<CommandResult> execute(Call call, command::Handle command) {
+    if (const auto checked = check(command); !checked) {
+        co_return failed(checked.error());
+    }
+    co_return co_await configure(call, command, !command.actions.empty());
+}
+
+} // namespace rankdbg::session::commands
