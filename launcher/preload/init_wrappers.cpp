@@ -9,6 +9,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 namespace rankdbg::preload {
 namespace {
@@ -16,6 +17,11 @@ namespace {
 // Set from the outermost wrapper on: MPI_Init may call PMPI_Init, which is ours too.
 bool taken = false;
 bool heldBeforeMain = false;
+
+// A Fortran binding stores `ierr` only after the C function has returned, so its wrapper does the holding.
+bool insideBinding = false;
+int waitingAgent = -1;
+handshake::Introduction waitingIntroduction;
 
 template <class... Arguments>
 int initialise(const char* name, Arguments... arguments) {
@@ -47,8 +53,24 @@ int initialise(const char* name, Arguments... arguments) {
     if (!readRankFromMpi(introduction)) {
         readRankFromEnvironment(introduction);
     }
-    hold(agent, introduction);
+    if (insideBinding) {
+        waitingAgent = agent;
+        waitingIntroduction = introduction;
+    } else {
+        hold(agent, introduction);
+    }
     return status;
+}
+
+template <class... Arguments>
+void initialiseInFortran(const char* name, const void* caller, Arguments... arguments) {
+    const auto next = reinterpret_cast<void (*)(Arguments...)>(definitionFor(name, caller));
+    const bool outermost = !std::exchange(insideBinding, true);
+    next(arguments...);
+    insideBinding = !outermost;
+    if (outermost && waitingAgent >= 0) {
+        hold(std::exchange(waitingAgent, -1), waitingIntroduction);
+    }
 }
 
 // A wrapper script has the rank's variables too, but does not link MPI.
@@ -86,5 +108,20 @@ extern "C" {
 [[gnu::visibility("default")]] int PMPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
     return rankdbg::preload::initialise("PMPI_Init_thread", argc, argv, required, provided);
 }
+
+// `ending` is the compiler's, or mpi_f08's.
+#define RANKDBG_FORTRAN_INIT(ending)                                                                         \
+    [[gnu::visibility("default")]] void mpi_init##ending(void* error) {                                      \
+        rankdbg::preload::initialiseInFortran("mpi_init" #ending, __builtin_return_address(0), error);       \
+    }                                                                                                        \
+    [[gnu::visibility("default")]] void mpi_init_thread##ending(void* required, void* provided,              \
+                                                                void* error) {                               \
+        rankdbg::preload::initialiseInFortran("mpi_init_thread" #ending, __builtin_return_address(0),        \
+                                              required, provided, error);                                    \
+    }
+
+RANKDBG_FORTRAN_INIT(_)
+RANKDBG_FORTRAN_INIT(__)
+RANKDBG_FORTRAN_INIT(_f08_)
 }
 // NOLINTEND(readability-identifier-naming)

@@ -22,6 +22,7 @@ TEST_P(Binding, FindsItsRanksAndFoldsItsMpiFrames) {
     const Sandbox sandbox;
     Debugger job(sandbox, {"--grace", "1000", "--batch", "-n", "3", program(GetParam())});
     EXPECT_EQ(job.start(), "0-2 start " + mark("binding.F90", "start"));
+    EXPECT_EQ(job.print("ierr"), "0-2: 0");
     job.must("break " + mark("binding.F90", "alone"));
     job.must("continue");
     EXPECT_EQ(job.where(), "0: binding; 1-2: MPI_Barrier < binding");

@@ -9,7 +9,8 @@ program binding
 #if defined(BINDING_mpifh)
    include 'mpif.h'
 #endif
-   integer :: rank, ierr
+   integer :: rank
+   integer, volatile :: ierr = -1
 
    rank = -1 ! mark: main
    call MPI_Init(ierr)
