@@ -1,0 +1,71 @@
+#include "symbols/declarations.hpp"
+
+#include "symbols/line_table.hpp"
+
+#include <algorithm>
+
+namespace rankdbg::symbols {
+namespace {
+
+Die typeOf(const Die& variable) {
+    Die peeled;
+    const Die type = variable.reference(DW_AT_type);
+    return type && dwarf_peel_type(type.raw(), peeled.raw()) == 0 ? peeled : type;
+}
+
+int lineOf(const Die& die) {
+    return static_cast<int>(die.number(DW_AT_decl_line).value_or(0));
+}
+
+bool hasComputedShape(const Die& dummy) {
+    const Die type = typeOf(dummy);
+    return type.tag() == DW_TAG_array_type && !type.has(DW_AT_data_location) &&
+           std::ranges::any_of(type.children(), [](const Die& range) {
+               return (range.has(DW_AT_lower_bound) && !range.number(DW_AT_lower_bound)) ||
+                      (range.has(DW_AT_upper_bound) && !range.number(DW_AT_upper_bound));
+           });
+}
+
+bool movesAbout(const Die& variable) {
+    auto location = variable.attribute(DW_AT_location);
+    return location && (dwarf_whatform(&*location) == DW_FORM_sec_offset ||
+                        dwarf_whatform(&*location) == DW_FORM_loclistx);
+}
+
+bool recordsOptimising(std::string_view producer) {
+    const auto flag = producer.rfind(" -O");
+    return flag != std::string_view::npos && !producer.substr(flag).starts_with(" -O0");
+}
+
+} // namespace
+
+Declarations::Declarations(const Die& procedure, int firstLine)
+    : optimised(recordsOptimising(procedure.producer())) {
+    for (const Die& child : procedure.children()) {
+        const bool dummy = child.tag() == DW_TAG_formal_parameter;
+        if (dummy || (child.tag() == DW_TAG_variable && typeOf(child).tag() != DW_TAG_base_type)) {
+            lines.emplace(wholePath(child.unit(), child.sourcePath()), lineOf(child));
+        }
+        computedShapes += dummy && hasComputedShape(child) ? 1 : 0;
+        optimised = optimised || movesAbout(child);
+    }
+    addBlock(procedure, firstLine, 0);
+}
+
+void Declarations::addBlock(const Die& block, int directiveLine, int depth) {
+    constexpr int deepest = 200; // a damaged file must not exhaust the stack
+    for (const Die& child : depth < deepest ? block.children() : std::vector<Die>()) {
+        if (child.tag() == DW_TAG_lexical_block) {
+            addBlock(child, directiveLine, depth + 1);
+        } else if (child.tag() == DW_TAG_variable) {
+            linesAtAnyDepth.insert(lineOf(child));
+            // The private copy of the loop's index. A BLOCK's own variable would be declared further down.
+            if (const auto ranges = block.ranges();
+                depth > 0 && lineOf(child) <= directiveLine + 1 && !ranges.empty()) {
+                sharedLoops.insert(ranges.front().first);
+            }
+        }
+    }
+}
+
+} // namespace rankdbg::symbols
