@@ -1,15 +1,15 @@
 // The breakpoints of one shared GDB.
 //
-// GDB holds one plain breakpoint for each of the user's, with a site in every process, and keeps the sites
-// right as libraries come and go. All that differs between ranks is decided here: who it is for, its
-// condition, ignore counts, hits, and whether a temporary one is used up. GDB would share those.
-// A breakpoint at one rank's address is no way out: GDB copies it into every process that loads a library.
+// Each of the user's has plain sites in every process: see BreakpointSites. All that differs between ranks is
+// decided here: who it is for, its condition, ignore counts, hits, and whether a temporary one is used up.
+// GDB would share those.
 #pragma once
 
-#include "mi/gdb.hpp"
+#include "agent/breakpoint_sites.hpp"
 #include "wire/queries.hpp"
 
 #include <set>
+#include <span>
 
 namespace rankdbg::agent {
 
@@ -30,7 +30,7 @@ public:
 
     explicit Breakpoints(mi::Gdb& gdb) : gdb_(gdb) {}
 
-    void addRank(mi::InferiorId inferior, Rank rank) { ranks_[inferior] = rank; }
+    void addRank(mi::InferiorId inferior, Process process) { processes_[inferior] = process; }
     void changed(const mi::Breakpoint& breakpoint);
 
     // Done when it is in force. Gives GDB's words if the location is pending.
@@ -46,38 +46,38 @@ public:
     [[nodiscard]] const Spec* spec(BreakpointId id) const;
     // Those that are armed for this rank at this address.
     [[nodiscard]] std::vector<Spec> armedAt(Rank rank, mi::Address address) const;
-    // True if this hit is at a Fortran procedure's heading, and another will follow at its first statement.
-    Task<bool> deferToBody(BreakpointId id, mi::Halt halt);
+    // A breakpoint on a procedure that begins with a loop is armed for the first pass alone. For that it must
+    // hear of every halt as it comes, and again just before armedAt is asked about it.
+    void noteHalt(const mi::Halt& halt, Rank rank);
+    void prepareToJudge(const mi::Halt& halt, Rank rank);
     // Counts a hit whose condition held. False if it is to be ignored.
     bool hit(BreakpointId id, Rank rank);
 
     [[nodiscard]] std::vector<mi::CodePoint> sites(BreakpointId id, Rank rank) const;
+    // Why it does not stand where the user asked.
+    [[nodiscard]] std::optional<std::string> note(BreakpointId id, Rank rank) const;
     [[nodiscard]] int hits(BreakpointId id, Rank rank) const;
 
 private:
     struct Entry {
         Spec spec;
-        std::optional<mi::Breakpoint> inGdb; // absent until GDB has answered, and for what Traps carries out
-        // For a location that was pending or fits several procedures: what stands in for each heading.
-        std::map<Place, std::optional<mi::Breakpoint>> bodies;
+        std::shared_ptr<BreakpointSites> sites; // null for what Traps carries out
         std::map<Rank, int> hits;
         std::map<Rank, int> ignore;
         std::set<Rank> retired;
-        std::vector<Promise<>> awaitingSync;
-        bool syncing = false;
-        bool shifting = false; // its sites have changed since it was set
+        std::set<std::pair<mi::ThreadId, mi::Address>>
+            expected;                // first statements that threads are bound for
+        std::set<Rank> passingAgain; // the halt that is being judged is a later pass of a loop
 
         [[nodiscard]] bool armedFor(Rank rank) const;
+        [[nodiscard]] std::span<const Placement> placements(Rank rank) const;
     };
 
     [[nodiscard]] Entry* find(BreakpointId id) const;
-    [[nodiscard]] std::vector<int> sitesToSwitch(const Entry& entry, bool on) const;
-    Task<Result<mi::Breakpoint>> insert(Spec spec);
     Task<> sync(BreakpointId id);
-    Task<> switchSites(std::shared_ptr<Entry> entry);
 
     mi::Gdb& gdb_;
-    std::map<mi::InferiorId, Rank> ranks_;
+    Processes processes_;
     std::map<BreakpointId, std::shared_ptr<Entry>> entries_;
 };
 

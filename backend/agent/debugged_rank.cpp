@@ -1,5 +1,6 @@
 #include "agent/debugged_rank.hpp"
 
+#include "agent/placement.hpp"
 #include "agent/unwinding.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
@@ -96,6 +97,9 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<Breakpoin
             co_return fail(depth ? Error{"The rank is no longer stopped."} : depth.error());
         }
         run.stepper.emplace(motion, how.count, Position{stack, *depth}, level);
+        if (motion == Motion::Step) {
+            run.callbacks = callbackLocations(program_, stack.pointAt(level));
+        }
         if (motion == Motion::Stepi || motion == Motion::Nexti) { // a held rank is still in our library
             run.instructions.emplace(motion, how.count,
                                      held_ ? std::optional(*depth - stack.gdbFrame(0)) : std::nullopt);
@@ -140,6 +144,7 @@ void DebuggedRank::breakOffCall() {
 }
 
 void DebuggedRank::halted(mi::Halt halt) {
+    around_.breakpoints.noteHalt(halt, rank());
     // Interrupted right on a breakpoint, which GDB will step over when the thread goes on.
     if (halt.cause == mi::Halt::Cause::Request && state_ == RankState::Running && threads_.hasMoved(halt) &&
         !around_.breakpoints.armedAt(rank(), halt.at.address).empty()) {
@@ -188,11 +193,15 @@ Task<Result<>> DebuggedRank::readStack() {
     if (!points) {
         co_return fail(points.error());
     }
-    // A held rank is shown where MPI_Init returns to. gfortran 12 files the call itself under `end program`.
+    for (auto point = points->begin(); point != points->end(); ++point) {
+        correctLine(program_, *point, point != points->begin());
+    }
+    // A held rank is shown where MPI_Init returns to.
     if (const auto caller = held_ ? Stack(*points, libraries_, held_).gdbFrame(0) : 0; caller > 0) {
         auto& point = points->at(static_cast<std::size_t>(caller));
         const auto line = co_await around_.gdb.lineAt(thread_, point);
         point.place.line = line ? line : point.place.line;
+        correctLine(program_, point, false);
     }
     stack_ = std::make_shared<const Stack>(*points, libraries_, held_);
     level_ = stack_->userLevel().value_or(0);

@@ -3,6 +3,7 @@
 
 #include "agent/breakpoints.hpp"
 #include "agent/call_records.hpp"
+#include "agent/callback_breakpoints.hpp"
 #include "agent/change_reporter.hpp"
 #include "agent/crashes.hpp"
 #include "agent/door.hpp"
@@ -27,6 +28,7 @@ public:
         io::Loop& loop;
         mi::Gdb& gdb;
         Breakpoints& breakpoints;
+        CallbackBreakpoints& callbacks;
         ChangeReporter& reporter;
         Kin& kin;
     };
@@ -56,6 +58,7 @@ public:
     void lost(const std::string& reason);
     Threads& threads() { return threads_; }
     Libraries& libraries() { return libraries_; }
+    symbols::Program& program() { return program_; }
 
     [[nodiscard]] Rank rank() const { return identity_.rank; }
     [[nodiscard]] int pid() const { return identity_.pid; }
@@ -93,11 +96,11 @@ private:
         std::optional<mi::Halt> lastHalt; // of the stepping thread
         io::Duration patience{};
         bool othersFree = true;
-        std::optional<int> firstStatement; // of the Fortran procedure that a `step` has just entered
-        int setUpLines = 0;                // passed on the way there
+        std::vector<std::string> callbacks; // the locations that a `step` holds in CallbackBreakpoints
     };
 
     Task<> drive(Run run);
+    Task<std::optional<Stop>> examine(mi::Halt halt, const Run& run);
     Task<std::optional<Stop>> judge(mi::Halt halt, const Run& run);
     Task<std::optional<Stop>> judgeBreakpoints(mi::Halt halt, const Run& run);
     Task<std::optional<Stop>> judgeTrap(mi::Halt halt);
@@ -117,6 +120,7 @@ private:
     std::optional<std::uint64_t> startTime_; // tells the process from a later one with its pid
     Threads threads_;
     Libraries libraries_;
+    symbols::Program program_{[this] { return symbols::mappingsOfProcess(identity_.pid); }};
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
     Crashes crashes_;

@@ -35,9 +35,7 @@ Task<std::optional<Stop>> DebuggedRank::judgeBreakpoints(mi::Halt halt, const Ru
     for (const auto& spec : around_.breakpoints.armedAt(rank(), halt.at.address)) {
         std::optional<Stop> own;
         if (spec.id.value > 0) {
-            if (const bool later = co_await around_.breakpoints.deferToBody(spec.id, halt); !later) {
-                own = co_await judgeHit(spec, inFrame);
-            }
+            own = co_await judgeHit(spec, inFrame);
         } else if (Crashes::owns(spec.id)) {
             own = co_await crashes_.judgeBreakpoint(spec.id, halt);
         } else if (spec.id == run.untilBreakpoint || reachedMain(spec.id, halt.at)) {

@@ -2,7 +2,7 @@
 
 #include "agent/debugged_rank.hpp"
 
-#include "agent/first_statement.hpp"
+#include "agent/placement.hpp"
 #include "agent/relative_listing.hpp"
 #include "agent/unwinding.hpp"
 
@@ -21,6 +21,8 @@ Task<> DebuggedRank::drive(Run run) {
             threads_.wake();
         });
     }
+    const auto callbacks = run.callbacks;
+    around_.callbacks.acquire(callbacks);
     interruptWanted_ = false;
     std::optional<Stop> stop;
     while (!stop && !interruptWanted_ && !threads_.closed()) {
@@ -31,7 +33,7 @@ Task<> DebuggedRank::drive(Run run) {
             if (halt->thread == thread_) {
                 run.lastHalt = halt;
             }
-            stop = co_await judge(*halt, run);
+            stop = co_await examine(*halt, run);
         } else if (const auto refusal = threads_.takeRefusal()) {
             stop = Stop{.note = "GDB cannot run this rank: " + refusal->message};
         } else if (run.stepper && threads_.isHalted(thread_)) {
@@ -46,10 +48,11 @@ Task<> DebuggedRank::drive(Run run) {
         }
     }
     patience.cancel();
+    around_.callbacks.release(callbacks);
     co_await threads_.haltAll();
     // A thread that hit a breakpoint just as we interrupted has stopped for that.
     while (auto halt = stop ? std::nullopt : threads_.takeHalt()) {
-        stop = co_await judge(*halt, run);
+        stop = co_await examine(*halt, run);
     }
     threads_.dropRoutineHalts();
     if (run.untilBreakpoint) {
@@ -59,26 +62,30 @@ Task<> DebuggedRank::drive(Run run) {
     co_await report(stop.value_or(Stop{}));
 }
 
+Task<std::optional<Stop>> DebuggedRank::examine(mi::Halt halt, const Run& run) {
+    around_.breakpoints.prepareToJudge(halt, rank());
+    return judge(std::move(halt), run);
+}
+
 Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
     const auto depth = co_await stackDepth();
-    if (!depth || !run.stepper) {
+    const auto stack = stack_;
+    if (!depth || !stack || !run.stepper) {
         co_return Stop{.note = depth ? std::nullopt : std::optional(depth.error().message)};
     }
     if (run.instructions) {
         co_return co_await advanceByInstruction(run, *depth);
     }
     const auto halt = std::exchange(run.lastHalt, std::nullopt);
-    auto next = run.stepper->advance({*stack_, *depth}, halt ? std::optional(halt->cause) : std::nullopt);
-    if (!next && halt && run.stepper->startDepth() < *depth) {
-        run.firstStatement = co_await firstStatementAfter(around_.gdb, thread_, halt->at);
-        run.setUpLines = 0;
+    Position now{*stack, *depth};
+    if (const auto address = stack->pointAt(0).address; halt && stack->placeAt(0).line) {
+        now.body = bodyAfter(program_, address);
+        now.inDetour = inDetour(program_, address);
+        if (mi::inStandardLibrary(stack->placeAt(0).function.value_or(""))) {
+            now.skipsLibrary = co_await around_.gdb.skipsStandardLibrary();
+        }
     }
-    // Bounded, in case a branch in the set-up leads past that line.
-    if (!next && run.firstStatement && stack_ && stack_->placeAt(0).line != run.firstStatement &&
-        ++run.setUpLines < 64) {
-        next = run.stepper.emplace(Motion::Next, 1, Position{*stack_, *depth}, 0)
-                   .advance({*stack_, *depth}, std::nullopt);
-    }
+    const auto next = run.stepper->advance(now, halt ? std::optional(halt->cause) : std::nullopt);
     if (!next) {
         const bool finished = halt && run.stepper->startDepth() > *depth;
         co_return Stop{.reason = StopReason::Step, .returned = finished ? halt->returned : std::nullopt};
@@ -86,7 +93,7 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
     stack_.reset();
     held_ = false;
     if (threads_.isHalted(thread_)) {
-        threads_.move({thread_, next->frame}, next->move);
+        threads_.move({thread_, next->frame}, next->move, next->to);
     }
     co_return std::nullopt;
 }
@@ -132,7 +139,7 @@ Task<> DebuggedRank::resumedBehindOurBack(mi::ThreadId thread) {
     co_await threads_.haltAll();
     const Run run;
     while (const auto halt = threads_.takeHalt()) {
-        stop = (co_await judge(*halt, run)).value_or(stop);
+        stop = (co_await examine(*halt, run)).value_or(stop);
     }
     stack_.reset();
     straying_ = false;

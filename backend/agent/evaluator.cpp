@@ -1,6 +1,7 @@
 #include "agent/evaluator.hpp"
 
 #include "agent/c_scope.hpp"
+#include "agent/gdb_expression.hpp"
 #include "agent/stack.hpp"
 #include "agent/value_printer.hpp"
 #include "model/text.hpp"
@@ -32,6 +33,9 @@ std::unique_ptr<Scope> Evaluator::scope(const Evaluation& how) {
 }
 
 Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
+    if (const GdbEvaluation inGdb{how.format, how.calls}; !how.fortran) {
+        co_return co_await evaluateInGdb(workspace_.gdb, how.context, withFacts(expression, how), inGdb);
+    }
     const auto frame = scope(how);
     const auto item = co_await frame->find(withFacts(expression, how));
     ValuePrinter printer(*frame);
@@ -46,6 +50,9 @@ Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
 }
 
 Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
+    if (const GdbEvaluation inGdb{.calls = how.calls}; !how.fortran) {
+        co_return co_await truthInGdb(workspace_.gdb, how.context, withFacts(expression, how), inGdb);
+    }
     const auto frame = scope(how);
     const auto test = (how.fortran ? ".not. .not. (" : "!!(") + withFacts(expression, how) + ')';
     const auto item = co_await frame->find(test);
@@ -60,6 +67,9 @@ Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
 Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, mi::CodePoint at) {
     const bool fortran = isFortran(at.place);
     expression = substituteFacts(expression, workspace_.facts, fortran);
+    if (!fortran) {
+        co_return co_await checkInGdb(workspace_.gdb, thread, at.address, expression);
+    }
     // Keywords can be looked up only in a frame, so here they pass unchecked.
     expression = fortran ? replaceNames(expression, isKeyword) : expression;
     for (;;) {

@@ -152,6 +152,7 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint
         const auto withLine =
             std::ranges::find_if(sites, [](const auto& site) { return site.place.line.has_value(); });
         answer.place = (withLine != sites.end() ? *withLine : sites.front()).place;
+        answer.note = rank.breakpoints().note(query.id, rank.rank());
     }
     co_return findingsOf(rank.rank(), std::move(answer));
 }

@@ -27,7 +27,7 @@ bool isEnding(DebuggedRank& rank) {
 
 SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, ChangeReporter& reporter)
     : loop_(loop), reporter_(reporter), gdb_(loop, contact.gdb, logFile(contact, number), *this),
-      breakpoints_(gdb_) {
+      breakpoints_(gdb_), callbacks_(gdb_) {
     gdb_.giveUpIfSuspended(8 * wire::heartbeatInterval(contact.graceSeconds));
 }
 
@@ -36,18 +36,17 @@ Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
     return gdb_.addInferior(program);
 }
 
-DebuggedRank& SharedGdb::add(Identity identity, mi::InferiorId inferior) {
-    breakpoints_.addRank(inferior, identity.rank);
+DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) {
+    Kin& kin =
+        kins_.try_emplace({identity.program, identity.ownLibraries}, Kin{SharedTypes(gdb_)}).first->second;
+    const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, callbacks_, reporter_, kin};
+    auto& rank = ranks_[inferior] = std::make_unique<DebuggedRank>(surroundings, identity, inferior);
+    breakpoints_.addRank(inferior, {identity.rank, &rank->program()});
     if (identity.beforeMain && !std::exchange(stopsAtMain_, true)) {
         const auto everyRank = RankSet::firstN(identity.size);
         breakpoints_.set({.id = mainBreakpoint, .location = "main", .ranks = everyRank});
         breakpoints_.set({.id = fortranMainBreakpoint, .location = "MAIN__", .ranks = everyRank});
     }
-    Kin& kin =
-        kins_.try_emplace({identity.program, identity.ownLibraries}, Kin{SharedTypes(gdb_)}).first->second;
-    const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, reporter_, kin};
-    auto& rank = ranks_[inferior] =
-        std::make_unique<DebuggedRank>(surroundings, std::move(identity), inferior);
     rank->threads().anyProcessIsEnding = [this] {
         return std::ranges::any_of(ranks_, [](const auto& entry) { return isEnding(*entry.second); });
     };
@@ -93,12 +92,14 @@ void SharedGdb::processEnded(mi::InferiorId inferior, const Exit& exit) {
 void SharedGdb::libraryLoaded(mi::InferiorId inferior, const mi::Library& library) {
     if (auto* rank = find(inferior)) {
         rank->libraries().add(library);
+        rank->program().forget();
     }
 }
 
 void SharedGdb::libraryUnloaded(mi::InferiorId inferior, const std::string& path) {
     if (auto* rank = find(inferior)) {
         rank->libraries().remove(path);
+        rank->program().forget();
     }
 }
 

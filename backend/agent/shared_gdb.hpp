@@ -12,7 +12,7 @@ public:
     // Takes a place for a process, and reads its symbols while it is still in MPI_Init.
     Task<Result<mi::InferiorId>> reserve(const std::string& program);
     [[nodiscard]] int reserved() const { return reserved_; }
-    DebuggedRank& add(Identity identity, mi::InferiorId inferior);
+    DebuggedRank& add(const Identity& identity, mi::InferiorId inferior);
 
     Breakpoints& breakpoints() { return breakpoints_; }
     void kill() { gdb_.kill(); }
@@ -34,6 +34,7 @@ private:
     ChangeReporter& reporter_;
     mi::Gdb gdb_;
     Breakpoints breakpoints_;
+    CallbackBreakpoints callbacks_;
     std::map<std::pair<std::string, std::optional<int>>, Kin> kins_;
     std::map<mi::InferiorId, std::unique_ptr<DebuggedRank>> ranks_;
     std::map<mi::ThreadId, DebuggedRank*> owners_;

@@ -15,13 +15,18 @@ namespace rankdbg::agent {
 struct Position {
     const Stack& stack;
     int depth;
+    std::optional<mi::Address>
+        body;                  // the first statement, while the thread is in a Fortran procedure's set-up
+    bool inDetour = false;     // in code that is filed under a line which is not about to run
+    bool skipsLibrary = false; // in the C++ standard library, which `step` is to pass over
 
     [[nodiscard]] int depthOf(int level) const { return depth - stack.gdbFrame(level); }
 };
 
 struct StepMove {
     mi::Move move = mi::Move::Continue;
-    int frame = 0; // the one that Finish leaves
+    int frame = 0;                 // the one that Finish leaves
+    std::optional<mi::Address> to; // for Until
 };
 
 class Stepper {
@@ -35,6 +40,8 @@ public:
 
 private:
     void aimFrom(const Position& start, int level);
+    [[nodiscard]] std::optional<int> ownLevel(const Position& now) const;
+    [[nodiscard]] bool enteredFromGoal(const Position& now) const;
     [[nodiscard]] bool arrived(const Position& now, mi::Halt::Cause cause) const;
 
     Motion motion_;
@@ -42,6 +49,9 @@ private:
     int depth_ = 0;
     std::optional<int> line_;
     bool stepping_ = false; // the last move was the step itself, not a return to the goal's frame
+    bool entering_ = false; // it has arrived in a procedure, and is on its way to the first statement
+    bool startedInLibrary_ = false;
+    bool returnedToLibrary_ = false; // from a callback, which the library may call again
 };
 
 } // namespace rankdbg::agent

@@ -67,9 +67,9 @@ void Threads::dropRoutineHalts() {
     refusal_.reset();
 }
 
-void Threads::move(mi::Context context, mi::Move move) {
+void Threads::move(mi::Context context, mi::Move move, std::optional<mi::Address> to) {
     running_[context.thread] = true;
-    gdb_.move(context, move, [this, thread = context.thread](const Error& error) {
+    const auto refused = [this, thread = context.thread](const Error& error) {
         if (has(thread)) { // otherwise it ended first, which is no fault
             running_[thread] = false;
             // GDB moves no thread while a new breakpoint cannot be written into a process that is ending.
@@ -79,7 +79,8 @@ void Threads::move(mi::Context context, mi::Move move) {
             }
             wake();
         }
-    });
+    };
+    gdb_.move(context, move, refused, to);
 }
 
 // One by one: a command for the whole process could also catch a thread that has just halted.

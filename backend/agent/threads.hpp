@@ -36,7 +36,7 @@ public:
     // Keeps only the halts that are news for a later run: other threads' breakpoints and signals.
     void dropRoutineHalts();
 
-    void move(mi::Context context, mi::Move move);
+    void move(mi::Context context, mi::Move move, std::optional<mi::Address> to = {});
     void continueHalted();
     // Done when every thread is halted or the process is gone. After an attach GDB stops them unasked.
     Task<> haltAll(bool interrupt = true);

@@ -68,7 +68,8 @@ CodePoint decodeCodePoint(const Value& frame) {
 
 Breakpoint decodeBreakpoint(const Value& breakpoint) {
     Breakpoint decoded{.number = BreakpointNumber{breakpoint.number("number").value_or(0)}};
-    addSites(decoded, breakpoint, 1, true);
+    // With a single site, GDB 13 carries out `disable N.1` on the breakpoint as a whole.
+    addSites(decoded, breakpoint, 1, breakpoint.string("enabled") != "n");
     int index = 0;
     for (const auto& site : breakpoint.list("locations")) {
         addSites(decoded, site, ++index, site.string("enabled") == "y");

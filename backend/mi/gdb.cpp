@@ -2,6 +2,7 @@
 
 #include "mi/connection.hpp"
 #include "mi/decode.hpp"
+#include "mi/standard_library.hpp"
 #include "model/text.hpp"
 
 #include <array>
@@ -64,6 +65,7 @@ Gdb::Gdb(io::Loop& loop, const std::string& program, const std::optional<std::st
         connection_->send(Command::console(setting));
     }
     connection_->send(Command("-enable-pretty-printing"));
+    connection_->send(Command::console(fmt::format("skip -rfunction {}", standardLibraryPattern)));
 }
 
 Gdb::~Gdb() = default;
@@ -138,13 +140,14 @@ void Gdb::kill() {
     connection_->kill();
 }
 
-void Gdb::move(Context context, Move move, const std::function<void(const Error&)>& refused) {
+void Gdb::move(Context context, Move move, const std::function<void(const Error&)>& refused,
+               std::optional<Address> to) {
     anyRan_ = true;
     readNewLibraries(true);
     Command command(operationOf(move));
     // Alone among these, `until` ignores mi-async, and GDB would run no other rank meanwhile.
     if (move == Move::Until) {
-        command.word("&");
+        command.word(to ? fmt::format("*{:#x} &", *to) : "&");
     }
     reportRefusal(
         connection_->send(move == Move::Finish ? command.in(context) : command.on(context.thread), refused),

@@ -13,6 +13,21 @@ class EventDecoder;
 
 enum class Move { Continue, Next, Step, Until, Finish, StepInstruction, NextInstruction };
 
+// Whether `step` counts a function of this name to the C++ standard library.
+bool inStandardLibrary(std::string_view function);
+
+// An expression that has been evaluated once.
+struct Held {
+    std::optional<std::string> scalar; // its value, if that is a number, a pointer or the like
+    std::string text;                  // otherwise, what reads the value with no further side effect
+    std::string className;             // without typedefs; empty for an array
+};
+
+struct Shown {
+    std::string text;
+    std::optional<std::string> printerFailure; // a pretty-printer threw, and left a blank in the text
+};
+
 class Gdb {
 public:
     Gdb(io::Loop& loop, const std::string& program, const std::optional<std::string>& logFile,
@@ -33,7 +48,11 @@ public:
     void giveUpIfSuspended(io::Duration limit);
 
     // Finish leaves the context's frame. `refused` is called if the thread does not move after all.
-    void move(Context context, Move move, const std::function<void(const Error&)>& refused);
+    // Until may name an address in the thread's function to run to.
+    void move(Context context, Move move, const std::function<void(const Error&)>& refused,
+              std::optional<Address> to = {});
+    // Whether a `skip` entry makes `step` pass over the C++ standard library, as one does at first.
+    Task<bool> skipsStandardLibrary();
     void interrupt(ThreadId thread);
 
     // The threads by their kernel ids.
@@ -51,6 +70,13 @@ public:
     // letters.
     Task<Result<std::string>> evaluateFormatted(Context context, std::string expression,
                                                 std::optional<char> format);
+    // `asAtPrompt` follows dynamic types, and with Python the members that are references.
+    Task<Result<Shown>> show(Context context, std::string expression, std::optional<char> format,
+                             bool asAtPrompt = false);
+    // Defines the functions of python/operators.py, which `hold` needs too. False if GDB has no Python.
+    Task<bool> defineOperators();
+    // `repeatable`: the expression itself may serve as the text. `formatted`: a scalar gets a text too.
+    Task<Result<Held>> hold(Context context, std::string expression, bool repeatable, bool formatted);
     // The full name, such as m::size, of the variable that a name means in this frame.
     Task<std::optional<std::string>> variableNamed(Context context, std::string name);
     void allowCalls(bool allowed);
@@ -67,11 +93,13 @@ public:
     Task<std::vector<Symbol>> qualifiedVariables(ThreadId thread, std::string name);
     Task<bool> hasSymbol(ThreadId thread, std::string name);
     Task<std::optional<Address>> functionStart(ThreadId thread, Address address);
-    // In the order of addresses.
-    Task<std::vector<LineEntry>> lineTable(ThreadId thread, std::string path);
 
     // Pending if no loaded code has the location. It has sites in every process of this GDB.
     Task<Result<Breakpoint>> insertBreakpoint(std::string location, bool enabled = true);
+    // It has a site in that process alone.
+    Task<Result<BreakpointNumber>> insertBreakpointAt(InferiorId inferior, Address address);
+    // It stops only a function that the C++ standard library has called, and leaves other steps undisturbed.
+    Task<Result<Breakpoint>> insertCallbackBreakpoint(std::string location);
     Task<Result<Breakpoint>> readBreakpoint(BreakpointNumber number);
     Task<Result<>> enableSites(BreakpointNumber number, std::vector<int> indices, bool enabled);
     Task<Result<>> deleteBreakpoint(BreakpointNumber number);
@@ -112,6 +140,8 @@ private:
     bool callsAllowed_ = true;
     bool readsLibraries_ = true;
     bool anyRan_ = false;
+    bool operatorsSent_ = false;
+    std::optional<bool> hasOperators_;
 };
 
 } // namespace rankdbg::mi

@@ -3,6 +3,7 @@
 #include "mi/connection.hpp"
 #include "mi/decode.hpp"
 #include "mi/gdb.hpp"
+#include "mi/standard_library.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
@@ -16,6 +17,13 @@ BreakpointNumber numberIn(std::string_view text) {
     return {parseInt(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0)};
 }
 
+Breakpoint insertedIn(const Reply& reply) {
+    const auto* fields = reply.fields.find("bkpt");
+    auto breakpoint = fields != nullptr ? decodeBreakpoint(*fields) : Breakpoint{};
+    breakpoint.whyPending = breakpoint.sites.empty() ? trim(reply.log) : "";
+    return breakpoint;
+}
+
 } // namespace
 
 Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enabled) {
@@ -25,12 +33,29 @@ Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enable
                              .word(exact ? "--qualified -f" : "-f")
                              .word(enabled ? "--" : "-d --")
                              .quoted(location.substr(exact ? exactly.size() : 0));
-    return decoded(connection_->send(command), [](const Reply& reply) {
-        const auto* fields = reply.fields.find("bkpt");
-        auto breakpoint = fields != nullptr ? decodeBreakpoint(*fields) : Breakpoint{};
-        breakpoint.whyPending = breakpoint.sites.empty() ? trim(reply.log) : "";
-        return breakpoint;
+    return decoded(connection_->send(command), insertedIn);
+}
+
+// GDB evaluates an address again in every process that loads a library, and gives the breakpoint a site
+// there. It takes "not found" in another process for an answer, and only C++'s call of an unknown function
+// gives that.
+Task<Result<BreakpointNumber>> Gdb::insertBreakpointAt(InferiorId inferior, Address address) {
+    // Not MI's --language, which GDB 13 overrides as soon as it looks at a Fortran frame.
+    const auto line =
+        fmt::format("with language c++ -- break *($_inferior == {} ? {:#x} : rankdbg_in_another_process(0))",
+                    inferior.value, address);
+    connection_->send(Command::deselectThread());
+    return decoded(connection_->send(Command::console(line).on(inferior)), [](const Reply& reply) {
+        // A note on other breakpoints at that address may come first.
+        const std::string_view said = reply.console;
+        return numberIn(said.substr(std::min(said.rfind("Breakpoint ", said.find(" at 0x")), said.size())));
     });
+}
+
+Task<Result<Breakpoint>> Gdb::insertCallbackBreakpoint(std::string location) {
+    const auto condition = fmt::format("$_caller_matches(\"{}\")", standardLibraryPattern);
+    const auto command = Command("-break-insert").word("-c").quoted(condition).word("--").quoted(location);
+    return decoded(connection_->send(command), insertedIn);
 }
 
 Task<Result<Breakpoint>> Gdb::readBreakpoint(BreakpointNumber number) {

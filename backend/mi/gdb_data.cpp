@@ -62,18 +62,6 @@ Task<std::optional<Address>> Gdb::functionStart(ThreadId thread, Address address
     co_return address - static_cast<Address>(words[1] == "+" ? parseInt(words[2]).value_or(0) : 0);
 }
 
-Task<std::vector<LineEntry>> Gdb::lineTable(ThreadId thread, std::string path) {
-    const auto reply = co_await connection_->send(Command("-symbol-list-lines").on(thread).quoted(path));
-    std::vector<LineEntry> entries;
-    if (reply) {
-        for (const auto& entry : reply->fields.list("lines")) {
-            entries.push_back({std::strtoull(entry.string("pc").value_or("").c_str(), nullptr, 16),
-                               entry.number("line").value_or(0)});
-        }
-    }
-    co_return entries;
-}
-
 Task<Result<std::string>> Gdb::readMemory(ThreadId thread, Address address, std::size_t size) {
     const auto range = fmt::format("{:#x} {}", address, size);
     const auto reply = co_await connection_->send(Command("-data-read-memory-bytes").on(thread).word(range));

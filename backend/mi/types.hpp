@@ -82,11 +82,6 @@ struct MemoryListing {
     std::optional<Address> next; // of what follows it
 };
 
-struct LineEntry {
-    Address address = 0;
-    int line = 0;
-};
-
 // What happens without being asked. Calls come in the order in which GDB reported them.
 class Observer {
 public:

@@ -1,0 +1,28 @@
+#include "agent/callback_breakpoints.hpp"
+
+namespace rankdbg::agent {
+
+void CallbackBreakpoints::acquire(const std::vector<std::string>& locations) {
+    for (const auto& location : locations) {
+        if (!entries_.contains(location)) {
+            entries_.emplace(location, Entry{gdb_.insertCallbackBreakpoint(location)});
+        }
+        ++entries_.at(location).users;
+    }
+}
+
+void CallbackBreakpoints::release(const std::vector<std::string>& locations) {
+    for (const auto& location : locations) {
+        if (--entries_.at(location).users == 0) {
+            remove(entries_.extract(location).mapped().inserted);
+        }
+    }
+}
+
+Task<> CallbackBreakpoints::remove(Task<Result<mi::Breakpoint>> inserted) {
+    if (const auto breakpoint = co_await inserted) {
+        gdb_.deleteBreakpoint(breakpoint->number);
+    }
+}
+
+} // namespace rankdbg::agent

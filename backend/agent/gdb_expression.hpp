@@ -1,0 +1,19 @@
+// C and C++ expressions, which GDB evaluates. The caller has already replaced $rank and its like.
+#pragma once
+
+#include "mi/gdb.hpp"
+
+namespace rankdbg::agent {
+
+struct GdbEvaluation {
+    std::optional<char> format; // one of print's letters
+    bool calls = false;         // may it run the program's functions?
+};
+
+// The value with `cut` and `expandable`, or the error. A side effect happens once.
+Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
+Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
+// Whether the expression makes sense at an address that the thread has not reached.
+Task<Result<>> checkInGdb(mi::Gdb& gdb, mi::ThreadId thread, mi::Address address, std::string expression);
+
+} // namespace rankdbg::agent
