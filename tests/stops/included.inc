@@ -1,0 +1,6 @@
+  subroutine included(n, &
+                      a)
+    integer :: n
+    integer :: a(-n:n)
+    a(0) = n ! mark: included
+  end subroutine
