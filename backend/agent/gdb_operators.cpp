@@ -88,7 +88,8 @@ private:
     [[nodiscard]] std::string standIn(const Expression& node, bool addressOnly) const {
         const auto& operands = node.operands;
         if (node.node == Node::Index) {
-            return fmt::format("$_rankdbg_index({}, ({}), {:d})", text(operands[0]), text(operands[1]),
+            // The comma keeps an array from decaying to a pointer, which loses a variable-length row's size.
+            return fmt::format("$_rankdbg_index((0, {}), ({}), {:d})", text(operands[0]), text(operands[1]),
                                addressOnly);
         }
         if (node.node == Node::Unary && node.text == "*") {

@@ -106,10 +106,17 @@ Task<std::vector<std::string>> GdbValueWriter::firstNumbers(Elements elements) {
     std::vector<std::string> numbers;
     const auto wanted = std::min<std::int64_t>({elements.count, budget_ + 1, usualBudget});
     const auto first = (co_await probe(elements.base + "[0]")).value_or("");
-    if (format_ || wanted < 1 || !parseNumber(first) || first.ends_with('\'')) {
+    if (format_ || wanted < 1 || !parseNumber(first)) {
         co_return numbers;
     }
-    const auto list = (co_await probe(fmt::format("{}[0]@{}", elements.base, wanted))).value_or("{}");
+    std::optional<char> letter;
+    if (first.ends_with('\'')) { // GDB would write characters as a string
+        const auto type = (co_await gdb_.typeOf(context_, elements.base + "[0]", true)).value_or("");
+        letter = type.find("unsigned") == std::string::npos ? 'd' : 'u';
+    }
+    gdb_.allowCalls(false);
+    const auto shown = co_await gdb_.show(context_, fmt::format("{}[0]@{}", elements.base, wanted), letter);
+    const auto list = shown && shown->text.starts_with('{') ? shown->text : "{}";
     for (const auto run : split(std::string_view(list).substr(1, list.size() - 2), ',')) {
         const auto [number, repeats] = splitWord(run); // 7 <repeats 30 times>
         const auto times = parseInt(splitWord(splitWord(repeats).second).first).value_or(1);

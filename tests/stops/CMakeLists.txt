@@ -15,6 +15,7 @@ add_library(late MODULE late.f90)
 set_target_properties(late PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 rankdbg_debuggee(late)
 add_dependencies(late_loader late plugin)
+test_program(arrays arrays.c)
 test_program(stepping stepping.cpp)
 test_program(expressions expressions.cpp)
 

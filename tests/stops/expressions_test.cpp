@@ -44,6 +44,18 @@ TEST_F(Expressions, ContainersAndIteratorsGiveTheirElements) {
     });
 }
 
+TEST_F(Expressions, VariableLengthAndLargeArraysOfC) {
+    start(program("arrays"), 1);
+    runTo(line("arrays.c", "filled"));
+    expectValues({
+        {"table[1][2]", "5"},
+        {"table[1]", "{3, 4, 5}"},
+        {"table[0]@2", "{{0, 1, 2}, {3, 4, 5}}"},
+        {"sqrt(table[1][1]) == 2", "1"},
+        {"buffer", "{200, 0, 0,*"},
+    });
+}
+
 TEST_F(Expressions, AnIndexOutsideIsFlagged) {
     ready("expressions");
     expectValues({
