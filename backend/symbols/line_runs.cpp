@@ -15,7 +15,8 @@ using enum LineRun::Kind;
 bool endsProcedure(const SourceStatement& statement) {
     return std::ranges::any_of(std::array{"subroutine", "function", "program", "procedure", "module"},
                                [&](const char* what) {
-                                   return statement.startsWith({"end", what});
+                                   return statement.startsWith({"end", what}) ||
+                                          statement.startsWith({std::string("end") + what});
                                }) ||
            statement.words == std::vector<std::string>{"end"};
 }
@@ -102,6 +103,23 @@ private:
                ((endLine_ && row.line >= *endLine_) || (statement != nullptr && endsProcedure(*statement)));
     }
 
+    // Whether a variable's first row follows. Its clean-up, after the statements, has the same place.
+    [[nodiscard]] bool setsUpAnother(std::size_t index) const {
+        const auto samePlace = [](const LineRow& one, const LineRow& other) {
+            return one.line == other.line && one.column == other.column;
+        };
+        while (index + 1 < rows_.size() &&
+               (samePlace(rows_[index], header_) || samePlace(rows_[index], rows_[index - 1]))) {
+            ++index;
+        }
+        const LineRow& row = rows_[index];
+        const auto* header = statementAt(header_.line);
+        return (declarations_.lines.contains({row.path, row.line}) ||
+                (header != nullptr && row.line <= header->lastLine)) &&
+               &*std::ranges::find_if(rows_, [&](const LineRow& other) { return samePlace(row, other); }) ==
+                   &row;
+    }
+
     // How many rows lie up to the last that sets up a variable.
     [[nodiscard]] std::size_t setUpLength() const {
         const auto* header = statementAt(header_.line);
@@ -111,6 +129,10 @@ private:
             const LineRow& row = rows_[index];
             const bool ownFile = row.path == header_.path;
             if (isUnderEnd(row) || (ownFile && row.line == header_.line && row.column == header_.column)) {
+                continue;
+            }
+            // Before a CONTAINS, the last statement takes END's part.
+            if (ownFile && row.line >= rows_.back().line && setsUpAnother(index + 1)) {
                 continue;
             }
             if (row.line == header_.line || !declarations_.lines.contains({row.path, row.line})) {

@@ -129,6 +129,21 @@ contains
     end do
   end subroutine
 
+  subroutine hosts(text, &
+                   grid, fresh)
+    character(*), intent(in) :: text
+    real(8), intent(in) :: grid(:, :)
+    type(bag), intent(out) :: fresh
+    integer, allocatable :: spare(:)
+    fresh%count = len(text) + size(grid) ! mark: hosts
+    call guest()
+    return
+  contains
+    subroutine guest()
+      spare = [1]
+    end subroutine
+  end subroutine
+
   subroutine selects_first(word, k)
     character(*) :: word
     integer :: k

@@ -28,6 +28,7 @@ program places
   n = 0
   call nests(3, n)
   call concurrent_first(3, table)
+  call hosts('text', grid, fresh)
   call selects_first('other', n)
   call leaves_a_loop(n)
   call fresh%add(1)

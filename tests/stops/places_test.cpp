@@ -25,8 +25,9 @@ TEST_F(Places, InitHasStoredItsResultsAtTheFirstStop) {
 
 TEST_F(Places, AProcedureStopsOnceAtItsFirstStatementWithItsBoundsSet) {
     auto& job = start(program("places_O0"), 2);
-    for (const char* name : {"continued", "AUTOMATIC", "Kernels::Doubled", "loops_first", "associates_first",
-                             "threads_first", "synchronise", "included", "LEGACY", "selects_first"}) {
+    for (const char* name :
+         {"continued", "AUTOMATIC", "Kernels::Doubled", "loops_first", "associates_first", "threads_first",
+          "synchronise", "included", "LEGACY", "hosts", "selects_first"}) {
         EXPECT_EQ(noteOf(job.must(std::string("break ") + name)), "");
     }
     expectStop(job, kernel("continued"), "a(1)", "3");
@@ -38,6 +39,7 @@ TEST_F(Places, AProcedureStopsOnceAtItsFirstStatementWithItsBoundsSet) {
     expectStop(job, line("places.f90", "synchronise"), "size(field)", "7");
     expectStop(job, line("included.inc", "included"), "n", "2");
     expectStop(job, line("legacy.f", "legacy"), "grid(2,3)", "1.5");
+    expectStop(job, kernel("hosts"), "size(grid)", "6");
     expectStop(job, kernel("selects-first"), "word", "'other'");
     EXPECT_EQ(job.go("continue"), "0-1 exited 0");
 }
