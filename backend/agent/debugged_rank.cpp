@@ -1,5 +1,6 @@
 #include "agent/debugged_rank.hpp"
 
+#include "agent/evaluation/user_variables.hpp"
 #include "agent/placement.hpp"
 #include "agent/unwinding.hpp"
 #include "io/descendants.hpp"
@@ -14,9 +15,11 @@ namespace rankdbg::agent {
 DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
     : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
       startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb),
-      evaluator_(around_.gdb, around_.kin.types,
-                 {identity_.rank, identity_.size, identity_.core ? identity_.core->host : io::hostName(),
-                  identity_.pid}),
+      evaluator_(
+          {around_.loop, around_.gdb, libraries_, threads_, program_, [this] { return coreContents(); },
+           [this](const Stack* stack) { return state_ == RankState::Stopped && stack_.get() == stack; }},
+          {identity_.rank, identity_.size, identity_.core ? identity_.core->host : io::hostName(),
+           identity_.pid}),
       crashes_(around_.gdb, around_.breakpoints, libraries_, identity_.rank, identity_.pid),
       traps_(around_.gdb, evaluator_, identity_.rank) {}
 
@@ -180,6 +183,31 @@ Task<Result<DebuggedRank::Selection>> DebuggedRank::selection() {
     }
     Selection selected{stack_, level_, {thread_, stack_->gdbFrame(level_)}};
     co_return selected;
+}
+
+Evaluation DebuggedRank::Selection::evaluation() const {
+    auto how = Evaluation::in(*stack, level, context.thread);
+    how.stack = stack;
+    return how;
+}
+
+const io::CoreContents* DebuggedRank::coreContents() {
+    if (identity_.core && !coreContents_) {
+        coreContents_.emplace(identity_.core->path, identity_.core->program);
+    }
+    return coreContents_ ? &*coreContents_ : nullptr;
+}
+
+std::vector<symbols::Mapping> DebuggedRank::mappings() {
+    const auto* core = coreContents();
+    if (core == nullptr) {
+        return symbols::mappingsOfProcess(identity_.pid);
+    }
+    std::vector<symbols::Mapping> found;
+    for (const auto& [from, to, offset, path] : core->mappings()) {
+        found.push_back({from, to, offset, path});
+    }
+    return found;
 }
 
 void DebuggedRank::selectThread(mi::ThreadId thread) {

@@ -7,7 +7,7 @@
 #include "agent/change_reporter.hpp"
 #include "agent/crashes.hpp"
 #include "agent/door.hpp"
-#include "agent/evaluator.hpp"
+#include "agent/evaluation/evaluator.hpp"
 #include "agent/instruction_stepper.hpp"
 #include "agent/stepper.hpp"
 #include "agent/threads.hpp"
@@ -18,7 +18,6 @@ namespace rankdbg::agent {
 
 // What is done once for the ranks of one GDB that run the same program with the same libraries.
 struct Kin {
-    SharedTypes types;
     bool crashesArmed = false;
 };
 
@@ -82,7 +81,7 @@ public:
         int level = 0;
         mi::Context context;
 
-        [[nodiscard]] Evaluation evaluation() const { return {context, isFortran(stack->placeAt(level))}; }
+        [[nodiscard]] Evaluation evaluation() const;
     };
     Task<Result<Selection>> selection();
     void select(int level) { level_ = level; }
@@ -109,6 +108,8 @@ private:
     bool reachedMain(BreakpointId id, const mi::CodePoint& at);
     Task<std::optional<Stop>> advance(Run& run);
     Task<std::optional<Stop>> advanceByInstruction(Run& run, int depth);
+    std::vector<symbols::Mapping> mappings();
+    const io::CoreContents* coreContents();
     Task<Result<>> readStack();
     Task<Result<int>> stackDepth();
     Task<> report(Stop stop);
@@ -120,7 +121,8 @@ private:
     std::optional<std::uint64_t> startTime_; // tells the process from a later one with its pid
     Threads threads_;
     Libraries libraries_;
-    symbols::Program program_{[this] { return symbols::mappingsOfProcess(identity_.pid); }};
+    std::optional<io::CoreContents> coreContents_;
+    symbols::Program program_{[this] { return mappings(); }};
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
     Crashes crashes_;

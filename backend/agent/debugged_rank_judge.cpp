@@ -4,6 +4,7 @@
 
 #include "agent/unwinding.hpp"
 #include "model/text.hpp"
+#include "syntax/analysis.hpp"
 
 namespace rankdbg::agent {
 
@@ -30,7 +31,7 @@ Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
 }
 
 Task<std::optional<Stop>> DebuggedRank::judgeBreakpoints(mi::Halt halt, const Run& run) {
-    const Evaluation inFrame{.context = {halt.thread}, .fortran = isFortran(halt.at.place), .calls = true};
+    const Evaluation inFrame{.context = {halt.thread}, .at = halt.at, .calls = true};
     std::optional<Stop> stop;
     for (const auto& spec : around_.breakpoints.armedAt(rank(), halt.at.address)) {
         std::optional<Stop> own;
@@ -56,8 +57,7 @@ Task<std::optional<Stop>> DebuggedRank::judgeTrap(mi::Halt halt) {
     }
     std::optional<Stop> stop = Stop{.reason = StopReason::Watchpoint, .breakpoint = sprung->id};
     if (!sprung->expired) {
-        const Evaluation inFrame{
-            .context = {halt.thread}, .fortran = isFortran(halt.at.place), .calls = true};
+        const Evaluation inFrame{.context = {halt.thread}, .at = halt.at, .calls = true};
         stop = co_await judgeHit(*spec, inFrame);
     }
     if (stop) {
@@ -73,13 +73,13 @@ Task<std::optional<Stop>> DebuggedRank::judgeHit(Breakpoints::Spec spec, Evaluat
     if (caught && spec.condition) { // which is about the frame that the stop would name
         const auto points = co_await unwind(gdb(), libraries_, inFrame.context.thread);
         const Stack stack(points.value_or(std::vector<mi::CodePoint>()), libraries_, false);
-        inFrame.context.frame = stack.gdbFrame(blamedLevel(stack).value_or(0));
-        inFrame.fortran = isFortran(stack.placeAt(blamedLevel(stack).value_or(0)));
+        inFrame = Evaluation::in(stack, blamedLevel(stack).value_or(0), inFrame.context.thread);
+        inFrame.calls = true;
     }
     Result<bool> holds = true;
     if (spec.condition) {
         holds = co_await evaluator_.truth(*spec.condition, inFrame);
-        if (holds == false && evaluator_.isConstantHere(*spec.condition)) {
+        if (holds == false && syntax::isConstant(*spec.condition)) {
             breakpoints.retire(spec.id, rank());
         }
     }
@@ -120,9 +120,9 @@ bool DebuggedRank::reachedMain(BreakpointId id, const mi::CodePoint& at) {
     auto& breakpoints = around_.breakpoints;
     // A Fortran program's main() is the compiler's, and a C++ one may also have a ns::main.
     const auto fortranMain = breakpoints.sites(fortranMainBreakpoint, rank());
-    const bool reached = fortranMain.empty()
-                             ? id == mainBreakpoint && (at.place.function == "main" || isFortran(at.place))
-                             : id == fortranMainBreakpoint;
+    const bool reached = fortranMain.empty() ? id == mainBreakpoint && (at.place.function == "main" ||
+                                                                        program_.isFortranAt(at.address))
+                                             : id == fortranMainBreakpoint;
     if (reached) {
         breakpoints.retire(mainBreakpoint, rank());
         breakpoints.retire(fortranMainBreakpoint, rank());

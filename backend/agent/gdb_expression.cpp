@@ -65,10 +65,18 @@ Error explained(Error error) {
 
 Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how) {
     const bool python = co_await gdb.defineOperators();
-    const auto prepared = co_await prepare(gdb, context, std::move(expression), python);
+    auto prepared = co_await prepare(gdb, context, std::move(expression), python);
     gdb.allowCalls(how.calls);
-    auto holding = python ? gdb.hold(context, prepared.text, prepared.repeatable, how.format.has_value())
-                          : holdWithoutPython(gdb, context, prepared.text);
+    if (!python && !how.keepAs.empty()) {
+        const auto kept = co_await gdb.evaluate(context, how.keepAs + " = (" + prepared.text + ')');
+        if (!prepared.repeatable && !kept) {
+            co_return Answer::failure(explained(kept.error()).message);
+        }
+        prepared.text = prepared.repeatable ? prepared.text : how.keepAs;
+    }
+    auto holding =
+        python ? gdb.hold(context, prepared.text, prepared.repeatable, how.format.has_value(), how.keepAs)
+               : holdWithoutPython(gdb, context, prepared.text);
     const auto held = co_await holding;
     if (!held) {
         co_return Answer::failure(explained(held.error()).message);

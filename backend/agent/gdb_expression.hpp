@@ -8,6 +8,7 @@ namespace rankdbg::agent {
 struct GdbEvaluation {
     std::optional<char> format; // one of print's letters
     bool calls = false;         // may it run the program's functions?
+    std::string keepAs;         // a convenience variable that gets a copy of the value, if that is small
 };
 
 // The value with `cut` and `expandable`, or the error. A side effect happens once.

@@ -8,10 +8,8 @@ namespace rankdbg::agent {
 wire::Findings findingsOf(Rank rank, Answer answer);
 wire::Findings failure(const DebuggedRank& rank, const Error& error);
 
-Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query);
 Task<wire::Findings> inspect(DebuggedRank& rank, command::Where query);
 Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectFrame query);
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query);
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::DescribeBreakpoint query);
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::TakeTraces query);
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Locate query);

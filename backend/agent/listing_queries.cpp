@@ -1,5 +1,6 @@
 #include "agent/listing_queries.hpp"
 
+#include "agent/data_queries.hpp"
 #include "agent/inspection.hpp"
 #include "agent/relative_listing.hpp"
 #include "agent/unwinding.hpp"

@@ -11,6 +11,5 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::ListLibraries quer
 // The names are the functions' locations, as `break` takes them.
 Task<wire::Findings> inspect(DebuggedRank& rank, command::BreakMatching query);
 // module_queries.cpp
-Task<wire::Findings> inspect(DebuggedRank& rank, command::ListModules query);
 
 } // namespace rankdbg::agent

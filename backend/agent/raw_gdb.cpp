@@ -1,5 +1,6 @@
 #include "agent/raw_gdb.hpp"
 
+#include "agent/evaluation/c_frame.hpp"
 #include "model/text.hpp"
 
 namespace rankdbg::agent {
@@ -33,7 +34,7 @@ Task<wire::Findings> runRaw(std::vector<DebuggedRank*> ranks, command::RawGdb qu
     std::vector<Task<Result<std::string>>> running;
     running.reserve(ranks.size());
     for (auto* rank : ranks) {
-        running.push_back(rank->runInGdb(rank->evaluator().withFacts(query.text, {})));
+        running.push_back(rank->runInGdb(withFacts(query.text, rank->evaluator().facts())));
     }
     wire::Findings findings;
     for (std::size_t i = 0; i < ranks.size(); ++i) {

@@ -37,8 +37,7 @@ Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
 }
 
 DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) {
-    Kin& kin =
-        kins_.try_emplace({identity.program, identity.ownLibraries}, Kin{SharedTypes(gdb_)}).first->second;
+    Kin& kin = kins_[{identity.program, identity.ownLibraries}];
     const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, callbacks_, reporter_, kin};
     auto& rank = ranks_[inferior] = std::make_unique<DebuggedRank>(surroundings, identity, inferior);
     breakpoints_.addRank(inferior, {identity.rank, &rank->program()});

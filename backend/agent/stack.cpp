@@ -104,8 +104,8 @@ bool Libraries::isWrapper(mi::Address address) const {
 }
 
 bool isFortran(const Place& place) {
-    constexpr std::array endings = {".f",   ".for", ".ftn", ".fpp", ".f77",
-                                    ".f90", ".f95", ".f03", ".f08", ".f18"};
+    constexpr std::array endings = {".f",   ".for", ".ftn", ".fpp", ".f77", ".f90",
+                                    ".f95", ".f03", ".f08", ".f18", ".cuf", ".fypp"};
     const auto file = toLower(place.file.value_or(""));
     return std::ranges::any_of(endings, [&](std::string_view ending) { return file.ends_with(ending); });
 }
@@ -130,9 +130,9 @@ std::optional<std::string> mpiCallName(std::string_view function) {
     return "MPI_" + name;
 }
 
-Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held) {
+Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held)
+    : points_(points) {
     for (const auto& point : points) {
-        addresses_.push_back(point.address);
         Frame frame{point.place};
         frame.place.library = libraries.at(point.address);
         frame.kind = kindOf(frame.place);
@@ -156,7 +156,7 @@ Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& librarie
 }
 
 mi::CodePoint Stack::pointAt(int level) const {
-    return {addresses_.empty() ? 0 : addresses_.at(static_cast<std::size_t>(gdbFrame(level))),
+    return {points_.empty() ? 0 : points_.at(static_cast<std::size_t>(gdbFrame(level))).address,
             placeAt(level)};
 }
 

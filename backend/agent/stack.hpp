@@ -32,6 +32,7 @@ private:
     int loaded_ = 0;
 };
 
+// By its file's ending, for where no address is at hand.
 bool isFortran(const Place& place);
 // "MPI_Recv" for any of its spellings, such as PMPI_Recv, pmpi_recv__ and ompi_recv_f.
 std::optional<std::string> mpiCallName(std::string_view function);
@@ -48,7 +49,7 @@ public:
     [[nodiscard]] const std::vector<Frame>& unfolded() const { return unfolded_; }
     [[nodiscard]] bool cut() const { return depth() >= limit; }
     // How many frames GDB gave.
-    [[nodiscard]] int depth() const { return static_cast<int>(addresses_.size()); }
+    [[nodiscard]] int depth() const { return static_cast<int>(points_.size()); }
     // GDB's number for the frame at this level.
     [[nodiscard]] int gdbFrame(int level) const { return gdbFrames_.at(static_cast<std::size_t>(level)); }
     // The level of the user's innermost frame, if any frame is the user's.
@@ -57,11 +58,12 @@ public:
         return frames_.at(static_cast<std::size_t>(level)).place;
     }
     [[nodiscard]] mi::CodePoint pointAt(int level) const;
+    [[nodiscard]] const std::vector<mi::CodePoint>& points() const { return points_; }
 
 private:
     void fold();
 
-    std::vector<mi::Address> addresses_; // by GDB's numbers
+    std::vector<mi::CodePoint> points_; // by GDB's numbers
     std::vector<Frame> unfolded_;
     std::vector<Frame> frames_; // never empty
     std::vector<int> gdbFrames_;

@@ -1,6 +1,6 @@
 #include "agent/traps.hpp"
 
-#include "agent/stack.hpp"
+#include "agent/evaluation/fortran_frame.hpp"
 #include "model/text.hpp"
 
 #include <fmt/core.h>
@@ -13,6 +13,51 @@ bool catches(std::string_view names, const mi::Halt& halt) {
     return names.empty() || std::ranges::any_of(split(names, ' '), [&](std::string_view name) {
                return name == halt.syscall || parseInt(name) || name.find(':') != std::string_view::npos;
            });
+}
+
+std::optional<mi::Address> addressIn(const Result<std::string>& value) {
+    const auto at = value.value_or("").find("0x");
+    return at == std::string::npos ? std::nullopt
+                                   : std::optional(std::strtoull(value->c_str() + at, nullptr, 16));
+}
+
+[[noreturn]] void notInMemory() {
+    symbols::invalid("Only a variable in memory can be watched. For a test, write `watch x if x > 1`.");
+}
+
+void requireSmall(bool contiguous, long double size) {
+    constexpr int mostBytes = 32; // four debug registers
+    if (!contiguous || size > mostBytes) {
+        symbols::invalid("It is too large for the processor to watch. Watch one element or component.");
+    }
+}
+
+// Each gives a pointer to the watched memory, as an expression for GDB.
+std::string cTarget(Frames& frames, const std::string& expression) {
+    const auto text = frames.forGdb(expression);
+    const auto size = frames.c.probe("sizeof(" + text + ')');
+    if (!size) {
+        symbols::invalid(size.error().message);
+    }
+    requireSmall(true, parseNumber(*size).value_or(0));
+    return "&(" + text + ')';
+}
+
+std::string fortranTarget(Frames& frames, const std::string& expression,
+                          std::function<std::string(Frames&)>& show) {
+    auto value = frames.fortran->value(expression);
+    const auto size = value.count() * value.element.size;
+    if (!value.variable || value.memory != frames.memory || size == 0) {
+        notInMemory();
+    }
+    requireSmall(value.isContiguous(), static_cast<long double>(size));
+    show = [value](Frames& later) {
+        auto now = value;
+        now.memory = later.memory;
+        return later.fortran == nullptr ? "?"
+                                        : later.fortran->answer([&] { return now; }).value.value_or("?");
+    };
+    return fmt::format("(unsigned char (*)[{}]) {:#x}", size, value.address);
 }
 
 } // namespace
@@ -42,26 +87,32 @@ Task<Result<>> Traps::set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Ev
 
 // GDB is given a pointer: its own `watch -l` fails on Fortran's types.
 Task<Result<>> Traps::aim(Trap& trap, Evaluation how) {
-    constexpr int mostBytes = 32; // four debug registers
-    const auto scope = evaluator_.scope(how);
-    const auto item = co_await scope->find(evaluator_.withFacts(trap.spec.location, how));
-    if (!item || item->absent) {
-        co_return fail(item ? Error{"It is " + *item->absent + '.'} : item.error());
-    }
-    const auto size = co_await scope->integer("sizeof(" + item->text + ')');
-    if (!size || *size > mostBytes || (item->isArray() && item->section)) {
-        co_return fail(
-            size ? Error{"It is too large for the processor to watch. Watch one element or component."}
-                 : size.error());
-    }
     trap.pointer = fmt::format("$rankdbg_watch_{}_{}", rank_.value, trap.spec.id.value);
-    const auto address =
-        addressIn((co_await scope->evaluate(trap.pointer + " = &(" + item->text + ')')).value_or(""));
+    trap.aimedIn = {how.context, how.at, how.innermost};
+    const std::function<mi::Address(Frames&)> point = [&](Frames& frames) {
+        const auto target = frames.fortran != nullptr ? fortranTarget(frames, trap.spec.location, trap.show)
+                                                      : cTarget(frames, trap.spec.location);
+        const auto address = addressIn(
+            waitFor(gdb_.evaluate(how.context, trap.pointer + " = " + target,
+                                  frames.fortran != nullptr ? mi::Language::C : mi::Language::OfFrame)));
+        if (!address) {
+            notInMemory();
+        }
+        return *address;
+    };
+    const auto address = co_await evaluator_.inFrame(how, point);
     if (!address) {
-        co_return fail("Only a variable in memory can be watched. For a test, write `watch x if x > 1`.");
+        co_return fail(address.error());
     }
     trap.home = co_await homeOf(*address, how.context);
     co_return Result<>();
+}
+
+Task<std::string> Traps::valueOf(Trap trap, mi::ThreadId thread) {
+    trap.aimedIn.context = {thread};
+    auto reading = trap.show ? evaluator_.inFrame(trap.aimedIn, trap.show)
+                             : gdb_.evaluate(trap.aimedIn.context, '*' + trap.pointer);
+    co_return (co_await reading).value_or("?");
 }
 
 // Anew each time: GDB would enable an old one in whichever process it has selected.
@@ -73,8 +124,8 @@ Task<Result<>> Traps::insert(Trap& trap, mi::ThreadId thread) {
         co_return Result<>();
     }
     const bool watches = trap.spec.kind == BreakpointKind::Watchpoint;
-    if (const mi::Context innermost{thread}; watches) {
-        trap.value = (co_await gdb_.evaluate(innermost, '*' + trap.pointer)).value_or("?");
+    if (watches) {
+        trap.value = co_await valueOf(trap, thread);
     }
     auto inserting = watches ? gdb_.watchTarget(thread, trap.pointer, trap.spec.access)
                              : gdb_.catchSyscalls(thread, trap.spec.location);
@@ -94,8 +145,8 @@ Task<std::optional<Traps::Home>> Traps::frameAt(mi::ThreadId thread, int depth) 
 Task<std::optional<Traps::Home>> Traps::homeOf(mi::Address address, mi::Context context) {
     constexpr mi::Address redZone = 512; // a leaf function keeps its locals below the stack pointer
     const mi::Context caller{context.thread, context.frame + 1};
-    const auto low = addressIn((co_await gdb_.evaluate(context, "$sp", mi::Language::C)).value_or(""));
-    const auto high = addressIn((co_await gdb_.evaluate(caller, "$sp", mi::Language::C)).value_or(""));
+    const auto low = addressIn(co_await gdb_.evaluate(context, "$sp", mi::Language::C));
+    const auto high = addressIn(co_await gdb_.evaluate(caller, "$sp", mi::Language::C));
     if (!low || !high || address + redZone < *low || address >= *high) {
         co_return std::nullopt;
     }
@@ -133,8 +184,7 @@ Task<std::optional<Traps::Sprung>> Traps::judge(mi::Halt halt) {
                              trap.spec.location + " is watched no more: its function has returned.", true};
         }
     }
-    const mi::Context innermost{halt.thread};
-    const auto value = (co_await gdb_.evaluate(innermost, '*' + trap.pointer)).value_or("?");
+    const auto value = co_await valueOf(trap, halt.thread);
     if (traps_.contains(trap.spec.id)) {
         traps_[trap.spec.id].value = value;
     }

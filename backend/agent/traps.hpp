@@ -3,7 +3,7 @@
 #pragma once
 
 #include "agent/breakpoints.hpp"
-#include "agent/evaluator.hpp"
+#include "agent/evaluation/evaluator.hpp"
 
 namespace rankdbg::agent {
 
@@ -36,12 +36,15 @@ private:
     struct Trap {
         Breakpoints::Spec spec;
         std::optional<mi::BreakpointNumber> number; // absent while it is disabled
-        std::string pointer; // a convenience variable that points to the watched memory
+        std::string pointer;                      // a convenience variable that points to the watched memory
+        std::function<std::string(Frames&)> show; // for Fortran, whose types GDB is not told
+        Evaluation aimedIn;
         std::string value;
         std::optional<Home> home;
     };
 
     Task<Result<>> aim(Trap& trap, Evaluation how);
+    Task<std::string> valueOf(Trap trap, mi::ThreadId thread);
     Task<Result<>> insert(Trap& trap, mi::ThreadId thread);
     Task<std::optional<Home>> homeOf(mi::Address address, mi::Context context);
     Task<std::optional<Home>> frameAt(mi::ThreadId thread, int depth);

@@ -133,24 +133,44 @@ Settings environmentIn(const Source& memory, std::string_view vector) {
     return environment;
 }
 
-// The kernel keeps the first page of each mapped program and library, which holds its build id.
-void readImages(const Source& memory, std::string_view files, Word programHeaders, CoreFile& core) {
-    constexpr Word row = 3 * sizeof(Word); // start, end and offset
+std::vector<CoreContents::Mapping> mappingsIn(std::string_view files) {
+    constexpr Word row = 3 * sizeof(Word); // start, end and offset in pages
     constexpr Word firstRow = 2 * sizeof(Word);
     const auto count = std::min(load<Word>(files), files.size() / row);
     auto names = files.substr(std::min(firstRow + count * row, files.size()));
+    std::vector<CoreContents::Mapping> mappings;
     for (Word i = 0; i < count; ++i) {
         const auto [start, end, offset] = load<std::array<Word, 3>>(files, firstRow + i * row);
         auto name = upToNul(names);
         names.remove_prefix(std::min(name.size() + 1, names.size()));
         constexpr std::string_view deleted = " (deleted)";
         name.remove_suffix(name.ends_with(deleted) ? deleted.size() : 0);
-        if (offset != 0) {
+        mappings.push_back({start, end, offset * load<Word>(files, sizeof(Word)), std::string(name)});
+    }
+    return mappings;
+}
+
+Source memoryOf(const File& file, const Elf& elf) {
+    return [read = file.read, segments = elf.segments](Word address, Word size) {
+        for (const auto& segment : segments) {
+            if (const auto into = address - segment.p_vaddr;
+                segment.p_type == PT_LOAD && into < segment.p_filesz) {
+                return read(segment.p_offset + into, std::min(size, segment.p_filesz - into));
+            }
+        }
+        return std::string();
+    };
+}
+
+// The kernel keeps the first page of each mapped program and library, which holds its build id.
+void readImages(const Source& memory, std::string_view files, Word programHeaders, CoreFile& core) {
+    for (const auto& mapping : mappingsIn(files)) {
+        if (mapping.offset != 0) {
             continue;
         }
-        const auto elf = parseElf([&, base = start](Word at, Word size) { return memory(base + at, size); });
-        CoreFile::Image image{std::string(name), std::string(elf.note("GNU", NT_GNU_BUILD_ID))};
-        if (start <= programHeaders && programHeaders < end) {
+        const auto elf = parseElf([&](Word at, Word size) { return memory(mapping.from + at, size); });
+        CoreFile::Image image{mapping.path, std::string(elf.note("GNU", NT_GNU_BUILD_ID))};
+        if (mapping.from <= programHeaders && programHeaders < mapping.to) {
             core.program = std::move(image);
         } else if (!image.buildId.empty()) {
             core.libraries.push_back(std::move(image));
@@ -172,15 +192,7 @@ Result<CoreFile> readCore(const std::string& path) {
                         ? path + " is empty or cut short. Check `ulimit -c` and the disk quota."
                         : path + " is not the core file of a 64-bit process. Unpack it if it is compressed.");
     }
-    const Source memory = [&](Word address, Word size) {
-        for (const auto& segment : elf.segments) {
-            if (const auto into = address - segment.p_vaddr;
-                segment.p_type == PT_LOAD && into < segment.p_filesz) {
-                return file->read(segment.p_offset + into, std::min(size, segment.p_filesz - into));
-            }
-        }
-        return std::string();
-    };
+    const auto memory = memoryOf(*file, elf);
     const auto vector = elf.note("CORE", NT_AUXV);
     CoreFile core{.thread = status.pr_pid, .environment = environmentIn(memory, vector)};
     const int signal = status.pr_cursig;
@@ -195,6 +207,36 @@ Result<CoreFile> readCore(const std::string& path) {
     });
     readImages(memory, elf.note("CORE", NT_FILE), auxiliary(vector, AT_PHDR), core);
     return core;
+}
+
+CoreContents::CoreContents(const std::string& path, const std::string& program) {
+    const auto file = openFile(path).value_or(File{[](Word, Word) { return std::string(); }});
+    const auto elf = parseElf(file.read);
+    memory_ = memoryOf(file, elf);
+    mappings_ = mappingsIn(elf.note("CORE", NT_FILE));
+    CoreFile core;
+    readImages(memory_, elf.note("CORE", NT_FILE), auxiliary(elf.note("CORE", NT_AUXV), AT_PHDR), core);
+    for (const auto& library : core.libraries) {
+        if (buildIdOf(library.path) != library.buildId) {
+            std::erase_if(mappings_, [&](const Mapping& mapping) { return mapping.path == library.path; });
+        }
+    }
+    for (auto& mapping : mappings_) {
+        mapping.path = mapping.path == core.program.path ? program : mapping.path;
+    }
+    std::ranges::sort(mappings_, {}, &Mapping::from);
+}
+
+bool CoreContents::read(std::uint64_t address, std::span<char> to) const {
+    while (!to.empty()) {
+        const auto count = memory_(address, to.size()).copy(to.data(), to.size());
+        if (count == 0) {
+            return false;
+        }
+        address += count;
+        to = to.subspan(count);
+    }
+    return true;
 }
 
 Result<std::string> buildIdOf(const std::string& path) {

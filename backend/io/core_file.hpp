@@ -4,7 +4,9 @@
 #include "io/process_facts.hpp"
 #include "model/result.hpp"
 
+#include <functional>
 #include <optional>
+#include <span>
 
 namespace rankdbg::io {
 
@@ -20,6 +22,29 @@ struct CoreFile {
     Image program;
     std::vector<Image> libraries;
     bool truncated = false;
+};
+
+// The memory that a core file holds, and the files that its process had loaded.
+class CoreContents {
+public:
+    struct Mapping {
+        std::uint64_t from = 0;
+        std::uint64_t to = 0;
+        std::uint64_t offset = 0;
+        std::string path;
+    };
+
+    // `program` stands for the one that the core names. A file that cannot be read holds nothing.
+    CoreContents(const std::string& path, const std::string& program);
+
+    // By address, without the libraries that have been built anew since.
+    [[nodiscard]] const std::vector<Mapping>& mappings() const { return mappings_; }
+    // False unless it holds all of the bytes. Those that a program's file has are often left out.
+    [[nodiscard]] bool read(std::uint64_t address, std::span<char> to) const;
+
+private:
+    std::function<std::string(std::uint64_t address, std::uint64_t size)> memory_;
+    std::vector<Mapping> mappings_;
 };
 
 Result<CoreFile> readCore(const std::string& path);

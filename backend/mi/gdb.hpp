@@ -76,7 +76,9 @@ public:
     // Defines the functions of python/operators.py, which `hold` needs too. False if GDB has no Python.
     Task<bool> defineOperators();
     // `repeatable`: the expression itself may serve as the text. `formatted`: a scalar gets a text too.
-    Task<Result<Held>> hold(Context context, std::string expression, bool repeatable, bool formatted);
+    // `keepAs` is a convenience variable for the value, or empty.
+    Task<Result<Held>> hold(Context context, std::string expression, bool repeatable, bool formatted,
+                            std::string keepAs);
     // The full name, such as m::size, of the variable that a name means in this frame.
     Task<std::optional<std::string>> variableNamed(Context context, std::string name);
     void allowCalls(bool allowed);
@@ -86,6 +88,7 @@ public:
     Task<Result<std::vector<Child>>> children(Context context, std::string expression, std::vector<int> path,
                                               int first, int count);
     Task<Result<std::string>> readMemory(ThreadId thread, Address address, std::size_t size);
+    Task<Result<>> writeMemory(ThreadId thread, Address address, std::string_view bytes);
     // What a command of GDB's own prompt printed, warnings included.
     Task<Result<std::string>> runForUser(Context context, std::string line);
 

@@ -62,6 +62,14 @@ Task<std::optional<Address>> Gdb::functionStart(ThreadId thread, Address address
     co_return address - static_cast<Address>(words[1] == "+" ? parseInt(words[2]).value_or(0) : 0);
 }
 
+Task<Result<>> Gdb::writeMemory(ThreadId thread, Address address, std::string_view bytes) {
+    auto arguments = fmt::format("{:#x} ", address);
+    for (const char byte : bytes) {
+        arguments += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    }
+    return done(connection_->send(Command("-data-write-memory-bytes").on(thread).word(arguments)));
+}
+
 Task<Result<std::string>> Gdb::readMemory(ThreadId thread, Address address, std::size_t size) {
     const auto range = fmt::format("{:#x} {}", address, size);
     const auto reply = co_await connection_->send(Command("-data-read-memory-bytes").on(thread).word(range));

@@ -60,9 +60,10 @@ Task<bool> Gdb::defineOperators() {
     co_return hasOperators_ == true;
 }
 
-Task<Result<Held>> Gdb::hold(Context context, std::string expression, bool repeatable, bool formatted) {
-    const auto line = fmt::format("python _rankdbg['hold']({}, {}, {})", pythonString(expression),
-                                  pythonBool(repeatable), pythonBool(formatted));
+Task<Result<Held>> Gdb::hold(Context context, std::string expression, bool repeatable, bool formatted,
+                             std::string keepAs) {
+    const auto line = fmt::format("python _rankdbg['hold']({}, {}, {}, {})", pythonString(expression),
+                                  pythonBool(repeatable), pythonBool(formatted), pythonString(keepAs));
     const auto reply = co_await connection_->send(Command::console(line).in(context));
     if (!reply) {
         co_return fail(reply.error());

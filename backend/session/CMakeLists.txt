@@ -6,7 +6,7 @@ rankdbg_library(rankdbg_session
             commands/breakpoints.cpp commands/completion.cpp commands/hangs.cpp commands/looking.cpp commands/ranks.cpp
             commands/running.cpp commands/sources.cpp
             array_file.cpp failures.cpp line_merger.cpp trace_log.cpp commands/data.cpp
-            commands/raw_gdb.cpp core_list.cpp operands.cpp run_control_hold.cpp snapshot_taker.cpp
+            commands/raw_gdb.cpp core_list.cpp borrowing.cpp run_control_hold.cpp snapshot_taker.cpp
             source_finder.cpp commands/array_comparison.cpp commands/backtrace.cpp commands/breakpoint_sets.cpp
             commands/calls.cpp commands/gdb_settings.cpp commands/source_paths.cpp commands/symbols.cpp
-    USES rankdbg_diagnosis rankdbg_wire rankdbg_guard rankdbg_handshake)
+    USES rankdbg_syntax rankdbg_diagnosis rankdbg_wire rankdbg_guard rankdbg_handshake)

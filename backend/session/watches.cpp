@@ -2,6 +2,7 @@
 
 #include "model/memory_format.hpp"
 #include "model/text.hpp"
+#include "session/borrowing.hpp"
 
 #include <fmt/core.h>
 
@@ -46,11 +47,12 @@ Task<Answers> Watches::evaluate(Watched watched, RankSet ranks) {
     if (expression == "$rank" && !format) {
         co_return *knownValue(expression, ranks, 0, {}, mostValues_);
     }
-    wire::Query query = wire::query::Evaluate{expression, format};
-    if (format && !isValueFormat(*format)) {
-        const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
-        query = wire::query::Listing{command::Examine{expression, memory.text()}, true};
+    if (!format || isValueFormat(*format)) {
+        const wire::query::Evaluate query{expression, format};
+        co_return (co_await askToEvaluate(fleet_, ranks, query, std::nullopt, mostValues_)).groups;
     }
+    const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
+    const wire::Query query = wire::query::Listing{command::Examine{expression, memory.text()}, true};
     co_return (co_await fleet_.ask(ranks, query, std::nullopt, mostValues_)).groups;
 }
 

@@ -65,14 +65,16 @@ bool assigns(const Expression& expression) {
     });
 }
 
-bool isConstant(const Expression& expression) {
-    return !anyNode(expression, [](const Expression& part) {
-        const bool fact = part.text == "rank" || part.text == "size" || part.text == "host";
-        // In C, quotes can hold a name and `*` can read memory at a number.
-        return part.node == Node::Name || part.node == Node::Borrowed || part.node == Node::Index ||
-               (part.node == Node::Dollar && !fact) || (part.node == Node::Unary && part.text == "*") ||
-               (part.node == Node::Member) || (part.node == Node::String && part.text.starts_with('\''));
-    });
+bool isConstant(std::string_view text) {
+    const auto parsed = parseEither(text);
+    return parsed && !anyNode(*parsed, [](const Expression& part) {
+               const bool fact = part.text == "rank" || part.text == "size" || part.text == "host";
+               // In C, quotes can hold a name and `*` can read memory at a number.
+               return part.node == Node::Name || part.node == Node::Borrowed || part.node == Node::Index ||
+                      (part.node == Node::Dollar && !fact) ||
+                      (part.node == Node::Unary && part.text == "*") || (part.node == Node::Member) ||
+                      (part.node == Node::String && part.text.starts_with('\''));
+           });
 }
 
 std::vector<std::string> operandsOf(std::string_view condition) {

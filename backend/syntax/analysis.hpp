@@ -11,7 +11,7 @@ bool anyNode(const Expression& expression, const std::function<bool(const Expres
 // By `=`, `+=`, `++` and their like. A call may change the program as well.
 bool assigns(const Expression& expression);
 // Whether it is made of literals, $rank, $size and $host alone, so that it never changes on a rank.
-bool isConstant(const Expression& expression);
+bool isConstant(std::string_view text);
 
 // What a condition in either language compares: "a(i) > 0 .and. n == m" gives a(i), n and m. It leaves out
 // literals, and whatever would change the program if it were evaluated again.

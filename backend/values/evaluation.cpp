@@ -120,6 +120,13 @@ std::optional<Value> Evaluation::valueOrNothing(const Expression& node) {
     return node.node == Node::Apply ? designator(node) : value(node);
 }
 
+Value Evaluation::sample(const Expression& node) {
+    sampling_ = true;
+    auto found = value(node);
+    sampling_ = false;
+    return found;
+}
+
 Value Evaluation::value(const Expression& node) {
     switch (node.node) {
     case Node::Integer:
@@ -260,7 +267,11 @@ std::optional<Value> Evaluation::applied(const Expression& node, Value& base) {
         }
         base = objects_.valueOf(*procedure);
     }
-    return debugger_.run(prepareCall(base, argumentsOf(node)));
+    const auto call = prepareCall(base, argumentsOf(node));
+    if (sampling_) {
+        return call.result ? std::optional(converted(Value::integer(0), *call.result)) : std::nullopt;
+    }
+    return debugger_.run(call);
 }
 
 std::vector<Argument> Evaluation::argumentsOf(const Expression& call) {

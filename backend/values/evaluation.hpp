@@ -29,6 +29,8 @@ public:
     Value value(const syntax::Expression& node);
     // Nothing for a call of a subroutine.
     std::optional<Value> valueOrNothing(const syntax::Expression& node);
+    // For its type alone: a function of the program is not called, and counts as giving zero.
+    Value sample(const syntax::Expression& node);
     // Fails if a name means nothing in this scope. It reads no memory and needs no frame.
     void checkNames(const syntax::Expression& node);
     // The derived type that a lone name stands for, if it does.
@@ -55,6 +57,7 @@ private:
     DefaultKinds defaults_;
     std::map<std::string, Value> loopVariables_; // of the implied loops that are being run
     int loopTurns_ = 0;
+    bool sampling_ = false;
 };
 
 } // namespace rankdbg::values

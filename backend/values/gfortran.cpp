@@ -67,13 +67,13 @@ Element dynamicType(Objects& objects, Address table, std::int64_t size, const Ty
     }
     const auto name = symbol.substr(start + mark.size(), symbol.find('.') - start - mark.size());
     const auto words = split(name, '_');
-    const auto kind = words.size() > 1 ? parseInt(words[1]) : std::nullopt;
+    const int kind = parseInt(words.size() > 1 ? words[1] : "").value_or(0);
     for (const auto category :
          {Category::Integer, Category::Real, Category::Complex, Category::Logical, Category::Character}) {
-        if (kind && Element{category}.name().starts_with(toLower(words[0]) + '(') &&
+        if (kind > 0 && Element{category}.name().starts_with(toLower(words[0]) + '(') &&
             words[0] != toLower(words[0])) {
-            return category == Category::Character ? Element::text(1, *kind == 4 ? 4 : 1)
-                                                   : Element::of(category, *kind);
+            return category == Category::Character ? Element::text(1, kind == 4 ? 4 : 1)
+                                                   : Element::of(category, kind);
         }
     }
     // The table's own type points to the type that it stands for, even where a long name is hashed.

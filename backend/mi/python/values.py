@@ -6,11 +6,23 @@ SCALARS = INTEGERS + (gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_VOID, 
 holders = itertools.cycle(range(4096))  # the ranks of one GDB share them, and their evaluations overlap
 
 
-def hold(expression, repeatable, formatted):
+def keep(name, value):
+    """Puts a copy into a convenience variable. One that cannot be made leaves the variable void."""
+    try:
+        gdb.set_convenience_variable(name, None)
+        if value.type.sizeof <= 65536:
+            gdb.set_convenience_variable(name, value)
+    except gdb.error:
+        pass
+
+
+def hold(expression, repeatable, formatted, keep_as):
     """Evaluates once. Writes `=` and a scalar's value, `!` and an error, or `&`, the type and a text to read."""
     try:
         whole = gdb.parse_and_eval(expression)
         value = referent(whole)
+        if keep_as:
+            keep(keep_as[1:], value)
         if bare(value).code in SCALARS and not formatted:
             said = "=" + str(value)
         else:

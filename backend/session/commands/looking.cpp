@@ -2,7 +2,8 @@
 
 #include "model/memory_format.hpp"
 #include "model/text.hpp"
-#include "session/operands.hpp"
+#include "session/borrowing.hpp"
+#include "syntax/analysis.hpp"
 
 #include <fmt/core.h>
 
@@ -37,8 +38,9 @@ Task<std::optional<std::string>> adviseOnUnknownName(Call call, Group<Answer> fa
 Task<std::vector<Variable>> valuesOf(Engine& engine, RankSet ranks, std::vector<std::string> expressions) {
     std::vector<Variable> variables;
     for (const auto& expression : expressions) {
-        const wire::Query query = wire::query::Evaluate{expression};
-        auto result = fromGroups((co_await engine.fleet.ask(ranks, query, engine.options.timeout)).groups);
+        const wire::query::Evaluate query{expression};
+        auto result = fromGroups(
+            (co_await askToEvaluate(engine.fleet, ranks, query, engine.options.timeout, {})).groups);
         if (result.ok) {
             variables.push_back({expression, std::move(*result.groups)});
         }
@@ -60,7 +62,11 @@ Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std:
     Engine& engine = call.engine;
     const auto others = engine.table.explainNotStopped(call.ranks);
     const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
-    auto findings = co_await engine.fleet.ask(stopped, query, engine.options.timeout, mostValues);
+    const auto* evaluate = std::get_if<wire::query::Evaluate>(&query);
+    auto asking = evaluate != nullptr
+                      ? askToEvaluate(engine.fleet, stopped, *evaluate, engine.options.timeout, mostValues)
+                      : engine.fleet.ask(stopped, query, engine.options.timeout, mostValues);
+    auto findings = co_await asking;
     if (!others.empty()) {
         Merger<Answer> merger;
         merger.add(std::move(findings.groups));
@@ -125,7 +131,7 @@ Task<CommandResult> execute(Call call, command::Assert command) {
         result.error = fmt::format("Assertion failed on {}: {}", failing.describe(), command.expression);
     }
     if (!untrue.empty()) {
-        result.variables = co_await valuesOf(call.engine, untrue, operandsOf(command.expression));
+        result.variables = co_await valuesOf(call.engine, untrue, syntax::operandsOf(command.expression));
     }
     co_return result;
 }

@@ -63,6 +63,7 @@ Value spread(const Arguments& call) {
     auto shape = call["source"].shape();
     const auto along = call.dimension(shape.size() + 1).value_or(0);
     const auto copies = std::max<std::int64_t>(call["ncopies"].asIndex("ncopies"), 0);
+    requireHoldable(Int{call["source"].count()} * copies, call["source"].element.size);
     shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(along), copies);
     return rearranged(call["source"].copy(), shape,
                       [inner = productOf(shape, along), copies](std::int64_t number) {

@@ -1,0 +1,168 @@
+#include "agent/evaluation/evaluator.hpp"
+
+#include "agent/evaluation/fortran_frame.hpp"
+#include "agent/evaluation/gdb_frame.hpp"
+#include "agent/evaluation/rank_memory.hpp"
+#include "agent/gdb_expression.hpp"
+#include "syntax/analysis.hpp"
+#include "values/operators.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+bool mayChangeProgram(const std::string& text, bool calls) {
+    const auto tree = syntax::parseC(text);
+    return !tree || syntax::assigns(*tree) || (calls && syntax::anyNode(*tree, [](const auto& part) {
+                                                   return part.node == syntax::Node::Apply;
+                                               }));
+}
+
+} // namespace
+
+Evaluation Evaluation::in(const Stack& stack, int level, mi::ThreadId thread) {
+    return {{thread, stack.gdbFrame(level)},
+            stack.pointAt(level),
+            isInnermost(stack.points(), stack.gdbFrame(level))};
+}
+
+Evaluator::Evaluator(Surroundings surroundings, const RankFacts& facts)
+    : around_(std::move(surroundings)), variables_(std::make_unique<UserVariables>(facts)) {}
+
+Evaluator::~Evaluator() = default;
+
+const RankFacts& Evaluator::facts() const {
+    return variables_->facts();
+}
+
+bool Evaluator::isFortran(const Evaluation& how) const {
+    return around_.program.isFortranAt(how.at.address - (how.innermost ? 0 : 1));
+}
+
+std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
+    const auto make = [&] {
+        const GdbFrame::Process process{around_.gdb, around_.libraries, around_.threads};
+        return std::make_shared<GdbFrame>(process, how.context, how.at, how.innermost);
+    };
+    if (!how.stack) {
+        return make();
+    }
+    if (framesOf_.lock() != how.stack) {
+        framesOf_ = how.stack;
+        frames_.clear();
+    }
+    auto& frame = frames_[how.context.frame];
+    frame = frame ? frame : make();
+    return frame;
+}
+
+void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frames&)>& work) {
+    const auto current = [this, stack = how.stack] { return around_.isCurrent(stack.get()); };
+    const RankMemory::Source source{around_.loop, around_.gdb, how.context.thread, facts().pid,
+                                    around_.core()};
+    const auto memory = std::make_shared<RankMemory>(source, [&] { return !how.stack || current(); });
+    BorrowedValues borrowed;
+    for (const auto& one : how.borrowed) {
+        if (one.ranks.contains(facts().rank)) {
+            borrowed.emplace(one.position, one.packed);
+        }
+    }
+    CFrame inGdb(around_.gdb, how.context, *variables_);
+    const auto frame = frameFor(how);
+    std::optional<FortranFrame> fortran;
+    if (isFortran(how)) {
+        fortran.emplace(symbols::Activation(around_.program, *memory, *frame), memory, inGdb, *variables_,
+                        FortranFrame::Allowed{how.calls, borrowed});
+    } else if (agent::isFortran(how.at.place) && how.at.place.line) { // GDB's own Fortran gives wrong values
+        symbols::unavailable(
+            fmt::format("The debug information of {} cannot be read. Its program or library may have "
+                        "been replaced since the job started.",
+                        how.at.place.file.value_or("")));
+    }
+    Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, around_.program, [&](std::string_view text) {
+                      auto own = inGdb.substituted(text, borrowed);
+                      if (mayChangeProgram(own, how.calls)) {
+                          ++changes_;
+                          frames_.clear();
+                      }
+                      return own;
+                  }};
+    const auto done = symbols::attempt([&] { work(frames); });
+    writes_ += memory->written() ? 1 : 0;
+    if (memory->written() || (fortran && fortran->hasCalled())) {
+        ++changes_;
+        frames_.clear();
+    }
+    memory->keepWhile([this, current, stopped = how.stack != nullptr, seen = changes_] {
+        return stopped && current() && changes_ == seen;
+    });
+    if (!done) {
+        symbols::unavailable(done.error().message);
+    }
+}
+
+Answer Evaluator::fortranValue(Frames& frames, const std::string& expression, const Evaluation& how) {
+    auto& evaluation = frames.fortran->evaluation();
+    const auto tree = evaluation.parse(expression);
+    const auto kept = tree.node == syntax::Node::Dollar ? variables_->find(tree.text) : std::nullopt;
+    if (tree.node == syntax::Node::Dollar && !(kept && std::holds_alternative<values::Value>(*kept))) {
+        return cValue(frames, expression, how); // a register, or a structure of C
+    }
+    const auto value = evaluation.valueOrNothing(tree);
+    if (!value) {
+        return {.value = "void"};
+    }
+    auto answer = frames.fortran->answer([&] { return *value; }, how.format);
+    if (how.history && answer.value) {
+        variables_->keep(std::to_string(*how.history), *value);
+    }
+    return answer;
+}
+
+Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
+    const auto number = std::to_string(how.history.value_or(0));
+    const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
+    auto answer = waitFor(evaluateInGdb(around_.gdb, how.context, frames.forGdb(expression), inGdb));
+    if (how.history && answer.value && answer.value != "void") {
+        variables_->keepInGdb(number);
+    }
+    return answer;
+}
+
+Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
+    const std::function<Answer(Frames&)> work = [&](Frames& frames) {
+        return frames.fortran != nullptr ? fortranValue(frames, expression, how)
+                                         : cValue(frames, expression, how);
+    };
+    const auto answer = co_await inFrame(how, work);
+    co_return answer ? *answer : Answer::failure(answer.error().message);
+}
+
+Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
+    const GdbEvaluation inGdb{.calls = how.calls};
+    return inFrame<bool>(std::move(how), [inGdb, expression = std::move(expression)](Frames& frames) {
+        return frames.fortran != nullptr
+                   ? values::holds(frames.fortran->value(expression))
+                   : obtain(truthInGdb(frames.c.gdb(), frames.c.context(), frames.forGdb(expression), inGdb));
+    });
+}
+
+Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, mi::CodePoint at) {
+    const Evaluation how{{thread}, at};
+    const std::function<bool(Frames&)> work = [&](Frames& frames) {
+        if (!syntax::borrowingsIn(expression).empty()) {
+            symbols::invalid(
+                "A condition or trace cannot use @RANK(EXPR), since the other rank may be running.");
+        }
+        if (frames.fortran == nullptr) {
+            obtain(checkInGdb(around_.gdb, thread, at.address, withFacts(expression, facts())));
+        } else {
+            frames.fortran->evaluation().checkNames(frames.fortran->evaluation().parse(expression));
+        }
+        return true;
+    };
+    co_return (co_await inFrame(how, work)).map([](bool) {});
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,100 @@
+// Evaluates users' expressions on one rank, in the language of the frame's compile unit.
+#pragma once
+
+#include "agent/evaluation/fiber.hpp"
+#include "agent/stack.hpp"
+#include "agent/threads.hpp"
+#include "io/core_file.hpp"
+#include "wire/contact.hpp"
+#include "wire/queries.hpp"
+
+namespace rankdbg::symbols {
+class Memory;
+class Program;
+} // namespace rankdbg::symbols
+
+namespace rankdbg::agent {
+
+class CFrame;
+class FortranFrame;
+class GdbFrame;
+class UserVariables;
+struct RankFacts;
+
+struct Evaluation {
+    mi::Context context;
+    mi::CodePoint at;
+    bool innermost = true;              // otherwise the address is where a call returns to
+    std::shared_ptr<const Stack> stack; // of a stopped rank; null while a breakpoint's hit is judged
+    bool calls = false;                 // may it call the program's functions?
+    std::optional<char> format;
+    std::optional<int> history; // the N of the $N that keeps the value
+    std::vector<wire::query::Borrowed> borrowed;
+
+    static Evaluation in(const Stack& stack, int level, mi::ThreadId thread);
+};
+
+// One frame during one evaluation. `fortran` is null unless that is its language.
+struct Frames {
+    CFrame& c;
+    FortranFrame* fortran;
+    std::shared_ptr<symbols::Memory> memory;
+    symbols::Program& program;
+    // The expression as GDB can read it.
+    std::function<std::string(std::string_view)> forGdb;
+};
+
+class Evaluator {
+public:
+    struct Surroundings {
+        io::Loop& loop;
+        mi::Gdb& gdb;
+        Libraries& libraries;
+        Threads& threads;
+        symbols::Program& program;
+        std::function<const io::CoreContents*()> core;
+        // Whether the rank is still at the stop that this stack is of.
+        std::function<bool(const Stack*)> isCurrent;
+    };
+
+    Evaluator(Surroundings surroundings, const RankFacts& facts);
+    ~Evaluator();
+
+    // Runs the work on a fiber. A Problem becomes the error.
+    template <class T>
+    Task<Result<T>> inFrame(Evaluation how, std::function<T(Frames&)> work) {
+        return onFiber<T>([this, how = std::move(how), work = std::move(work)] {
+            T result{};
+            withFrames(how, [&](Frames& frames) { result = work(frames); });
+            return result;
+        });
+    }
+
+    // The value, or its error.
+    Task<Answer> value(std::string expression, Evaluation how);
+    // Of a logical array, whether every element holds.
+    Task<Result<bool>> truth(std::string expression, Evaluation how);
+    // Whether the expression makes sense at a place that the rank has not reached.
+    Task<Result<>> check(std::string expression, mi::ThreadId thread, mi::CodePoint at);
+
+    [[nodiscard]] bool isFortran(const Evaluation& how) const;
+    [[nodiscard]] const RankFacts& facts() const;
+    // How often an expression has written to the program's memory behind GDB's back.
+    [[nodiscard]] int writes() const { return writes_; }
+
+private:
+    void withFrames(const Evaluation& how, const std::function<void(Frames&)>& work);
+    std::shared_ptr<GdbFrame> frameFor(const Evaluation& how);
+    Answer fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);
+    Answer cValue(Frames& frames, const std::string& expression, const Evaluation& how);
+
+    Surroundings around_;
+    std::unique_ptr<UserVariables> variables_;
+    // The registers of one stop's frames are asked of GDB once.
+    std::weak_ptr<const Stack> framesOf_;
+    std::map<int, std::shared_ptr<GdbFrame>> frames_;
+    int writes_ = 0;
+    int changes_ = 0; // calls too
+};
+
+} // namespace rankdbg::agent

@@ -1,0 +1,160 @@
+// One page of a value's parts. Each part comes with an expression that expands it in turn.
+
+#include "agent/data_queries.hpp"
+#include "agent/evaluation/c_array.hpp"
+#include "agent/evaluation/fortran_frame.hpp"
+#include "agent/gdb_expression.hpp"
+#include "agent/gdb_value_text.hpp"
+#include "agent/inspection.hpp"
+#include "model/text.hpp"
+
+#include <fmt/format.h>
+
+namespace rankdbg::agent {
+namespace {
+
+using syntax::Node;
+
+constexpr int previewBudget = 8;
+
+struct Part {
+    std::string name;
+    Answer answer;
+    std::string expression;
+};
+
+struct Page {
+    std::vector<Part> parts;
+    std::optional<std::int64_t> total; // a pretty-printer does not tell
+    bool more = false;
+};
+
+Page pageOf(std::int64_t total, const command::Expand& query,
+            const std::function<Part(std::int64_t)>& partAt) {
+    Page page{.total = total, .more = query.first < total - query.count};
+    for (auto number = query.first; number < total && number - query.first < query.count; ++number) {
+        page.parts.push_back(partAt(number));
+    }
+    return page;
+}
+
+bool isDesignator(const syntax::Expression& node) {
+    return node.node == Node::Name ||
+           ((node.node == Node::Apply || node.node == Node::Member) && isDesignator(node.operands[0]));
+}
+
+// The text before and after an element's subscripts: `a` and `%x` for a(:,3)%x. The array is the innermost
+// part of the designator that is an array itself and stays one.
+std::optional<std::pair<std::string, std::string>> aroundSubscripts(FortranFrame& frame,
+                                                                    const syntax::Expression& tree,
+                                                                    std::string_view text,
+                                                                    const values::Value& array) {
+    if (!isDesignator(tree) || !array.variable || (array.scattered && array.subscripts.empty())) {
+        return std::nullopt;
+    }
+    const auto isArray = [&](const syntax::Expression& node) {
+        return symbols::attempt([&] { return frame.evaluation().value(node).isArray(); }).value_or(false);
+    };
+    const auto* innermost = &tree;
+    for (const auto* node = &tree; node->node != Node::Name; node = node->operands.data()) {
+        const bool ofEach = node->node == Node::Member || node->operands[0].node == Node::Apply;
+        innermost = ofEach && isArray(node->operands[0]) ? node->operands.data() : innermost;
+    }
+    const auto before = innermost->node == Node::Apply ? innermost->operands[0].end : innermost->end;
+    return std::pair(std::string(text.substr(0, before)), std::string(text.substr(innermost->end)));
+}
+
+Page fortranPage(FortranFrame& frame, const command::Expand& query) {
+    const auto tree = frame.evaluation().parse(query.expression);
+    auto value = frame.evaluation().value(tree);
+    value.requirePresent();
+    if (!value.isArray()) {
+        const auto members = value.is(values::Category::Record) ? values::componentsOf(value.element.type)
+                                                                : std::vector<symbols::Member>();
+        return pageOf(std::ssize(members), query, [&](std::int64_t number) {
+            const auto& member = members[static_cast<std::size_t>(number)];
+            const auto component = [&] { return frame.objects().component(value, member); };
+            return Part{member.name, frame.answer(component, {}, previewBudget),
+                        query.expression + '%' + member.name};
+        });
+    }
+    const auto around = aroundSubscripts(frame, tree, query.expression, value);
+    if (!around) { // the evaluator lets any array take subscripts
+        value.subscripts.clear();
+    }
+    const auto [before, after] = around.value_or(std::pair('(' + query.expression + ')', ""));
+    return pageOf(value.checkedCount(), query, [&, before = before, after = after](std::int64_t number) {
+        const auto name = fmt::format("({})", fmt::join(value.subscriptsOf(number), ","));
+        return Part{name, frame.answer([&] { return value.at(number); }, {}, previewBudget),
+                    before + name + after};
+    });
+}
+
+Answer preview(CFrame& frame, const std::string& text) {
+    return waitFor(evaluateInGdb(frame.gdb(), frame.context(), text, {}));
+}
+
+// What a pretty-printer shows has no expression, so it is named by its number: `table#3`.
+Page membersOf(CFrame& frame, const command::Expand& query) {
+    constexpr int furthest = 20000; // a pretty-printer walks from the start for every page
+    const auto steps = splitOutside(query.expression, '#');
+    std::vector<int> path;
+    for (std::size_t i = 1; i < steps.size(); ++i) {
+        path.push_back(parseInt(steps[i]).value_or(-1));
+    }
+    if (query.first > furthest ||
+        std::ranges::any_of(path, [](int step) { return step < 0 || step > 2 * furthest; })) {
+        symbols::invalid(fmt::format("Only the first {} parts of such a value can be reached.", furthest));
+    }
+    const auto first = static_cast<int>(query.first);
+    const auto members =
+        obtain(frame.gdb().children(frame.context(), std::string(steps[0]), path, first, query.count + 1));
+    Page page{.more = std::ssize(members) > query.count};
+    for (int i = 0; i < query.count && i < std::ssize(members); ++i) {
+        const auto& member = members[static_cast<std::size_t>(i)];
+        // GDB gives an array's length, as in [2], which would pass for its value.
+        auto answer =
+            answerForGdbValue(member.expandable && member.value.starts_with('[') ? "{...}" : member.value);
+        if (member.expandable && !member.expression.empty() && !member.type.ends_with('*') &&
+            member.name != member.type) {
+            answer = preview(frame, member.expression);
+        }
+        answer.expandable = member.expandable ? std::optional(true) : std::nullopt;
+        page.parts.push_back({member.name, answer,
+                              member.expression.empty() ? fmt::format("{}#{}", query.expression, first + i)
+                                                        : member.expression});
+    }
+    return page;
+}
+
+Page cPage(Frames& frames, command::Expand query) {
+    query.expression = trim(frames.forGdb(query.expression));
+    const auto array = splitOutside(query.expression, '#').size() > 1
+                           ? std::nullopt
+                           : CArray::find(frames.c, query.expression);
+    if (!array) {
+        return membersOf(frames.c, query);
+    }
+    return pageOf(array->count(), query, [&](std::int64_t number) {
+        return Part{array->subscriptsOf(number), preview(frames.c, array->elementText(number)),
+                    array->elementText(number)};
+    });
+}
+
+} // namespace
+
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Expand query) {
+    query.expression = trim(query.expression);
+    return inSelectedFrame(rank, [own = rank.rank(), query = std::move(query)](Frames& frames) {
+        auto page = frames.fortran != nullptr ? fortranPage(*frames.fortran, query) : cPage(frames, query);
+        auto findings =
+            findingsOf(own, {.cut = page.more ? std::optional(true) : std::nullopt, .total = page.total});
+        for (auto& [name, answer, expression] : page.parts) {
+            answer.expression = expression;
+            findings.variables.push_back({name, {{RankSet(own), std::move(answer)}}});
+        }
+        return findings;
+    });
+}
+
+} // namespace rankdbg::agent

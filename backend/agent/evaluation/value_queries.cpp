@@ -1,0 +1,198 @@
+// An expression's value, truth, type or address, and the variables of a frame.
+
+#include "agent/data_queries.hpp"
+#include "agent/evaluation/c_array.hpp"
+#include "agent/evaluation/fortran_frame.hpp"
+#include "agent/gdb_expression.hpp"
+#include "agent/gdb_value_text.hpp"
+#include "agent/inspection.hpp"
+#include "model/text.hpp"
+#include "syntax/analysis.hpp"
+#include "values/packing.hpp"
+#include "values/type_text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+using values::Category;
+using wire::query::Want;
+
+// A type is had without running or changing the program.
+std::string fortranType(FortranFrame& frame, const std::string& text, bool whole) {
+    auto& evaluation = frame.evaluation();
+    const auto tree = evaluation.parse(text);
+    if (const auto type = evaluation.typeNamed(tree)) {
+        return whole ? values::definitionOf(*type) : values::declaredType(*type);
+    }
+    if (tree.node != syntax::Node::Assign && syntax::assigns(tree)) {
+        symbols::invalid("Asking for a type must change nothing. Leave the assignment out.");
+    }
+    const auto value = evaluation.sample(tree.node == syntax::Node::Assign ? tree.operands[0] : tree);
+    const bool record =
+        whole && value.is(Category::Record) && value.element.type.kind() == symbols::Type::Kind::Record;
+    return values::typeOf(value) + (record ? '\n' + values::definitionOf(value.element.type) : "");
+}
+
+std::string cType(Frames& frames, const std::string& text, bool whole) {
+    const auto own = frames.forGdb(text);
+    const auto line = (whole ? "ptype " : "whatis ") + own;
+    if (trim(own).starts_with('/')) { // it would be an option of GDB's command
+        symbols::invalid("An expression or a type's name cannot start with /.");
+    }
+    const auto said = obtain(frames.c.gdb().runForUser(frames.c.context(), line));
+    return std::string(trim(said.substr(said.find('=') + 1)));
+}
+
+std::string addressIn(Frames& frames, const std::string& text, const Evaluation& how) {
+    if (frames.fortran == nullptr) {
+        const auto own = frames.forGdb(text);
+        const GdbEvaluation inGdb{'x', how.calls};
+        const auto said = waitFor(evaluateInGdb(frames.c.gdb(), how.context, own, inGdb));
+        if (said.error) {
+            symbols::unavailable(*said.error);
+        }
+        const auto type = frames.c.typeOf(own, false).value_or("");
+        const bool function = type.ends_with(')') && type.find("(*") == std::string::npos;
+        return said.value->starts_with("0x") && !function ? *said.value
+                                                          : fmt::format("{:#x}", frames.c.addressOf(own));
+    }
+    auto value = frames.fortran->value(text);
+    const bool number = value.is(Category::Pointer) || value.is(Category::Procedure) ||
+                        (value.is(Category::Integer) && !value.indirect);
+    if (value.isArray() || !number) {
+        value = values::callIntrinsic("loc", {{"", value}}, {});
+    }
+    return fmt::format("{:#x}", static_cast<symbols::Address>(value.element.load(value.bytes().data())));
+}
+
+std::string packedValue(Frames& frames, const std::string& text) {
+    if (frames.fortran != nullptr) {
+        return values::packed(frames.fortran->value(text));
+    }
+    const auto own = frames.forGdb(text);
+    const auto array = symbols::attempt([&] { return CArray::find(frames.c, own); }).value_or(std::nullopt);
+    if (array) {
+        return values::packed(array->numbers(frames.c, frames.memory));
+    }
+    const GdbEvaluation once{.keepAs = fmt::format("$rankdbg_lent_{}", frames.c.context().thread.value)};
+    if (const auto said = waitFor(evaluateInGdb(frames.c.gdb(), frames.c.context(), own, once)); said.error) {
+        symbols::unavailable(*said.error);
+    }
+    return values::packed(frames.c.scalar(once.keepAs));
+}
+
+bool isWanted(command::Scope scope, bool argument) {
+    return scope == command::Scope::Both || argument == (scope == command::Scope::Arguments);
+}
+
+using Named = std::vector<std::pair<std::string, Answer>>;
+
+Named fortranLocals(FortranFrame& frame, command::Scope scope) {
+    Named found;
+    for (const auto& local : frame.objects().scope().locals()) {
+        if (isWanted(scope, local.argument)) {
+            found.emplace_back(local.name,
+                               frame.answer([&] { return frame.objects().valueOf(local.symbol); }));
+        }
+    }
+    return found;
+}
+
+Named cLocals(CFrame& frame, command::Scope scope) {
+    Named found;
+    std::set<std::string> seen; // an inner block's variable hides an outer one's
+    for (const auto& local : obtain(frame.gdb().locals(frame.context()))) {
+        if (!isWanted(scope, local.argument) || local.name.ends_with("@entry") ||
+            !seen.insert(local.name).second) {
+            continue;
+        }
+        // GDB's own value serves for a scalar, and saves a command.
+        found.emplace_back(local.name,
+                           local.value && local.type.find('&') == std::string::npos
+                               ? answerForGdbValue(*local.value)
+                               : waitFor(evaluateInGdb(frame.gdb(), frame.context(), local.name, {})));
+    }
+    return found;
+}
+
+Task<Answer> answerTo(Evaluator& evaluator, wire::query::Evaluate query, Evaluation how) {
+    if (query.want == Want::Value) {
+        co_return co_await evaluator.value(query.expression, how);
+    }
+    if (query.want == Want::Truth) {
+        const auto truth = co_await evaluator.truth(query.expression, how);
+        co_return truth ? Answer{.value = *truth ? "true" : "false"} : Answer::failure(truth.error().message);
+    }
+    const std::function<std::string(Frames&)> work = [&](Frames& frames) {
+        const bool whole = query.want == Want::WholeType;
+        return query.want == Want::Address  ? addressIn(frames, query.expression, how)
+               : query.want == Want::Packed ? packedValue(frames, query.expression)
+               : frames.fortran != nullptr  ? fortranType(*frames.fortran, query.expression, whole)
+                                            : cType(frames, query.expression, whole);
+    };
+    const auto text = co_await evaluator.inFrame(how, work);
+    co_return text ? Answer{.value = *text} : Answer::failure(text.error().message);
+}
+
+} // namespace
+
+Task<wire::Findings> inSelectedFrame(DebuggedRank& rank, std::function<wire::Findings(Frames&)> work) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    const auto findings = co_await rank.evaluator().inFrame(selected->evaluation(), work);
+    co_return findings ? *findings : failure(rank, findings.error());
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
+    const auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    auto how = selected->evaluation();
+    how.calls = query.calls;
+    how.format = query.format ? std::optional(query.format->front()) : std::nullopt;
+    how.history = query.history;
+    how.borrowed = std::exchange(query.borrowed, {});
+    const int writes = rank.evaluator().writes();
+    const auto answer = co_await answerTo(rank.evaluator(), query, how);
+    if (rank.evaluator().writes() != writes) { // or a watchpoint would compare with the value from before
+        co_await rank.traps().restore(rank.thread());
+    }
+    co_return findingsOf(rank.rank(), answer);
+}
+
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query) {
+    auto selected = co_await rank.selection();
+    if (!selected) {
+        co_return failure(rank, selected.error());
+    }
+    selected->level = query.frame.value_or(selected->level);
+    if (selected->level < 0 || selected->level >= std::ssize(selected->stack->frames())) {
+        co_return failure(rank, Error{fmt::format("No frame at level {}: the levels are 0 to {}.",
+                                                  selected->level, selected->stack->frames().size() - 1)});
+    }
+    const Place& place = selected->stack->placeAt(selected->level);
+    if (!place.line) {
+        co_return failure(rank, Error{place.function.value_or("This frame") +
+                                      " has no debug information. Compile it with -g, or go `up`."});
+    }
+    const std::function<Named(Frames&)> work = [&](Frames& frames) {
+        return frames.fortran != nullptr ? fortranLocals(*frames.fortran, query.scope)
+                                         : cLocals(frames.c, query.scope);
+    };
+    const auto locals = co_await rank.evaluator().inFrame(selected->evaluation(), work);
+    if (!locals) {
+        co_return failure(rank, locals.error());
+    }
+    auto findings = findingsOf(rank.rank(), {.place = {.function = place.function}});
+    for (const auto& [name, answer] : *locals) {
+        findings.variables.push_back({name, {{RankSet(rank.rank()), answer}}});
+    }
+    co_return findings;
+}
+
+} // namespace rankdbg::agent
