@@ -3,6 +3,7 @@
 #include "model/text.hpp"
 
 #include <fstream>
+#include <set>
 #include <sstream>
 
 namespace rankdbg::symbols {
@@ -11,7 +12,7 @@ namespace {
 void addEntities(const Die& scope, Catalogue::Names& names) {
     for (const Die& child : scope.children()) {
         if (child.tag() == DW_TAG_common_block) {
-            addEntities(child.origin().tag() == DW_TAG_common_block ? child : Die(), names);
+            addEntities(child, names);
         } else if (isEntity(child) && !child.own(DW_AT_declaration)) {
             names.emplace(toLower(child.name()), child);
         }
@@ -23,6 +24,24 @@ bool isFixedForm(std::string_view producer, const std::filesystem::path& file) {
     return producer.find("-ffixed-form") != std::string_view::npos ||
            (producer.find("-ffree-form") == std::string_view::npos &&
             (ending == ".f" || ending == ".for" || ending == ".ftn" || ending == ".fpp" || ending == ".f77"));
+}
+
+std::vector<std::filesystem::path> fortranFilesIn(const std::set<std::filesystem::path>& folders) {
+    constexpr std::size_t most = 5000;
+    std::vector<std::filesystem::path> files;
+    for (const auto& folder : folders) {
+        std::error_code failed;
+        for (std::filesystem::directory_iterator entry(folder, failed);
+             !failed && entry != std::filesystem::directory_iterator() && files.size() < most;
+             entry.increment(failed)) {
+            const auto ending = toLower(entry->path().extension().string());
+            if (ending == ".f" || ending == ".f90" || ending == ".f95" || ending == ".f03" ||
+                ending == ".f08") {
+                files.push_back(entry->path());
+            }
+        }
+    }
+    return files;
 }
 
 } // namespace
@@ -82,15 +101,43 @@ const Catalogue::Names& Catalogue::globals() {
 }
 
 const std::vector<syntax::ScopingUnit>& Catalogue::outlineAround(const Die& scope) {
+    return outlineOf(scope.sourcePath(), scope.producer());
+}
+
+const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
+    if (!unlinked_) {
+        std::set<std::filesystem::path> linked;
+        std::set<std::filesystem::path> folders;
+        std::error_code missing;
+        for (const Die& unit : binary_.units()) {
+            if (unit.isFortran()) {
+                folders.insert(linked.insert(std::filesystem::weakly_canonical(unit.sourcePath(), missing))
+                                   .first->parent_path());
+            }
+        }
+        auto& found = unlinked_.emplace();
+        for (const auto& file : fortranFilesIn(folders)) {
+            for (const auto& unit :
+                 linked.contains(file) ? std::span<const syntax::ScopingUnit>() : outlineOf(file, "")) {
+                if (unit.kind == syntax::ScopingUnit::Kind::Module) {
+                    found.emplace(unit.name, &unit);
+                }
+            }
+        }
+    }
+    return unlinked_->count(name) == 1 ? unlinked_->find(name)->second : nullptr;
+}
+
+const std::vector<syntax::ScopingUnit>& Catalogue::outlineOf(const std::filesystem::path& file,
+                                                             std::string_view producer) {
     constexpr std::uintmax_t largest = 16 << 20;
-    const auto [entry, fresh] = outlines_.try_emplace(scope.sourcePath());
-    const std::filesystem::path file = entry->first;
+    const auto [entry, fresh] = outlines_.try_emplace(file);
     std::error_code missing;
     if (fresh && std::filesystem::file_size(file, missing) <= largest && !missing &&
         std::filesystem::last_write_time(file, missing) <= binary_.builtAt()) {
         std::ostringstream source;
         source << std::ifstream(file).rdbuf();
-        entry->second = syntax::outlineOf(source.str(), isFixedForm(scope.producer(), file));
+        entry->second = syntax::outlineOf(source.str(), isFixedForm(producer, file));
     }
     return entry->second;
 }

@@ -24,13 +24,20 @@ public:
     const std::vector<syntax::ScopingUnit>& outlineAround(const Die& scope);
     // Null if the outline lacks that procedure or module.
     const syntax::ScopingUnit* unitOf(const Die& scope);
+    // The source of a module that the binary lacks: the linker leaves out an object that has only parameters.
+    // It is looked for in the folders of the Fortran files that are there. Null unless just one file has it.
+    const syntax::ScopingUnit* unlinkedModule(const std::string& name);
 
 private:
+    const std::vector<syntax::ScopingUnit>& outlineOf(const std::filesystem::path& file,
+                                                      std::string_view producer);
+
     Binary& binary_;
     std::optional<Names> modules_;
     std::optional<Names> globals_;
     std::unordered_map<const void*, Names> members_;
     std::unordered_map<std::string, std::vector<syntax::ScopingUnit>> outlines_;
+    std::optional<std::multimap<std::string, const syntax::ScopingUnit*>> unlinked_;
 };
 
 // Whether the entry is something that an expression can name: a variable, a constant, a procedure or a type.

@@ -44,12 +44,22 @@ bool renamesAway(const std::vector<syntax::Use>& uses, const std::string& module
 } // namespace
 
 std::string Symbol::fullName() const {
-    return (module.empty() ? "" : module + "::") + toLower(die.name());
+    return (module.empty() ? "" : module + "::") + toLower(die.name()) + parameter;
+}
+
+const syntax::ScopingUnit* Symbol::unit() const {
+    return die ? Catalogue::of(*image.binary).unitOf(die) : source;
+}
+
+void Modules::searchSources(bool search) {
+    if (std::exchange(searchesSources_, search) != search) {
+        exported_.clear();
+    }
 }
 
 void addSymbol(std::vector<Symbol>& symbols, const Symbol& symbol) {
     const auto same = std::ranges::find_if(symbols, [&](const Symbol& known) {
-        return known.die.origin() == symbol.die.origin() ||
+        return (symbol.die && known.die.origin() == symbol.die.origin()) ||
                (!known.module.empty() && known.fullName() == symbol.fullName() &&
                 known.die.tag() == symbol.die.tag());
     });
@@ -85,11 +95,20 @@ std::optional<Symbol> Modules::named(const std::string& name) {
             return Symbol{found->second, image, name};
         }
     }
+    for (const Image& image : searchesSources_ ? images() : std::vector<Image>()) {
+        if (const auto* source = Catalogue::of(*image.binary).unlinkedModule(name)) {
+            return Symbol{.image = image, .module = name, .source = source};
+        }
+    }
     return std::nullopt;
 }
 
 std::vector<Symbol> Modules::declaredIn(const Symbol& module, const std::string& name) {
     std::vector<Symbol> found;
+    if (module.source != nullptr && module.source->declarations.contains(name)) {
+        found.push_back(module);
+        found.back().parameter = name;
+    }
     const auto [first, last] = Catalogue::of(*module.image.binary).membersOf(module.die).equal_range(name);
     for (auto member = first; member != last; ++member) {
         addSymbol(found, {member->second, module.image, module.module});
@@ -105,7 +124,7 @@ std::vector<Symbol> Modules::exported(const std::string& module, const std::stri
     if (!definition) {
         return {};
     }
-    const auto* unit = Catalogue::of(*definition->image.binary).unitOf(definition->die);
+    const auto* unit = definition->unit();
     if (fresh && depth_ < deepest) {
         entry->second = declaredIn(*definition, name);
         if (entry->second.empty()) {

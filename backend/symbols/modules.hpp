@@ -16,11 +16,16 @@ struct Symbol {
     // False if it may be private to its module: the debug information does not say, and the source is
     // missing.
     bool certain = true;
+    // In place of the die, for a module that is not in the program, and for a parameter of one.
+    const syntax::ScopingUnit* source = nullptr;
+    std::string parameter;
 
     [[nodiscard]] bool isProcedure() const { return die.tag() == DW_TAG_subprogram; }
     [[nodiscard]] bool isType() const { return die.tag() == DW_TAG_structure_type; }
     [[nodiscard]] bool isData() const { return !isProcedure() && !isType(); }
     [[nodiscard]] std::string fullName() const;
+    // The source of a module or procedure, or null.
+    [[nodiscard]] const syntax::ScopingUnit* unit() const;
 };
 
 // Leaves out what is there already, such as one common block seen through two modules.
@@ -29,6 +34,9 @@ void addSymbol(std::vector<Symbol>& symbols, const Symbol& symbol);
 class Modules {
 public:
     explicit Modules(Program& program) : program_(program) {}
+
+    // Whether to look for the sources of modules that are not in the program, which may read many files.
+    void searchSources(bool search);
 
     // Each Symbol's die is the module itself.
     std::vector<Symbol> all();
@@ -47,6 +55,7 @@ private:
     // Codes reach one module by thousands of ways, so each is searched once.
     std::map<std::pair<std::string, std::string>, std::vector<Symbol>> exported_;
     int depth_ = 0;
+    bool searchesSources_ = false;
 };
 
 } // namespace rankdbg::symbols

@@ -169,6 +169,16 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
     return own.empty() ? modules_.used(level.self(), level.unit, name) : std::vector{own.front().symbol};
 }
 
+std::optional<Symbol> Scope::meaningOf(const std::string& name) {
+    modules_.searchSources(false);
+    auto found = visible(name);
+    if (!found) {
+        modules_.searchSources(true);
+        found = visible(name);
+    }
+    return found ? found : anywhere(name);
+}
+
 std::optional<Symbol> Scope::visible(const std::string& name) {
     std::vector<Symbol> found;
     for (const Level& level : levels_) {
@@ -215,16 +225,15 @@ std::optional<Symbol> Scope::anywhere(const std::string& name) {
 }
 
 std::optional<Symbol> Scope::inModule(const std::string& module, const std::string& name) {
+    modules_.searchSources(true);
     const auto definition = modules_.named(module);
     if (!definition) {
         throw Problem(Trouble::NoSymbol, fmt::format("No module \"{}\" has debug information. `info modules` "
                                                      "lists those that do.",
                                                      module));
     }
-    const Level level{.scopes = {definition->die},
-                      .unit = Catalogue::of(*definition->image.binary).unitOf(definition->die),
-                      .image = definition->image};
-    return theOnly(lookIn(level, name), name);
+    const auto own = Modules::declaredIn(*definition, name);
+    return theOnly(own.empty() ? modules_.used(*definition, definition->unit(), name) : own, name);
 }
 
 std::optional<Symbol> Scope::procedure(const std::string& name) {

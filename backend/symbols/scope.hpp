@@ -13,6 +13,8 @@ public:
     [[nodiscard]] const Activation& activation() const { return activation_; }
     Modules& modules() { return modules_; }
 
+    // What is visible, also through modules that the linker left out, and else what is anywhere.
+    std::optional<Symbol> meaningOf(const std::string& name);
     // By the language's rules. Where two things could be meant it fails, and names both.
     std::optional<Symbol> visible(const std::string& name);
     // The last resort: a variable of a module that is not in use here, an external procedure, a global of C.

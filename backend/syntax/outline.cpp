@@ -104,6 +104,7 @@ public:
         const bool declares = partsOf(tokens, "::").size() > 1 || wordAt(tokens, 0) == "use";
         const bool assigns = !declares && partsOf(tokens, "=").size() > 1;
         line_ = statement.line;
+        text_ = statement.text;
         if (!tokens.empty() && !assigns && !ends(tokens) && !skips(tokens) && !starts(tokens)) {
             specification(tokens);
         }
@@ -222,13 +223,20 @@ private:
         } else if (first == "private" && tokens.size() == 1) {
             current().privateByDefault = true;
         } else if (const auto end = afterType(tokens, 0); end > 0) {
-            declaration(tokens.subspan(std::min(end, tokens.size())), true);
+            declaration(tokens.subspan(std::min(end, tokens.size())),
+                        tokens.first(std::min(end, tokens.size())));
         } else if (oneOf(first, {"public", "private", "dimension", "allocatable", "pointer"})) {
-            declaration(tokens, false);
+            declaration(tokens, {});
         }
     }
 
-    void declaration(Tokens tokens, bool typed) {
+    [[nodiscard]] std::string textOf(Tokens tokens) const {
+        return tokens.empty() ? ""
+                              : text_.substr(tokens.front().begin, tokens.back().end - tokens.front().begin);
+    }
+
+    void declaration(Tokens tokens, Tokens type) {
+        const bool typed = !type.empty();
         auto sides = partsOf(tokens, "::");
         if (sides.size() == 1) {
             sides = {tokens.first(typed ? 0 : 1), tokens.subspan(typed ? 0 : 1)};
@@ -244,7 +252,12 @@ private:
             for (const Tokens attribute : partsOf(sides[0], ",")) {
                 const auto word = wordAt(attribute, 0);
                 declared.deferred = declared.deferred || word == "allocatable" || word == "pointer";
+                declared.intentIn = declared.intentIn || (word == "intent" && shapeOf(attribute) == "in");
                 declared.shape = word == "dimension" ? shapeOf(attribute) : declared.shape;
+                if (const auto halves = partsOf(entity, "="); word == "parameter" && halves.size() == 2) {
+                    declared.type = toLower(textOf(type));
+                    declared.value = textOf(halves[1]);
+                }
                 if (word == "public" || word == "private") {
                     current().isPublic[entity[0].text] = word == "public";
                 }
@@ -255,6 +268,7 @@ private:
 
     std::vector<ScopingUnit> units_;
     std::vector<Open> open_;
+    std::string text_;
     int line_ = 0;
     int skipped_ = 0;
     int conditions_ = 0;

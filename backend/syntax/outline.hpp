@@ -15,8 +15,11 @@ struct Use {
 };
 
 struct Declaration {
+    std::string type; // as written; these two only for a parameter
+    std::string value;
     std::string shape;     // between the parentheses, without blanks
     bool deferred = false; // allocatable or pointer
+    bool intentIn = false;
     bool certain = true;   // under no #if
 };
 

@@ -62,6 +62,21 @@ Value withParts(Value whole,
 Evaluation::Evaluation(Objects& objects, Debugger& debugger) : objects_(objects), debugger_(debugger) {
     const auto scopes = objects.scope().activation().scopes();
     defaults_ = DefaultKinds::ofProducer(scopes.empty() ? "" : scopes.back().producer());
+    objects.unchanging = [this](auto text, const auto& procedure) { return unchanging(text, procedure); };
+}
+
+std::optional<std::int64_t> Evaluation::unchanging(std::string_view text, const syntax::ScopingUnit& procedure) {
+    const auto mayChange = [&](const Expression& node) {
+        const auto declared = procedure.declarations.find(node.text);
+        if (node.node == Node::Name && declared != procedure.declarations.end()) {
+            return !declared->second.shape.empty() || (!declared->second.intentIn && declared->second.value.empty());
+        }
+        return node.node == Node::Name && findIntrinsic(node.text) == nullptr && named(node).variable;
+    };
+    return symbols::attempt([&] {
+               const auto tree = parse(text);
+               return syntax::anyNode(tree, mayChange) ? std::nullopt : std::optional(value(tree).asIndex("A bound"));
+           }).value_or(std::nullopt);
 }
 
 Expression Evaluation::parse(std::string_view text) {
@@ -75,11 +90,38 @@ Expression Evaluation::parse(std::string_view text) {
 
 std::optional<symbols::Symbol> Evaluation::find(const Expression& name) {
     auto& scope = objects_.scope();
-    if (!name.qualifier.empty()) {
-        return scope.inModule(name.qualifier, name.text);
+    const auto& module = name.qualifier.empty() && !homes_.empty() ? homes_.back() : name.qualifier;
+    return module.empty() ? scope.meaningOf(name.text) : scope.inModule(module, name.text);
+}
+
+// A parameter of a module that is not in the program is computed from its declaration, in its own module.
+Value Evaluation::valueOf(const symbols::Symbol& symbol) {
+    constexpr std::size_t deepest = 16;
+    if (symbol.source == nullptr) {
+        return objects_.valueOf(symbol);
     }
-    const auto visible = scope.visible(name.text);
-    return visible ? visible : scope.anywhere(name.text);
+    const auto& declared = symbol.source->declarations.at(symbol.parameter);
+    if (declared.value.empty() || !declared.certain ||
+        declared.shape.find_first_of(":,") != std::string::npos || homes_.size() > deepest) {
+        invalid(fmt::format(
+            "{} is not in the program, and its source does not settle its value. Link its module's "
+            "object, as with -Wl,--whole-archive.",
+            symbol.fullName()));
+    }
+    const bool anyLength =
+        declared.type.starts_with("character") && declared.type.find('*') != std::string::npos;
+    const auto type = declared.type.starts_with("double") ? fmt::format("real({})", defaults_.doublePrecision)
+                                                          : declared.type;
+    homes_.push_back(symbol.module);
+    const auto items = symbols::attempt(
+        [&] { return value(parse('[' + (anyLength ? "" : type + " :: ") + declared.value + ']')); });
+    const auto count = symbols::attempt([&] { return value(parse(declared.shape)).asIndex("A size"); });
+    homes_.pop_back();
+    if (!items || (count && *count != items->count())) {
+        invalid(fmt::format("{} is not in the program, and cannot be computed from its source. {}",
+                            symbol.fullName(), items ? "" : items.error().message));
+    }
+    return declared.shape.empty() ? items->at(0) : *items;
 }
 
 Value Evaluation::named(const Expression& name) {
@@ -87,7 +129,7 @@ Value Evaluation::named(const Expression& name) {
         return loop->second;
     }
     if (const auto symbol = find(name)) {
-        return objects_.valueOf(*symbol);
+        return valueOf(*symbol);
     }
     if (const auto constant = intrinsicConstant(name.text)) {
         return *constant;
@@ -246,10 +288,11 @@ std::optional<Value> Evaluation::applied(const Expression& node, Value& base) {
     const Expression& name = node.operands[0];
     auto& scope = objects_.scope();
     const bool intrinsic = name.qualifier.empty() && findIntrinsic(name.text) != nullptr;
-    auto symbol = intrinsic
-                      ? symbols::attempt([&] { return scope.visible(name.text); }).value_or(std::nullopt)
-                      : find(name);
-    base = symbol && !symbol->isType() ? objects_.valueOf(*symbol) : Value();
+    auto symbol = intrinsic ? symbols::attempt([&] {
+                                  return homes_.empty() ? scope.visible(name.text) : std::nullopt;
+                              }).value_or(std::nullopt)
+                            : find(name);
+    base = symbol && !symbol->isType() ? valueOf(*symbol) : Value();
     if (base.isArray() || base.is(Category::Character) || (base.absence != Absence::None && !intrinsic)) {
         return std::nullopt;
     }

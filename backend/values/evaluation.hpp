@@ -40,6 +40,8 @@ private:
     using Part = std::function<Value(const Value&)>;
 
     std::optional<symbols::Symbol> find(const syntax::Expression& name);
+    std::optional<std::int64_t> unchanging(std::string_view text, const syntax::ScopingUnit& procedure);
+    Value valueOf(const symbols::Symbol& symbol);
     Value named(const syntax::Expression& name);
     Value operation(const syntax::Expression& node);
     Value prefixed(const syntax::Expression& node);
@@ -56,6 +58,7 @@ private:
     Debugger& debugger_;
     DefaultKinds defaults_;
     std::map<std::string, Value> loopVariables_; // of the implied loops that are being run
+    std::vector<std::string> homes_;             // the modules whose parameters are being computed
     int loopTurns_ = 0;
     bool sampling_ = false;
 };

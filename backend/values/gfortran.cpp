@@ -108,12 +108,13 @@ std::optional<Value> declaredTwin(Objects& objects, const Object& dummy, const V
         const auto type = Type::of(sibling, dummy.type.image());
         if (sibling.tag() != DW_TAG_variable || !sibling.name().empty() ||
             type.kind() != Type::Kind::Pointer ||
-            type.target().subranges().size() != array.dimensions.size()) {
+            type.target().kind() != Type::Kind::Array ||
+(array.isArray() && type.target().subranges().size() != array.dimensions.size())) {
             continue;
         }
         const auto data =
             symbols::attempt([&] { return static_cast<Address>(dummy.activation.integerIn(sibling)); });
-        if (data && *data != array.address) {
+        if (data ? *data != array.address : !array.isArray()) {
             continue;
         }
         const Object object{type.target(), dummy.memory, array.address, dummy.activation};
@@ -133,9 +134,21 @@ std::optional<Value> declaredTwin(Objects& objects, const Object& dummy, const V
     return agreed;
 }
 
-const syntax::Declaration* declarationOf(const Object& dummy) {
+const syntax::ScopingUnit* unitOf(const Object& dummy) {
     auto& binary = *dummy.activation.image().binary;
-    const auto* unit = symbols::Catalogue::of(binary).unitOf(binary.parentOf(dummy.variable));
+    return symbols::Catalogue::of(binary).unitOf(binary.parentOf(dummy.variable.origin()));
+}
+
+// Whether a subrange has the bounds that the source has.
+bool describes(const Die& subrange, std::string_view written) {
+    const auto ends = splitOutside(written, ':');
+    const bool fromOne = ends.size() < 2 || ends.front() == "1";
+    const bool placeholder = subrange.number(DW_AT_lower_bound) == 0 && !subrange.has(DW_AT_upper_bound) && (fromOne || ends.front() != "0");
+    return ends.empty() || (!placeholder && (fromOne || subrange.has(DW_AT_lower_bound)) && (ends.back() == "*" || subrange.has(DW_AT_upper_bound)));
+}
+
+const syntax::Declaration* declarationOf(const Object& dummy) {
+    const auto* unit = unitOf(dummy);
     const auto name = toLower(dummy.variable.name());
     return unit != nullptr && unit->declarations.contains(name) ? &unit->declarations.at(name) : nullptr;
 }
@@ -239,7 +252,7 @@ Value undescribedArray(Objects& objects, const Object& object, int depth) {
         return array;
     }
     if (descriptor.rank < 1 || descriptor.rank > highestRank || descriptor.elementSize < 0 ||
-        object.length < 0) {
+        object.length.value_or(0) < 0) {
         unavailable("Its descriptor is absurd. Perhaps it is not set yet.");
     }
     array.dimensions.resize(static_cast<std::size_t>(descriptor.rank));
@@ -256,22 +269,36 @@ Value undescribedArray(Objects& objects, const Object& object, int depth) {
     return array;
 }
 
-void completeBounds(Objects& objects, const Object& object, Value& array, int depth) {
-    if (object.variable.flag(DW_AT_artificial)) { // as are dummies such as `character(*) names(n)`
-        if (const auto twin = declaredTwin(objects, object, array, depth)) {
-            array.dimensions = twin->dimensions;
-        }
-        return;
-    }
-    // A dummy with variable bounds that is never used is described as a(0:*), whatever it is.
+std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array, int depth) {
     const auto* declared = declarationOf(object);
-    if (array.dimensions.size() == 1 && array.dimensions.front().lower == 0 && declared != nullptr &&
-        !declared->shape.empty() && declared->shape != "0:*" && array.whyOpen.empty()) {
-        unavailable(
-            fmt::format("The procedure never uses it, so gfortran has not kept its bounds ({}). Look at it "
-                        "in the caller, with `up`.",
-                        declared->shape));
+    const auto written = splitOutside(declared != nullptr && declared->certain ? declared->shape : std::string_view(), ',');
+    const auto subranges = object.type.subranges();
+    const bool open = !subranges.empty() && !subranges.back().has(DW_AT_upper_bound);
+    if (object.variable.flag(DW_AT_artificial) && open) { // as are dummies such as `character(*) names(n)`
+        if (const auto twin = declaredTwin(objects, object, array, depth)) {
+            return twin->dimensions;
+        }
     }
+    if (declared == nullptr || !declared->certain || declared->shape.empty() || std::ranges::equal(subranges, written, describes)) {
+        return std::nullopt;
+    }
+    const auto bound = [&](std::string_view text) {
+        const auto number = objects.unchanging(text, *unitOf(object));
+        if (!number) {
+            unavailable(fmt::format("gfortran has not kept its bounds ({}), and they may have changed since the call. "
+                                    "Look at it in the caller, with `up`.", declared->shape));
+        }
+        return *number;
+    };
+    std::vector<Dimension> dimensions;
+    for (const auto text : written) {
+        const auto ends = splitOutside(text, ':');
+        Dimension along{.lower = ends.size() > 1 ? bound(ends.front()) : 1, .open = ends.back() == "*"};
+        along.extent = along.open ? 0 : extentOf(along.lower, bound(ends.back()));
+        along.stride = dimensions.empty() ? array.element.size : static_cast<std::int64_t>(Int{dimensions.back().stride} * dimensions.back().extent);
+        dimensions.push_back(along);
+    }
+    return dimensions;
 }
 
 std::optional<std::int64_t> hiddenLength(const symbols::Activation& activation, const Die& variable) {

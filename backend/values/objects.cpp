@@ -317,6 +317,12 @@ Value Objects::array(Object object, int depth) {
     value.address = data ? static_cast<Address>(*data) : object.address;
     value.variable = true;
     value.indirect = indirect;
+    if (!data && object.variable.tag() == DW_TAG_formal_parameter && die.byGfortran()) {
+        if (const auto dimensions = gfortran::lostBounds(*this, object, value, depth)) {
+            value.dimensions = *dimensions;
+            return value;
+        }
+    }
     const auto subranges = object.type.subranges();
     const auto rank = property(DW_AT_rank);
     if (rank && (*rank < 0 || *rank > highestRank || subranges.size() != 1)) {
@@ -325,10 +331,6 @@ Value Objects::array(Object object, int depth) {
     for (std::size_t i = 0; i < static_cast<std::size_t>(rank.value_or(std::ssize(subranges))); ++i) {
         const symbols::Operands operands{object.address, rank ? std::optional(i) : std::nullopt};
         value.dimensions.push_back(dimensionOf(object, subranges[rank ? 0 : i], operands, value));
-    }
-    if (value.isArray() && value.dimensions.back().open && object.variable.tag() == DW_TAG_formal_parameter &&
-        die.byGfortran()) {
-        gfortran::completeBounds(*this, object, value, depth);
     }
     return value;
 }

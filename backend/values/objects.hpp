@@ -32,6 +32,10 @@ public:
     // Follows pointers and descriptors.
     Value resolve(Object object, int depth = 0);
 
+    // The value of a bound as a procedure declares it. Nothing if it may have changed since the call.
+    std::function<std::optional<std::int64_t>(std::string_view, const syntax::ScopingUnit&)> unchanging =
+        [](std::string_view, const syntax::ScopingUnit&) { return std::nullopt; };
+
 private:
     Value variable(const symbols::Symbol& symbol);
     Value pointedTo(Object object, int depth);

@@ -129,6 +129,22 @@ Value ofModel(const Arguments& call) {
     return count(call, facts.at(name));
 }
 
+Value selectedKind(const Arguments& call) {
+    const bool real = call.function() == "selected_real_kind";
+    const auto has = [&](const std::string& name, const char* fact, const Value& sample) {
+        return !call.has(name) ||
+               call[name].asInteger(name) <= callIntrinsic(fact, {{"", sample}}, {}).asInteger(fact);
+    };
+    for (const int kind : real ? std::vector{4, 8, std::is_same_v<Quad, long double> ? 16 : 10, 16}
+                               : std::vector{1, 2, 4, 8, 16}) {
+        const auto sample = real ? Value::real(0, kind) : Value::integer(0, kind);
+        if (has("r", "range", sample) && has("p", "precision", sample)) {
+            return count(call, kind);
+        }
+    }
+    unavailable("No kind has such a precision and range.");
+}
+
 // A string's length is not known without the string.
 const Element& sized(const Value& object) {
     if (object.is(Category::Character) || object.polymorphic) {
@@ -180,6 +196,8 @@ std::vector<Intrinsic> inquiryIntrinsics() {
         {"storage_size", "a kind?", [](Call call) { return count(call, Int{8} * sized(call["a"]).size); }},
         {"sizeof c_sizeof", "x",
          [](Call call) { return Value::integer(Int{call["x"].count()} * call["x"].element.size, 8); }},
+        {"selected_real_kind", "p? r?", selectedKind},
+        {"selected_int_kind", "r", selectedKind},
         {"loc", "x", [](Call call) { return Value::integer(addressOf(call["x"]), 8); }},
         {"c_loc", "x", [](Call call) { return Value::pointer(addressOf(call["x"])); }},
         {"huge tiny epsilon digits precision range radix minexponent maxexponent", "x", ofModel},
