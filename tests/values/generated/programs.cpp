@@ -91,7 +91,7 @@ public:
         while (std::ssize(expressions) < count) {
             shown += "call show(" + expressions.emplace_back(writer.any()) + ")\n";
         }
-        shown = opening + shown + "call checkpoint\n" + (associates ? "end associate\n" : "");
+        shown = opening + "call checkpoint\n" + shown + (associates ? "end associate\n" : "");
         const bool internal = dice_.chance(25);
         // What a procedure never uses has no bounds, so each dummy is used once.
         return fmt::format(

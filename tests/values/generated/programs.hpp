@@ -10,7 +10,7 @@ namespace rankdbg::test {
 struct Batch {
     // Names and texts, in the order in which they must be compiled.
     std::vector<std::pair<std::string, std::string>> files;
-    // For each program. It writes a line for each, and then calls `checkpoint` where they all mean the same.
+    // For each program. It calls `checkpoint`, and then writes a line for each.
     std::vector<std::vector<std::string>> expressions;
 };
 
