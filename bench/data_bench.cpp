@@ -1,45 +1,56 @@
-// How fast `stats` gets through an array: the agent's own code, reading this process as it reads a rank.
+// How fast `stats` and `sum` get through an array: the agent's own code, reading this process as it reads a
+// rank.
 
-#include "agent/tally.hpp"
 #include "bench/measure.hpp"
+#include "values/intrinsics.hpp"
+#include "values/statistics.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
-#include <numeric>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace rankdbg::bench {
 namespace {
 
+class OwnMemory : public symbols::Memory {
+public:
+    void read(symbols::Address address, std::span<char> to) override {
+        const iovec local{to.data(), to.size()};
+        const iovec remote{reinterpret_cast<void*>(address), to.size()}; // NOLINT(performance-no-int-to-ptr)
+        if (::process_vm_readv(::getpid(), &local, 1, &remote, 1, 0) != std::ssize(to)) {
+            symbols::unavailable("The system does not let a process read memory with process_vm_readv.");
+        }
+    }
+    void write(symbols::Address /*address*/, std::string_view /*bytes*/) override {
+        symbols::unavailable("It is only read.");
+    }
+};
+
 template <class T>
 void measure(const char* name, const char* dtype, std::int64_t step) {
     std::vector<T> numbers(std::size_t{160'000'000} / sizeof(T));
-    std::iota(numbers.begin(), numbers.end(), T{});
-    const agent::ArrayLayout layout{reinterpret_cast<mi::Address>(numbers.data()),
-                                    dtype,
-                                    {{std::ssize(numbers) / step, step * std::int64_t{sizeof(T)}}}};
-    const agent::ArrayReader reader(
-        layout, ::getpid(), [](mi::Address, std::size_t) -> Task<Result<std::string>> {
-            co_return fail("The system does not let a process read memory with process_vm_readv.");
-        });
-    io::Loop loop;
+    std::ranges::generate(numbers, [next = 0]() mutable { return static_cast<T>(++next % 100); });
+    const values::Value array{values::Element::ofDtype(dtype).value_or(values::Element()),
+                              {{1, std::ssize(numbers) / step, step * std::int64_t{sizeof(T)}}},
+                              std::make_shared<OwnMemory>(),
+                              reinterpret_cast<symbols::Address>(numbers.data())};
     std::vector<double> stats;
+    std::vector<double> sums;
     std::vector<double> copies;
     for (int round = 0; round < 5; ++round) {
-        stats.push_back(secondsOf([&] {
-            if (const auto tally = loop.run(agent::tallyArray(loop, reader, layout, [] { return true; }));
-                !tally) {
-                throw std::runtime_error(tally.error().message);
-            }
-        }));
+        stats.push_back(secondsOf([&] { values::statisticsOf(array, {}); }));
+        sums.push_back(secondsOf([&] { values::callIntrinsic("sum", {{"", array}}, {}); }));
         copies.push_back(secondsOf([&] { std::copy(numbers.begin() + 1, numbers.end(), numbers.begin()); }));
     }
     const auto megabytes = static_cast<double>(numbers.size() * sizeof(T)) / 1e6;
-    fmt::print("{:<26}{:>12.0f}{:>16.0f}\n", name, megabytes / static_cast<double>(step) / median(stats),
+    const auto read = megabytes / static_cast<double>(step);
+    fmt::print("{:<26}{:>12.0f}{:>12.0f}{:>16.0f}\n", name, read / median(stats), read / median(sums),
                megabytes / median(copies));
 }
 
 void data() {
-    fmt::print("{:<26}{:>12}{:>16}\n", "One core, 160 MB", "stats MB/s", "memmove MB/s");
+    fmt::print("{:<26}{:>12}{:>12}{:>16}\n", "One core, 160 MB", "stats MB/s", "sum MB/s", "memmove MB/s");
     measure<double>("real(8)", "f8", 1);
     measure<float>("real(4)", "f4", 1);
     measure<std::int32_t>("integer", "i4", 1);

@@ -21,10 +21,13 @@ void forEachSection(Elf* elf, const std::function<void(const GElf_Shdr&, Elf_Dat
     }
 }
 
-bool bindsData(const GElf_Ehdr& file, const GElf_Rela& relocation) {
-    const auto type = GELF_R_TYPE(relocation.r_info);
-    return relocation.r_addend == 0 && ((file.e_machine == EM_X86_64 && type == R_X86_64_GLOB_DAT) ||
-                                        (file.e_machine == EM_AARCH64 && type == R_AARCH64_GLOB_DAT));
+// The processor's numbers for the relocations that fill a slot and that copy a variable.
+std::pair<GElf_Xword, GElf_Xword> relocationsOf(Elf* elf) {
+    GElf_Ehdr file{};
+    gelf_getehdr(elf, &file);
+    return file.e_machine == EM_AARCH64 ? std::pair(R_AARCH64_GLOB_DAT, R_AARCH64_COPY)
+           : file.e_machine == EM_PPC64 ? std::pair(R_PPC64_ADDR64, R_PPC64_COPY)
+                                        : std::pair(R_X86_64_GLOB_DAT, R_X86_64_COPY);
 }
 
 } // namespace
@@ -70,7 +73,7 @@ const std::vector<ElfSymbol>& ElfFile::symbols() {
             const int type = GELF_ST_TYPE(symbol.st_info);
             if (name != nullptr && symbol.st_shndx != SHN_UNDEF &&
                 (type == STT_OBJECT || type == STT_FUNC || type == STT_TLS)) {
-                all.push_back({name, symbol.st_value, symbol.st_size, type});
+                all.push_back({name, symbol.st_value, symbol.st_size, type, GELF_ST_BIND(symbol.st_info) != STB_LOCAL});
             }
         }
     };
@@ -96,11 +99,10 @@ std::optional<ElfSymbol> ElfFile::symbolNamed(std::string_view name) {
     return found == symbols().end() ? std::nullopt : std::optional(*found);
 }
 
-std::optional<Address> ElfFile::slotOf(std::string_view name) {
-    if (!slots_) {
-        auto& all = slots_.emplace();
-        GElf_Ehdr file{};
-        gelf_getehdr(raw(), &file);
+std::optional<ElfFile::Binding> ElfFile::bindingOf(std::string_view name) {
+    if (!bindings_) {
+        auto& all = bindings_.emplace();
+        const auto types = relocationsOf(raw());
         const auto add = [&](const GElf_Shdr& header, Elf_Data* data) {
             Elf_Scn* table = elf_getscn(raw(), header.sh_link);
             GElf_Shdr names{};
@@ -109,19 +111,19 @@ std::optional<Address> ElfFile::slotOf(std::string_view name) {
             GElf_Rela relocation;
             GElf_Sym symbol;
             for (int i = 0; gelf_getrela(data, i, &relocation) != nullptr; ++i) {
-                if (bindsData(file, relocation) &&
-                    gelf_getsym(entries, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) !=
-                        nullptr) {
+                const auto type = GELF_R_TYPE(relocation.r_info);
+                if ((type == types.first || type == types.second) && relocation.r_addend == 0 &&
+                    gelf_getsym(entries, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) != nullptr) {
                     const char* bound = elf_strptr(raw(), names.sh_link, symbol.st_name);
-                    all.emplace_back(bound != nullptr ? bound : "", relocation.r_offset);
+                    all.push_back({bound != nullptr ? bound : "", relocation.r_offset, type == types.second});
                 }
             }
         };
         forEachSection(raw(), add, {SHT_RELA});
-        std::ranges::sort(all);
+        std::ranges::sort(all, {}, &Binding::name);
     }
-    const auto found = std::ranges::lower_bound(*slots_, std::pair(name, Address{0}));
-    return found != slots_->end() && found->first == name ? std::optional(found->second) : std::nullopt;
+    const auto found = std::ranges::lower_bound(*bindings_, name, {}, &Binding::name);
+    return found != bindings_->end() && found->name == name ? std::optional(*found) : std::nullopt;
 }
 
 } // namespace rankdbg::symbols

@@ -14,6 +14,7 @@ struct ElfSymbol {
     Address address = 0; // in the file; of a thread-local one, its offset
     std::uint64_t size = 0;
     int type = STT_NOTYPE;
+    bool global = false;
 };
 
 class ElfFile {
@@ -28,15 +29,21 @@ public:
 
     std::optional<ElfSymbol> symbolAt(Address address, bool threadLocal = false);
     std::optional<ElfSymbol> symbolNamed(std::string_view name);
-    // Where the file's own code looks up that symbol's address, if the dynamic linker may bind it elsewhere.
-    std::optional<Address> slotOf(std::string_view name);
+    // How the dynamic linker binds a variable's name in this file: it fills a slot with the address, or, in a
+    // program, copies the library's variable there.
+    struct Binding {
+        std::string_view name;
+        Address address = 0;
+        bool copy = false;
+    };
+    std::optional<Binding> bindingOf(std::string_view name);
 
 private:
     const std::vector<ElfSymbol>& symbols();
 
     std::unique_ptr<Elf, int (*)(Elf*)> elf_;
     std::optional<std::vector<ElfSymbol>> symbols_;                          // by address
-    std::optional<std::vector<std::pair<std::string_view, Address>>> slots_; // by name
+    std::optional<std::vector<Binding>> bindings_; // by name
 };
 
 } // namespace rankdbg::symbols

@@ -143,7 +143,7 @@ private:
             if (address == 0) { // the linker has dropped the variable
                 optimisedOut();
             }
-            push(addressInProcess(activation_.image(), address, activation_.memory()));
+            push(activation_.program().addressOfVariable(activation_.image(), address, activation_.memory()));
         } else if (oneOf(step.atom, {DW_OP_const_type, DW_OP_GNU_const_type})) {
             stack_.push_back(StackValue::typed(dieOf(step), blockOf(step)));
         } else if (step.atom == DW_OP_push_object_address && operands_.object) {

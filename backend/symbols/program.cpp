@@ -115,11 +115,23 @@ std::optional<Address> Program::addressOfSymbol(std::string_view name) {
     return std::nullopt;
 }
 
-Address addressInProcess(const Image& image, Address inFile, Memory& memory) {
+Address Program::addressOfVariable(const Image& image, Address inFile, Memory& memory) {
     const auto symbol = image.binary->symbolFile().symbolAt(inFile);
-    const auto slot = symbol ? image.binary->elf().slotOf(symbol->name) : std::nullopt;
-    return symbol && slot ? memory.load<Address>(*slot + image.bias) + (inFile - symbol->address)
-                          : inFile + image.bias;
+    if (!symbol || !symbol->global) {
+        return inFile + image.bias;
+    }
+    const auto within = inFile - symbol->address;
+    if (const auto own = image.binary->elf().bindingOf(symbol->name); own && !own->copy) {
+        return memory.load<Address>(own->address + image.bias) + within;
+    }
+    // The library's own code never uses it. The program is the lowest of the files that are no data.
+    for (auto& file : files()) {
+        if (const auto program = imageOf(file)) {
+            const auto copy = program->binary->elf().bindingOf(symbol->name);
+            return copy && copy->copy ? copy->address + program->bias + within : inFile + image.bias;
+        }
+    }
+    return inFile + image.bias;
 }
 
 } // namespace rankdbg::symbols

@@ -37,6 +37,9 @@ public:
     // Such as "field+8".
     std::optional<std::string> symbolAt(Address address);
     std::optional<Address> addressOfSymbol(std::string_view name);
+    // Where the variable at this address of a file is. A program that uses a library's variable has a copy of its
+    // own, and then the library's lies unused.
+    Address addressOfVariable(const Image& image, Address inFile, Memory& memory);
 
 private:
     struct File {
@@ -51,9 +54,5 @@ private:
     std::function<std::vector<Mapping>()> list_;
     std::optional<std::vector<File>> files_;
 };
-
-// Where a process keeps the variable at this address of a file. A program that uses a library's variable
-// has a copy of its own, and then the library's lies unused.
-Address addressInProcess(const Image& image, Address inFile, Memory& memory);
 
 } // namespace rankdbg::symbols

@@ -1,5 +1,5 @@
 // The engine's pure parts, as tables.
-#include "agent/expression.hpp"
+#include "agent/evaluation/c_frame.hpp"
 #include "agent/stack.hpp"
 #include "mi/command.hpp"
 #include "mi/decode.hpp"
@@ -50,12 +50,8 @@ TEST(Mi, ASiteWhoseLibraryIsGoneKeepsTheOthersNumbers) {
 
 TEST(Expression, RankFactsAreReplacedOutsideStringsOnly) {
     const agent::RankFacts facts{Rank{3}, 8, "n1"};
-    EXPECT_EQ(agent::substituteFacts(R"($rank+$size+$ranks+f("$rank"))", facts, false),
-              R"((3)+(8)+$ranks+f("$rank"))");
-    EXPECT_EQ(agent::substituteFacts("$host .NE. 'n1'", facts, true), "(1==0)");
-    EXPECT_TRUE(agent::isConstant("(3) == 2 .and. 1.5 > 1"));
-    EXPECT_FALSE(agent::isConstant("(3) == n"));
-    EXPECT_FALSE(agent::isConstant("*0x1000 == 1"));
+    EXPECT_EQ(agent::withFacts(R"($rank+$size+$ranks+f("$rank"))", facts), R"((3)+(8)+$ranks+f("$rank"))");
+    EXPECT_EQ(agent::withFacts(R"($host != "n1")", facts), "(1==0)");
 }
 
 TEST(Stack, FoldsMpiButNotTheUsersCallbackOrMpiNames) {

@@ -1,4 +1,4 @@
-rankdbg_test(data_unit_tests SOURCES unit_test.cpp USES rankdbg_agent rankdbg_session)
+rankdbg_test(data_unit_tests SOURCES unit_test.cpp USES rankdbg_session)
 
 if(NOT TARGET rankdbg_test_support)
     return()

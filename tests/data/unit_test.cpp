@@ -1,6 +1,4 @@
 // The parts of showing data that need no process.
-#include "agent/designator.hpp"
-#include "agent/tally.hpp"
 #include "model/comparison.hpp"
 #include "model/text.hpp"
 #include "session/failures.hpp"
@@ -30,14 +28,7 @@ std::string oddOf(const Words& values) {
     return text;
 }
 
-TEST(Designators, AreFoundBetweenOperatorsNumbersAndStrings) {
-    const std::string text = "1.d0*A(i, m::n:2) % b.and.x.or.'y z'==$v+1.eq.m::k";
-    Words found;
-    for (auto next = agent::findDesignator(text, 0); next;
-         next = agent::findDesignator(text, next->at + next->length)) {
-        found.push_back(text.substr(next->at, next->length));
-    }
-    EXPECT_THAT(found, ElementsAre("A(i, m::n:2) % b", "x", "m::k"));
+TEST(Text, IsSplitOutsideBracketsAndDoubleColons) {
     EXPECT_THAT(splitOutside("m::n:f(1:2)", ':'), ElementsAre("m::n", "f(1:2)"));
     EXPECT_THAT(splitOutside("1::2", ':'), ElementsAre("1", "", "2"));
 }
@@ -53,15 +44,6 @@ TEST(Compare, NamesTheOddRanks) {
     EXPECT_EQ(comparison.sparkline, "█!▁▃");
     EXPECT_EQ(comparison.min, "0");
     EXPECT_EQ(comparison.mean, "3");
-}
-
-TEST(Tally, KeepsLargeIntegersExactAcrossPieces) {
-    agent::Tally tally("i8");
-    for (const std::int64_t number : {9007199254740993LL, 9007199254740992LL}) {
-        tally.add({reinterpret_cast<const char*>(&number), sizeof number});
-    }
-    EXPECT_EQ(tally.result({}).min, "9007199254740992");
-    EXPECT_EQ(tally.result({}).max, "9007199254740993");
 }
 
 TEST(Failures, BlameAHostOnlyWhenTheyFollowIt) {

@@ -97,7 +97,7 @@ TEST_F(Values, Fortran) {
         {"no_handle", "0x0"},
         {"any_flag", ".TRUE."},
         {"any_none", "<not allocated>"},
-        {"any_row", "error: GDB cannot read an array of class(*)*"},
+        {"any_row", "(1.5, 2.5, 3.5)"},
         {"big(9999998:)", "(1, 5, 1)"},
         {"/x line(1:2)", "(0xa, 0x14)"},
     });

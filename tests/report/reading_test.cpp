@@ -3,7 +3,7 @@
 #include "cli/script/script.hpp"
 #include "model/command_table.hpp"
 #include "model/text.hpp"
-#include "session/operands.hpp"
+#include "syntax/analysis.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -138,14 +138,15 @@ TEST(ScriptWords, TakeNoPrefixFromOlderCommands) {
 }
 
 TEST(Operands, AreWhatAConditionCompares) {
-    using session::operandsOf;
+    using syntax::operandsOf;
     EXPECT_THAT(operandsOf("a(i, j) > 1.5d0 .AND. (n /= m .or. .not. done)"),
                 ElementsAre("a(i, j)", "n", "m", "done"));
     EXPECT_THAT(operandsOf("p->x <= (int)y[i < 2] && !(k << 1 == -3)"),
                 ElementsAre("p->x", "(int)y[i < 2]", "k << 1"));
     EXPECT_THAT(operandsOf("(a + b) * (c) != x && x == x && s == \"<\""),
                 ElementsAre("(a + b) * (c)", "x", "s"));
-    EXPECT_THAT(operandsOf("n++ < 3 || (m = 2) || ()"), ElementsAre());
+    EXPECT_THAT(operandsOf("n++ < 3 || (m = 2)"), ElementsAre());
+    EXPECT_THAT(operandsOf("()"), ElementsAre());
 }
 
 } // namespace

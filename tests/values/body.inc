@@ -1,0 +1,1 @@
+        total = -n**2 ! mark: included
