@@ -37,6 +37,16 @@ bool recordsOptimising(std::string_view producer) {
     return flag != std::string_view::npos && !producer.substr(flag).starts_with(" -O0");
 }
 
+// flang records no flags, and writes location lists at every level. Only optimised code drops the frame
+// pointer.
+bool keepsFramePointer(const Die& procedure) {
+    auto base = procedure.attribute(DW_AT_frame_base);
+    Dwarf_Op* operations = nullptr;
+    std::size_t count = 0;
+    return base && dwarf_getlocation(&*base, &operations, &count) == 0 && count == 1 &&
+           (operations->atom == DW_OP_reg6 || operations->atom == DW_OP_reg29); // x86-64's and AArch64's
+}
+
 } // namespace
 
 Declarations::Declarations(const Die& procedure, int firstLine)
@@ -49,6 +59,7 @@ Declarations::Declarations(const Die& procedure, int firstLine)
         computedShapes += dummy && hasComputedShape(child) ? 1 : 0;
         optimised = optimised || movesAbout(child);
     }
+    optimised = procedure.byGfortran() ? optimised : !keepsFramePointer(procedure);
     addBlock(procedure, firstLine, 0);
 }
 
