@@ -66,6 +66,12 @@ foreach(program IN LISTS programs)
     if(NOT program STREQUAL rankdbg-gui) # Qt brings the C++ library, and a process must not have two
         target_link_options(${twin} PRIVATE -static-libstdc++ -static-libgcc)
     endif()
+    if(program STREQUAL rankdbg-agent)
+        # libdw is under the LGPL, so the tarball has it as a shared library. Unlike RUNPATH, RPATH also finds
+        # the libraries that it needs in turn.
+        set_target_properties(${twin} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/rankdbg/elfutils)
+        target_link_options(${twin} PRIVATE LINKER:--disable-new-dtags)
+    endif()
     add_dependencies(${twin} ${program} rankdbg_headers_compiled)
     add_dependencies(portable ${twin})
     install(TARGETS ${twin} RUNTIME DESTINATION bin COMPONENT portable EXCLUDE_FROM_ALL)

@@ -142,6 +142,12 @@ const std::vector<syntax::ScopingUnit>& Catalogue::outlineOf(const std::filesyst
     return entry->second;
 }
 
+const syntax::Declaration* Catalogue::declarationOf(const Die& variable) {
+    const auto* unit = unitAround(variable);
+    const auto name = toLower(variable.name());
+    return unit != nullptr && unit->declarations.contains(name) ? &unit->declarations.at(name) : nullptr;
+}
+
 const syntax::ScopingUnit* Catalogue::unitOf(const Die& scope) {
     using Kind = syntax::ScopingUnit::Kind;
     const auto line = static_cast<int>(scope.number(DW_AT_decl_line).value_or(0));

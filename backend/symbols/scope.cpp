@@ -108,30 +108,50 @@ void Scope::addLevel(std::vector<Die> scopes, const Image& image) {
     levels_.push_back(std::move(level));
 }
 
-// gfortran gives the variables of every BLOCK and ASSOCIATE the range of the whole procedure.
-bool Scope::inScope(const Level& level, const Die& variable) const {
-    const int here = activation_.frame().position().line;
+// The lines of the innermost construct that declares a variable, if one does. gfortran and flang both give such a
+// variable the range of the whole procedure.
+std::optional<std::pair<int, int>> Scope::constructOf(const Level& level, const Die& variable) {
     const int declared = lineOf(variable);
-    for (auto construct = level.constructs.rbegin(); construct != level.constructs.rend(); ++construct) {
-        if ((*construct)->holds(declared)) {
-            return (*construct)->holds(here) &&
-                   (here > (*construct)->firstLine || here == (*construct)->lastLine);
+    for (const auto& loop : level.unit != nullptr ? level.unit->loops : std::vector<syntax::IndexedLoop>()) {
+        if (loop.firstLine == declared && !variable.byGfortran()) {
+            return std::pair(loop.firstLine, loop.lastLine);
         }
     }
-    return level.unit != nullptr || declared <= here;
+    for (auto construct = level.constructs.rbegin(); construct != level.constructs.rend(); ++construct) {
+        if ((*construct)->holds(declared)) {
+            return std::pair((*construct)->firstLine, (*construct)->lastLine);
+        }
+    }
+    return std::nullopt;
+}
+
+// gfortran runs such a loop with a variable that it does not describe. The one that it describes is another.
+bool Scope::isHiddenIndex(const Level& level, const std::string& name) const {
+    const auto& at = activation_.frame().position();
+    const auto hides = [&](const syntax::IndexedLoop& loop) {
+        return loop.firstLine < at.line && at.line <= loop.lastLine && std::ranges::count(loop.indices, name) > 0;
+    };
+    return level.unit != nullptr && std::ranges::any_of(level.unit->loops, hides) && level.scopes.back().byGfortran() &&
+           baseName(at.file) == baseName(level.scopes.back().sourcePath());
 }
 
 std::vector<Scope::Local> Scope::entitiesOf(const Level& level) const {
     const Die& procedure = level.scopes.back();
     const auto result =
         level.unit != nullptr && !level.unit->result.empty() ? level.unit->result : toLower(procedure.name());
+    const int here = activation_.frame().position().line;
     std::vector<Local> found;
     for (const Die& scope : level.scopes) {
         auto declared = declarationsIn(scope);
-        if (scope != procedure && scope.byGfortran()) {
-            std::erase_if(declared, [&](const Die& die) { return !inScope(level, die); });
-            std::ranges::stable_sort(declared, std::greater(), lineOf); // of nested blocks, the inner first
-        }
+        // gfortran files a variable that is typed implicitly under its first use, which may be in a construct.
+        const bool mayNest = scope != procedure || !scope.byGfortran();
+        const auto linesOf = [&](const Die& die) { return mayNest ? constructOf(level, die) : std::nullopt; };
+        std::erase_if(declared, [&](const Die& die) {
+            const auto lines = linesOf(die);
+            return lines ? here > lines->second || (here <= lines->first && here != lines->second)
+                         : level.unit == nullptr && scope != procedure && scope.byGfortran() && lineOf(die) > here;
+        });
+        std::ranges::stable_sort(declared, std::greater(), [&](const Die& die) { return linesOf(die); }); // the inner first
         for (const Die& die : declared) {
             const bool isResult = die.name().starts_with("__result");
             found.push_back({isResult ? result : toLower(die.name()),
@@ -147,6 +167,10 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
         const auto own = Modules::declaredIn(level.self(), name);
         return own.empty() ? modules_.used(level.self(), level.unit, name) : own;
     }
+    if (isHiddenIndex(level, name)) {
+        unavailable(fmt::format("gfortran writes no debug information for {}, the index of a DO CONCURRENT or FORALL. "
+                                "Copy it to a variable inside the loop.", name));
+    }
     auto own = entitiesOf(level);
     std::erase_if(own, [&](const Local& local) { return local.name != name; });
     const int here = activation_.frame().position().line;
@@ -159,7 +183,7 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
         }
     }
     const bool region = level.scopes.back().flag(DW_AT_artificial);
-    if (own.size() > 1 && level.unit == nullptr && !region && level.scopes.back().byGfortran() &&
+    if (own.size() > 1 && level.unit == nullptr && !region &&
         declared != lineOf(own[1].symbol.die)) {
         invalid(
             fmt::format("Both line {} and line {} declare a \"{}\", and only the source says which is meant "
@@ -194,8 +218,8 @@ std::optional<Symbol> Scope::visible(const std::string& name) {
             unit->declarations.at(name).certain && !procedure(name)) {
             throw Problem(
                 Trouble::NoSymbol,
-                fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler "
-                            "leaves out what is never used.",
+                fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler has "
+"left it out, as it does what is never used.",
                             name, unit->name));
         }
     }
@@ -254,7 +278,7 @@ std::vector<Scope::Local> Scope::locals() {
         const auto block = local.symbol.image.binary->parentOf(die).name();
         const bool ofMpi =
             die.flag(DW_AT_external) && (block.starts_with("mpi_fortran_") || block.starts_with("mpipriv"));
-        return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) || ofMpi ||
+        return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) || isHiddenIndex(levels_.front(), local.name) || ofMpi ||
                !seen.insert(local.name).second;
     });
     return found;

@@ -43,7 +43,8 @@ private:
 
     void addLevel(std::vector<Die> scopes, const Image& image);
     [[nodiscard]] std::vector<Local> entitiesOf(const Level& level) const;
-    [[nodiscard]] bool inScope(const Level& level, const Die& variable) const;
+    static std::optional<std::pair<int, int>> constructOf(const Level& level, const Die& variable);
+    [[nodiscard]] bool isHiddenIndex(const Level& level, const std::string& name) const;
     std::vector<Symbol> lookIn(const Level& level, const std::string& name);
 
     Activation activation_;

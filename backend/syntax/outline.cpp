@@ -105,6 +105,7 @@ public:
         const bool assigns = !declares && partsOf(tokens, "=").size() > 1;
         line_ = statement.line;
         text_ = statement.text;
+        noteLoop(tokens, assigns);
         if (!tokens.empty() && !assigns && !ends(tokens) && !skips(tokens) && !starts(tokens)) {
             specification(tokens);
         }
@@ -133,6 +134,29 @@ private:
         conditions_ += text.starts_with("if") ? 1 : text.starts_with("endif") ? -1 : 0;
         if (text.starts_with("include") && !open_.empty()) {
             current().includes = true;
+        }
+    }
+
+    void noteLoop(Tokens tokens, bool assigns) {
+        const auto first = wordAt(tokens, 0);
+        const auto header = tokens.subspan(std::min<std::size_t>(first == "do" ? 2 : 1, tokens.size()));
+        const bool indexed = !assigns && wordAt(header, 0) == "(" && (first == "forall" || (first == "do" && wordAt(tokens, 1) == "concurrent"));
+        // A loop with a label need not end in END DO.
+        if (indexed || (first == "do" && (tokens.size() == 1 || tokens[1].kind == TokenKind::Name))) {
+            loops_.push_back({.firstLine = line_});
+            for (std::size_t at = 1; indexed && at < afterParentheses(header, 0); ++at) {
+                if (header[at].is("=")) {
+                    loops_.back().indices.push_back(header[at - 1].text);
+                }
+            }
+        } else if (!assigns && !loops_.empty() && (oneOf(first, {"enddo", "endforall"}) || (first == "end" && oneOf(wordAt(tokens, 1), {"do", "forall"})))) {
+            loops_.back().lastLine = line_;
+            current();
+            const auto owner = std::find_if(open_.rbegin(), open_.rend(), [&](const Open& one) { return units_[one.unit].kind != Kind::Construct; });
+            if (owner != open_.rend() && !loops_.back().indices.empty()) {
+                units_[owner->unit].loops.push_back(loops_.back());
+            }
+            loops_.pop_back();
         }
     }
 
@@ -248,6 +272,7 @@ private:
             Declaration unused;
             const bool access = !typed && oneOf(wordAt(tokens, 0), {"public", "private"});
             auto& declared = access ? unused : current().declarations[entity[0].text];
+            declared.type = typed ? toLower(textOf(type)) : declared.type;
             declared.certain = declared.certain && conditions_ == 0;
             for (const Tokens attribute : partsOf(sides[0], ",")) {
                 const auto word = wordAt(attribute, 0);
@@ -255,7 +280,6 @@ private:
                 declared.intentIn = declared.intentIn || (word == "intent" && shapeOf(attribute) == "in");
                 declared.shape = word == "dimension" ? shapeOf(attribute) : declared.shape;
                 if (const auto halves = partsOf(entity, "="); word == "parameter" && halves.size() == 2) {
-                    declared.type = toLower(textOf(type));
                     declared.value = textOf(halves[1]);
                 }
                 if (word == "public" || word == "private") {
@@ -268,6 +292,7 @@ private:
 
     std::vector<ScopingUnit> units_;
     std::vector<Open> open_;
+    std::vector<IndexedLoop> loops_; // those that are open, with or without indices
     std::string text_;
     int line_ = 0;
     int skipped_ = 0;

@@ -134,23 +134,20 @@ std::optional<Value> declaredTwin(Objects& objects, const Object& dummy, const V
     return agreed;
 }
 
-const syntax::ScopingUnit* unitOf(const Object& dummy) {
-    auto& binary = *dummy.activation.image().binary;
-    return symbols::Catalogue::of(binary).unitOf(binary.parentOf(dummy.variable.origin()));
+symbols::Catalogue& catalogueOf(const Object& object) {
+    return symbols::Catalogue::of(*object.activation.image().binary);
+}
+
+bool hasEnd(const Die& subrange) {
+    return subrange.has(DW_AT_upper_bound) || subrange.has(DW_AT_count);
 }
 
 // Whether a subrange has the bounds that the source has.
 bool describes(const Die& subrange, std::string_view written) {
     const auto ends = splitOutside(written, ':');
     const bool fromOne = ends.size() < 2 || ends.front() == "1";
-    const bool placeholder = subrange.number(DW_AT_lower_bound) == 0 && !subrange.has(DW_AT_upper_bound) && (fromOne || ends.front() != "0");
-    return ends.empty() || (!placeholder && (fromOne || subrange.has(DW_AT_lower_bound)) && (ends.back() == "*" || subrange.has(DW_AT_upper_bound)));
-}
-
-const syntax::Declaration* declarationOf(const Object& dummy) {
-    const auto* unit = unitOf(dummy);
-    const auto name = toLower(dummy.variable.name());
-    return unit != nullptr && unit->declarations.contains(name) ? &unit->declarations.at(name) : nullptr;
+    const bool placeholder = subrange.number(DW_AT_lower_bound) == 0 && !hasEnd(subrange) && (fromOne || ends.front() != "0");
+    return ends.empty() || (!placeholder && (fromOne || subrange.has(DW_AT_lower_bound)) && (ends.back() == "*" || hasEnd(subrange)));
 }
 
 Element elementIn(const Descriptor& descriptor, const Object& object) {
@@ -237,7 +234,7 @@ Value undescribedArray(Objects& objects, const Object& object, int depth) {
     constexpr int highestRank = 15;
     const auto descriptor = object.memory->load<Descriptor>(object.address);
     const bool dummy = object.variable.tag() == DW_TAG_formal_parameter;
-    const auto* declared = dummy ? declarationOf(object) : nullptr;
+    const auto* declared = dummy ? catalogueOf(object).declarationOf(object.variable) : nullptr;
     const Die length =
         siblingNamed(object.activation, object.variable, {'_' + std::string(object.variable.name())});
     const bool deferred = !dummy || (declared != nullptr && declared->deferred) ||
@@ -270,10 +267,10 @@ Value undescribedArray(Objects& objects, const Object& object, int depth) {
 }
 
 std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array, int depth) {
-    const auto* declared = declarationOf(object);
+    const auto* declared = catalogueOf(object).declarationOf(object.variable);
     const auto written = splitOutside(declared != nullptr && declared->certain ? declared->shape : std::string_view(), ',');
     const auto subranges = object.type.subranges();
-    const bool open = !subranges.empty() && !subranges.back().has(DW_AT_upper_bound);
+    const bool open = !subranges.empty() && !hasEnd(subranges.back());
     if (object.variable.flag(DW_AT_artificial) && open) { // as are dummies such as `character(*) names(n)`
         if (const auto twin = declaredTwin(objects, object, array, depth)) {
             return twin->dimensions;
@@ -283,9 +280,9 @@ std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object&
         return std::nullopt;
     }
     const auto bound = [&](std::string_view text) {
-        const auto number = objects.unchanging(text, *unitOf(object));
+        const auto number = objects.unchanging(text, *catalogueOf(object).unitAround(object.variable));
         if (!number) {
-            unavailable(fmt::format("gfortran has not kept its bounds ({}), and they may have changed since the call. "
+            unavailable(fmt::format("The compiler has not kept its bounds ({}), and they may have changed since the call. "
                                     "Look at it in the caller, with `up`.", declared->shape));
         }
         return *number;

@@ -1,6 +1,7 @@
 #include "values/objects.hpp"
 
 #include "model/text.hpp"
+#include "values/flang.hpp"
 #include "values/gfortran.hpp"
 #include "values/held_memory.hpp"
 
@@ -50,12 +51,16 @@ Element fixedElement(const Type& type) {
     case Kind::Pointer:
         return Element::pointer();
     default:
-        return {Category::Record, 0, type.size(), type};
+        return type.name() == "__builtin_c_ptr" ? Element::pointer() // flang's
+                                                : Element{Category::Record, 0, type.size(), type};
     }
 }
 
 std::int64_t lengthOf(Object& string) {
     const Die& die = string.type.die();
+    if (!string.length && !die.has(DW_AT_string_length) && string.type.size() == 0 && !die.byGfortran()) {
+        unavailable("The debug information lacks the string's length.");
+    }
     if (string.length || !die.has(DW_AT_string_length)) {
         return string.length.value_or(string.type.size());
     }
@@ -70,20 +75,6 @@ std::int64_t lengthOf(Object& string) {
     return !place.address ? static_cast<std::int64_t>(place.number())
            : size == 4    ? string.memory->load<std::int32_t>(*place.address)
                           : string.memory->load<std::int64_t>(*place.address);
-}
-
-// Its debug information has no lower bounds, strides or components, and nothing there tells that they are
-// missing.
-void refuseEarlyFlang(const Type& type) {
-    constexpr int firstComplete = 20;
-    const auto producer = type.die().producer();
-    const auto version = producer.find("version ");
-    if (producer.find("flang") != std::string_view::npos && version != std::string_view::npos &&
-        parseInt(split(producer.substr(version + 8), '.').front()).value_or(firstComplete) < firstComplete) {
-        unavailable(
-            "This flang does not write the bounds, strides and components that are needed to read it. "
-            "Compile with flang 20 or later, or with gfortran.");
-    }
 }
 
 Dimension dimensionOf(Object& array, const Die& subrange, const symbols::Operands& operands, Value& value) {
@@ -196,6 +187,7 @@ Value Objects::variable(const symbols::Symbol& symbol) {
     auto [activation, die] = scope_.activation().in(symbol.image).instanceOf(symbol.die);
     auto location = activation.locate(die);
     auto type = Type::of(die, symbol.image);
+    flang::requireDescribed(die, type);
     if (location.pointsTo) {
         location = activation.locate(location.pointsTo);
         type = type.target();
@@ -238,9 +230,7 @@ Value Objects::resolve(Object object, int depth) {
     }
     object.activation = object.activation.reading(*object.memory);
     const auto kind = object.type.kind();
-    if (kind == Kind::Array || kind == Kind::Record || kind == Kind::String) {
-        refuseEarlyFlang(object.type);
-    }
+    flang::requireDescribed(object.type);
     if (kind == Kind::Reference || (kind == Kind::Pointer && !standsForItself(object.type))) {
         return pointedTo(object, depth);
     }
@@ -311,13 +301,17 @@ Value Objects::array(Object object, int depth) {
                                                                  : Absence::NotPresent);
     }
     Object inner{object.type.target(), object.memory, object.address, object.activation, object.length};
+    if (data && inner.type.kind() == Kind::String && inner.type.size() == 0 && !die.byGfortran() && !inner.type.die().has(DW_AT_string_length)) {
+        // flang leaves the length to the descriptor, where ISO_Fortran_binding.h has it after the address.
+        inner.length = object.memory->load<std::int64_t>(object.address + sizeof(Address));
+    }
     const bool nested = inner.type.kind() == Kind::Array && !isWideString(inner.type); // as C has them
     auto value = nested ? resolve(inner, depth + 1)
                         : Value{.element = elementOf(inner, depth + 1), .memory = object.memory};
     value.address = data ? static_cast<Address>(*data) : object.address;
     value.variable = true;
     value.indirect = indirect;
-    if (!data && object.variable.tag() == DW_TAG_formal_parameter && die.byGfortran()) {
+    if (!data && object.variable.tag() == DW_TAG_formal_parameter && die.isFortran()) {
         if (const auto dimensions = gfortran::lostBounds(*this, object, value, depth)) {
             value.dimensions = *dimensions;
             return value;

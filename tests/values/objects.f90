@@ -32,7 +32,11 @@ contains
     function ramp(n) result(values)
         integer, intent(in) :: n
         integer :: values(n), i
-        values = [(i, i=1, n)]
+        i = 77
+        do concurrent(i=1:n)
+            values(i) = 0
+            values(i) = i ! mark: concurrent
+        end do
         return ! mark: ramp
     end function
 

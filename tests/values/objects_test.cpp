@@ -45,8 +45,10 @@ TEST_F(Objects, DummiesOfEveryForm) {
 
 TEST_F(Objects, NamesFollowTheLanguage) {
     auto& job = start(program("objects"), 1);
+    runTo(in("concurrent"));
+    expectValues({{"i", "error: gfortran writes no debug information for i,*"}});
     runTo(in("ramp"));
-    expectValues({{"values", "(1, 2, 3)"}});
+    expectValues({{"values", "(1, 2, 3)"}, {"i", "77"}});
     runTo(in("kernel"));
     expectValues({
         {"depth", "7"},
