@@ -31,8 +31,6 @@ rankdbg_library(rankdbg_gui_models
             models/locals_model.cpp models/output_model.cpp models/rank_coloring.cpp models/rank_model.cpp
             models/stack_model.cpp models/thread_model.cpp models/tree_model.cpp models/watch_model.cpp
     USES rankdbg_model Qt6::Gui)
-# The request `handle` has a field `signals`, so it must be read before Qt makes that word a macro.
-target_compile_options(rankdbg_gui_models PUBLIC "SHELL:-include ${PROJECT_SOURCE_DIR}/backend/model/gdb_commands.hpp")
 
 rankdbg_library(rankdbg_gui_widgets
     SOURCES docks/array_dock.cpp docks/array_picture.cpp docks/breakpoint_dock.cpp docks/console_dock.cpp

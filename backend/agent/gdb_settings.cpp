@@ -48,7 +48,7 @@ Task<wire::Findings> configure(std::vector<DebuggedRank*> ranks, command::Skip q
 }
 
 Task<wire::Findings> configure(std::vector<DebuggedRank*> ranks, command::Handle query) {
-    const auto said = co_await ranks.front()->gdb().handleSignals(query.signals, query.actions);
+    const auto said = co_await ranks.front()->gdb().handleSignals(query.names, query.actions);
     co_return forAll(ranks, said);
 }
 

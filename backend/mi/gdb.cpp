@@ -210,27 +210,6 @@ Task<Result<std::string>> Gdb::evaluate(Context context, std::string expression,
                    [](const Reply& reply) { return reply.fields.string("value").value_or(""); });
 }
 
-Task<Result<std::string>> Gdb::evaluateFormatted(Context context, std::string expression,
-                                                 std::optional<char> format) {
-    const auto line = format ? fmt::format("output/{} {}", *format, expression) : "output " + expression;
-    return decoded(connection_->send(Command::console(line).in(context)),
-                   [](const Reply& reply) { return std::string(trim(reply.console)); });
-}
-
-Task<std::optional<std::string>> Gdb::variableNamed(Context context, std::string name) {
-    // The one lookup that does not pass through the expression parser.
-    const auto reply = co_await connection_->send(Command::console("info address " + name).in(context));
-    if (!reply) {
-        co_return std::nullopt;
-    }
-    const auto parts = split(reply->console, '"'); // Symbol "m::size" is static storage at ...
-    if (parts.size() < 3 || parts[2].starts_with(" is a function") || parts[2].starts_with(" is at ") ||
-        parts[2].starts_with(" is a typedef")) {
-        co_return std::nullopt;
-    }
-    co_return std::string(parts[1]);
-}
-
 void Gdb::allowCalls(bool allowed) {
     if (std::exchange(callsAllowed_, allowed) != allowed) {
         connection_->send(Command("-gdb-set").word("may-call-functions").word(allowed ? "on" : "off"));

@@ -66,10 +66,6 @@ public:
     Task<Result<std::vector<Local>>> locals(Context context);
     Task<Result<std::string>> evaluate(Context context, std::string expression,
                                        Language language = Language::OfFrame);
-    // As GDB's own prompt shows it, which follows an object's dynamic type. `format` is one of print's
-    // letters.
-    Task<Result<std::string>> evaluateFormatted(Context context, std::string expression,
-                                                std::optional<char> format);
     // `asAtPrompt` follows dynamic types, and with Python the members that are references.
     Task<Result<Shown>> show(Context context, std::string expression, std::optional<char> format,
                              bool asAtPrompt = false);
@@ -79,8 +75,6 @@ public:
     // `keepAs` is a convenience variable for the value, or empty.
     Task<Result<Held>> hold(Context context, std::string expression, bool repeatable, bool formatted,
                             std::string keepAs);
-    // The full name, such as m::size, of the variable that a name means in this frame.
-    Task<std::optional<std::string>> variableNamed(Context context, std::string name);
     void allowCalls(bool allowed);
     // With `unrolled`, typedefs are resolved and structures spelled out.
     Task<Result<std::string>> typeOf(Context context, std::string expression, bool unrolled = false);
@@ -92,8 +86,6 @@ public:
     // What a command of GDB's own prompt printed, warnings included.
     Task<Result<std::string>> runForUser(Context context, std::string line);
 
-    // The variables called `ANYTHING::name`.
-    Task<std::vector<Symbol>> qualifiedVariables(ThreadId thread, std::string name);
     Task<bool> hasSymbol(ThreadId thread, std::string name);
     Task<std::optional<Address>> functionStart(ThreadId thread, Address address);
 

@@ -33,21 +33,6 @@ Task<Result<std::string>> Gdb::typeOf(Context context, std::string expression, b
     });
 }
 
-Task<std::vector<Symbol>> Gdb::qualifiedVariables(ThreadId thread, std::string name) {
-    const auto command =
-        Command("-symbol-info-variables").on(thread).word("--name").quoted("::" + name + '$');
-    const auto reply = co_await connection_->send(command);
-    std::vector<Symbol> found;
-    if (const auto* symbols = reply ? reply->fields.find("symbols") : nullptr) {
-        for (const auto& file : symbols->list("debug")) {
-            for (const auto& symbol : file.list("symbols")) {
-                found.push_back({symbol.string("name").value_or(""), {.file = file.string("filename")}});
-            }
-        }
-    }
-    co_return found;
-}
-
 Task<bool> Gdb::hasSymbol(ThreadId thread, std::string name) {
     co_return (co_await connection_->send(Command::console("info address " + name).on(thread))).has_value();
 }

@@ -99,10 +99,10 @@ BOOST_DESCRIBE_STRUCT(Skip, (), (action, function, functionPattern, file, filePa
 // Without actions it shows what happens at these signals.
 struct Handle {
     static constexpr std::string_view name = "handle";
-    std::vector<std::string> signals;
+    std::vector<std::string> names; // Qt makes the word `signals` a macro
     std::vector<std::string> actions;
 };
-BOOST_DESCRIBE_STRUCT(Handle, (), (signals, actions))
+BOOST_DESCRIBE_STRUCT(Handle, (), (names, actions))
 
 // Puts the folders first among those that are searched for sources. With none it empties the list.
 struct Directory {

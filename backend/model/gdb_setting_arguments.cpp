@@ -114,9 +114,9 @@ Result<Command> handle(std::string_view text) {
     command::Handle command;
     for (const auto& word : words(text).value_or(Words())) {
         const auto action = signalAction(word);
-        (action ? command.actions : command.signals).push_back(action.value_or(word));
+        (action ? command.actions : command.names).push_back(action.value_or(word));
     }
-    if (command.signals.empty()) {
+    if (command.names.empty()) {
         return usage();
     }
     return command;

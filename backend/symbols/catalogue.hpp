@@ -24,8 +24,11 @@ public:
     const std::vector<syntax::ScopingUnit>& outlineAround(const Die& scope);
     // Null if the outline lacks that procedure or module.
     const syntax::ScopingUnit* unitOf(const Die& scope);
-    // The outline of the procedure or module that holds a variable, and its declaration there. Either may be null.
-    const syntax::ScopingUnit* unitAround(const Die& variable) { return unitOf(binary_.parentOf(variable.origin())); }
+    // The outline of the procedure or module that holds a variable, and its declaration there. Either may be
+    // null.
+    const syntax::ScopingUnit* unitAround(const Die& variable) {
+        return unitOf(binary_.parentOf(variable.origin()));
+    }
     const syntax::Declaration* declarationOf(const Die& variable);
     // The source of a module that the binary lacks: the linker leaves out an object that has only parameters.
     // It is looked for in the folders of the Fortran files that are there. Null unless just one file has it.

@@ -73,7 +73,8 @@ const std::vector<ElfSymbol>& ElfFile::symbols() {
             const int type = GELF_ST_TYPE(symbol.st_info);
             if (name != nullptr && symbol.st_shndx != SHN_UNDEF &&
                 (type == STT_OBJECT || type == STT_FUNC || type == STT_TLS)) {
-                all.push_back({name, symbol.st_value, symbol.st_size, type, GELF_ST_BIND(symbol.st_info) != STB_LOCAL});
+                all.push_back(
+                    {name, symbol.st_value, symbol.st_size, type, GELF_ST_BIND(symbol.st_info) != STB_LOCAL});
             }
         }
     };
@@ -113,7 +114,8 @@ std::optional<ElfFile::Binding> ElfFile::bindingOf(std::string_view name) {
             for (int i = 0; gelf_getrela(data, i, &relocation) != nullptr; ++i) {
                 const auto type = GELF_R_TYPE(relocation.r_info);
                 if ((type == types.first || type == types.second) && relocation.r_addend == 0 &&
-                    gelf_getsym(entries, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) != nullptr) {
+                    gelf_getsym(entries, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) !=
+                        nullptr) {
                     const char* bound = elf_strptr(raw(), names.sh_link, symbol.st_name);
                     all.push_back({bound != nullptr ? bound : "", relocation.r_offset, type == types.second});
                 }

@@ -42,8 +42,8 @@ private:
     const std::vector<ElfSymbol>& symbols();
 
     std::unique_ptr<Elf, int (*)(Elf*)> elf_;
-    std::optional<std::vector<ElfSymbol>> symbols_;                          // by address
-    std::optional<std::vector<Binding>> bindings_; // by name
+    std::optional<std::vector<ElfSymbol>> symbols_; // by address
+    std::optional<std::vector<Binding>> bindings_;  // by name
 };
 
 } // namespace rankdbg::symbols

@@ -115,7 +115,10 @@ std::vector<Symbol> Modules::declaredIn(const Symbol& module, const std::string&
     }
     const auto* unit = found.empty() && module.die && !module.die.byGfortran() ? module.unit() : nullptr;
     if (unit != nullptr && unit->declarations.contains(name) && !unit->declarations.at(name).value.empty()) {
-        found.push_back({.image = module.image, .module = module.module, .source = unit, .parameter = name}); // flang omits them
+        found.push_back({.image = module.image,
+                         .module = module.module,
+                         .source = unit,
+                         .parameter = name}); // flang omits them
     }
     return found;
 }

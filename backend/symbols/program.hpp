@@ -37,8 +37,8 @@ public:
     // Such as "field+8".
     std::optional<std::string> symbolAt(Address address);
     std::optional<Address> addressOfSymbol(std::string_view name);
-    // Where the variable at this address of a file is. A program that uses a library's variable has a copy of its
-    // own, and then the library's lies unused.
+    // Where the variable at this address of a file is. A program that uses a library's variable has a copy of
+    // its own, and then the library's lies unused.
     Address addressOfVariable(const Image& image, Address inFile, Memory& memory);
 
 private:

@@ -108,8 +108,8 @@ void Scope::addLevel(std::vector<Die> scopes, const Image& image) {
     levels_.push_back(std::move(level));
 }
 
-// The lines of the innermost construct that declares a variable, if one does. gfortran and flang both give such a
-// variable the range of the whole procedure.
+// The lines of the innermost construct that declares a variable, if one does. gfortran and flang both give
+// such a variable the range of the whole procedure.
 std::optional<std::pair<int, int>> Scope::constructOf(const Level& level, const Die& variable) {
     const int declared = lineOf(variable);
     for (const auto& loop : level.unit != nullptr ? level.unit->loops : std::vector<syntax::IndexedLoop>()) {
@@ -129,9 +129,11 @@ std::optional<std::pair<int, int>> Scope::constructOf(const Level& level, const 
 bool Scope::isHiddenIndex(const Level& level, const std::string& name) const {
     const auto& at = activation_.frame().position();
     const auto hides = [&](const syntax::IndexedLoop& loop) {
-        return loop.firstLine < at.line && at.line <= loop.lastLine && std::ranges::count(loop.indices, name) > 0;
+        return loop.firstLine < at.line && at.line <= loop.lastLine &&
+               std::ranges::count(loop.indices, name) > 0;
     };
-    return level.unit != nullptr && std::ranges::any_of(level.unit->loops, hides) && level.scopes.back().byGfortran() &&
+    return level.unit != nullptr && std::ranges::any_of(level.unit->loops, hides) &&
+           level.scopes.back().byGfortran() &&
            baseName(at.file) == baseName(level.scopes.back().sourcePath());
 }
 
@@ -143,15 +145,18 @@ std::vector<Scope::Local> Scope::entitiesOf(const Level& level) const {
     std::vector<Local> found;
     for (const Die& scope : level.scopes) {
         auto declared = declarationsIn(scope);
-        // gfortran files a variable that is typed implicitly under its first use, which may be in a construct.
+        // gfortran files a variable that is typed implicitly under its first use, which may be in a
+        // construct.
         const bool mayNest = scope != procedure || !scope.byGfortran();
         const auto linesOf = [&](const Die& die) { return mayNest ? constructOf(level, die) : std::nullopt; };
         std::erase_if(declared, [&](const Die& die) {
             const auto lines = linesOf(die);
             return lines ? here > lines->second || (here <= lines->first && here != lines->second)
-                         : level.unit == nullptr && scope != procedure && scope.byGfortran() && lineOf(die) > here;
+                         : level.unit == nullptr && scope != procedure && scope.byGfortran() &&
+                               lineOf(die) > here;
         });
-        std::ranges::stable_sort(declared, std::greater(), [&](const Die& die) { return linesOf(die); }); // the inner first
+        std::ranges::stable_sort(declared, std::greater(),
+                                 [&](const Die& die) { return linesOf(die); }); // the inner first
         for (const Die& die : declared) {
             const bool isResult = die.name().starts_with("__result");
             found.push_back({isResult ? result : toLower(die.name()),
@@ -168,8 +173,10 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
         return own.empty() ? modules_.used(level.self(), level.unit, name) : own;
     }
     if (isHiddenIndex(level, name)) {
-        unavailable(fmt::format("gfortran writes no debug information for {}, the index of a DO CONCURRENT or FORALL. "
-                                "Copy it to a variable inside the loop.", name));
+        unavailable(fmt::format(
+            "gfortran writes no debug information for {}, the index of a DO CONCURRENT or FORALL. "
+            "Copy it to a variable inside the loop.",
+            name));
     }
     auto own = entitiesOf(level);
     std::erase_if(own, [&](const Local& local) { return local.name != name; });
@@ -183,8 +190,7 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
         }
     }
     const bool region = level.scopes.back().flag(DW_AT_artificial);
-    if (own.size() > 1 && level.unit == nullptr && !region &&
-        declared != lineOf(own[1].symbol.die)) {
+    if (own.size() > 1 && level.unit == nullptr && !region && declared != lineOf(own[1].symbol.die)) {
         invalid(
             fmt::format("Both line {} and line {} declare a \"{}\", and only the source says which is meant "
                         "here. Keep it where it was compiled.",
@@ -219,7 +225,7 @@ std::optional<Symbol> Scope::visible(const std::string& name) {
             throw Problem(
                 Trouble::NoSymbol,
                 fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler has "
-"left it out, as it does what is never used.",
+                            "left it out, as it does what is never used.",
                             name, unit->name));
         }
     }
@@ -278,8 +284,8 @@ std::vector<Scope::Local> Scope::locals() {
         const auto block = local.symbol.image.binary->parentOf(die).name();
         const bool ofMpi =
             die.flag(DW_AT_external) && (block.starts_with("mpi_fortran_") || block.starts_with("mpipriv"));
-        return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) || isHiddenIndex(levels_.front(), local.name) || ofMpi ||
-               !seen.insert(local.name).second;
+        return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) ||
+               isHiddenIndex(levels_.front(), local.name) || ofMpi || !seen.insert(local.name).second;
     });
     return found;
 }

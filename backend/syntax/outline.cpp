@@ -140,7 +140,8 @@ private:
     void noteLoop(Tokens tokens, bool assigns) {
         const auto first = wordAt(tokens, 0);
         const auto header = tokens.subspan(std::min<std::size_t>(first == "do" ? 2 : 1, tokens.size()));
-        const bool indexed = !assigns && wordAt(header, 0) == "(" && (first == "forall" || (first == "do" && wordAt(tokens, 1) == "concurrent"));
+        const bool indexed = !assigns && wordAt(header, 0) == "(" &&
+                             (first == "forall" || (first == "do" && wordAt(tokens, 1) == "concurrent"));
         // A loop with a label need not end in END DO.
         if (indexed || (first == "do" && (tokens.size() == 1 || tokens[1].kind == TokenKind::Name))) {
             loops_.push_back({.firstLine = line_});
@@ -149,10 +150,14 @@ private:
                     loops_.back().indices.push_back(header[at - 1].text);
                 }
             }
-        } else if (!assigns && !loops_.empty() && (oneOf(first, {"enddo", "endforall"}) || (first == "end" && oneOf(wordAt(tokens, 1), {"do", "forall"})))) {
+        } else if (!assigns && !loops_.empty() &&
+                   (oneOf(first, {"enddo", "endforall"}) ||
+                    (first == "end" && oneOf(wordAt(tokens, 1), {"do", "forall"})))) {
             loops_.back().lastLine = line_;
             current();
-            const auto owner = std::find_if(open_.rbegin(), open_.rend(), [&](const Open& one) { return units_[one.unit].kind != Kind::Construct; });
+            const auto owner = std::find_if(open_.rbegin(), open_.rend(), [&](const Open& one) {
+                return units_[one.unit].kind != Kind::Construct;
+            });
             if (owner != open_.rend() && !loops_.back().indices.empty()) {
                 units_[owner->unit].loops.push_back(loops_.back());
             }

@@ -15,15 +15,16 @@ struct Use {
 };
 
 struct Declaration {
-    std::string type; // as written, in lower case
-    std::string value; // of a parameter
+    std::string type;      // as written, in lower case
+    std::string value;     // of a parameter
     std::string shape;     // between the parentheses, without blanks
     bool deferred = false; // allocatable or pointer
     bool intentIn = false;
-    bool certain = true;   // under no #if
+    bool certain = true; // under no #if
 };
 
-// A DO CONCURRENT or FORALL construct. Its indices are its own, though they have the names of other variables.
+// A DO CONCURRENT or FORALL construct. Its indices are its own, though they have the names of other
+// variables.
 struct IndexedLoop {
     int firstLine = 0;
     int lastLine = 0;
@@ -39,7 +40,7 @@ struct ScopingUnit {
     int lastLine = 0;
     std::vector<Use> uses;
     std::vector<IndexedLoop> loops; // of a procedure, also those in its constructs
-    bool includes = false; // so that it may have more statements than these
+    bool includes = false;          // so that it may have more statements than these
     std::map<std::string, Declaration> declarations;
     bool privateByDefault = false;
     std::map<std::string, bool> isPublic; // of the names that are said to be one or the other

@@ -65,18 +65,22 @@ Evaluation::Evaluation(Objects& objects, Debugger& debugger) : objects_(objects)
     objects.unchanging = [this](auto text, const auto& procedure) { return unchanging(text, procedure); };
 }
 
-std::optional<std::int64_t> Evaluation::unchanging(std::string_view text, const syntax::ScopingUnit& procedure) {
+std::optional<std::int64_t> Evaluation::unchanging(std::string_view text,
+                                                   const syntax::ScopingUnit& procedure) {
     const auto mayChange = [&](const Expression& node) {
         const auto declared = procedure.declarations.find(node.text);
         if (node.node == Node::Name && declared != procedure.declarations.end()) {
-            return !declared->second.shape.empty() || (!declared->second.intentIn && declared->second.value.empty());
+            return !declared->second.shape.empty() ||
+                   (!declared->second.intentIn && declared->second.value.empty());
         }
         return node.node == Node::Name && findIntrinsic(node.text) == nullptr && named(node).variable;
     };
     return symbols::attempt([&] {
                const auto tree = parse(text);
-               return syntax::anyNode(tree, mayChange) ? std::nullopt : std::optional(value(tree).asIndex("A bound"));
-           }).value_or(std::nullopt);
+               return syntax::anyNode(tree, mayChange) ? std::nullopt
+                                                       : std::optional(value(tree).asIndex("A bound"));
+           })
+        .value_or(std::nullopt);
 }
 
 Expression Evaluation::parse(std::string_view text) {

@@ -13,7 +13,8 @@ std::optional<int> versionOf(const symbols::Die& die) {
     const auto producer = die.producer();
     const auto at = producer.find("flang");
     const auto digits = producer.find_first_of("0123456789", at);
-    return digits == std::string_view::npos ? std::nullopt : parseInt(split(producer.substr(digits), '.').front());
+    return digits == std::string_view::npos ? std::nullopt
+                                            : parseInt(split(producer.substr(digits), '.').front());
 }
 
 bool isEarly(const symbols::Die& die) {
@@ -22,14 +23,16 @@ bool isEarly(const symbols::Die& die) {
 }
 
 [[noreturn]] void refuseEarly() {
-    symbols::unavailable("This flang does not write the bounds, strides and components that are needed to read it. "
-                         "Compile with a later flang, such as 22, or with gfortran.");
+    symbols::unavailable(
+        "This flang does not write the bounds, strides and components that are needed to read it. "
+        "Compile with a later flang, such as 22, or with gfortran.");
 }
 
 } // namespace
 
 void requireDescribed(const symbols::Type& type) {
-    if ((type.kind() == Kind::Array || type.kind() == Kind::Record || type.kind() == Kind::String) && isEarly(type.die())) {
+    if ((type.kind() == Kind::Array || type.kind() == Kind::Record || type.kind() == Kind::String) &&
+        isEarly(type.die())) {
         refuseEarly();
     }
 }

@@ -107,9 +107,8 @@ std::optional<Value> declaredTwin(Objects& objects, const Object& dummy, const V
     for (const Die& sibling : dummy.activation.image().binary->parentOf(dummy.variable).children()) {
         const auto type = Type::of(sibling, dummy.type.image());
         if (sibling.tag() != DW_TAG_variable || !sibling.name().empty() ||
-            type.kind() != Type::Kind::Pointer ||
-            type.target().kind() != Type::Kind::Array ||
-(array.isArray() && type.target().subranges().size() != array.dimensions.size())) {
+            type.kind() != Type::Kind::Pointer || type.target().kind() != Type::Kind::Array ||
+            (array.isArray() && type.target().subranges().size() != array.dimensions.size())) {
             continue;
         }
         const auto data =
@@ -146,8 +145,10 @@ bool hasEnd(const Die& subrange) {
 bool describes(const Die& subrange, std::string_view written) {
     const auto ends = splitOutside(written, ':');
     const bool fromOne = ends.size() < 2 || ends.front() == "1";
-    const bool placeholder = subrange.number(DW_AT_lower_bound) == 0 && !hasEnd(subrange) && (fromOne || ends.front() != "0");
-    return ends.empty() || (!placeholder && (fromOne || subrange.has(DW_AT_lower_bound)) && (ends.back() == "*" || hasEnd(subrange)));
+    const bool placeholder =
+        subrange.number(DW_AT_lower_bound) == 0 && !hasEnd(subrange) && (fromOne || ends.front() != "0");
+    return ends.empty() || (!placeholder && (fromOne || subrange.has(DW_AT_lower_bound)) &&
+                            (ends.back() == "*" || hasEnd(subrange)));
 }
 
 Element elementIn(const Descriptor& descriptor, const Object& object) {
@@ -266,9 +267,11 @@ Value undescribedArray(Objects& objects, const Object& object, int depth) {
     return array;
 }
 
-std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array, int depth) {
+std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array,
+                                                 int depth) {
     const auto* declared = catalogueOf(object).declarationOf(object.variable);
-    const auto written = splitOutside(declared != nullptr && declared->certain ? declared->shape : std::string_view(), ',');
+    const auto written =
+        splitOutside(declared != nullptr && declared->certain ? declared->shape : std::string_view(), ',');
     const auto subranges = object.type.subranges();
     const bool open = !subranges.empty() && !hasEnd(subranges.back());
     if (object.variable.flag(DW_AT_artificial) && open) { // as are dummies such as `character(*) names(n)`
@@ -276,14 +279,17 @@ std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object&
             return twin->dimensions;
         }
     }
-    if (declared == nullptr || !declared->certain || declared->shape.empty() || std::ranges::equal(subranges, written, describes)) {
+    if (declared == nullptr || !declared->certain || declared->shape.empty() ||
+        std::ranges::equal(subranges, written, describes)) {
         return std::nullopt;
     }
     const auto bound = [&](std::string_view text) {
         const auto number = objects.unchanging(text, *catalogueOf(object).unitAround(object.variable));
         if (!number) {
-            unavailable(fmt::format("The compiler has not kept its bounds ({}), and they may have changed since the call. "
-                                    "Look at it in the caller, with `up`.", declared->shape));
+            unavailable(fmt::format(
+                "The compiler has not kept its bounds ({}), and they may have changed since the call. "
+                "Look at it in the caller, with `up`.",
+                declared->shape));
         }
         return *number;
     };
@@ -292,7 +298,10 @@ std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object&
         const auto ends = splitOutside(text, ':');
         Dimension along{.lower = ends.size() > 1 ? bound(ends.front()) : 1, .open = ends.back() == "*"};
         along.extent = along.open ? 0 : extentOf(along.lower, bound(ends.back()));
-        along.stride = dimensions.empty() ? array.element.size : static_cast<std::int64_t>(Int{dimensions.back().stride} * dimensions.back().extent);
+        along.stride =
+            dimensions.empty()
+                ? array.element.size
+                : static_cast<std::int64_t>(Int{dimensions.back().stride} * dimensions.back().extent);
         dimensions.push_back(along);
     }
     return dimensions;

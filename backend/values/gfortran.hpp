@@ -14,9 +14,10 @@ Value polymorphic(Objects& objects, const Object& object, int depth);
 // structure.
 bool isUndescribedArray(const symbols::Type& type);
 Value undescribedArray(Objects& objects, const Object& object, int depth);
-// gfortran drops some bounds of explicit-shape dummies, and describes one that is never used as a(0:*). Gives the
-// true ones then, or fails. `array` has its element and address.
-std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array, int depth);
+// gfortran drops some bounds of explicit-shape dummies, and describes one that is never used as a(0:*). Gives
+// the true ones then, or fails. `array` has its element and address.
+std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array,
+                                                 int depth);
 
 // The length that goes with a deferred-length variable, and whether a dummy with VALUE is absent.
 std::optional<std::int64_t> hiddenLength(const symbols::Activation& activation, const symbols::Die& variable);

@@ -301,7 +301,8 @@ Value Objects::array(Object object, int depth) {
                                                                  : Absence::NotPresent);
     }
     Object inner{object.type.target(), object.memory, object.address, object.activation, object.length};
-    if (data && inner.type.kind() == Kind::String && inner.type.size() == 0 && !die.byGfortran() && !inner.type.die().has(DW_AT_string_length)) {
+    if (data && inner.type.kind() == Kind::String && inner.type.size() == 0 && !die.byGfortran() &&
+        !inner.type.die().has(DW_AT_string_length)) {
         // flang leaves the length to the descriptor, where ISO_Fortran_binding.h has it after the address.
         inner.length = object.memory->load<std::int64_t>(object.address + sizeof(Address));
     }

@@ -3,6 +3,7 @@
 # derives from one may give its operators another meaning.
 
 import re
+from typing import Any, Callable, Iterator, List, Optional, Tuple, cast
 
 import gdb
 
@@ -18,23 +19,23 @@ class Unreadable(gdb.GdbError):
     """Only the program's own code can answer."""
 
 
-def bare(value):
+def bare(value: gdb.Value) -> gdb.Type:
     return value.type.strip_typedefs().unqualified()
 
 
-def referent(value):
+def referent(value: gdb.Value) -> gdb.Value:
     if bare(value).code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
         return value.referenced_value()
     return value
 
 
-def template_of(type_, namespaces="std|std::__cxx11|std::__detail|__gnu_cxx"):
+def template_of(type_: gdb.Type, namespaces: str = "std|std::__cxx11|std::__detail|__gnu_cxx") -> Optional[str]:
     """Gives "vector" for libstdc++'s std::vector<int>, and None for a type of the user's."""
     found = re.match(r"(?:%s)::(\w+)<" % namespaces, type_.strip_typedefs().unqualified().tag or "")
     return found.group(1) if found else None
 
 
-def members_of(value, owner=None):
+def members_of(value: gdb.Value, owner: Optional[gdb.Value] = None) -> List[Optional[str]]:
     """The names of its own members. Clang leaves out those of a class that it expects a library to describe."""
     names = [field.name for field in bare(value).fields()]
     if not names:
@@ -45,7 +46,12 @@ def members_of(value, owner=None):
     return names
 
 
-def contiguous(value):
+def count_argument(value: gdb.Value) -> gdb.Value:
+    """The N of std::array<T, N> or std::span<T, N>. GDB's stubs know only of arguments that are types."""
+    return cast(gdb.Value, bare(value).template_argument(1))
+
+
+def contiguous(value: gdb.Value) -> Optional[Tuple[gdb.Value, int]]:
     """The address of the first element and the count, or None for another kind of value."""
     kind = template_of(value.type)
     if kind == "vector" and bare(value).template_argument(0).code != gdb.TYPE_CODE_BOOL:
@@ -59,20 +65,21 @@ def contiguous(value):
     if kind == "valarray":
         return value["_M_data"], int(value["_M_size"])
     if kind == "array":
-        return value["_M_elems"], int(bare(value).template_argument(1))
+        return value["_M_elems"], int(count_argument(value))
     if kind == "span":
-        fixed = bare(value).template_argument(1)
+        fixed = count_argument(value)
         return value["_M_ptr"], int(value["_M_extent"]["_M_extent_value"] if int(fixed + 1) == 0 else fixed)
     if template_of(value.type, r"std::__\d") == "vector" and "__end_" in members_of(value):  # libc++'s
         return value["__begin_"], int(value["__end_"] - value["__begin_"])
     return None
 
 
-def sequence(value):
+def sequence(value: gdb.Value) -> Optional[Tuple[Callable[[int], gdb.Value], int]]:
     """A function from an index to the element, and the count. None if the value is no sequence."""
     found = contiguous(value)
     if found:
-        return (lambda index: found[0][index]), found[1]
+        first = found[0]
+        return (lambda index: first[index]), found[1]
     kind = template_of(value.type)
     if kind not in ("vector", "deque"):
         return None
@@ -88,12 +95,12 @@ def sequence(value):
     return (lambda index: start["_M_node"][(index + skipped) // block][(index + skipped) % block]), count
 
 
-def is_character(type_):
+def is_character(type_: gdb.Type) -> bool:
     type_ = type_.strip_typedefs()
     return type_.code in (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR) and type_.sizeof == 1
 
 
-def characters(value):
+def characters(value: gdb.Value) -> Optional[str]:
     """The bytes of a std::string, a string_view or a C string, as Latin-1 text. None for anything else."""
     type_ = bare(value)
     if type_.code in (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_ARRAY):
@@ -106,7 +113,7 @@ def characters(value):
     return found[0].string("latin-1", length=found[1]) if found[1] else ""
 
 
-def comparable(value):
+def comparable(value: gdb.Value) -> Any:
     """A Python value that orders as std::less does."""
     code = bare(value).code
     if code in INTEGERS or code == gdb.TYPE_CODE_PTR:
@@ -123,14 +130,14 @@ def comparable(value):
     )
 
 
-def payload(node, type_):
+def payload(node: gdb.Value, type_: gdb.Type) -> gdb.Value:
     """The address of what a list's, tree's or hash table's node holds after its links."""
     alignment = max(type_.alignof, 1)
     offset = -(-node.dereference().type.sizeof // alignment) * alignment
     return gdb.Value(int(node) + offset).cast(type_.pointer())
 
 
-def wanted_key(container, key):
+def wanted_key(container: gdb.Value, key: gdb.Value) -> Any:
     key_type = bare(container).template_argument(0)
     if template_of(key_type) in STRINGS:
         text = characters(key)
@@ -140,7 +147,7 @@ def wanted_key(container, key):
     return comparable(key if key_type.strip_typedefs().code == gdb.TYPE_CODE_STRUCT else key.cast(key_type))
 
 
-def tree_nodes(tree, wanted, key_at):
+def tree_nodes(tree: gdb.Value, wanted: Any, key_at: Callable[[gdb.Value], Any]) -> Iterator[gdb.Value]:
     """The nodes that may hold the key: one path, if the order is the usual one."""
     ordered = template_of(bare(tree).template_argument(3)) == "less"
     pending = [tree["_M_impl"]["_M_header"]["_M_parent"]]
@@ -152,12 +159,14 @@ def tree_nodes(tree, wanted, key_at):
             pending += [node[side] for side in ([sides[wanted > key_at(node)]] if ordered else sides)]
 
 
-def table_nodes(table, wanted, key_at, hasher):
+def table_nodes(
+    table: gdb.Value, wanted: Any, key_at: Callable[[gdb.Value], Any], hasher: gdb.Type
+) -> Iterator[gdb.Value]:
     """The nodes that may hold the key: one bucket, if an integer is its own hash."""
     buckets = int(table["_M_bucket_count"])
     direct = template_of(hasher) == "hash" and isinstance(wanted, int)
 
-    def bucket(key):
+    def bucket(key: int) -> int:
         return key % (1 << 64) % buckets
 
     before = table["_M_buckets"][bucket(wanted)] if direct else table["_M_before_begin"].address
@@ -167,15 +176,15 @@ def table_nodes(table, wanted, key_at, hasher):
         node = node["_M_nxt"]
 
 
-def find(container, key):
+def find(container: gdb.Value, key: gdb.Value) -> Optional[gdb.Value]:
     """The element of a map or set with that key, or None. It never inserts."""
-    kind = template_of(container.type)
+    kind = template_of(container.type) or ""
     hashed = kind.startswith("unordered")
     inner = container["_M_h" if hashed else "_M_t"]
     element_type = bare(inner).template_argument(1)
     wanted = wanted_key(container, key)
 
-    def key_at(node):
+    def key_at(node: gdb.Value) -> Any:
         element = payload(node, element_type).dereference()
         return comparable(element["first"] if kind in MAPS else element)
 
@@ -191,7 +200,7 @@ def find(container, key):
     return None
 
 
-def size_of(value):
+def size_of(value: gdb.Value) -> Optional[int]:
     """The count of a standard container's elements, or None."""
     kind = template_of(value.type)
     if kind in ("map", "set", "multimap", "multiset"):
@@ -202,7 +211,7 @@ def size_of(value):
     return found[1] if found else None
 
 
-def target_of(iterator):
+def target_of(iterator: gdb.Value) -> Optional[gdb.Value]:
     """The address that a standard iterator stands for, or None."""
     kind = template_of(iterator.type)
     if kind == "__normal_iterator":

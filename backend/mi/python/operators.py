@@ -15,42 +15,42 @@ RELATIONS = {
 
 
 class Function(gdb.Function):
-    def __init__(self, body):
+    def __init__(self, body: Callable[..., Any]) -> None:
         super().__init__("_rankdbg_" + body.__name__)
         self.body = body
 
-    def invoke(self, *arguments):
+    def invoke(self, *arguments: gdb.Value) -> Any:
         try:
             return self.body(*map(referent, arguments))
         except gdb.error as error:  # GDB would wrap it in words about Python
             raise gdb.GdbError(str(error))
 
 
-def bind(name, value):
+def bind(name: str, value: gdb.Value) -> str:
     """Puts the value into a convenience variable. Gives the text that reads it, in place if it is in memory."""
     in_memory = value.address is not None
     gdb.set_convenience_variable(name, value.address if in_memory else value)
     return ("(*$%s)" if in_memory else "$%s") % name
 
 
-def by_gdb(pattern, *values):
+def by_gdb(pattern: str, *values: gdb.Value) -> gdb.Value:
     operands = tuple(bind("_rankdbg_operand%d" % i, value) for i, value in enumerate(values))
     return gdb.parse_and_eval(pattern % operands)
 
 
-def element_of(container, key, spare=0):
+def element_of(container: gdb.Value, key: gdb.Value, spare: int = 0) -> Optional[gdb.Value]:
     """The element of a standard container, or None for another value. `spare` indices past the end are allowed."""
     if template_of(container.type) in MAPS:
         found = find(container, key)
         if found is None:
             raise gdb.GdbError("The map has no key %s." % key)
         return found["second"]
-    found = sequence(container)
-    if not found:
+    elements = sequence(container)
+    if not elements:
         return None
     if bare(key).code not in INTEGERS:
         raise gdb.GdbError("An index must be an integer, not %s." % key)
-    at, count = found
+    at, count = elements
     if count < 0:
         raise gdb.GdbError("The container's size is %d: it is not initialised yet, or has been overwritten." % count)
     if not 0 <= int(key) < count + spare:
@@ -63,7 +63,7 @@ def element_of(container, key, spare=0):
 
 
 @Function
-def index(container, key, address_only):
+def index(container: gdb.Value, key: gdb.Value, address_only: gdb.Value) -> gdb.Value:
     terminated = template_of(container.type) == "basic_string"
     found = element_of(container, key, 1 if terminated or address_only else 0)
     if found is not None:
@@ -76,24 +76,24 @@ def index(container, key, address_only):
 
 
 @Function
-def pointer(value):
+def pointer(value: gdb.Value) -> gdb.Value:
     target = target_of(value)
     return value if target is None else target
 
 
 @Function
-def compare(sign, literal, left, right):
+def compare(sign: gdb.Value, literal: gdb.Value, left: gdb.Value, right: gdb.Value) -> Any:
     # Two char* compare by their addresses, as in the program.
     if literal or template_of(left.type) in STRINGS or template_of(right.type) in STRINGS:
-        texts = characters(left), characters(right)
-        if None not in texts:
-            return RELATIONS[sign.string()](*texts)
+        one, other = characters(left), characters(right)
+        if one is not None and other is not None:
+            return RELATIONS[sign.string()](one, other)
     return by_gdb("%s " + sign.string() + " %s", left, right)
 
 
 @Function
-def method(name, owner, *arguments):
-    name = name.string()
+def method(written: gdb.Value, owner: gdb.Value, *arguments: gdb.Value) -> Any:
+    name = written.string()
     if name in ("size", "length", "empty") and not arguments:
         size = size_of(owner)
         if size is not None:
@@ -111,14 +111,14 @@ def method(name, owner, *arguments):
     return by_gdb("%s." + name + "(" + ", ".join(["%s"] * len(arguments)) + ")", owner, *arguments)
 
 
-def is_users(name):
+def is_users(name: str) -> bool:
     """Whether the program gives this name of <cmath> a meaning of its own."""
     symbol, is_member = gdb.lookup_symbol(name)
     file = symbol.symtab.filename if symbol is not None and symbol.symtab is not None else None
     return is_member or (file is not None and "/include/c++/" not in file and not file.startswith("/usr/include/"))
 
 
-def as_in_c(name, numbers):
+def as_in_c(name: str, numbers: List[float]) -> float:
     """Python raises where C gives an infinity or a NaN."""
     if name in ("fmin", "fmax"):
         return (min if name == "fmin" else max)([n for n in numbers if n == n] or numbers)
@@ -135,16 +135,16 @@ def as_in_c(name, numbers):
 
 
 @Function
-def cmath(written, *arguments):
-    written = written.string()
+def cmath(spelling: gdb.Value, *arguments: gdb.Value) -> Any:
+    written = spelling.string()
     name = written.split("::")[-1]
     types = [bare(argument) for argument in arguments]
-    sizes = [t.sizeof if t.code == gdb.TYPE_CODE_FLT else 0 if t.code in INTEGERS else None for t in types]
-    known = None not in sizes and (max(sizes) <= 8 or name == "isnan")  # Python would round a long double
+    sizes = [t.sizeof if t.code == gdb.TYPE_CODE_FLT else 0 if t.code in INTEGERS else -1 for t in types]
+    known = -1 not in sizes and (max(sizes) <= 8 or name == "isnan")  # Python would round a long double
     if not known or (written == name and is_users(name)):
         return by_gdb(written + "(" + ", ".join(["%s"] * len(arguments)) + ")", *arguments)
     if name == "abs" and types[0].code in INTEGERS:
-        return -arguments[0] if arguments[0] < 0 else +arguments[0]
+        return arguments[0] * (-1 if int(arguments[0]) < 0 else 1)
     numbers = [float(int(a)) if t.code in INTEGERS else float(a) for a, t in zip(arguments, types)]
     if name.startswith("is"):
         return getattr(math, name)(*numbers)
@@ -154,7 +154,7 @@ def cmath(written, *arguments):
 
 
 @Function
-def repeat(first, count):
+def repeat(first: gdb.Value, count: gdb.Value) -> gdb.Value:
     """GDB's own @ reads all the elements at once, and refuses more than max-value-size."""
     if first.address is None:
         raise gdb.GdbError("Only values in memory can be extended with '@'.")

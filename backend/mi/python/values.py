@@ -6,7 +6,7 @@ SCALARS = INTEGERS + (gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_VOID, 
 holders = itertools.cycle(range(4096))  # the ranks of one GDB share them, and their evaluations overlap
 
 
-def keep(name, value):
+def keep(name: str, value: gdb.Value) -> None:
     """Puts a copy into a convenience variable. One that cannot be made leaves the variable void."""
     try:
         gdb.set_convenience_variable(name, None)
@@ -16,7 +16,7 @@ def keep(name, value):
         pass
 
 
-def hold(expression, repeatable, formatted, keep_as):
+def hold(expression: str, repeatable: bool, formatted: bool, keep_as: str) -> None:
     """Evaluates once. Writes `=` and a scalar's value, `!` and an error, or `&`, the type and a text to read."""
     try:
         whole = gdb.parse_and_eval(expression)
@@ -38,15 +38,15 @@ class ReferencePrinter:
 
     inside = False  # structures may refer to each other in a ring, so only the first is followed
 
-    def __init__(self, value):
+    def __init__(self, value: gdb.Value) -> None:
         self.value = value
 
     @classmethod
-    def of(cls, value):
+    def of(cls, value: gdb.Value) -> Optional["ReferencePrinter"]:
         target = referent(value)
         return None if target is value or (cls.inside and bare(target).code not in SCALARS) else cls(target)
 
-    def to_string(self):
+    def to_string(self) -> str:
         before, ReferencePrinter.inside = ReferencePrinter.inside, True
         try:
             return str(self.value)
@@ -56,7 +56,7 @@ class ReferencePrinter:
             ReferencePrinter.inside = before
 
 
-def output_with_references(expression):
+def output_with_references(expression: str) -> None:
     gdb.pretty_printers.append(ReferencePrinter.of)
     try:
         gdb.execute("output " + expression)

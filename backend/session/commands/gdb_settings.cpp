@@ -45,10 +45,10 @@ Task<std::optional<std::string>> wholeName(Call call, std::string name) {
 }
 
 Result<> check(const command::Handle& command) {
-    if (command.signals.empty()) {
+    if (command.names.empty()) {
         return fail("Name a signal, such as SIGUSR1.");
     }
-    for (const auto& signal : command.signals) {
+    for (const auto& signal : command.names) {
         if (signal.empty() ||
             !std::ranges::all_of(signal, [](char c) { return isNameChar(c) || c == '-'; })) {
             return fail(fmt::format("\"{}\" is not a signal. Write one as SIGUSR1.", signal));
