@@ -1,24 +1,14 @@
 #include "agent/gdb_value_writer.hpp"
 
+#include "agent/c_containers.hpp"
 #include "model/numbers.hpp"
 #include "model/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
-
-// Found by their members, since a typedef or a derived class hides their names.
-struct Container {
-    const char* data;
-    const char* size;
-};
-constexpr std::array containers = {
-    Container{"{0}._M_impl._M_start", "{0}._M_impl._M_finish - {0}._M_impl._M_start"}, // vector
-    Container{"{0}.__begin_", "{0}.__end_ - {0}.__begin_"},                            // libc++'s
-};
 
 bool isTooLarge(const Result<std::string>& value) {
     return (value ? *value : value.error().message).find("more than max-value-size") != std::string::npos;

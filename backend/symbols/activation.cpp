@@ -184,7 +184,7 @@ Instance Activation::instanceOf(const Die& variable) const {
     }
     if (elsewhere.size() != 1) {
         unavailable(fmt::format("It depends on the frame of {}, which {}.", procedure.name(),
-                                elsewhere.empty() ? "is on no stopped thread" : "several threads have"));
+                                elsewhere.empty() ? "is on no thread" : "several threads have"));
     }
     return elsewhere.front();
 }

@@ -1,6 +1,7 @@
 #include "symbols/catalogue.hpp"
 
 #include "model/text.hpp"
+#include "syntax/statements.hpp"
 
 #include <fstream>
 #include <set>
@@ -17,13 +18,6 @@ void addEntities(const Die& scope, Catalogue::Names& names) {
             names.emplace(toLower(child.name()), child);
         }
     }
-}
-
-bool isFixedForm(std::string_view producer, const std::filesystem::path& file) {
-    const auto ending = toLower(file.extension().string());
-    return producer.find("-ffixed-form") != std::string_view::npos ||
-           (producer.find("-ffree-form") == std::string_view::npos &&
-            (ending == ".f" || ending == ".for" || ending == ".ftn" || ending == ".fpp" || ending == ".f77"));
 }
 
 std::vector<std::filesystem::path> fortranFilesIn(const std::set<std::filesystem::path>& folders) {
@@ -137,7 +131,7 @@ const std::vector<syntax::ScopingUnit>& Catalogue::outlineOf(const std::filesyst
         std::filesystem::last_write_time(file, missing) <= binary_.builtAt()) {
         std::ostringstream source;
         source << std::ifstream(file).rdbuf();
-        entry->second = syntax::outlineOf(source.str(), isFixedForm(producer, file));
+        entry->second = syntax::outlineOf(source.str(), syntax::isFixedForm(producer, file.string()));
     }
     return entry->second;
 }

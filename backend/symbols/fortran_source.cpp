@@ -1,6 +1,7 @@
 #include "symbols/fortran_source.hpp"
 
-#include "model/text.hpp"
+#include "syntax/lexer.hpp"
+#include "syntax/statements.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,46 +10,20 @@
 namespace rankdbg::symbols {
 namespace {
 
-// Adds a line's words. `quote` is that of a string which an earlier line left open. True if the line ends in
-// &.
-bool addWords(std::string_view line, std::vector<std::string>& words, char& quote) {
-    bool continued = false;
-    for (std::size_t at = 0, length = 1; at < line.size() && (quote != 0 || line[at] != '!'); at += length) {
-        const char next = line[at];
-        length = 1;
-        if (next == ' ' || next == '\t' || next == '\r') {
-            continue;
-        }
-        continued = next == '&';
-        if (quote != 0) {
-            quote = next == quote ? '\0' : quote;
-        } else if (!continued) {
-            quote = next == '"' || next == '\'' ? next : '\0';
-            while (isNameChar(next) && at + length < line.size() && isNameChar(line[at + length])) {
-                ++length;
-            }
-            length += line.substr(at).starts_with("::") || line.substr(at).starts_with("=>") ? 1 : 0;
-            words.push_back(toLower(line.substr(at, length)));
+std::vector<std::string> wordsOf(std::string_view text) {
+    std::vector<std::string> words;
+    for (const auto& token : syntax::tokensOf(text, syntax::Language::Fortran)) {
+        if (token.is(">") && !words.empty() && words.back() == "=") {
+            words.back() = "=>";
+        } else if (token.kind != syntax::TokenKind::End) {
+            words.push_back(token.kind == syntax::TokenKind::String ? std::string(1, text[token.begin])
+                                                                    : token.text);
         }
     }
-    return continued;
-}
-
-bool isComment(std::string_view line, bool fixedForm) {
-    const auto text = trim(line);
-    const bool marksContinuation = fixedForm && line.find_first_not_of(' ') == 5;
-    return text.empty() || ((text.front() == '!' || text.front() == '#') && !marksContinuation) ||
-           (fixedForm && std::string_view("cC*dD").find(line.front()) != std::string_view::npos);
-}
-
-// Takes off the label's columns, and tells whether they mark a continuation line.
-bool takeMargin(std::string_view& line) {
-    const auto tab = line.substr(0, 6).find('\t');
-    const auto mark = tab == std::string_view::npos ? 5 : tab + 1;
-    const char sign = mark < line.size() ? line[mark] : ' ';
-    const bool continues = sign != '0' && (tab == std::string_view::npos ? sign != ' ' : isDigit(sign));
-    line.remove_prefix(std::min(mark + (continues || sign == '0' ? 1 : 0), line.size()));
-    return continues;
+    if (words.size() > 2 && words[1] == ":") { // a construct's name
+        words.erase(words.begin(), words.begin() + 2);
+    }
+    return words;
 }
 
 } // namespace
@@ -59,28 +34,15 @@ bool SourceStatement::startsWith(std::initializer_list<std::string_view> lead) c
 
 std::vector<SourceStatement> statementsIn(std::string_view text, bool fixedForm) {
     std::vector<SourceStatement> statements;
-    int number = 0;
-    bool continues = false;
-    char quote = 0;
-    for (auto line : split(text, '\n')) {
-        ++number;
-        if (isComment(line, fixedForm)) {
+    for (const auto& statement : syntax::statementsOf(text, fixedForm)) {
+        if (statement.conditional || statement.text.starts_with('#')) {
             continue;
         }
-        continues = fixedForm ? takeMargin(line) : continues;
-        if (!continues || statements.empty()) {
-            statements.push_back({.firstLine = number});
-            quote = 0;
+        // The line table cannot tell apart those that share a line, so the first stands for all.
+        if (statements.empty() || statements.back().lastLine < statement.line) {
+            statements.push_back({statement.line, statement.lastLine, wordsOf(statement.text)});
         }
-        auto& statement = statements.back();
-        statement.lastLine = number;
-        continues = addWords(line, statement.words, quote);
-        if (!statement.words.empty() && isDigit(statement.words.front().front())) {
-            statement.words.erase(statement.words.begin()); // a label
-        }
-        if (statement.words.size() > 2 && statement.words[1] == ":") {
-            statement.words.erase(statement.words.begin(), statement.words.begin() + 2); // a construct's name
-        }
+        statements.back().lastLine = statement.lastLine;
     }
     return statements;
 }
@@ -93,11 +55,7 @@ std::vector<SourceStatement> readStatements(const Die& unit, const std::string& 
     if (!text.empty()) {
         std::ifstream(path).read(text.data(), std::ssize(text));
     }
-    // gfortran records the form that it chose. Other compilers go by the ending.
-    const auto name = toLower(unit.name());
-    const bool fixedForm = unit.byGfortran() ? unit.producer().find("-ffixed-form") != std::string_view::npos
-                                             : name.ends_with(".f") || name.ends_with(".for");
-    return statementsIn(text, fixedForm);
+    return statementsIn(text, syntax::isFixedForm(unit.producer(), unit.name()));
 }
 
 } // namespace rankdbg::symbols

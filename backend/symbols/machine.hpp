@@ -43,7 +43,7 @@ public:
     virtual void writeRegister(unsigned number, std::string_view bytes) = 0;
     // Null for the outermost frame. Frames live as long as the one that gave them.
     virtual Frame* caller() = 0;
-    // The innermost frame of each other thread that is stopped.
+    // The innermost frame of each other thread.
     virtual std::vector<Frame*> otherThreads() = 0;
     // Where this frame's thread keeps its copy of an ELF symbol.
     virtual Address threadLocal(const std::string& symbol) = 0;

@@ -10,7 +10,7 @@ using Text = std::string_view;
 class Joiner {
 public:
     // Whether the line ends in an ampersand.
-    bool add(Text code, int line, bool continues) {
+    bool add(Text code, int line, bool continues, bool conditional = false) {
         if (!continues) {
             finish();
         }
@@ -23,7 +23,10 @@ public:
                 continue;
             }
             quote_ = c == quote_ ? '\0' : quote_ == 0 && (c == '"' || c == '\'') ? c : quote_;
-            open_.line = open_.text.empty() ? line : open_.line;
+            if (open_.text.empty()) {
+                open_ = {.line = line, .conditional = conditional};
+            }
+            open_.lastLine = line;
             open_.text += c;
         }
         const auto last = open_.text.find_last_not_of(" \t\r");
@@ -32,7 +35,7 @@ public:
         return more;
     }
 
-    void addDirective(Text text, int line) { done_.push_back({std::string(text), line}); }
+    void addDirective(Text text, int line) { done_.push_back({std::string(text), line, line}); }
 
     std::vector<Statement> take() {
         finish();
@@ -67,6 +70,13 @@ void addFixed(Joiner& joiner, Text line, int number) {
 
 } // namespace
 
+bool isFixedForm(std::string_view producer, std::string_view file) {
+    const auto ending = toLower(file.substr(std::min(file.rfind('.'), file.size())));
+    return producer.find("-ffixed-form") != Text::npos ||
+           (producer.find("-ffree-form") == Text::npos &&
+            (ending == ".f" || ending == ".for" || ending == ".ftn" || ending == ".fpp" || ending == ".f77"));
+}
+
 std::vector<Statement> statementsOf(std::string_view source, bool fixedForm) {
     constexpr Text byteOrderMark = "\xEF\xBB\xBF";
     source.remove_prefix(source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
@@ -76,7 +86,8 @@ std::vector<Statement> statementsOf(std::string_view source, bool fixedForm) {
     for (const Text line : split(source, '\n')) {
         ++number;
         auto code = trim(line);
-        if (!fixedForm && (code.starts_with("!$ ") || code.starts_with("!$\t"))) { // compiled with OpenMP
+        const bool conditional = !fixedForm && (code.starts_with("!$ ") || code.starts_with("!$\t"));
+        if (conditional) {
             code = trim(code.substr(2));
         }
         const bool comment = code.starts_with('!') && !(fixedForm && line.find('!') == 5);
@@ -90,7 +101,7 @@ std::vector<Statement> statementsOf(std::string_view source, bool fixedForm) {
         } else {
             const bool splitsToken = continues && code.starts_with('&');
             continues = joiner.add(splitsToken ? std::string(code.substr(1)) : ' ' + std::string(code),
-                                   number, continues);
+                                   number, continues, conditional);
         }
     }
     return joiner.take();

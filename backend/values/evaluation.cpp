@@ -166,6 +166,18 @@ std::optional<Value> Evaluation::valueOrNothing(const Expression& node) {
     return node.node == Node::Apply ? designator(node) : value(node);
 }
 
+bool Evaluation::holds(const Expression& node) {
+    if (node.node != Node::Binary || (node.text != ".and." && node.text != ".or.")) {
+        return values::holds(value(node));
+    }
+    if (node.text == ".and.") {
+        return holds(node.operands[0]) && holds(node.operands[1]);
+    }
+    const auto left = value(node.operands[0]);
+    return left.isArray() ? values::holds(applyBinary(node.text, left, value(node.operands[1])))
+                          : values::holds(left) || holds(node.operands[1]);
+}
+
 Value Evaluation::sample(const Expression& node) {
     sampling_ = true;
     auto found = value(node);
@@ -239,7 +251,7 @@ Value Evaluation::operation(const Expression& node) {
     const auto left = value(node.operands[0]);
     const bool conjunction = node.text == ".and.";
     const bool decided =
-        (conjunction || node.text == ".or.") && !left.isArray() && holds(left) != conjunction;
+        (conjunction || node.text == ".or.") && !left.isArray() && values::holds(left) != conjunction;
     try {
         const auto right = value(node.operands[1]);
         return node.text == "@" ? inRow(left, right) : applyBinary(node.text, left, right);

@@ -29,6 +29,8 @@ public:
     Value value(const syntax::Expression& node);
     // Nothing for a call of a subroutine.
     std::optional<Value> valueOrNothing(const syntax::Expression& node);
+    // Whether every element is true. It evaluates no more of an .and. or an .or. than it must.
+    bool holds(const syntax::Expression& node);
     // For its type alone: a function of the program is not called, and counts as giving zero.
     Value sample(const syntax::Expression& node);
     // Fails if a name means nothing in this scope. It reads no memory and needs no frame.

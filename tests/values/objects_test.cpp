@@ -76,8 +76,9 @@ TEST_F(Objects, NamesFollowTheLanguage) {
 }
 
 TEST_F(Objects, AnOpenMpWorkerSeesItsOwnAndItsHosts) {
-    start(program("objects"), 1);
-    runTo(in("team") + " if i == 4");
+    auto& job = start(program("objects"), 1);
+    runTo(in("team") + " if i > 2 .and. field(3, 2) == 30");
+    EXPECT_EQ(job.all<event::Stopped>().back().stop.note, std::nullopt);
     expectValues(
         {{"own", "40"}, {"mine", "11"}, {"shape(field)", "(4, 2)"}, {"field(3, 2)", "30"}, {"aside", "9"}});
 }

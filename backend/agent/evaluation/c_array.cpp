@@ -1,26 +1,14 @@
 #include "agent/evaluation/c_array.hpp"
 
+#include "agent/c_containers.hpp"
 #include "syntax/expression.hpp"
 
-#include <array>
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
 
 using syntax::Node;
-
-// Found by their members, since a typedef or a derived class hides their names.
-struct Container {
-    const char* data;
-    const char* size;
-};
-constexpr std::array containers = {
-    Container{"{0}._M_impl._M_start", "{0}._M_impl._M_finish - {0}._M_impl._M_start"}, // vector
-    Container{"{0}.__begin_", "{0}.__end_ - {0}.__begin_"},                            // libc++'s
-    Container{"{0}._M_data", "{0}._M_size"},                                           // valarray
-    Container{"{0}._M_ptr", "{0}._M_extent._M_extent_value"},                          // span
-};
 
 std::optional<std::int64_t> integerIn(const Result<std::string>& text) {
     const auto number = parseNumber(text.value_or(""));

@@ -5,7 +5,6 @@
 #include "agent/evaluation/rank_memory.hpp"
 #include "agent/gdb_expression.hpp"
 #include "syntax/analysis.hpp"
-#include "values/operators.hpp"
 
 #include <fmt/core.h>
 
@@ -141,10 +140,18 @@ Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
 
 Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
     const GdbEvaluation inGdb{.calls = how.calls};
-    return inFrame<bool>(std::move(how), [inGdb, expression = std::move(expression)](Frames& frames) {
-        return frames.fortran != nullptr
-                   ? values::holds(frames.fortran->value(expression))
-                   : obtain(truthInGdb(frames.c.gdb(), frames.c.context(), frames.forGdb(expression), inGdb));
+    const bool checked = !how.stack; // a breakpoint's condition was, when it was set
+    return inFrame<bool>(std::move(how), [inGdb, checked,
+                                          expression = std::move(expression)](Frames& frames) {
+        if (frames.fortran == nullptr) {
+            return obtain(truthInGdb(frames.c.gdb(), frames.c.context(), frames.forGdb(expression), inGdb));
+        }
+        auto& evaluation = frames.fortran->evaluation();
+        const auto tree = evaluation.parse(expression);
+        if (!checked) {
+            evaluation.checkNames(tree);
+        }
+        return evaluation.holds(tree);
     });
 }
 

@@ -43,6 +43,11 @@ Register registerNumbered(unsigned number) {
         fmt::format("It is in register {}, which rankdbg cannot read. Compile with -O0.", number));
 }
 
+Task<bool> haltAll(Threads& threads) {
+    co_await threads.haltAll();
+    co_return true;
+}
+
 } // namespace
 
 bool isInnermost(const std::vector<mi::CodePoint>& points, int frame) {
@@ -121,6 +126,8 @@ std::vector<symbols::Frame*> GdbFrame::otherThreads() {
     if (others_) {
         return *others_;
     }
+    // While a condition is tested they run. The rank's run resumes them if it turns out false.
+    waitFor(haltAll(process_.threads));
     std::vector<Frame*> found;
     for (const auto thread : process_.threads.all()) {
         if (thread == context_.thread || process_.threads.helpers.contains(thread) ||
