@@ -55,8 +55,8 @@ Task<Result<mi::Held>> holdWithoutPython(mi::Gdb& gdb, mi::Context context, std:
 
 Error explained(Error error) {
     if (error.message.find("may-call-functions") != std::string::npos) {
-        error.message = "It needs a call of the program's own code, and only `print` and conditions make "
-                        "those. Name the data itself, or use `print`.";
+        error.message =
+            "A watch or a hover cannot call a function of the program. Name the data itself, or use `print`.";
     }
     return error;
 }

@@ -53,8 +53,10 @@ struct Expression {
     }
 };
 
-// No tree is higher, so that whatever walks one by recursion has a bounded stack.
-constexpr int highestTree = 500;
+// Whatever walks a tree by recursion needs a bound. Only a row of Fortran's operators, such as a long sum,
+// may be higher than the first.
+constexpr int deepestNesting = 500;
+constexpr int highestTree = 8192;
 
 // Among subscripts `m::n` is a section with a stride, unless `isModule` holds for m.
 Result<Expression> parseFortran(std::string_view text,

@@ -11,8 +11,8 @@ struct Refusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-std::string tooDeep() {
-    return fmt::format("The expression has more than {} levels of operators. Split it up.", highestTree);
+std::string tooDeep(int limit) {
+    return fmt::format("The expression has more than {} levels of operators. Split it up.", limit);
 }
 
 } // namespace
@@ -66,8 +66,8 @@ Expression TokenReader::makeFrom(Node node, std::size_t begin, std::string text,
     for (const auto& operand : made.operands) {
         made.height = std::max(made.height, operand.height + 1);
     }
-    if (made.height > highestTree) {
-        refuse(tooDeep());
+    if (made.height > highest_) {
+        refuse(tooDeep(highest_));
     }
     return made;
 }
@@ -80,8 +80,8 @@ Expression TokenReader::leaf(Node node) {
 }
 
 Expression TokenReader::nested(const std::function<Expression()>& rule) {
-    if (++depth_ > highestTree) {
-        refuse(tooDeep());
+    if (++depth_ > deepestNesting) {
+        refuse(tooDeep(deepestNesting));
     }
     auto expression = rule();
     --depth_;

@@ -14,7 +14,9 @@ public:
     Result<Expression> whole(const std::function<Expression()>& rule);
 
 protected:
-    TokenReader(std::string_view text, Language language) : text_(text), tokens_(tokensOf(text, language)) {}
+    TokenReader(std::string_view text, Language language)
+        : text_(text), tokens_(tokensOf(text, language)),
+          highest_(language == Language::Fortran ? highestTree : deepestNesting) {}
 
     [[nodiscard]] const Token& peek(std::size_t ahead = 0) const;
     [[nodiscard]] bool sees(std::initializer_list<std::string_view> signs) const;
@@ -44,6 +46,7 @@ protected:
 private:
     std::string_view text_;
     std::vector<Token> tokens_;
+    int highest_;
     std::size_t at_ = 0;
     int depth_ = 0;
 };

@@ -167,7 +167,8 @@ std::optional<Value> Evaluation::valueOrNothing(const Expression& node) {
 }
 
 bool Evaluation::holds(const Expression& node) {
-    if (node.node != Node::Binary || (node.text != ".and." && node.text != ".or.")) {
+    if (node.node != Node::Binary || node.height > syntax::deepestNesting ||
+        (node.text != ".and." && node.text != ".or.")) {
         return values::holds(value(node));
     }
     if (node.text == ".and.") {
@@ -247,8 +248,24 @@ Value Evaluation::prefixed(const Expression& node) {
     return operand;
 }
 
+// A long sum is a tree that leans left, so that side is walked by a loop.
 Value Evaluation::operation(const Expression& node) {
-    const auto left = value(node.operands[0]);
+    std::vector<const Expression*> row = {&node};
+    while (row.back()->operands[0].node == Node::Binary) {
+        row.push_back(row.back()->operands.data());
+    }
+    auto result = value(row.back()->operands[0]);
+    for (auto next = row.rbegin(); next != row.rend(); ++next) {
+        if (result.isArray() && node.height > syntax::deepestNesting) {
+            invalid(fmt::format("An expression on arrays is limited to {} operators. Split it up.",
+                                syntax::deepestNesting));
+        }
+        result = continued(result, **next);
+    }
+    return result;
+}
+
+Value Evaluation::continued(const Value& left, const Expression& node) {
     const bool conjunction = node.text == ".and.";
     const bool decided =
         (conjunction || node.text == ".or.") && !left.isArray() && values::holds(left) != conjunction;

@@ -46,6 +46,7 @@ private:
     Value valueOf(const symbols::Symbol& symbol);
     Value named(const syntax::Expression& name);
     Value operation(const syntax::Expression& node);
+    Value continued(const Value& left, const syntax::Expression& node);
     Value prefixed(const syntax::Expression& node);
     Value assignment(const syntax::Expression& node);
     std::optional<Value> designator(const syntax::Expression& node);

@@ -142,7 +142,7 @@ TEST_F(Values, OptimisedFortran) {
     runTo("MPI_Barrier");
     job.must("up");
     expectFortranInMemory();
-    expectValues({{"never", "<optimized out>"}});
+    expectValues({{"never", "<not allocated>"}, {"j", "<optimized out>"}});
     EXPECT_THAT(parts("expand field(:,1)"),
                 ElementsAre("(0,1) = 10", "(1,1) = 11", "(2,1) = 12", "(3,1) = 13"));
 }

@@ -134,7 +134,7 @@ TEST_F(Expressions, TheProgramsOwnOperatorsRunOnceAndOnlyForPrint) {
     for (const char* expression : {"M(1,2)", "next()", "sqrt(ages[\"bob\"] + 7) + *it"}) {
         job.must(std::string("display ") + expression);
     }
-    EXPECT_THAT(job.watch("M(1,2)"), HasSubstr("needs a call of the program's own code"));
+    EXPECT_THAT(job.watch("M(1,2)"), HasSubstr("cannot call a function"));
     EXPECT_EQ(job.watch("sqrt(ages[\"bob\"] + 7) + *it"), "0: 9.5");
     expectValues({{"calls", "4"}});
 }

@@ -114,7 +114,8 @@ TEST_F(Objects, LargeComponentsAndAssignment) {
     EXPECT_FALSE(job.run("assert line > 0").ok) << "every element must hold";
 
     job.must("display factorial(3)");
-    EXPECT_THAT(job.watch("factorial(3)"), HasSubstr("It needs a call")) << "a watch never runs the program";
+    EXPECT_THAT(job.watch("factorial(3)"), HasSubstr("cannot call a function"))
+        << "a watch never runs the program";
 }
 
 TEST_F(Objects, EachRankHasItsOwnVariablesAndCanReadAnothers) {

@@ -72,8 +72,8 @@ Value FortranFrame::borrowed(std::size_t position) {
 std::optional<Value> FortranFrame::run(const values::ProgramCall& call) {
     constexpr std::int64_t mostBytesCopied = 4096;
     if (!allowed_.calls) {
-        symbols::invalid(
-            "It needs a call of the program's own code, and only `print` and conditions make those.");
+        symbols::invalid("A watch or a hover cannot call a function of the program. Name the data itself, or "
+                         "use `print`.");
     }
     std::vector<std::string> types;
     std::vector<std::string> arguments;

@@ -81,10 +81,7 @@ Task<Reply> handle(Call call, request::Evaluate arguments) {
     auto& values = result.groups;
     const auto* own = values ? groupOf(*values, frame->rank) : nullptr;
     if (own == nullptr || own->value.error) {
-        const auto why = own != nullptr ? *own->value.error : failureOf(result).message;
-        co_return fail(why.starts_with("Cannot call functions")
-                           ? "A watch or a hover cannot call a function. Use `print` in the debug console."
-                           : why);
+        co_return fail(own != nullptr ? *own->value.error : failureOf(result).message);
     }
     const auto row = rowFor(adapter.frames, *frame, "", own->value, expression);
     body::Evaluated body{row.value, row.variablesReference};
