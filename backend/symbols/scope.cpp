@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <ranges>
 
 namespace rankdbg::symbols {
 namespace {
@@ -117,9 +118,9 @@ std::optional<std::pair<int, int>> Scope::constructOf(const Level& level, const 
             return std::pair(loop.firstLine, loop.lastLine);
         }
     }
-    for (auto construct = level.constructs.rbegin(); construct != level.constructs.rend(); ++construct) {
-        if ((*construct)->holds(declared)) {
-            return std::pair((*construct)->firstLine, (*construct)->lastLine);
+    for (const auto& construct : std::views::reverse(level.constructs)) {
+        if (construct->holds(declared)) {
+            return std::pair(construct->firstLine, construct->lastLine);
         }
     }
     return std::nullopt;

@@ -6,6 +6,7 @@
 #include "values/operators.hpp"
 
 #include <fmt/core.h>
+#include <ranges>
 
 namespace rankdbg::values {
 namespace {
@@ -255,12 +256,12 @@ Value Evaluation::operation(const Expression& node) {
         row.push_back(row.back()->operands.data());
     }
     auto result = value(row.back()->operands[0]);
-    for (auto next = row.rbegin(); next != row.rend(); ++next) {
+    for (const auto& next : std::views::reverse(row)) {
         if (result.isArray() && node.height > syntax::deepestNesting) {
             invalid(fmt::format("An expression on arrays is limited to {} operators. Split it up.",
                                 syntax::deepestNesting));
         }
-        result = continued(result, **next);
+        result = continued(result, *next);
     }
     return result;
 }
@@ -309,8 +310,8 @@ std::optional<Value> Evaluation::designator(const Expression& node) {
         base = std::move(*result);
     }
     std::vector<std::pair<const Expression*, Part>> parts;
-    for (auto part = chain.rbegin(); part != chain.rend(); ++part) {
-        parts.emplace_back(*part, partFor(**part));
+    for (const auto& part : std::views::reverse(chain)) {
+        parts.emplace_back(part, partFor(*part));
     }
     return withParts(std::move(base), parts, 0);
 }

@@ -7,12 +7,12 @@
 
 // The C library has had these since glibc 2.26, but its headers show them to GCC alone.
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
-#define RANKDBG_OF_ONE(EACH)                                                                                 \
-    EACH(sqrt)                                                                                               \
-    EACH(exp)                                                                                                \
-    EACH(log) EACH(log10) EACH(sin) EACH(cos) EACH(tan) EACH(asin) EACH(acos) EACH(atan) EACH(sinh)          \
-        EACH(cosh) EACH(tanh) EACH(asinh) EACH(acosh) EACH(atanh) EACH(erf) EACH(erfc) EACH(tgamma)          \
-            EACH(lgamma) EACH(trunc) EACH(round) EACH(floor) EACH(ceil)
+// clang-format off
+#define RANKDBG_OF_ONE(EACH)                                                                                \
+    EACH(sqrt) EACH(exp) EACH(log) EACH(log10) EACH(sin) EACH(cos) EACH(tan) EACH(asin) EACH(acos)          \
+    EACH(atan) EACH(sinh) EACH(cosh) EACH(tanh) EACH(asinh) EACH(acosh) EACH(atanh) EACH(erf) EACH(erfc)    \
+    EACH(tgamma) EACH(lgamma) EACH(trunc) EACH(round) EACH(floor) EACH(ceil)
+// clang-format on
 #define RANKDBG_OF_TWO(EACH) EACH(pow) EACH(atan2) EACH(hypot) EACH(fmod)
 #define RANKDBG_ENTRY(NAME) {#NAME, {::NAME##f, ::NAME, ::NAME##l, ::NAME##f128}},
 #if !__HAVE_FLOAT128

@@ -33,7 +33,7 @@ std::string takeCharacter(std::string_view& bytes, int kind) {
     const auto* next = bytes.begin();
     const auto code = Utf8::decode(next, bytes.end());
     const bool valid = boost::locale::utf::is_valid_codepoint(code);
-    const auto text = escaped(valid ? code : static_cast<unsigned char>(bytes.front()), valid);
+    auto text = escaped(valid ? code : static_cast<unsigned char>(bytes.front()), valid);
     bytes.remove_prefix(valid ? static_cast<std::size_t>(next - bytes.begin()) : 1);
     return text;
 }

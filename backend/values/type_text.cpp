@@ -11,7 +11,7 @@ namespace {
 using Kind = symbols::Type::Kind;
 
 std::string nameOf(const Value& value, bool lengthKnown) {
-    const auto name = value.element.name();
+    auto name = value.element.name();
     if (value.is(Category::Character) && !lengthKnown) {
         return "character(len=:)";
     }
@@ -37,6 +37,7 @@ std::string typeOf(const Value& value) {
     }
     const bool present = value.absence == Absence::None;
     std::vector<std::string> bounds;
+    bounds.reserve(value.dimensions.size());
     for (const auto& along : value.dimensions) {
         bounds.push_back(boundsText(present && along.lowerKnown ? std::optional(along.lower) : std::nullopt,
                                     along.open ? "*" : decimal(Int{along.lower} + along.extent - 1)));

@@ -4,6 +4,7 @@
 #include "syntax/expression.hpp"
 
 #include <fmt/core.h>
+#include <ranges>
 
 namespace rankdbg::agent {
 namespace {
@@ -103,9 +104,9 @@ std::int64_t CArray::count() const {
 
 std::string CArray::written(std::int64_t number, bool withMembers) const {
     std::string text;
-    for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
-        const auto extent = std::max<std::int64_t>(axis->extent, 1);
-        text.insert(0, fmt::format("{}[{}]", withMembers ? axis->member : "", number % extent));
+    for (const auto& axis : std::views::reverse(axes_)) {
+        const auto extent = std::max<std::int64_t>(axis.extent, 1);
+        text.insert(0, fmt::format("{}[{}]", withMembers ? axis.member : "", number % extent));
         number /= extent;
     }
     return text;

@@ -7,6 +7,7 @@
 #include "values/packing.hpp"
 
 #include <fmt/core.h>
+#include <ranges>
 
 namespace rankdbg::agent {
 namespace {
@@ -117,16 +118,15 @@ std::string withFacts(std::string_view text, const RankFacts& facts) {
 std::string CFrame::substituted(std::string_view text, const BorrowedValues& borrowed) {
     std::string whole(text);
     const auto borrowings = syntax::borrowingsIn(text);
-    for (auto one = borrowings.rbegin(); one != borrowings.rend(); ++one) {
-        if (!borrowed.contains(one->begin)) {
+    for (const auto& one : std::views::reverse(borrowings)) {
+        if (!borrowed.contains(one.begin)) {
             symbols::invalid("@RANK(EXPR) works in print, assert, display and `group NAME if`.");
         }
-        whole.replace(one->begin, one->end - one->begin,
-                      literalInC(values::unpacked(borrowed.at(one->begin))));
+        whole.replace(one.begin, one.end - one.begin, literalInC(values::unpacked(borrowed.at(one.begin))));
     }
     std::vector<std::string> assigned;
     whole = replaceDollars(whole, variables_.facts().host, [&](const std::string& name, bool assigns) {
-        const auto own = textFor(name, assigns);
+        auto own = textFor(name, assigns);
         if (assigns && own != '$' + name) {
             assigned.push_back(name);
         }

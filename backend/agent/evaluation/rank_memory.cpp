@@ -29,7 +29,8 @@ void RankMemory::keepWhile(std::function<bool()> valid) {
 void RankMemory::beforeAccess(std::size_t size) {
     constexpr std::size_t costOfCall = 4096;
     constexpr std::size_t betweenTurns = std::size_t{2} << 20U;
-    if ((effort_ += size + costOfCall) > betweenTurns) {
+    effort_ += size + costOfCall;
+    if (effort_ > betweenTurns) {
         effort_ = 0;
         suspendFiber([this](std::function<void()> resume) { source_.loop.post(std::move(resume)); });
     }

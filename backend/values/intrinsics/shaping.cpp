@@ -24,7 +24,7 @@ Value reshape(const Arguments& call) {
             invalid("reshape takes up to 15 extents, none of them negative.");
         }
     }
-    const auto result = Value::computed(
+    auto result = Value::computed(
         source.element, shape, [source](auto first, auto count, char* to) { source.read(first, count, to); });
     if (result.count() > source.checkedCount()) {
         unavailable(fmt::format("The shape {} needs more than the array's {} elements.", describeShape(shape),

@@ -41,7 +41,7 @@ Value position(Call call, const std::string& second, Find find) {
 
 Value search(Call call) {
     const bool back = call.isTrue("back");
-    const auto name = call.function();
+    const auto& name = call.function();
     return position(call, name == "index" ? "substring" : "set", [back, name](Text text, Text sought) {
         if (name == "index") {
             return back ? text.rfind(sought) : text.find(sought);
