@@ -27,13 +27,14 @@ fs::path generate(const fs::path& folder) {
                                           "call MPI_Init(i)\ncall MPI_Finalize(i)\nend\n";
     std::ofstream unit(folder / "unit.c");
     for (int type = 0; type < 20000; ++type) {
-        unit << fmt::format("static struct cell{0} {{ double a, b, c, d; int e, f, g, h; }} global{0};\n",
-                            type);
+        unit << fmt::format("struct cell{0} {{ double a, b, c, d; int e, f, g, h; }};\n", type)
+             << (type % 20 == 0 ? fmt::format("static struct cell{0} global{0};\n", type) : "");
     }
     unit.close();
     std::ofstream(folder / "last.c") << "int sought = 1;\n";
     const auto library = setting("RANKDBG_BENCH_LIBRARY", folder / "liblarge.so");
-    const auto* script = "cd \"$0\" && cc -g -c -fPIC unit.c last.c && cc -shared $(yes unit.o | head -32) "
+    const auto* script = "cd \"$0\" && cc -g -fno-eliminate-unused-debug-types -c -fPIC unit.c last.c && cc "
+                         "-shared $(yes unit.o | head -60) "
                          "last.o -o liblarge.so && "
                          "mpif90 -g main.f90 -Wl,--no-as-needed \"$1\" -o large";
     if (const auto built =

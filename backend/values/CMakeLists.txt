@@ -1,5 +1,5 @@
 rankdbg_library(rankdbg_values
-    SOURCES assignment.cpp calls.cpp element.cpp elemental.cpp evaluation.cpp flang.cpp gfortran.cpp intrinsics.cpp
+    SOURCES assignment.cpp c_locals.cpp calls.cpp element.cpp elemental.cpp evaluation.cpp flang.cpp gfortran.cpp intrinsics.cpp
             literals.cpp numbers.cpp objects.cpp operators.cpp packing.cpp printer.cpp scalar_text.cpp
             sections.cpp statistics.cpp type_text.cpp value.cpp
             intrinsics/bits.cpp intrinsics/inquiry.cpp intrinsics/numeric.cpp intrinsics/reductions.cpp

@@ -7,36 +7,67 @@ namespace rankdbg::values {
 namespace {
 
 template <class T>
-Statistics gather(const Value& array, const std::function<std::string(std::int64_t)>& subscripts) {
-    Statistics found{.count = array.checkedCount()};
-    std::optional<std::pair<T, T>> range;
+constexpr bool isWhole = std::is_integral_v<T> || std::is_same_v<T, Int>;
+
+// What one piece of an array adds. It has no call in it, so that its numbers stay in registers.
+template <class T>
+struct Piece {
+    T least = 0;
+    T most = 0;
     long double sum = 0; // which no sum of doubles overflows
-    array.forEachPiece([&](std::int64_t first, std::int64_t count, const char* bytes) {
-        long double part = 0;
-        auto [least, most] = range.value_or(std::pair<T, T>());
-        bool any = range.has_value();
-        for (std::int64_t i = 0; i < count; ++i) {
-            const auto number = loadNumber<T>(bytes + static_cast<std::size_t>(i) * sizeof(T));
-            if constexpr (!std::is_integral_v<T> && !std::is_same_v<T, Int>) {
+    std::int64_t finite = 0;
+
+    Piece(const char* bytes, std::int64_t count) {
+        T low = 0;
+        T high = 0;
+        long double total = 0;
+        std::int64_t seen = 0;
+        for (const char* end = bytes + static_cast<std::size_t>(count) * sizeof(T); bytes != end;
+             bytes += sizeof(T)) {
+            const auto number = loadNumber<T>(bytes);
+            if constexpr (!isWhole<T>) {
                 if (!isFinite(number)) {
-                    auto& where = isNan(number) ? found.firstNan : found.firstInf;
-                    where = where ? where : subscripts(first + i);
-                    ++(isNan(number) ? found.nan : found.inf);
                     continue;
                 }
             }
-            least = !any || number < least ? number : least;
-            most = !any || number > most ? number : most;
-            any = true;
-            part += static_cast<long double>(number);
+            if (seen++ == 0) {
+                low = high = number;
+            }
+            low = number < low ? number : low;
+            high = number > high ? number : high;
+            total += static_cast<long double>(number);
         }
-        range = any ? std::optional(std::pair(least, most)) : std::nullopt;
-        sum += part;
+        std::tie(least, most, sum, finite) = std::tuple(low, high, total, seen);
+    }
+};
+
+template <class T>
+Statistics gather(const Value& array, const std::function<std::string(std::int64_t)>& subscripts) {
+    Statistics found{.count = array.checkedCount()};
+    Piece<T> all(nullptr, 0);
+    array.forEachPiece([&](std::int64_t first, std::int64_t count, const char* bytes) {
+        const Piece<T> piece(bytes, count);
+        all.least =
+            all.finite == 0 || (piece.finite > 0 && piece.least < all.least) ? piece.least : all.least;
+        all.most = all.finite == 0 || (piece.finite > 0 && piece.most > all.most) ? piece.most : all.most;
+        all.sum += piece.sum;
+        all.finite += piece.finite;
+        if constexpr (!isWhole<T>) {
+            for (std::int64_t i = 0; piece.finite < count && i < count; ++i) {
+                if (const auto number = loadNumber<T>(bytes + static_cast<std::size_t>(i) * sizeof(T));
+                    !isFinite(number)) {
+                    auto& where = isNan(number) ? found.firstNan : found.firstInf;
+                    if (++(isNan(number) ? found.nan : found.inf) == 1) {
+                        where = subscripts(first + i);
+                    }
+                }
+            }
+        }
     });
-    if (range) {
-        found.min = numberText(array.element, reinterpret_cast<const char*>(&range->first), {});
-        found.max = numberText(array.element, reinterpret_cast<const char*>(&range->second), {});
-        found.mean = formatMean(sum / static_cast<long double>(found.count - found.nan - found.inf));
+    if (all.finite > 0) {
+        found.min = numberText(array.element, reinterpret_cast<const char*>(&all.least), {});
+        found.max = numberText(array.element, reinterpret_cast<const char*>(&all.most), {});
+        found.mean = formatMean(all.sum / static_cast<long double>(all.finite));
     }
     return found;
 }

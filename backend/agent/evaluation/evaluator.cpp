@@ -4,7 +4,9 @@
 #include "agent/evaluation/gdb_frame.hpp"
 #include "agent/evaluation/rank_memory.hpp"
 #include "agent/gdb_expression.hpp"
+#include "model/text.hpp"
 #include "syntax/analysis.hpp"
+#include "values/c_locals.hpp"
 
 #include <fmt/core.h>
 
@@ -121,8 +123,22 @@ Answer Evaluator::fortranValue(Frames& frames, const std::string& expression, co
 
 Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
     const auto number = std::to_string(how.history.value_or(0));
+    if (!how.format && std::ranges::all_of(expression, isNameChar)) {
+        const auto frame = frameFor(how);
+        values::Objects objects(symbols::Activation(around_.program, *frames.memory, *frame), frames.memory);
+        if (const auto local = expression.empty() ? std::nullopt : values::localNumber(objects, expression)) {
+            if (how.history) {
+                variables_->keep(number, *local);
+            }
+            return {.value = values::Printer(objects).print(*local)};
+        }
+    }
     const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
-    auto answer = waitFor(evaluateInGdb(around_.gdb, how.context, frames.forGdb(expression), inGdb));
+    const auto text = frames.forGdb(expression);
+    Answer answer{.value = waitFor(numberInGdb(around_.gdb, how.context, text, inGdb))};
+    if (!answer.value) {
+        answer = waitFor(evaluateInGdb(around_.gdb, how.context, text, inGdb));
+    }
     if (how.history && answer.value && answer.value != "void") {
         variables_->keepInGdb(number);
     }

@@ -171,6 +171,9 @@ Term ExpressionWriter::arithmetic(Sort sort, const Shape& shape, int depth) {
     case 1:
         return sized(binary(right, "*", left, product), left.bound * right.bound);
     case 2: {
+        if (rightSort == Complex && right.kind == 16) { // its abs is the library's, as in `real`
+            return left;
+        }
         const auto divisor = binary(call("abs", {right}, 0, 0), "+", number(1), sum);
         auto made = sized(binary(left, "/", divisor, product), left.bound);
         made.kind = sort == Integer ? std::max(kind, 4) : kind;
@@ -335,13 +338,14 @@ Term ExpressionWriter::real(const Shape& shape, int depth) {
         return made;
     }
     case 3: {
-        const auto inner = term(dice_.among<Sort>({Integer, Real, Complex}), shape, depth);
+        const auto inner = term(dice_.chance(50) ? Integer : Real, shape, depth);
         const int kind = dice_.among<int>({4, 8, 10, 16});
         return kind == 8 ? call("dble", {inner}, 8, inner.bound)
                          : call("real", {inner, number(kind)}, kind, inner.bound);
     }
     case 4: {
-        const auto inner = term(Complex, shape, depth);
+        // In maxval, gfortran 12 takes the part of a complex sum from a temporary that it has not set.
+        const auto inner = leaf(Complex, shape);
         return call(dice_.chance(50) ? "real" : "aimag", {inner}, inner.kind, inner.bound);
     }
     case 5: {
