@@ -156,7 +156,7 @@ Term ExpressionWriter::call(const std::string& name, const std::vector<Term>& ar
 }
 
 Term ExpressionWriter::arithmetic(Sort sort, const Shape& shape, int depth) {
-    const auto left = term(sort, shape, depth);
+    auto left = term(sort, shape, depth);
     const auto rightSort = sort == Integer || dice_.chance(60) ? sort : dice_.chance(50) ? Integer : Real;
     auto right = term(rightSort, orScalar(shape), depth);
     const int kind = rightSort == Integer && sort != Integer ? left.kind : std::max(left.kind, right.kind);
