@@ -24,6 +24,15 @@ Breakpoint insertedIn(const Reply& reply) {
     return breakpoint;
 }
 
+// For FILE:LINE, GDB 13 reads the selected process's prologue from another process's memory, and then leaves
+// that site ahead of the prologue, where the arguments are not yet set. So no process may be selected.
+void deselectForLine(Connection& connection, std::string_view location) {
+    if (const auto colon = location.rfind(':');
+        colon != std::string_view::npos && parseInt(trim(location.substr(colon + 1)))) {
+        connection.send(Command::deselectThread());
+    }
+}
+
 } // namespace
 
 Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enabled) {
@@ -33,6 +42,7 @@ Task<Result<Breakpoint>> Gdb::insertBreakpoint(std::string location, bool enable
                              .word(exact ? "--qualified -f" : "-f")
                              .word(enabled ? "--" : "-d --")
                              .quoted(location.substr(exact ? exactly.size() : 0));
+    deselectForLine(*connection_, location);
     return decoded(connection_->send(command), insertedIn);
 }
 
@@ -55,6 +65,7 @@ Task<Result<BreakpointNumber>> Gdb::insertBreakpointAt(InferiorId inferior, Addr
 Task<Result<Breakpoint>> Gdb::insertCallbackBreakpoint(std::string location) {
     const auto condition = fmt::format("$_caller_matches(\"{}\")", standardLibraryPattern);
     const auto command = Command("-break-insert").word("-c").quoted(condition).word("--").quoted(location);
+    deselectForLine(*connection_, location);
     return decoded(connection_->send(command), insertedIn);
 }
 

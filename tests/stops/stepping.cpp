@@ -11,8 +11,8 @@ double scaled(const std::vector<double>& values, const std::string& unit) {
     return values[0] * static_cast<double>(unit.size()); // mark: scaled
 }
 
-bool falling(double left, double right) {
-    return left > right; // mark: falling
+bool falling(double left, double right) { // mark: falling-header
+    return left > right;                  // mark: falling
 }
 
 struct Grid {

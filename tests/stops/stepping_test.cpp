@@ -56,6 +56,17 @@ TEST_F(Stepping, PassesOverTheStandardLibraryButEntersItsCallbacks) {
     EXPECT_EQ(job.go("step"), "0-1 step " + cpp("grid"));
 }
 
+TEST_F(Stepping, AHeaderLineStopsAfterThePrologueWhicheverRankWasLookedAtLast) {
+    auto& job = start(program("stepping"), 2);
+    runTo(cpp("sort"));
+    for (const std::string rank : {"0", "1"}) {
+        job.must("on " + rank + " gdb frame");
+        job.must("tbreak " + cpp("falling-header"));
+        EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + cpp("falling"));
+        EXPECT_EQ(job.print("left"), "0-1: 1");
+    }
+}
+
 TEST_F(Stepping, TheUserChoosesWhatIsSkipped) {
     auto& job = start(program("stepping"), 1);
     runTo(cpp("push"));
