@@ -5,29 +5,19 @@ option(RANKDBG_GUI "Build rankdbg-gui if Qt 6 and QScintilla are found" ON)
 option(RANKDBG_TESTS "Build the tests if their libraries are found" ON)
 option(RANKDBG_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(RANKDBG_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+option(RANKDBG_BATCH "Compile the sources of a folder in batches, which share their headers" ON)
 option(RANKDBG_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
-add_subdirectory(backend/model)
-add_subdirectory(backend/syntax)
-add_subdirectory(backend/symbols)
-add_subdirectory(backend/values)
-add_subdirectory(backend/diagnosis)
-add_subdirectory(backend/io)
-add_subdirectory(backend/mi)
-add_subdirectory(backend/wire)
-add_subdirectory(backend/agent)
-add_subdirectory(launcher/preload)
-add_subdirectory(launcher/supervisor)
-add_subdirectory(backend/session)
-add_subdirectory(cli)
-add_subdirectory(launcher/scheduler)
-add_subdirectory(launcher/guard)
-add_subdirectory(plugins/dap)
-
-add_subdirectory(gui)
+# From the lowest layer up.
+foreach(layer common/base common/rank_abi common/api common/present common/io common/wire
+              launcher/preload launcher/scheduler launcher/guard launcher/supervisor
+              backend/syntax backend/syntax/commands backend/symbols backend/values backend/diagnosis backend/mi
+              backend/agent backend/session cli plugins/dap gui)
+    add_subdirectory(${layer})
+endforeach()
 
 include(cmake/Debuggees.cmake)
 if(MPI_Fortran_FOUND)

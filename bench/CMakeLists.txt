@@ -15,7 +15,7 @@ add_dependencies(rankdbg-bench call_cost)
 
 if(TARGET rankdbg-gui)
     add_executable(simulated-session EXCLUDE_FROM_ALL simulated_session.cpp)
-    target_link_libraries(simulated-session PRIVATE rankdbg_model rankdbg_warnings)
+    target_link_libraries(simulated-session PRIVATE rankdbg_command_syntax rankdbg_present rankdbg_warnings)
     add_executable(gui_load EXCLUDE_FROM_ALL gui_load.cpp)
     target_link_libraries(gui_load PRIVATE rankdbg_gui_widgets rankdbg_warnings)
     target_compile_definitions(gui_load PRIVATE RANKDBG_SIMULATED_SESSION="$<TARGET_FILE:simulated-session>")
@@ -26,6 +26,6 @@ endif()
 
 # The tests use it too.
 add_executable(simulated-nodes simulated_nodes.cpp)
-target_link_libraries(simulated-nodes PRIVATE rankdbg_wire rankdbg_handshake rankdbg_warnings)
+target_link_libraries(simulated-nodes PRIVATE rankdbg_wire rankdbg_warnings)
 set_target_properties(simulated-nodes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(rankdbg-bench simulated-nodes)

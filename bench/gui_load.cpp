@@ -1,9 +1,9 @@
 // Works the real window against a simulated session of 100,000 ranks, and times every event that its
 // thread handles. With a folder as its argument it also leaves a picture there.
 
+#include "api/json.hpp"
 #include "gui/look/theme.hpp"
 #include "gui/window/main_window.hpp"
-#include "model/json.hpp"
 
 #include <QAbstractItemView>
 #include <QAction>

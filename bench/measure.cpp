@@ -1,12 +1,12 @@
 #include "bench/measure.hpp"
 
+#include "api/json.hpp"
+#include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/process_facts.hpp"
 #include "io/streams.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
 
 #include <array>
 #include <csignal>

@@ -4,9 +4,9 @@
 //
 // `print me` differs on every rank, `print residual` too and is NaN on rank 777, and anything else is 128.
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 #include "wire/channel.hpp"
 
 #include <deque>

@@ -2,8 +2,9 @@
 // benchmark. No process is debugged. Its answers are as large as a real job's could be: one watch differs
 // on every rank, and neighbouring ranks stop in different places, so that their sets do not compress.
 
-#include "model/json.hpp"
-#include "model/text.hpp"
+#include "api/json.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <cmath>
 #include <fmt/core.h>
@@ -198,7 +199,7 @@ int main(int argc, char** argv) {
     using namespace rankdbg;
     bench::SimulatedJob job(parseInt(argv[argc - 1]).value_or(4));
     for (std::string line; std::getline(std::cin, line);) {
-        if (const auto decoded = decodeRequest(line); decoded.request) {
+        if (const auto decoded = decodeRequest(line, parseCommand); decoded.request) {
             std::cout << encodeResult(job.answer(*decoded.request), decoded.id) << '\n' << std::flush;
         }
     }

@@ -1,9 +1,9 @@
 #include "cli/driver.hpp"
 
-#include "cli/prompt.hpp"
+#include "api/json.hpp"
 #include "cli/report/wording.hpp"
+#include "cli/terminal/prompt.hpp"
 #include "io/streams.hpp"
-#include "model/json.hpp"
 
 namespace rankdbg::cli {
 namespace {
@@ -59,7 +59,7 @@ void runFromPipe(Driver& driver) {
 } // namespace
 
 Driver::Driver(const Arguments& arguments)
-    : subject_((arguments.savedReport ? savedReport : liveJob)(
+    : target_((arguments.savedReport ? savedReport : liveJob)(
           loop_, arguments,
           {.onEvent =
                [this](const Event& event) {
@@ -67,13 +67,13 @@ Driver::Driver(const Arguments& arguments)
                    interpreter_.observe(event);
                },
            .onSnapshot = [this](const session::Snapshot& snapshot) { showSnapshot(snapshot); }})),
-      interpreter_(loop_, *subject_,
+      interpreter_(loop_, *target_,
                    {.onResult = [this](const Event& result) { tell(result); },
                     .ending = [this] { return mustEnd(); }}) {
     if (!arguments.json) {
         text_.emplace(console_);
     }
-    if (auto* session = subject_->live(); session != nullptr && keepsOutput(arguments)) {
+    if (auto* session = target_->live(); session != nullptr && keepsOutput(arguments)) {
         text_->standAside(arguments.session.batch && arguments.script.empty());
         session->tapLauncher([this](const Event& event) {
             const auto& output = std::get<event::Output>(event);
@@ -115,7 +115,7 @@ void Driver::tell(const Event& result) {
         show(result);
     }
     if (!finishing_) {
-        subject_->record(result);
+        target_->record(result);
     }
 }
 
@@ -143,7 +143,7 @@ void Driver::showResult(const event::CommandResult& result, const std::optional<
 
 void Driver::breakOff() {
     interpreter_.breakOff();
-    if (auto* session = subject_->live()) {
+    if (auto* session = target_->live()) {
         session->breakOff();
     }
 }
@@ -153,17 +153,17 @@ int Driver::finish() {
                         misread_ || interpreter_.anyFailed()};
     finishing_ = true;
     interpreter_.breakOff();
-    const int status = loop_.run(subject_->close(ending));
+    const int status = loop_.run(target_->close(ending));
     console_.endLine(false);
     return signal_ || console_.broken() ? 128 + signal_.value_or(SIGPIPE) : status;
 }
 
 int runCommands(const Arguments& arguments, const script::Script& script) {
     Driver driver(arguments);
-    auto* session = driver.subject().live();
+    auto* session = driver.target().live();
     const bool batch = arguments.session.batch;
     const bool atTerminal = !batch && ::isatty(STDIN_FILENO) != 0;
-    const auto started = driver.subject().start();
+    const auto started = driver.target().start();
     if (!driver.await([&] { return started.done(); })) {
         return driver.finish();
     }

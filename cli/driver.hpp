@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/script/interpreter.hpp"
-#include "cli/text_view.hpp"
+#include "cli/terminal/text_view.hpp"
 
 #include <csignal>
 
@@ -29,19 +29,19 @@ public:
 
     io::Loop& loop() { return loop_; }
     Console& console() { return console_; }
-    Subject& subject() { return *subject_; }
+    Target& target() { return *target_; }
     script::Interpreter& interpreter() { return interpreter_; }
 
 private:
     [[nodiscard]] bool mustEnd() const {
-        return finishing_ || signal_ || console_.broken() || subject_->over();
+        return finishing_ || signal_ || console_.broken() || target_->over();
     }
     void showSnapshot(const session::Snapshot& snapshot);
 
     io::Loop loop_;
     Console console_;
     std::optional<TextView> text_; // absent for JSON
-    std::unique_ptr<Subject> subject_;
+    std::unique_ptr<Target> target_;
     script::Interpreter interpreter_;
     std::optional<int> signal_;
     bool finishing_ = false;

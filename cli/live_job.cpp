@@ -1,19 +1,19 @@
 // A session, with the reports that are kept of it.
 
-#include "cli/subject.hpp"
+#include "cli/target.hpp"
 
 #include "cli/report/reporter.hpp"
 
 namespace rankdbg::cli {
 namespace {
 
-class LiveJob final : public Subject {
+class LiveJob final : public Target {
 public:
-    LiveJob(io::Loop& loop, const Arguments& arguments, Audience audience)
-        : audience_(std::move(audience)),
+    LiveJob(io::Loop& loop, const Arguments& arguments, EventSink sink)
+        : sink_(std::move(sink)),
           session_(loop, arguments.session, [this](const Event& event) { tell(event); }),
           reporter_(loop, session_, arguments,
-                    {[this](const Event& event) { tell(event); }, audience_.onSnapshot}) {}
+                    {[this](const Event& event) { tell(event); }, sink_.onSnapshot}) {}
 
     Task<bool> start() override {
         reporter_.begin();
@@ -59,19 +59,19 @@ public:
 
 private:
     void tell(const Event& event) {
-        audience_.onEvent(event);
+        sink_.onEvent(event);
         reporter_.observe(event);
     }
 
-    Audience audience_;
+    EventSink sink_;
     session::Session session_;
     report::Reporter reporter_;
 };
 
 } // namespace
 
-std::unique_ptr<Subject> liveJob(io::Loop& loop, const Arguments& arguments, Audience audience) {
-    return std::make_unique<LiveJob>(loop, arguments, std::move(audience));
+std::unique_ptr<Target> liveJob(io::Loop& loop, const Arguments& arguments, EventSink sink) {
+    return std::make_unique<LiveJob>(loop, arguments, std::move(sink));
 }
 
 } // namespace rankdbg::cli

@@ -1,9 +1,9 @@
 #include "cli/driver.hpp"
-#include "cli/housekeeping.hpp"
 #include "cli/inside/frames.hpp"
-#include "cli/preparation.hpp"
 #include "cli/report/files.hpp"
-#include "cli/serve.hpp"
+#include "cli/serve/serve.hpp"
+#include "cli/tools/housekeeping.hpp"
+#include "cli/tools/preparation.hpp"
 #include "io/files.hpp"
 #include "io/streams.hpp"
 

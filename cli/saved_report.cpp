@@ -1,6 +1,6 @@
 // A JSON report in the place of a job.
 
-#include "cli/subject.hpp"
+#include "cli/target.hpp"
 
 #include "cli/report/files.hpp"
 #include "cli/report/replay.hpp"
@@ -8,14 +8,14 @@
 namespace rankdbg::cli {
 namespace {
 
-class SavedReport final : public Subject {
+class SavedReport final : public Target {
 public:
-    SavedReport(io::Loop& loop, const Arguments& arguments, Audience audience)
-        : loop_(loop), arguments_(arguments), audience_(std::move(audience)) {}
+    SavedReport(io::Loop& loop, const Arguments& arguments, EventSink sink)
+        : loop_(loop), arguments_(arguments), sink_(std::move(sink)) {}
 
     Task<bool> start() override {
         const auto opened = report::load(*arguments_.savedReport).and_then([this](report::Report saved) {
-            replay_.emplace(std::move(saved), audience_.onEvent);
+            replay_.emplace(std::move(saved), sink_.onEvent);
             return report::filesOf(arguments_.reports, arguments_.junit).and_then([this](const auto& files) {
                 return report::writeAll(files, replay_->report());
             });
@@ -23,7 +23,7 @@ public:
         if (!opened) {
             replay_.reset();
             over_ = true;
-            audience_.onEvent(event::Notice{Severity::Error, opened.error().message});
+            sink_.onEvent(event::Notice{Severity::Error, opened.error().message});
         } else if (!arguments_.session.batch || arguments_.json) {
             replay_->begin();
         }
@@ -67,15 +67,15 @@ public:
 private:
     io::Loop& loop_;
     const Arguments& arguments_;
-    Audience audience_;
+    EventSink sink_;
     std::optional<report::Replay> replay_;
     bool over_ = false;
 };
 
 } // namespace
 
-std::unique_ptr<Subject> savedReport(io::Loop& loop, const Arguments& arguments, Audience audience) {
-    return std::make_unique<SavedReport>(loop, arguments, std::move(audience));
+std::unique_ptr<Target> savedReport(io::Loop& loop, const Arguments& arguments, EventSink sink) {
+    return std::make_unique<SavedReport>(loop, arguments, std::move(sink));
 }
 
 } // namespace rankdbg::cli

@@ -1,13 +1,13 @@
 // What a front end debugs: a live job, or the report that one left.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 #include "session/session.hpp"
 
 namespace rankdbg::cli {
 
-// Where a subject's news goes.
-struct Audience {
+// Where a target's news goes.
+struct EventSink {
     session::Emit onEvent;
     std::function<void(const session::Snapshot&)> onSnapshot;
 };
@@ -23,13 +23,13 @@ struct Ending {
 };
 
 // session.hpp explains the calls that are not explained here.
-class Subject {
+class Target {
 public:
-    virtual ~Subject() = default;
+    virtual ~Target() = default;
 
     virtual Task<bool> start() = 0;
     virtual Task<event::CommandResult> execute(Result<Request> request, std::string text) = 0;
-    // Without a file it goes to the reports, or else to the audience. Gives what to tell the user.
+    // Without a file it goes to the reports, or else to the sink. Gives what to tell the user.
     virtual Task<Result<std::string>> snapshot(std::string file) = 0;
     // Gives the exit status.
     virtual Task<int> close(Ending ending) = 0;
@@ -48,7 +48,7 @@ public:
                        const event::CommandResult* /*result*/) {}
 };
 
-std::unique_ptr<Subject> liveJob(io::Loop& loop, const Arguments& arguments, Audience audience);
-std::unique_ptr<Subject> savedReport(io::Loop& loop, const Arguments& arguments, Audience audience);
+std::unique_ptr<Target> liveJob(io::Loop& loop, const Arguments& arguments, EventSink sink);
+std::unique_ptr<Target> savedReport(io::Loop& loop, const Arguments& arguments, EventSink sink);
 
 } // namespace rankdbg::cli

@@ -21,27 +21,10 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
 # No widgets here: the linker keeps the client and the item models apart from them.
-rankdbg_library(rankdbg_gui_models
-    SOURCES client/connection.cpp client/form_checks.cpp client/form_fields.cpp client/form_options.cpp
-            client/inspector.cpp client/job_picture.cpp client/launch.cpp client/launch_form.cpp
-            client/line_anchors.cpp client/probe.cpp client/program_memory.cpp
-            client/session.cpp client/stored.cpp client/watch_table.cpp client/wording.cpp
-            look/colors.cpp look/icons.cpp
-            models/array_model.cpp models/breakpoint_model.cpp models/file_model.cpp models/hang_model.cpp
-            models/locals_model.cpp models/output_model.cpp models/rank_coloring.cpp models/rank_model.cpp
-            models/stack_model.cpp models/thread_model.cpp models/tree_model.cpp models/watch_model.cpp
-    USES rankdbg_model Qt6::Gui)
+rankdbg_library(rankdbg_gui_models FOLDERS client models SOURCES look/colors.cpp look/icons.cpp
+    USES rankdbg_command_syntax rankdbg_present Qt6::Gui)
 
-rankdbg_library(rankdbg_gui_widgets
-    SOURCES docks/array_dock.cpp docks/array_picture.cpp docks/breakpoint_dock.cpp docks/console_dock.cpp
-            docks/hang_dock.cpp docks/locals_dock.cpp docks/output_dock.cpp docks/rank_dock.cpp
-            docks/rank_map_view.cpp docks/stack_dock.cpp docks/thread_dock.cpp docks/wait_graph.cpp
-            docks/watch_dock.cpp look/theme.cpp look/widgets.cpp
-            source/breakpoint_dialog.cpp source/file_picker.cpp source/find_bar.cpp source/lexers.cpp
-            source/line_actions.cpp source/source_editor.cpp source/source_view.cpp
-            window/banner.cpp window/focus_bar.cpp window/launch_panel.cpp window/main_window.cpp
-            window/run_controls.cpp window/start_page.cpp window/status_bar.cpp window/waiting_page.cpp
-            window/workspace.cpp
+rankdbg_library(rankdbg_gui_widgets FOLDERS docks source window SOURCES look/theme.cpp look/widgets.cpp
     USES rankdbg_gui_models Qt6::Widgets ${QSCINTILLA_LIBRARY})
 target_include_directories(rankdbg_gui_widgets SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
 

@@ -8,6 +8,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 function(rankdbg_test name)
     cmake_parse_arguments(ARG "" "" "SOURCES;USES;LABELS" ${ARGN})
     add_executable(${name} ${ARG_SOURCES})
+    rankdbg_batch(${name})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(${name} PRIVATE ${ARG_USES} GTest::gmock GTest::gtest_main rankdbg_warnings)
     # Test code spends its time in the compiler, not in running.

@@ -1,10 +1,10 @@
 // rankdbg-agent: started by the first rank on a node, with the listening socket as descriptor 3.
 // rankdbg-agent --attach CONTACT_FILE: started on each node of a job that is already running.
 
-#include "agent/node.hpp"
-#include "agent/rank_search.hpp"
+#include "agent/node/node.hpp"
+#include "agent/node/rank_search.hpp"
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <csignal>
 #include <fcntl.h>
@@ -75,8 +75,9 @@ int main(int argc, char** argv) try {
     io::Loop loop;
     const int run = parseInt(io::environmentVariable(handshake::runVariable).value_or("")).value_or(0);
     agent::Node node(loop, wire::readContact(*contactFile), run, std::move(relay));
-    agent::Door door(loop, io::Fd(handshake::listenerFd),
-                     [&](std::shared_ptr<agent::Visitor> visitor) { node.admit(std::move(visitor)); });
+    agent::RankListener listener(
+        loop, io::Fd(handshake::listenerFd),
+        [&](std::shared_ptr<agent::ArrivingRank> arrival) { node.admit(std::move(arrival)); });
     loop.run(node.finished());
     // Coroutines that wait for a GDB that is gone never end, so there is nothing to gain from unwinding.
     ::_exit(0);

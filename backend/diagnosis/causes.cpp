@@ -1,7 +1,7 @@
 #include "diagnosis/causes.hpp"
 
+#include "base/text.hpp"
 #include "diagnosis/wording.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 #include <set>

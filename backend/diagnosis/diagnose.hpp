@@ -1,8 +1,8 @@
 // Explains a hang from samples of the ranks' MPI records. Pure: docs/hangs.md gives the reasoning.
 #pragma once
 
-#include "model/hang.hpp"
-#include "model/mpi_sample.hpp"
+#include "api/hang.hpp"
+#include "api/mpi_sample.hpp"
 
 namespace rankdbg::diagnosis {
 

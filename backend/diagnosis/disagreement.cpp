@@ -1,8 +1,8 @@
 // Compares the members' sequences of collectives. Equal digests settle most of them at once.
 
+#include "base/text.hpp"
 #include "diagnosis/causes.hpp"
 #include "diagnosis/wording.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

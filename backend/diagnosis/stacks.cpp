@@ -1,9 +1,9 @@
 // What can be said of a job without records: the call that each rank is in.
 
+#include "base/json_names.hpp"
 #include "diagnosis/diagnose.hpp"
 #include "diagnosis/situations.hpp"
 #include "diagnosis/wording.hpp"
-#include "model/json_names.hpp"
 
 #include <fmt/core.h>
 

@@ -80,17 +80,18 @@ WaitGraph::Node WaitGraph::addWait(int rank, int threadIndex) {
             thread.serial - operation.serial > (thread.blocking ? 0 : pollingRound)) {
             continue;
         }
-        const Judged judged = operation.call.comm < 0 || operation.cancelled ? Judged{Strength::Met, free_}
-                              : operation.kind == mpi::Kind::Send            ? judgeSend(rank, operation)
-                              : operation.kind == mpi::Kind::Collective
-                                  ? judgeCollective(rank, operation)
-                                  : judgeReceive(rank, operation, view.mayMatch[index]);
-        const bool decides = judged.strength == Strength::Hard && !anyOf;
-        (decides ? hardNodes : explanations).push_back(judged.node);
-        if (judged.strength == Strength::Met) {
+        const Classified classified = operation.call.comm < 0 || operation.cancelled
+                                          ? Classified{Strength::Met, free_}
+                                      : operation.kind == mpi::Kind::Send ? classifySend(rank, operation)
+                                      : operation.kind == mpi::Kind::Collective
+                                          ? classifyCollective(rank, operation)
+                                          : classifyReceive(rank, operation, view.mayMatch[index]);
+        const bool decides = classified.strength == Strength::Hard && !anyOf;
+        (decides ? hardNodes : explanations).push_back(classified.node);
+        if (classified.strength == Strength::Met) {
             mayComplete = mayComplete || anyOf;
         } else {
-            (decides ? hard : soft).push_back({&operation, judged.peer, judged.peers});
+            (decides ? hard : soft).push_back({&operation, classified.peer, classified.peers});
         }
     }
     if (!hard.empty()) {
@@ -108,7 +109,7 @@ WaitGraph::Node WaitGraph::ifSettled(int rank) const {
     return view.steady && (view.sample->tried || view.gone()) ? rank : free_;
 }
 
-WaitGraph::Judged WaitGraph::judgeSend(int rank, const mpi::Operation& send) {
+WaitGraph::Classified WaitGraph::classifySend(int rank, const mpi::Operation& send) {
     const int peer = send.call.peer;
     const auto needs = mpi::specOf(send.call.id).needs;
     if (needs == Needs::Nobody || peer < 0 || peer >= job_.size()) {
@@ -140,7 +141,7 @@ WaitGraph::Judged WaitGraph::judgeSend(int rank, const mpi::Operation& send) {
     return {Strength::Soft, sample.tried ? ifSettled(peer) : free_, peer};
 }
 
-WaitGraph::Judged WaitGraph::judgeReceive(int rank, const mpi::Operation& receive, bool mayMatch) {
+WaitGraph::Classified WaitGraph::classifyReceive(int rank, const mpi::Operation& receive, bool mayMatch) {
     const int peer = receive.call.peer;
     const bool named = peer >= 0 && peer < job_.size();
     if (mayMatch || (!named && peer != mpi::any)) {
@@ -185,7 +186,7 @@ const WaitGraph::Meeting& WaitGraph::meetingOf(std::uint64_t id, const mpi::Oper
     return meeting;
 }
 
-WaitGraph::Judged WaitGraph::judgeCollective(int rank, const mpi::Operation& collective) {
+WaitGraph::Classified WaitGraph::classifyCollective(int rank, const mpi::Operation& collective) {
     const auto id = job_[rank].commId(collective.call);
     const Meeting& meeting = meetingOf(id, collective);
     if (meeting.absent.empty()) {

@@ -36,7 +36,7 @@ private:
     using Node = int;
     // Hard: it cannot complete without its partner. Soft: the library may have let it complete.
     enum class Strength { Met, Soft, Hard };
-    struct Judged {
+    struct Classified {
         Strength strength;
         Node node; // of one that is met: what its transfer may still wait for
         int peer = mpi::nobody;
@@ -51,9 +51,9 @@ private:
 
     void addRank(int rank);
     Node addWait(int rank, int threadIndex);
-    Judged judgeSend(int rank, const mpi::Operation& send);
-    Judged judgeReceive(int rank, const mpi::Operation& receive, bool mayMatch);
-    Judged judgeCollective(int rank, const mpi::Operation& collective);
+    Classified classifySend(int rank, const mpi::Operation& send);
+    Classified classifyReceive(int rank, const mpi::Operation& receive, bool mayMatch);
+    Classified classifyCollective(int rank, const mpi::Operation& collective);
     const Meeting& meetingOf(std::uint64_t comm, const mpi::Operation& collective);
     [[nodiscard]] Node ifSettled(int rank) const;
     Node gate(const std::vector<Node>& inputs, bool all);

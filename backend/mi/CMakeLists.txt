@@ -8,8 +8,5 @@ foreach(script IN LISTS scripts)
 endforeach()
 file(CONFIGURE OUTPUT operators_python.inc CONTENT "R\"python(@python@)python\"\n" @ONLY)
 
-rankdbg_library(rankdbg_mi
-    SOURCES command.cpp connection.cpp decode.cpp gdb.cpp gdb_breakpoints.cpp gdb_children.cpp gdb_data.cpp
-            gdb_listings.cpp gdb_values.cpp places.cpp record.cpp standard_library.cpp
-    USES rankdbg_model rankdbg_io)
-set_source_files_properties(gdb_values.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+rankdbg_library(rankdbg_mi USES rankdbg_api rankdbg_io)
+target_include_directories(rankdbg_mi PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

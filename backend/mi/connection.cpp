@@ -1,8 +1,8 @@
 #include "mi/connection.hpp"
 
+#include "base/text.hpp"
 #include "io/process.hpp"
 #include "io/process_facts.hpp"
-#include "model/text.hpp"
 
 #include <csignal>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "mi/decode.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <cstdlib>
 
@@ -31,7 +31,7 @@ Halt::Cause causeOf(const std::string& reason, const std::optional<std::string>&
         return Halt::Cause::StepEnd;
     }
     if (reason.ends_with("watchpoint-trigger") || reason == "syscall-entry") {
-        return Halt::Cause::Trap;
+        return Halt::Cause::Watchpoint;
     }
     if (reason == "function-finished") {
         return Halt::Cause::Returned;

@@ -1,9 +1,9 @@
 #include "mi/gdb.hpp"
 
+#include "base/text.hpp"
 #include "mi/connection.hpp"
 #include "mi/decode.hpp"
 #include "mi/standard_library.hpp"
-#include "model/text.hpp"
 
 #include <array>
 #include <fcntl.h>

@@ -1,10 +1,10 @@
 // The calls for breakpoints, watchpoints and catchpoints.
 
+#include "base/text.hpp"
 #include "mi/connection.hpp"
 #include "mi/decode.hpp"
 #include "mi/gdb.hpp"
 #include "mi/standard_library.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

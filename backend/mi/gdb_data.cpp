@@ -1,8 +1,8 @@
 // The calls that read types, memory and symbols.
 
+#include "base/text.hpp"
 #include "mi/connection.hpp"
 #include "mi/gdb.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

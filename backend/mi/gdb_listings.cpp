@@ -1,9 +1,9 @@
 // The calls that give what GDB's own prompt lists, and those that change what it skips and stops at.
 
+#include "base/text.hpp"
 #include "mi/connection.hpp"
 #include "mi/decode.hpp"
 #include "mi/gdb.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

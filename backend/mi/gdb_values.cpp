@@ -1,8 +1,8 @@
 // The calls that evaluate and show C and C++ values, with the help of the scripts in python/.
 
+#include "base/text.hpp"
 #include "mi/connection.hpp"
 #include "mi/gdb.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 // From an address to its place in the source.
 
+#include "base/text.hpp"
 #include "mi/command.hpp"
 #include "mi/connection.hpp"
 #include "mi/gdb.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "mi/record.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

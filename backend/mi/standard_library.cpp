@@ -1,7 +1,7 @@
 #include "mi/standard_library.hpp"
 
+#include "base/text.hpp"
 #include "mi/gdb.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // What GDB says and is told, free of MI's syntax.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 #include <cstdint>
 
@@ -32,13 +32,13 @@ struct Library {
 };
 
 struct Halt {
-    enum class Cause { Request, Breakpoint, StepEnd, Returned, Signal, Trap };
+    enum class Cause { Request, Breakpoint, StepEnd, Returned, Signal, Watchpoint };
     Cause cause = Cause::Request; // an attach or an interrupt
     ThreadId thread;
     CodePoint at;
     std::optional<std::string> signal;
     std::optional<std::string> returned;
-    std::optional<BreakpointNumber> watchpoint; // a Trap has one of these two
+    std::optional<BreakpointNumber> watchpoint; // a Watchpoint has one of these two
     std::optional<std::string> syscall;
     bool signalRequested = false; // by the user's `handle`
 };

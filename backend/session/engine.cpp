@@ -1,7 +1,7 @@
 #include "session/engine.hpp"
 
+#include "base/text.hpp"
 #include "io/process.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 
@@ -27,7 +27,7 @@ Emit presenting(SourceFinder& sources, Emit sink) {
 Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
     : loop(loop), options(std::move(chosen)), sources(options), emit(presenting(sources, std::move(sink))),
       waiter(loop), names(table),
-      fleet(loop, waiter,
+      nodes(loop, waiter,
             {.onSupervisor = [this] { launch(); },
              .onSupervisorLost = [this] { job.supervisorLost(); },
              .onLaunching = [this] { launched_ = true; },
@@ -46,10 +46,10 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
                      }
                  },
              .onOutOfFiles = [this](const std::string& why) { failToStart(why); }}),
-      output(loop, fleet, emit), breakpoints(fleet, table, emit), watches(fleet, options.mostValues, emit),
-      control({loop, waiter, fleet, table, breakpoints, watches, output}, options, emit),
-      job(loop, options, fleet, emit, [this](const std::string& why) { jobOver(why); }),
-      rollCall_(options, emit), input_(loop, fleet), startWatch_(loop) {}
+      output(loop, nodes, emit), breakpoints(nodes, table, emit), watches(nodes, options.mostValues, emit),
+      control({loop, waiter, nodes, table, breakpoints, watches, output}, options, emit),
+      job(loop, options, nodes, emit, [this](const std::string& why) { jobOver(why); }),
+      worlds_(options, emit), input_(loop, nodes), startWatch_(loop) {}
 
 void Engine::changed(wire::up::Changes changes) {
     const auto lost = changes.lost;
@@ -98,7 +98,7 @@ void Engine::jobOver(const std::string& why) {
         emit(event::Notice{Severity::Warning, why});
         // A scheduler does not always reach every process of a job that it ends.
         changed({.lost = {{table.live(), Answer::failure("The job has ended.")}}});
-        fleet.dismissAgents(false);
+        nodes.dismissAgents(false);
     }
     waiter.notify();
 }

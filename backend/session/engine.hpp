@@ -2,15 +2,15 @@
 #pragma once
 
 #include "io/process_facts.hpp"
-#include "session/attachment.hpp"
-#include "session/hang_watch.hpp"
-#include "session/input_feed.hpp"
-#include "session/job.hpp"
-#include "session/output_mixer.hpp"
-#include "session/rank_names.hpp"
-#include "session/roll_call.hpp"
-#include "session/run_control.hpp"
-#include "session/source_finder.hpp"
+#include "session/control/rank_names.hpp"
+#include "session/control/run_control.hpp"
+#include "session/hangs/hang_watch.hpp"
+#include "session/launch/attachment.hpp"
+#include "session/launch/job.hpp"
+#include "session/nodes/world_selector.hpp"
+#include "session/output/input_feed.hpp"
+#include "session/output/output_mixer.hpp"
+#include "session/sources/source_finder.hpp"
 
 namespace rankdbg::session {
 
@@ -27,9 +27,9 @@ public:
     void announceSettings();
 
     [[nodiscard]] Phase phase() const { return phase_; }
-    [[nodiscard]] bool launcherRuns() const { return !launcherExit_ && !job.over() && fleet.hasSupervisor(); }
+    [[nodiscard]] bool launcherRuns() const { return !launcherExit_ && !job.over() && nodes.hasSupervisor(); }
     [[nodiscard]] std::string programPath() const {
-        return rollCall_.choice().value_or(RollCall::Choice()).path;
+        return worlds_.choice().value_or(WorldSelector::Choice()).path;
     }
     // Whether the program crashed, aborted or exited non-zero.
     [[nodiscard]] bool programFailed() const;
@@ -41,7 +41,7 @@ public:
     Waiter waiter;
     RankTable table;
     RankNames names;
-    Fleet fleet;
+    NodeLinks nodes;
     OutputMixer output;
     BreakpointList breakpoints;
     Watches watches;
@@ -72,7 +72,7 @@ private:
     [[nodiscard]] std::string explainEarlyEnd(const Exit& exit) const;
     [[nodiscard]] std::string attachedSoFar() const;
 
-    RollCall rollCall_;
+    WorldSelector worlds_;
     InputFeed input_;
     io::Timer startWatch_;
     Phase phase_ = Phase::Starting;

@@ -2,9 +2,9 @@
 
 #include "session/engine.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@ void Engine::start() {
     hangs.watch();
     if (options.attachJob || options.attachPid || !options.cores.empty()) {
         attachment.emplace(
-            loop, options, fleet, emit,
+            loop, options, nodes, emit,
             Attachment::Listener{[this] { searched(); }, [this](const auto& why) { failToStart(why); }});
     }
     if (const auto started = attachment ? attachment->start() : job.submit(); !started) {
@@ -31,17 +31,17 @@ Task<Result<>> Engine::restart() {
     if (attachment) {
         co_return fail("A job that was attached to is not ours to restart.");
     }
-    if (job.over() || !fleet.hasSupervisor()) {
+    if (job.over() || !nodes.hasSupervisor()) {
         co_return fail("The job has ended, and its allocation with it. Start a new session.");
     }
     co_await output.flush();
     phase_ = Phase::Starting;
     launched_ = false;
     restarted_ = true;
-    co_await fleet.dismissAgents(false);
+    co_await nodes.dismissAgents(false);
     control.forget();
     table.reset({}, 0);
-    rollCall_.reset();
+    worlds_.reset();
     launcherExit_.reset();
     listed.reset();
     lastHistory = 0; // the values were kept by the ranks
@@ -58,7 +58,7 @@ Task<Result<>> Engine::restart() {
 }
 
 void Engine::searched() {
-    const auto choice = rollCall_.choice();
+    const auto choice = worlds_.choice();
     if (!choice || !choice->arrived.intersects(choice->debugged)) {
         failToStart(
             !options.cores.empty()
@@ -108,7 +108,7 @@ void Engine::watchStart() {
     const auto patience =
         options.timeout ? std::min(*options.timeout, options.startTimeout) : options.startTimeout;
     const auto explain = [this] {
-        return rollCall_.choice()
+        return worlds_.choice()
                    ? attachedSoFar() + '.'
                    : "No rank has returned from MPI_Init. " +
                          job.line().doubt.value_or("If the program does not get that far, use "
@@ -120,7 +120,7 @@ void Engine::watchStart() {
             emit(event::Notice{Severity::Info, "Still waiting. " + explain()});
         }
         // A batch script may do hours of work first.
-        if (options.batch && (!options.script || options.timeout) && rollCall_.others().empty()) {
+        if (options.batch && (!options.script || options.timeout) && worlds_.others().empty()) {
             startWatch_.start(patience - firstWord, [=, this] {
                 failToStart(fmt::format("Gave up after {:g} s. {} --start-timeout allows more time.",
                                         static_cast<double>(patience.count()) / 1000, explain()));
@@ -130,8 +130,8 @@ void Engine::watchStart() {
 }
 
 wire::down::Verdict Engine::claimed(const wire::up::Claim& claim) {
-    auto verdict = rollCall_.admit(claim);
-    const auto choice = rollCall_.choice();
+    auto verdict = worlds_.admit(claim);
+    const auto choice = worlds_.choice();
     if (phase_ != Phase::Starting) {
         return verdict;
     }
@@ -151,14 +151,14 @@ wire::down::Verdict Engine::claimed(const wire::up::Claim& claim) {
 Task<> Engine::becomeReady() {
     becomingReady_ = true;
     startWatch_.cancel();
-    hosts = options.cores.empty() ? fleet.hosts() : attachment->hostsOfCores(table.all());
+    hosts = options.cores.empty() ? nodes.hosts() : attachment->hostsOfCores(table.all());
     co_await output.flush();
     sources.beginRun(programPath());
     const wire::Query libraries = wire::query::ListLibraries{};
     const auto first = table.live().empty() ? RankSet() : RankSet(table.live().front());
-    sources.addLibraries((co_await fleet.ask(first, libraries)).names);
+    sources.addLibraries((co_await nodes.ask(first, libraries)).names);
     for (const auto& setting : gdbSettings) {
-        co_await fleet.ask(table.all(), setting);
+        co_await nodes.ask(table.all(), setting);
     }
     co_await breakpoints.install();
     emit(event::Ready{table.all(), table.worldSize(), hosts});
@@ -191,10 +191,10 @@ std::string Engine::attachedSoFar() const {
 
 std::string Engine::explainEarlyEnd(const Exit& exit) const {
     const auto what = fmt::format("{} ended with {}", baseName(job.line().argv.front()), io::describe(exit));
-    if (rollCall_.choice()) {
+    if (worlds_.choice()) {
         return fmt::format("{} while the job was starting. {}. Its output says why.", what, attachedSoFar());
     }
-    if (const auto others = rollCall_.others(); !others.empty()) {
+    if (const auto others = worlds_.others(); !others.empty()) {
         return fmt::format(
             "{} without starting the MPI program that --program and --nth choose. It started: {}.", what,
             join(others, ", "));
@@ -216,7 +216,7 @@ void Engine::failToStart(const std::string& why) {
             launched_ = false;
             table.move(table.all(), RankState::Lost);
             control.forget();
-            fleet.dismissAgents(false);
+            nodes.dismissAgents(false);
         }
         emit(event::Notice{Severity::Error, why});
         waiter.notify();

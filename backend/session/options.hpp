@@ -1,7 +1,7 @@
 // How a session starts its job and behaves. docs/usage.md explains each as a command-line option.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 #include <chrono>
 #include <functional>

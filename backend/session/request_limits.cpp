@@ -1,6 +1,6 @@
 #include "session/request_limits.hpp"
 
-#include "model/nesting.hpp"
+#include "base/nesting.hpp"
 
 #include <fmt/core.h>
 

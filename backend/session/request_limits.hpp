@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 
 namespace rankdbg::session {
 

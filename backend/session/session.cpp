@@ -1,9 +1,9 @@
 #include "session/session.hpp"
 
 #include "session/commands/commands.hpp"
-#include "session/failures.hpp"
+#include "session/control/failures.hpp"
 #include "session/request_limits.hpp"
-#include "session/snapshot_taker.hpp"
+#include "session/snapshot/snapshot_taker.hpp"
 
 namespace rankdbg::session {
 namespace {

@@ -3,10 +3,10 @@
 // Requests run one at a time in the order given, and wait until the job is attached.
 #pragma once
 
+#include "api/commands.hpp"
 #include "io/loop.hpp"
-#include "model/commands.hpp"
 #include "session/options.hpp"
-#include "session/snapshot.hpp"
+#include "session/snapshot/snapshot.hpp"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "symbols/activation.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "symbols/catalogue.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "syntax/statements.hpp"
 
 #include <fstream>

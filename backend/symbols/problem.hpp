@@ -2,7 +2,7 @@
 // `attempt` turns it into a Result where they end.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <stdexcept>
 

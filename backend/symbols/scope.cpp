@@ -1,6 +1,6 @@
 #include "symbols/scope.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

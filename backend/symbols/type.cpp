@@ -1,6 +1,6 @@
 #include "symbols/type.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

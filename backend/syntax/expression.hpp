@@ -1,7 +1,7 @@
 // The tree of an expression, in Fortran, C or C++. It knows nothing of what its names mean.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <functional>
 #include <string>

@@ -1,6 +1,6 @@
 #include "syntax/lexer.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <array>

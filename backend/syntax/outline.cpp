@@ -1,6 +1,6 @@
 #include "syntax/outline.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "syntax/lexer.hpp"
 #include "syntax/statements.hpp"
 

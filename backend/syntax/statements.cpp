@@ -1,6 +1,6 @@
 #include "syntax/statements.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace rankdbg::syntax {
 namespace {

@@ -1,6 +1,6 @@
 #include "values/calls.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/gfortran.hpp"
 #include "values/held_memory.hpp"
 

@@ -1,6 +1,6 @@
 #include "values/element.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

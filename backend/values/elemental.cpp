@@ -1,6 +1,6 @@
 #include "values/elemental.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

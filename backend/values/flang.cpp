@@ -1,6 +1,6 @@
 #include "values/flang.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "symbols/catalogue.hpp"
 
 namespace rankdbg::values::flang {

@@ -1,6 +1,6 @@
 #include "values/gfortran.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "values/intrinsics.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/operators.hpp"
 
 #include <algorithm>

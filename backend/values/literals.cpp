@@ -1,6 +1,6 @@
 #include "values/literals.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/intrinsics.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The kinds of number that Fortran has, as C++ types, and the C library's functions on each.
 #pragma once
 
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
 #include "symbols/problem.hpp"
 
 #include <cfloat>

@@ -1,6 +1,6 @@
 #include "values/printer.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/scalar_text.hpp"
 #include "values/type_text.hpp"
 

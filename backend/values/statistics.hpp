@@ -1,7 +1,7 @@
 // The statistics of an array of numbers. A complex number counts by its magnitude.
 #pragma once
 
-#include "model/data.hpp"
+#include "api/data.hpp"
 #include "values/value.hpp"
 
 namespace rankdbg::values {

@@ -1,6 +1,6 @@
 #include "values/type_text.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/gfortran.hpp"
 
 #include <fmt/core.h>

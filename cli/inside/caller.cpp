@@ -1,11 +1,11 @@
 #include "cli/inside/frames.hpp"
 
-#include "cli/text_view.hpp"
+#include "api/json.hpp"
+#include "base/text.hpp"
+#include "cli/terminal/text_view.hpp"
 #include "io/files.hpp"
 #include "io/streams.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
-#include "session/job.hpp"
+#include "session/launch/job.hpp"
 #include "wire/channel.hpp"
 
 #include <csignal>

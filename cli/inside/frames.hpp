@@ -2,7 +2,7 @@
 // session's standard streams cross that link, so every front end works unchanged.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 
 namespace rankdbg::cli::inside {
 

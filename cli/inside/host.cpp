@@ -1,9 +1,9 @@
 #include "cli/inside/frames.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 #include "wire/channel.hpp"
 
 #include <csignal>

@@ -1,9 +1,9 @@
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 
-#include "cli/config_file.hpp"
-#include "cli/option_table.hpp"
+#include "base/text.hpp"
+#include "cli/options/config_file.hpp"
+#include "cli/options/option_table.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

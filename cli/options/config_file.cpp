@@ -1,7 +1,7 @@
-#include "cli/config_file.hpp"
+#include "cli/options/config_file.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 // A --config file: TOML whose keys are the long options, and `command` for the launch line.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <optional>
 #include <vector>

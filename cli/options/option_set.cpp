@@ -1,6 +1,6 @@
-#include "cli/option_set.hpp"
+#include "cli/options/option_set.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>

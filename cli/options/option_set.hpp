@@ -2,7 +2,7 @@
 // would look for them inside the launch line too.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <functional>
 #include <map>

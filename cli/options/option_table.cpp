@@ -1,9 +1,9 @@
-#include "cli/option_table.hpp"
+#include "cli/options/option_table.hpp"
 
-#include "model/command_table.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 #include "scheduler/schedulers.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/arguments.hpp"
-#include "cli/option_set.hpp"
+#include "cli/options/arguments.hpp"
+#include "cli/options/option_set.hpp"
 
 namespace rankdbg::cli {
 

@@ -1,8 +1,8 @@
 #include "cli/report/files.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 
 #include <cstring>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 
 #include "cli/report/html.hpp"
 
-#include "model/format.hpp"
-#include "model/json_names.hpp"
+#include "base/json_names.hpp"
+#include "present/format.hpp"
 
 #include <fmt/core.h>
 

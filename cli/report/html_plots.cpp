@@ -2,7 +2,7 @@
 
 #include "cli/report/html.hpp"
 
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
 
 #include <cmath>
 #include <fmt/core.h>

@@ -2,8 +2,8 @@
 
 #include "cli/report/html.hpp"
 
-#include "model/format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
 
 #include <fmt/core.h>
 

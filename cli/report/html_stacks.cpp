@@ -2,9 +2,9 @@
 
 #include "cli/report/html.hpp"
 
-#include "model/format.hpp"
-#include "model/format_data.hpp"
-#include "model/stack_tree.hpp"
+#include "present/format.hpp"
+#include "present/format_data.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 
 #include "cli/report/html.hpp"
 
-#include "model/comparison.hpp"
-#include "model/format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/comparison.hpp"
+#include "present/format.hpp"
 
 #include <fmt/core.h>
 

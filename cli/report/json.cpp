@@ -1,7 +1,7 @@
 #include "cli/report/report.hpp"
 
-#include "model/json_codec.hpp"
-#include "model/nesting.hpp"
+#include "base/json_codec.hpp"
+#include "base/nesting.hpp"
 
 #include <fmt/core.h>
 

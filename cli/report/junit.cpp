@@ -1,9 +1,9 @@
 // The report for CI: one test case for the job, and one for each check of the script.
 
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 #include "cli/report/markup.hpp"
 #include "cli/report/wording.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "cli/report/markup.hpp"
 
-#include "cli/console.hpp"
+#include "cli/terminal/console.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "cli/report/recorder.hpp"
 
+#include "api/json.hpp"
 #include "cli/report/wording.hpp"
 #include "io/files.hpp"
-#include "model/json.hpp"
-#include "session/source_reader.hpp"
+#include "session/sources/source_reader.hpp"
 
 #include <array>
 #include <cmath>

@@ -1,12 +1,12 @@
 #include "cli/report/replay.hpp"
 
+#include "base/text.hpp"
 #include "cli/report/wording.hpp"
-#include "model/command_table.hpp"
-#include "model/comparison.hpp"
-#include "model/format.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
-#include "session/watches.hpp"
+#include "present/comparison.hpp"
+#include "present/format.hpp"
+#include "present/stack_tree.hpp"
+#include "session/breakpoints/watches.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <fmt/core.h>
 
@@ -167,7 +167,7 @@ Replay::Reply Replay::answer(const Request& request) {
         [&](const command::Queues& asked) -> Reply {
             return asked.recent ? readOnly : say(snapshot_.queues);
         },
-        [&](const command::Surroundings& asked) -> Reply {
+        [&](const command::Environment& asked) -> Reply {
             if (asked.limits || !report_.environment) {
                 return fail("The report has no limits, and the environment only if it was written with "
                             "--report-env.");

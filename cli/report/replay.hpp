@@ -2,8 +2,8 @@
 // from somebody else, and its paths are theirs.
 #pragma once
 
+#include "api/commands.hpp"
 #include "cli/report/report.hpp"
-#include "model/commands.hpp"
 #include "session/options.hpp"
 
 namespace rankdbg::cli::report {

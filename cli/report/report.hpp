@@ -1,7 +1,7 @@
 // All that a report knows. The JSON file is this struct, and every other format is drawn from it.
 #pragma once
 
-#include "session/snapshot.hpp"
+#include "session/snapshot/snapshot.hpp"
 
 namespace rankdbg::cli::report {
 

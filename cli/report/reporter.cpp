@@ -1,6 +1,6 @@
 #include "cli/report/reporter.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <csignal>
 #include <cstring>
@@ -138,7 +138,7 @@ Task<Result<std::string>> Reporter::snapshot(Occasion occasion, std::optional<Fi
 }
 
 Task<> Reporter::readEnvironment() {
-    const Request request{command::Surroundings{}, "all"};
+    const Request request{command::Environment{}, "all"};
     recorder_.report().environment = (co_await session_.execute(request, "env")).variables;
 }
 

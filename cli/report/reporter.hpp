@@ -1,7 +1,7 @@
 // Decides when a session takes a snapshot, and keeps its report files current.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 #include "cli/report/files.hpp"
 #include "cli/report/recorder.hpp"
 #include "cli/report/time_limit.hpp"

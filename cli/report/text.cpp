@@ -1,9 +1,9 @@
 // The report as plain text, for a terminal or a mail.
 
-#include "cli/console.hpp"
 #include "cli/report/wording.hpp"
-#include "model/format.hpp"
-#include "model/stack_tree.hpp"
+#include "cli/terminal/console.hpp"
+#include "present/format.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 // Calls back once, shortly before the scheduler ends the job.
 #pragma once
 
+#include "api/events.hpp"
 #include "io/loop.hpp"
-#include "model/events.hpp"
 
 namespace rankdbg::cli::report {
 

@@ -2,9 +2,9 @@
 
 #include "cli/report/wording.hpp"
 
-#include "model/format.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "cli/report/wording.hpp"
 
-#include "model/format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
 
 #include <array>
 #include <fmt/core.h>

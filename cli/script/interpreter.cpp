@@ -1,7 +1,7 @@
 #include "cli/script/interpreter.hpp"
 
 #include "cli/script/saved_commands.hpp"
-#include "model/command_parser.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <fmt/core.h>
 
@@ -32,7 +32,7 @@ Task<> Interpreter::run(Script script, bool scripted) {
     if (scripted) {
         forEach(script, [this](const Statement& statement) {
             if (statement.origin && as<command::Assert>(parseCommand(statement.text))) {
-                subject_.check(statement.text, statement.origin, nullptr);
+                target_.check(statement.text, statement.origin, nullptr);
             }
         });
     }
@@ -84,7 +84,7 @@ void Interpreter::conclude(const Statement& statement, CommandResult result, con
         // A wait that failed is the job's failure, which a report tells by itself.
         const bool waited = as<command::Resume>(request) != nullptr || as<command::Wait>(request) != nullptr;
         if (as<command::Assert>(request) != nullptr || (!result.ok && !(waited && result.error))) {
-            subject_.check(statement.text, statement.origin, &result);
+            target_.check(statement.text, statement.origin, &result);
         }
     }
     listener_.onResult(result);
@@ -97,7 +97,7 @@ Task<CommandResult> Interpreter::perform(const Statement& statement, Scope& scop
         result.message = statement.argument.empty() ? "\n" : statement.argument;
         break;
     case Kind::Snapshot: {
-        const auto said = co_await subject_.snapshot(statement.argument);
+        const auto said = co_await target_.snapshot(statement.argument);
         result = resultOf(said.map([](const auto&) {}));
         result.message = said && !said->empty() ? std::optional(*said) : std::nullopt;
         break;
@@ -106,7 +106,7 @@ Task<CommandResult> Interpreter::perform(const Statement& statement, Scope& scop
         co_await sleep(*statement.time);
         break;
     case Kind::Timeout:
-        subject_.setTimeout(statement.time);
+        target_.setTimeout(statement.time);
         break;
     case Kind::Source:
         co_await runBlock(statement.body, scope);
@@ -134,9 +134,9 @@ Task<CommandResult> Interpreter::perform(const Statement& statement, Scope& scop
 }
 
 Task<CommandResult> Interpreter::runCommand(Result<Request> request, std::string text) {
-    auto result = co_await subject_.execute(request, std::move(text));
+    auto result = co_await target_.execute(request, std::move(text));
     if (request) {
-        subject_.commandEnded(*request, result);
+        target_.commandEnded(*request, result);
     }
     if (const auto* save = as<command::SaveBreakpoints>(request); save != nullptr && result.ok) {
         std::vector<Script> blocks;
@@ -190,12 +190,12 @@ Task<CommandResult> Interpreter::runBranch(const Statement& branch, Scope& scope
 
 // Ranks that have exited have no say, and without any other it is false.
 Task<Result<bool>> Interpreter::holds(const Statement& statement, const Scope& scope) {
-    const auto ranks = scope.hit.value_or(subject_.focus()) - ranksIn(RankState::Exited);
+    const auto ranks = scope.hit.value_or(target_.focus()) - ranksIn(RankState::Exited);
     if (ranks.empty()) {
         co_return false;
     }
     const Request request{command::Assert{statement.argument}, ranks.toString()};
-    const auto result = co_await subject_.execute(request, statement.text);
+    const auto result = co_await target_.execute(request, statement.text);
     if (!result.groups) {
         co_return fail(result.error.value_or(""));
     }
@@ -233,7 +233,7 @@ void Interpreter::breakOff() {
 }
 
 RankSet Interpreter::ranksIn(RankState state) const {
-    auto status = subject_.standing().status;
+    auto status = target_.standing().status;
     std::erase_if(status, [&](const auto& group) { return group.value.state != state; });
     return ranksOf(status);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/script/script.hpp"
-#include "cli/subject.hpp"
+#include "cli/target.hpp"
 
 namespace rankdbg::cli::script {
 
@@ -13,8 +13,8 @@ public:
         std::function<bool()> ending; // the session must end, so nothing more is run
     };
 
-    Interpreter(io::Loop& loop, Subject& subject, Listener listener)
-        : loop_(loop), subject_(subject), listener_(std::move(listener)) {}
+    Interpreter(io::Loop& loop, Target& target, Listener listener)
+        : loop_(loop), target_(target), listener_(std::move(listener)) {}
 
     // Shows each result. If it is `scripted`, a failure counts for the exit status and the report.
     Task<> run(Script script, bool scripted);
@@ -70,7 +70,7 @@ private:
     void wake();
 
     io::Loop& loop_;
-    Subject& subject_;
+    Target& target_;
     Listener listener_;
     Mishaps mishaps_;
     Arrivals arrivals_;

@@ -86,7 +86,7 @@ Task<> Interpreter::serveHits(bool background, bool mayContinue) {
             ranks |= those;
         }
         if (goOn && troubles == mishaps_.troubles && arrivals_.hits.empty() && !listener_.ending()) {
-            ranks |= ranksIn(RankState::Running) & subject_.focus();
+            ranks |= ranksIn(RankState::Running) & target_.focus();
             const Request request{command::Resume{.background = background}, ranks.toString()};
             const Statement statement{.text = "continue"};
             auto result = co_await runCommand(request, statement.text);

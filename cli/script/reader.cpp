@@ -1,7 +1,7 @@
 #include "cli/script/script.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "cli/script/saved_commands.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <fstream>
 

@@ -1,7 +1,7 @@
 // A script as a tree of statements. The session carries out its commands; the other words are ours.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 #include "io/loop.hpp"
 
 namespace rankdbg::cli::script {

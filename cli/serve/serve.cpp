@@ -1,10 +1,10 @@
-#include "cli/serve.hpp"
+#include "cli/serve/serve.hpp"
 
+#include "api/json.hpp"
+#include "base/text.hpp"
 #include "cli/driver.hpp"
 #include "io/streams.hpp"
-#include "model/command_parser.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <poll.h>
 
@@ -21,7 +21,7 @@ Task<event::CommandResult> interpret(Driver& driver, std::string text) {
     // The session refuses this in its turn, which is then ours.
     const Result<Request> refused =
         fail(script ? Error{"Send one command or one block in each request."} : script.error());
-    auto result = co_await driver.subject().execute(refused, text);
+    auto result = co_await driver.target().execute(refused, text);
     if (script && script->size() == 1) {
         result = co_await driver.interpreter().answer(std::move(script->front()));
         result.command = std::move(text);
@@ -67,7 +67,7 @@ DecodedRequest decodeLine(std::string_view line) {
     if (line.size() > longestRequest) {
         return {.request = fail("A request can have at most 64 MB. Send each on a line of its own.")};
     }
-    return decodeRequest(line);
+    return decodeRequest(line, parseCommand);
 }
 
 bool clientIsGone() {
@@ -79,7 +79,7 @@ bool clientIsGone() {
 
 int serve(const Arguments& arguments, const script::Script& script) {
     Driver driver(arguments);
-    driver.subject().start();
+    driver.target().start();
     int unanswered = 0;
     // Plain commands queue up at once, and so all come before the client's.
     if (std::ranges::all_of(script, [](const auto& one) { return one.kind == script::Kind::Command; })) {
@@ -117,7 +117,7 @@ int serve(const Arguments& arguments, const script::Script& script) {
         const auto patience = driver.loop().sleep(5s);
         driver.await([&] { return (unanswered == 0 && driver.interpreter().idle()) || patience.done(); });
         // Once the ranks have ended, the launcher may still have output to pass on.
-        if (auto* session = driver.subject().live()) {
+        if (auto* session = driver.target().live()) {
             const auto launcher = session->awaitLauncher();
             driver.await([&] { return launcher.done() || patience.done(); });
         }

@@ -1,10 +1,10 @@
 // Writes each record as a line of text, or of JSON.
 #pragma once
 
-#include "cli/arguments.hpp"
-#include "cli/console.hpp"
-#include "model/json.hpp"
-#include "model/json_codec.hpp"
+#include "api/json.hpp"
+#include "base/json_codec.hpp"
+#include "cli/options/arguments.hpp"
+#include "cli/terminal/console.hpp"
 
 namespace rankdbg::cli {
 

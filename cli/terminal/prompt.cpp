@@ -1,8 +1,8 @@
-#include "cli/prompt.hpp"
+#include "cli/terminal/prompt.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/command_parser.hpp"
-#include "model/text.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <clocale>
 #include <cwchar>
@@ -80,7 +80,7 @@ public:
     // Nothing at the end of input.
     std::optional<std::string> readLine(script::Reader& block) {
         constexpr std::size_t longestFocus = 24;
-        const auto focus = driver_.subject().focus();
+        const auto focus = driver_.target().focus();
         const auto ranks = focus.toString();
         text_ = "(rankdbg " +
                 (ranks.size() <= longestFocus ? ranks : std::to_string(focus.size()) + " ranks") + ") ";
@@ -154,7 +154,7 @@ private:
     unsigned char complete() {
         const LineInfo* line = ::el_line(editor_);
         const std::string text(line->buffer, line->cursor);
-        auto asked = driver_.subject().execute(Request{command::Complete{text}}, "complete");
+        auto asked = driver_.target().execute(Request{command::Complete{text}}, "complete");
         if (!driver_.await([&] { return asked.done(); })) {
             return CC_EOF;
         }

@@ -1,9 +1,9 @@
-#include "cli/text_view.hpp"
+#include "cli/terminal/text_view.hpp"
 
-#include "model/format.hpp"
-#include "model/format_data.hpp"
-#include "model/text.hpp"
-#include "session/source_reader.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
+#include "present/format_data.hpp"
+#include "session/sources/source_reader.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 // Shows a session's events to a person.
 #pragma once
 
-#include "cli/console.hpp"
-#include "model/events.hpp"
+#include "api/events.hpp"
+#include "cli/terminal/console.hpp"
 
 #include <chrono>
 

@@ -1,8 +1,8 @@
-#include "cli/housekeeping.hpp"
+#include "cli/tools/housekeeping.hpp"
 
-#include "cli/listing.hpp"
+#include "cli/terminal/listing.hpp"
 #include "guard/ledger.hpp"
-#include "session/doctor.hpp"
+#include "session/launch/doctor.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // `rankdbg jobs`, `cleanup` and `doctor`. Each gives its exit status.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 
 namespace rankdbg::cli {
 

@@ -1,13 +1,13 @@
-#include "cli/preparation.hpp"
+#include "cli/tools/preparation.hpp"
 
-#include "cli/config_file.hpp"
-#include "cli/listing.hpp"
-#include "cli/option_table.hpp"
+#include "cli/options/config_file.hpp"
+#include "cli/options/option_table.hpp"
+#include "cli/terminal/listing.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "io/process_facts.hpp"
 #include "scheduler/scheduler.hpp"
-#include "session/job.hpp"
+#include "session/launch/job.hpp"
 
 #include <cstring>
 #include <filesystem>

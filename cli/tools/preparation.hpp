@@ -2,7 +2,7 @@
 // start page asks these of the machine that the session will run on. Each `describe` gives its exit status.
 #pragma once
 
-#include "cli/arguments.hpp"
+#include "cli/options/arguments.hpp"
 
 namespace rankdbg::cli {
 

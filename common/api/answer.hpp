@@ -1,8 +1,9 @@
 // What ranks say. BOOST_DESCRIBE lists each type's JSON fields; see json_codec.hpp for the rules.
 #pragma once
 
-#include "model/data.hpp"
-#include "model/groups.hpp"
+#include "api/data.hpp"
+#include "base/exit.hpp"
+#include "base/groups.hpp"
 
 #include <boost/describe/class.hpp>
 #include <boost/describe/enum.hpp>
@@ -74,16 +75,6 @@ struct Stop {
 };
 BOOST_DESCRIBE_STRUCT(Stop, (),
                       (reason, place, inside, breakpoint, signal, returned, note, cause, code, requested))
-
-// How a process ended: one of the two is set.
-struct Exit {
-    static constexpr bool flatJson = true;
-    std::optional<int> code;
-    std::optional<std::string> signal;
-    [[nodiscard]] bool clean() const { return code == 0; }
-    auto operator<=>(const Exit&) const = default;
-};
-BOOST_DESCRIBE_STRUCT(Exit, (), (code, signal))
 
 // One rank's answer to a command. Each command fills the fields that docs/protocol.md lists for it.
 struct Answer {

@@ -1,8 +1,8 @@
 // The typed commands of the session's API. `name` is the "request" field of their JSON.
 #pragma once
 
-#include "model/data_commands.hpp"
-#include "model/gdb_commands.hpp"
+#include "api/data_commands.hpp"
+#include "api/gdb_commands.hpp"
 
 #include <cstdint>
 #include <variant>
@@ -208,12 +208,12 @@ struct Help {
 BOOST_DESCRIBE_STRUCT(Help, (), (topic))
 
 // Each rank's environment, or its resource limits. With `match`, only the names that hold it.
-struct Surroundings {
+struct Environment {
     static constexpr std::string_view name = "env";
     bool limits = false;
     std::optional<std::string> match;
 };
-BOOST_DESCRIBE_STRUCT(Surroundings, (), (limits, match))
+BOOST_DESCRIBE_STRUCT(Environment, (), (limits, match))
 
 // One line for the program's standard input, or with `end` the end of it.
 struct Input {
@@ -244,7 +244,7 @@ using Command = std::variant<
     command::ListSources, command::Print, command::Assert, command::Locals, command::Display,
     command::Undisplay, command::Complete, command::Assign, command::Compare, command::Stats, command::Dump,
     command::Expand, command::Slice, command::ListThreads, command::SelectThread, command::ListFailures,
-    command::FilterOutput, command::RawGdb, command::Help, command::Surroundings, command::Input,
+    command::FilterOutput, command::RawGdb, command::Help, command::Environment, command::Input,
     command::Restart, command::Why, command::Queues, command::Quit, command::DescribeType, command::Examine,
     command::CallFunction, command::Printf, command::Disassemble, command::Info, command::ListModules,
     command::SetCondition, command::BreakMatching, command::SaveBreakpoints, command::Skip, command::Handle,

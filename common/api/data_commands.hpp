@@ -1,7 +1,7 @@
 // The typed commands that look into data, threads and failures.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 namespace rankdbg::command {
 

@@ -1,8 +1,8 @@
 // What the session tells its clients. `name` is the "type" field of their JSON.
 #pragma once
 
-#include "model/answer.hpp"
-#include "model/hang.hpp"
+#include "api/answer.hpp"
+#include "api/hang.hpp"
 
 #include <cstdint>
 #include <variant>

@@ -1,7 +1,7 @@
 // The typed commands that carry the names and the meaning of GDB's everyday ones.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 namespace rankdbg::command {
 

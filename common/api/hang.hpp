@@ -1,7 +1,7 @@
 // The rows of `why` and `queues`. docs/hangs.md explains each field.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 #include <cstdint>
 

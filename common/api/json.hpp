@@ -1,8 +1,8 @@
 // The JSON Lines protocol of docs/protocol.md, for both of its ends. Lines carry no newline.
 #pragma once
 
-#include "model/commands.hpp"
-#include "model/events.hpp"
+#include "api/commands.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg {
 
@@ -21,6 +21,8 @@ struct DecodedRequest {
     std::string text;              // for the result's "command"
     Result<Request> request;
 };
-DecodedRequest decodeRequest(std::string_view line);
+// Reads a request's "command", which is a line as typed at the prompt.
+using CommandParser = Result<Request> (*)(std::string_view text);
+DecodedRequest decodeRequest(std::string_view line, CommandParser parseCommand);
 
 } // namespace rankdbg

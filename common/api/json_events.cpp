@@ -1,5 +1,5 @@
-#include "model/json.hpp"
-#include "model/json_codec.hpp"
+#include "api/json.hpp"
+#include "base/json_codec.hpp"
 
 namespace rankdbg {
 

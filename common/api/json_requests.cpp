@@ -1,12 +1,11 @@
-#include "model/command_parser.hpp"
-#include "model/json.hpp"
-#include "model/json_codec.hpp"
-#include "model/nesting.hpp"
+#include "api/json.hpp"
+#include "base/json_codec.hpp"
+#include "base/nesting.hpp"
 
 namespace rankdbg {
 namespace {
 
-Result<Request> readRequest(const codec::Json& object, std::string& text) {
+Result<Request> readRequest(const codec::Json& object, CommandParser parseCommand, std::string& text) {
     Result<Request> request = Request{};
     if (object.contains("command")) {
         object.at("command").get_to(text);
@@ -38,7 +37,7 @@ std::string encodeRequest(std::int64_t id, std::string_view commandText) {
     return codec::toLine({{"id", id}, {"command", commandText}});
 }
 
-DecodedRequest decodeRequest(std::string_view line) {
+DecodedRequest decodeRequest(std::string_view line, CommandParser parseCommand) {
     DecodedRequest decoded;
     try {
         // The library copies nested values by recursion.
@@ -49,7 +48,7 @@ DecodedRequest decodeRequest(std::string_view line) {
         if (object.contains("id") && object.at("id").is_primitive()) {
             decoded.id = codec::toLine(object.at("id"));
         }
-        decoded.request = readRequest(object, decoded.text);
+        decoded.request = readRequest(object, parseCommand, decoded.text);
     } catch (const std::exception& error) {
         decoded.request = fail("Cannot read the request: " + std::string(error.what()) +
                                R"( A request is one line such as {"id":1,"command":"print nx"}.)");

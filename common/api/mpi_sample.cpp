@@ -1,4 +1,4 @@
-#include "model/mpi_sample.hpp"
+#include "api/mpi_sample.hpp"
 
 #include <cstring>
 

@@ -1,8 +1,8 @@
 // One look at a rank's records, as its agent reports it. Peers and roots are world ranks here.
 #pragma once
 
-#include "model/answer.hpp"
-#include "model/mpi_records.hpp"
+#include "api/answer.hpp"
+#include "rank_abi/mpi_records.hpp"
 
 namespace rankdbg::mpi {
 

@@ -1,6 +1,6 @@
-#include "model/remote.hpp"
+#include "api/remote.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace rankdbg {
 namespace {

@@ -1,7 +1,7 @@
 // Every answer is a list of groups: a rank set and the one value that those ranks share.
 #pragma once
 
-#include "model/rank_set.hpp"
+#include "base/rank_set.hpp"
 
 #include <algorithm>
 #include <map>

@@ -5,9 +5,9 @@
 // A variant is the object of its alternative, with that alternative's `name` under a tag key.
 #pragma once
 
-#include "model/groups.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
+#include "base/groups.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 
 #include <boost/describe/members.hpp>
 #include <nlohmann/json.hpp>

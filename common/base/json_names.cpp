@@ -1,4 +1,4 @@
-#include "model/json_names.hpp"
+#include "base/json_names.hpp"
 
 namespace rankdbg {
 

@@ -1,6 +1,6 @@
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <cmath>
 #include <fmt/core.h>

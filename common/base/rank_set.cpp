@@ -1,6 +1,6 @@
-#include "model/rank_set.hpp"
+#include "base/rank_set.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,8 +1,8 @@
 // A set of ranks, kept as ascending ranges so that its cost follows the ranges and not the ranks.
 #pragma once
 
-#include "model/ids.hpp"
-#include "model/result.hpp"
+#include "base/ids.hpp"
+#include "base/result.hpp"
 
 #include <string>
 #include <string_view>

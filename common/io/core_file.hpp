@@ -1,8 +1,8 @@
 // What a core file says of its process, read without GDB. Nothing in the file is trusted.
 #pragma once
 
+#include "base/result.hpp"
 #include "io/process_facts.hpp"
-#include "model/result.hpp"
 
 #include <functional>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "io/descendants.hpp"
 
+#include "base/text.hpp"
 #include "io/process_facts.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 #include <csignal>

@@ -1,7 +1,7 @@
 // Files, and where rankdbg keeps and finds its own.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <optional>
 #include <string>

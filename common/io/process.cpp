@@ -1,7 +1,7 @@
 #include "io/process.hpp"
 
+#include "base/text.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 
 #include <array>
 #include <csignal>

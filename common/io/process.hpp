@@ -1,8 +1,9 @@
 // Starting other programs. Arguments go to exec as they are: no shell ever reads them.
 #pragma once
 
+#include "base/exit.hpp"
+#include "base/result.hpp"
 #include "io/loop.hpp"
-#include "model/answer.hpp"
 
 #include <map>
 #include <string>

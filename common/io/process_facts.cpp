@@ -1,7 +1,7 @@
 #include "io/process_facts.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
-#include "model/breakpoint_script.hpp"
+#include "present/breakpoint_script.hpp"
 
-#include "model/json_names.hpp"
-#include "model/text.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // Breakpoints as the commands that set them.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg {
 

@@ -1,6 +1,6 @@
-#include "model/comparison.hpp"
+#include "present/comparison.hpp"
 
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
 
 #include <array>
 #include <cmath>

@@ -1,7 +1,7 @@
 // What stands out when one value is held side by side across ranks.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg {
 

@@ -1,9 +1,9 @@
-#include "model/format.hpp"
+#include "present/format.hpp"
 
-#include "model/format_data.hpp"
-#include "model/json_names.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
+#include "present/format_data.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

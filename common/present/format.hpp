@@ -1,7 +1,7 @@
 // The text for each kind of answer. Every function gives whole lines.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg {
 

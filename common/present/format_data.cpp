@@ -1,8 +1,8 @@
-#include "model/format_data.hpp"
+#include "present/format_data.hpp"
 
-#include "model/format.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The text for statistics, comparisons, arrays, threads and failures.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg {
 

@@ -1,8 +1,8 @@
 // Stacks as one tree, outermost frame first.
 
-#include "model/format.hpp"
-#include "model/format_data.hpp"
-#include "model/stack_tree.hpp"
+#include "present/format.hpp"
+#include "present/format_data.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "model/stack_tree.hpp"
+#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 

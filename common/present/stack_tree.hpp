@@ -1,7 +1,7 @@
 // Ranks' stacks merged from the outermost frame inwards: a branch is where they part.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 namespace rankdbg {
 

@@ -2,7 +2,7 @@
 // there while the rank runs. Pages that are never written cost no memory.
 #pragma once
 
-#include "model/mpi_calls.hpp"
+#include "rank_abi/mpi_calls.hpp"
 
 namespace rankdbg::mpi {
 

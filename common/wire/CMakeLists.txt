@@ -1,3 +1,1 @@
-rankdbg_library(rankdbg_wire
-    SOURCES channel.cpp contact.cpp messages.cpp queries.cpp tls.cpp value_merger.cpp
-    USES rankdbg_model rankdbg_io OpenSSL::SSL)
+rankdbg_library(rankdbg_wire USES rankdbg_api rankdbg_io OpenSSL::SSL)

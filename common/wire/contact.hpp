@@ -2,7 +2,7 @@
 // read it, and only its path ever travels in a command line or the environment.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 namespace rankdbg::wire {
 

@@ -1,8 +1,8 @@
 // Frames over TLS 1.3 with a pre-shared key. A Link exists only after both ends have proved the key.
 #pragma once
 
+#include "base/result.hpp"
 #include "io/loop.hpp"
-#include "model/result.hpp"
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "wire/messages.hpp"
 
-#include "model/json_codec.hpp"
+#include "base/json_codec.hpp"
 #include "wire/contact.hpp"
 
 namespace rankdbg::wire {

@@ -2,7 +2,7 @@
 // Both ends are of one version, so these may change freely.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 #include "wire/queries.hpp"
 
 namespace rankdbg::wire {

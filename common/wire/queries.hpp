@@ -1,7 +1,7 @@
 // What the session asks of ranks. An agent answers for its own, with equal answers merged.
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 #include "wire/value_merger.hpp"
 
 namespace rankdbg::wire {
@@ -136,7 +136,7 @@ using Query =
                  query::TakeTraces, query::ReadArray, command::Stats, command::Slice, command::Expand,
                  command::ListThreads, command::SelectThread, command::RawGdb, command::Ignore,
                  command::Resume, command::Interrupt, command::Where, command::SelectFrame, command::Locals,
-                 command::ListSources, command::Surroundings, query::Listing, query::ListLibraries,
+                 command::ListSources, command::Environment, query::Listing, query::ListLibraries,
                  command::ListModules, command::BreakMatching, command::Skip, command::Handle>;
 
 struct Findings {

@@ -1,6 +1,6 @@
 #include "wire/value_merger.hpp"
 
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
 
 #include <cmath>
 #include <fmt/core.h>

@@ -2,7 +2,7 @@
 // sent, as bare strings under what they have in common.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
 #include "gui/client/connection.hpp"
 
+#include "api/json.hpp"
 #include "gui/client/background.hpp"
-#include "model/json.hpp"
 
 #include <QElapsedTimer>
 #include <unistd.h>

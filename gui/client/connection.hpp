@@ -2,9 +2,9 @@
 // of their own and handed over a few milliseconds' worth at a time, so no answer or flood stalls the window.
 #pragma once
 
+#include "api/commands.hpp"
 #include "gui/client/launch.hpp"
 #include "gui/client/watch_table.hpp"
-#include "model/commands.hpp"
 
 #include <QProcess>
 #include <QThreadPool>

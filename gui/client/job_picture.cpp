@@ -1,6 +1,6 @@
 #include "gui/client/job_picture.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace rankdbg::gui {
 namespace {

@@ -1,8 +1,8 @@
 // All that the session has said about the job, as plain data. Its size follows the groups, not the ranks.
 #pragma once
 
-#include "model/commands.hpp"
-#include "model/events.hpp"
+#include "api/commands.hpp"
+#include "api/events.hpp"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "gui/client/launch.hpp"
 
-#include "model/remote.hpp"
-#include "model/text.hpp"
+#include "api/remote.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // What to start and where: the arguments of `rankdbg serve`, here or at the other end of ssh.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <string>
 #include <vector>

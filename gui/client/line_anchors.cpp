@@ -1,8 +1,8 @@
 #include "gui/client/line_anchors.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
-#include "model/text.hpp"
 
 namespace rankdbg::gui {
 namespace {

@@ -1,10 +1,11 @@
 #include "gui/client/program_memory.hpp"
 
+#include "api/json.hpp"
+#include "base/text.hpp"
 #include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
-#include "model/command_arguments.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
+#include "syntax/commands/command_arguments.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <QSettings>
 
@@ -54,7 +55,7 @@ void ProgramMemory::restore(const LineAnchors::Moves& moves) {
     const auto disabled = settings.value("disabled").toStringList();
     for (const auto& line :
          session_->controlling() ? settings.value("breakpoints").toStringList() : QStringList()) {
-        if (const auto request = decodeRequest(line.toStdString()).request;
+        if (const auto request = decodeRequest(line.toStdString(), parseCommand).request;
             request && std::holds_alternative<command::Break>(request->command)) {
             restoreBreakpoint(*request, !disabled.contains(line), moves);
         }

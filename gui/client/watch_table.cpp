@@ -1,9 +1,9 @@
 #include "gui/client/watch_table.hpp"
 
+#include "base/numbers.hpp"
 #include "gui/client/background.hpp"
-#include "model/comparison.hpp"
-#include "model/format.hpp"
-#include "model/numbers.hpp"
+#include "present/comparison.hpp"
+#include "present/format.hpp"
 
 #include <cmath>
 #include <unordered_map>

@@ -2,7 +2,7 @@
 // built, so the decoder's thread can build the next one while the window shows the last.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 #include <QString>
 #include <memory>

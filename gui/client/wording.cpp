@@ -1,8 +1,8 @@
 #include "gui/client/wording.hpp"
 
-#include "model/format_data.hpp"
-#include "model/json_names.hpp"
-#include "model/stack_tree.hpp"
+#include "base/json_names.hpp"
+#include "present/format_data.hpp"
+#include "present/stack_tree.hpp"
 
 #include <QStringList>
 

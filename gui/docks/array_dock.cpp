@@ -1,13 +1,13 @@
 #include "gui/docks/array_dock.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/background.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/docks/array_picture.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
-#include "model/format_data.hpp"
-#include "model/text.hpp"
+#include "present/format_data.hpp"
 
 #include <QActionGroup>
 #include <QComboBox>

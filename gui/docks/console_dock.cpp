@@ -1,12 +1,12 @@
 #include "gui/docks/console_dock.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/background.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/widgets.hpp"
-#include "model/command_parser.hpp"
-#include "model/command_table.hpp"
-#include "model/format.hpp"
-#include "model/text.hpp"
+#include "present/format.hpp"
+#include "syntax/commands/command_parser.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <QBoxLayout>
 #include <QKeyEvent>

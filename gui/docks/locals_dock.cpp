@@ -14,7 +14,7 @@ namespace {
 
 constexpr int page = 100;
 constexpr int largestPage = 1000; // that the session gives
-constexpr const char* emptyHint = "The current rank's variables appear here while it is stopped.";
+constexpr const char* noLocalsHint = "The current rank's variables appear here while it is stopped.";
 
 // A variable of the same name in another function is another variable.
 std::vector<Variable> variablesIn(const event::CommandResult& result, const std::string& function) {
@@ -40,7 +40,7 @@ void fitNames(QTreeView& tree) {
 
 LocalsDock::LocalsDock(Session& session, Inspector& inspector)
     : QDockWidget("Locals"), session_(&session), inspector_(&inspector), model_(new LocalsModel),
-      tree_(named(makeTree(model_, emptyHint), "locals")) {
+      tree_(named(makeTree(model_, noLocalsHint), "locals")) {
     setObjectName("localsDock");
     model_->setParent(this);
     const int digit = fontMetrics().horizontalAdvance('0');
@@ -70,7 +70,7 @@ LocalsDock::LocalsDock(Session& session, Inspector& inspector)
     connect(session_, &Session::began, this, [this] {
         model_->clear();
         setWindowTitle("Locals");
-        setHint(tree_, emptyHint);
+        setHint(tree_, noLocalsHint);
     });
 }
 

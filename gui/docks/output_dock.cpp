@@ -12,12 +12,12 @@
 namespace rankdbg::gui {
 
 namespace {
-constexpr const char* emptyHint = "What the job writes appears here, labelled by rank.";
+constexpr const char* noOutputHint = "What the job writes appears here, labelled by rank.";
 } // namespace
 
 OutputDock::OutputDock(Session& session)
     : QDockWidget("Output"), session_(&session), model_(new OutputModel), filter_(new OutputFilter(model_)),
-      table_(named(makeTable(filter_, emptyHint), "output")), ranks_(named(new QLineEdit, "outputRanks")),
+      table_(named(makeTable(filter_, noOutputHint), "output")), ranks_(named(new QLineEdit, "outputRanks")),
       part_(named(new QLineEdit, "outputText")) {
     constexpr int flushMs = 50;
     setObjectName("outputDock");
@@ -93,7 +93,7 @@ void OutputDock::narrow() {
     setTone(ranks_, !ranks ? "wrong" : narrowed ? "narrowed" : "");
     setTone(part_, part_->text().isEmpty() ? "" : "narrowed");
     filter_->narrow(narrowed ? std::optional(*ranks) : std::nullopt, part_->text());
-    setHint(table_, narrowed || !part_->text().isEmpty() ? "No line passes the filter." : emptyHint);
+    setHint(table_, narrowed || !part_->text().isEmpty() ? "No line passes the filter." : noOutputHint);
     table_->scrollToBottom();
 }
 

@@ -2,7 +2,7 @@
 // that holds a rank which they wait for.
 #pragma once
 
-#include "model/hang.hpp"
+#include "api/hang.hpp"
 
 #include <QWidget>
 

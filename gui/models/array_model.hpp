@@ -1,7 +1,7 @@
 // The slices of an array that a few ranks gave, ready to draw, and one of them as a table.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 #include <QAbstractTableModel>
 #include <QImage>

@@ -1,9 +1,9 @@
 #include "gui/models/breakpoint_model.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "present/stack_tree.hpp"
 
 namespace rankdbg::gui {
 namespace {

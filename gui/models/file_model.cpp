@@ -1,6 +1,6 @@
 #include "gui/models/file_model.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

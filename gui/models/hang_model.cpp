@@ -1,8 +1,8 @@
 #include "gui/models/hang_model.hpp"
 
+#include "base/json_names.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/icons.hpp"
-#include "model/json_names.hpp"
 
 namespace rankdbg::gui {
 namespace {

@@ -1,8 +1,8 @@
 // The rows of a diagnosis or of the message queues. Each leads to its ranks and to a line of source.
 #pragma once
 
+#include "api/hang.hpp"
 #include "gui/models/tree_model.hpp"
-#include "model/hang.hpp"
 
 namespace rankdbg::gui {
 

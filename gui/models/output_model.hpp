@@ -1,7 +1,7 @@
 // The job's last lines of output, each with its ranks. Lines are bounded in number and in length.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 #include <QAbstractTableModel>
 #include <QSortFilterProxyModel>

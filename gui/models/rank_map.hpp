@@ -1,7 +1,7 @@
 // Look-ups by rank and by row that take logarithmic time, for tables that show one row for each rank.
 #pragma once
 
-#include "model/rank_set.hpp"
+#include "base/rank_set.hpp"
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gui/models/tree_model.hpp"
-#include "model/stack_tree.hpp"
+#include "present/stack_tree.hpp"
 
 namespace rankdbg::gui {
 

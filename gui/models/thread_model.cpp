@@ -1,8 +1,8 @@
 #include "gui/models/thread_model.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/wording.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "present/stack_tree.hpp"
 
 namespace rankdbg::gui {
 

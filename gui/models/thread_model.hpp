@@ -1,8 +1,8 @@
 // One rank's threads. Below the selected one is its stack, innermost frame first.
 #pragma once
 
+#include "api/answer.hpp"
 #include "gui/models/tree_model.hpp"
-#include "model/answer.hpp"
 
 namespace rankdbg::gui {
 

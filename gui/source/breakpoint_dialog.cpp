@@ -1,8 +1,8 @@
 #include "gui/source/breakpoint_dialog.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/widgets.hpp"
-#include "model/text.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

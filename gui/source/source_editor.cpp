@@ -1,11 +1,11 @@
 #include "gui/source/source_editor.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/source/lexers.hpp"
-#include "model/text.hpp"
 
 #include <QContextMenuEvent>
 #include <QRegularExpression>

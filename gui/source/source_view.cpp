@@ -1,5 +1,6 @@
 #include "gui/source/source_view.hpp"
 
+#include "base/text.hpp"
 #include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/icons.hpp"
@@ -7,8 +8,7 @@
 #include "gui/source/file_picker.hpp"
 #include "gui/source/find_bar.hpp"
 #include "gui/source/source_editor.hpp"
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "present/stack_tree.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,7 +1,7 @@
 // Shows errors and notices above the source, so that none needs a dialog. It keeps the last few.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 #include <QFrame>
 

@@ -1,8 +1,8 @@
 #include "gui/window/status_bar.hpp"
 
+#include "base/json_names.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/widgets.hpp"
-#include "model/json_names.hpp"
 
 #include <QLabel>
 

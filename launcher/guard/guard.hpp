@@ -2,8 +2,8 @@
 // cancels it as soon as the pipe from the session closes, for whatever reason.
 #pragma once
 
+#include "api/events.hpp"
 #include "io/loop.hpp"
-#include "model/events.hpp"
 #include "scheduler/job_plan.hpp"
 
 namespace rankdbg::launcher {

@@ -1,7 +1,7 @@
 #include "guard/job_reporter.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

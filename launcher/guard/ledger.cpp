@@ -1,9 +1,9 @@
 #include "guard/ledger.hpp"
 
+#include "base/json_names.hpp"
 #include "guard/local_job.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
-#include "model/json_names.hpp"
 #include "scheduler/scheduler.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // What is behind `rankdbg jobs` and `rankdbg cleanup`. Both block while they ask the schedulers.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <boost/describe/class.hpp>
 #include <boost/describe/enum.hpp>

@@ -1,9 +1,9 @@
 #include "guard/ledger_entry.hpp"
 
+#include "base/text.hpp"
 #include "guard/messages.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 // or `rankdbg cleanup` finish what a dead one left. The guard touches the file as a sign of life.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <boost/describe/class.hpp>
 #include <cstdint>

@@ -1,9 +1,9 @@
 #include "guard/local_job.hpp"
 
+#include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 #include "scheduler/batch_script.hpp"
 
 #include <array>

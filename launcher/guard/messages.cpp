@@ -1,6 +1,6 @@
 #include "guard/messages.hpp"
 
-#include "model/json_codec.hpp"
+#include "base/json_codec.hpp"
 
 namespace rankdbg::launcher {
 namespace {

@@ -1,8 +1,8 @@
 // What the session and its guard say on their socket: one Order, then single bytes, against Reports.
 #pragma once
 
+#include "api/events.hpp"
 #include "guard/ledger_entry.hpp"
-#include "model/events.hpp"
 #include "scheduler/job_plan.hpp"
 
 namespace rankdbg::launcher {

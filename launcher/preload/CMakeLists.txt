@@ -1,18 +1,14 @@
-add_library(rankdbg_handshake INTERFACE)
-target_include_directories(rankdbg_handshake INTERFACE ${PROJECT_SOURCE_DIR}/launcher)
-
 # Every process of a job loads this code, so it needs libc alone. With line information, `step` would
 # walk into it.
 add_library(rankdbg_rendezvous OBJECT rank_environment.cpp rendezvous.cpp)
 target_compile_options(rankdbg_rendezvous PUBLIC -g0 -fPIC -fno-exceptions -fno-rtti
                        -fvisibility=hidden -fno-sanitize=all)
 target_link_options(rankdbg_rendezvous PUBLIC -fno-sanitize=all LINKER:--as-needed)
-target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_handshake rankdbg_warnings)
+target_include_directories(rankdbg_rendezvous PUBLIC ${PROJECT_SOURCE_DIR}/launcher)
+target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_rank_abi rankdbg_warnings)
 
 add_library(rankdbg-preload MODULE call_wrappers.cpp communicators.cpp init_wrappers.cpp journal.cpp
             mpi_library.cpp plugins.cpp record_collectives.cpp record_messages.cpp record_requests.cpp recording.cpp)
-# For the layout of the records, which is headers alone.
-target_include_directories(rankdbg-preload PRIVATE ${PROJECT_SOURCE_DIR}/backend)
 # It runs in every MPI call, whatever the build type. Vector copies of fresh scalar stores stall.
 target_compile_options(rankdbg-preload PRIVATE -O2 -fno-tree-vectorize)
 # So that the frequent wrappers can inline across files. CMake's own property adds a flag that clang-tidy

@@ -1,7 +1,7 @@
 // Writes the rank's records. Whatever changes them runs under a Change.
 #pragma once
 
-#include "model/mpi_records.hpp"
+#include "rank_abi/mpi_records.hpp"
 
 #include <sched.h>
 

@@ -1,8 +1,8 @@
 // The real MPI library behind ours.
 #pragma once
 
-#include "preload/handshake.hpp"
 #include "preload/mpi_abi.hpp"
+#include "rank_abi/handshake.hpp"
 
 namespace rankdbg::preload {
 

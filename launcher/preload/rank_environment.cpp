@@ -1,6 +1,6 @@
 #include "preload/rank_environment.hpp"
 
-#include "preload/rank_variables.hpp"
+#include "rank_abi/rank_variables.hpp"
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 
 namespace rankdbg::preload {
 

@@ -2,7 +2,7 @@
 // debugger would only burn its time.
 #pragma once
 
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 
 namespace rankdbg::preload {
 

@@ -9,8 +9,5 @@ foreach(name slurm lsf pbs gridengine)
 endforeach()
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
-rankdbg_library(rankdbg_scheduler
-    SOURCES ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp batch_script.cpp description.cpp description_keys.cpp
-            job_status.cpp pattern.cpp scheduler.cpp schedulers.cpp submission.cpp
-    USES rankdbg_io)
+rankdbg_library(rankdbg_scheduler GENERATED ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp USES rankdbg_io)
 target_link_libraries(rankdbg_scheduler PRIVATE tomlplusplus::tomlplusplus)

@@ -1,7 +1,7 @@
 #include "scheduler/batch_script.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

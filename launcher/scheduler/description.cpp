@@ -1,7 +1,7 @@
 #include "scheduler/description.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 #include "scheduler/description_keys.hpp"
 
 #include <algorithm>

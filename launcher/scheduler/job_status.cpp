@@ -1,7 +1,7 @@
 #include "scheduler/job_status.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 #include "scheduler/submission.hpp"
 
 #include <algorithm>

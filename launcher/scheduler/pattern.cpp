@@ -1,6 +1,6 @@
 #include "scheduler/pattern.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The two small languages of a scheduler's description: patterns and {placeholders}.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <map>
 #include <optional>

@@ -1,9 +1,9 @@
 #include "scheduler/scheduler.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "scheduler/schedulers.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 #include "scheduler/scheduler.hpp"
 
 #include <algorithm>

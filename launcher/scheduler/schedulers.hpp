@@ -1,7 +1,7 @@
 // What the command line needs to know about schedulers before there is a session.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <optional>
 #include <string>

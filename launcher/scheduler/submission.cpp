@@ -1,6 +1,6 @@
 #include "scheduler/submission.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "scheduler/batch_script.hpp"
 #include "scheduler/schedulers.hpp"
 

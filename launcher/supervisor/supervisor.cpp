@@ -2,7 +2,7 @@
 
 #include "io/descendants.hpp"
 #include "io/files.hpp"
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 
 #include <csignal>
 #include <sys/prctl.h>

@@ -3,7 +3,7 @@
 #include "dap/adapter.hpp"
 
 #include "dap/handlers/handlers.hpp"
-#include "model/command_parser.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 namespace rankdbg::dap {
 namespace {

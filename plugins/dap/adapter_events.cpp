@@ -2,8 +2,8 @@
 
 #include "dap/adapter.hpp"
 
-#include "model/command_table.hpp"
-#include "model/format.hpp"
+#include "present/format.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <fmt/core.h>
 

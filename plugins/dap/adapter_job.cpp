@@ -2,9 +2,9 @@
 
 #include "dap/adapter.hpp"
 
+#include "base/text.hpp"
 #include "dap/launch.hpp"
 #include "io/process.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 

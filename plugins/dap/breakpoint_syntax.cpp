@@ -1,6 +1,6 @@
 #include "dap/breakpoint_syntax.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 // The two small languages of an editor's breakpoints: hit counts and log messages.
 #pragma once
 
+#include "base/result.hpp"
 #include "dap/protocol/configuration.hpp"
-#include "model/result.hpp"
 
 namespace rankdbg::dap {
 

@@ -1,8 +1,8 @@
 #include "dap/breakpoints.hpp"
 
-#include "model/format.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 // All that the adapter says to the editor goes through here, onto standard output.
 #pragma once
 
+#include "api/events.hpp"
 #include "dap/protocol/codec.hpp"
-#include "model/events.hpp"
 
 namespace rankdbg::dap {
 

@@ -1,7 +1,7 @@
 #include "dap/job.hpp"
 
 #include "dap/link.hpp"
-#include "model/format.hpp"
+#include "present/format.hpp"
 
 #include <csignal>
 #include <cstring>

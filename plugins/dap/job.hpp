@@ -2,8 +2,8 @@
 // Its cost follows the number of different stops, not of ranks.
 #pragma once
 
+#include "api/events.hpp"
 #include "dap/protocol/replies.hpp"
-#include "model/events.hpp"
 
 namespace rankdbg::dap {
 

@@ -1,8 +1,8 @@
 #include "dap/launch.hpp"
 
+#include "api/remote.hpp"
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/remote.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 

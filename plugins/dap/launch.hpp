@@ -1,8 +1,8 @@
 // From a launch configuration to the command that starts its session.
 #pragma once
 
+#include "base/result.hpp"
 #include "dap/protocol/configuration.hpp"
-#include "model/result.hpp"
 
 namespace rankdbg::dap {
 

@@ -1,7 +1,7 @@
 #include "dap/link.hpp"
 
+#include "api/json.hpp"
 #include "io/process.hpp"
-#include "model/json.hpp"
 
 namespace rankdbg::dap {
 namespace {

@@ -1,10 +1,10 @@
 // Owns the `rankdbg serve` process, or the ssh that runs it.
 #pragma once
 
+#include "api/commands.hpp"
+#include "api/events.hpp"
 #include "dap/protocol/configuration.hpp"
 #include "io/streams.hpp"
-#include "model/commands.hpp"
-#include "model/events.hpp"
 
 namespace rankdbg::dap {
 

@@ -1,7 +1,7 @@
 #include "dap/sources.hpp"
 
-#include "model/format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 // Source paths as the job knows them, and as the editor does.
 #pragma once
 
+#include "api/answer.hpp"
 #include "dap/protocol/requests.hpp"
-#include "model/answer.hpp"
 
 #include <set>
 

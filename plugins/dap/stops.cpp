@@ -1,7 +1,7 @@
 #include "dap/stops.hpp"
 
-#include "model/format.hpp"
-#include "model/format_data.hpp"
+#include "present/format.hpp"
+#include "present/format_data.hpp"
 
 #include <fmt/core.h>
 

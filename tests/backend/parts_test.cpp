@@ -1,10 +1,10 @@
 // The engine's pure parts, as tables.
 #include "agent/evaluation/c_frame.hpp"
-#include "agent/stack.hpp"
+#include "agent/stack/stack.hpp"
+#include "base/text.hpp"
 #include "mi/command.hpp"
 #include "mi/decode.hpp"
-#include "model/text.hpp"
-#include "session/output_mixer.hpp"
+#include "session/output/output_mixer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include "cluster/cluster.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <filesystem>
 #include <iostream>

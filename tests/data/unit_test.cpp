@@ -1,8 +1,8 @@
 // The parts of showing data that need no process.
-#include "model/comparison.hpp"
-#include "model/text.hpp"
-#include "session/failures.hpp"
-#include "session/line_merger.hpp"
+#include "base/text.hpp"
+#include "present/comparison.hpp"
+#include "session/control/failures.hpp"
+#include "session/output/line_merger.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // Breakpoints and running, on real ranks.
-#include "support/debugger.hpp"
+#include "e2e/ring.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,10 +8,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::StartsWith;
-
-std::string at(const std::string& name) {
-    return mark("ring.c", name);
-}
 
 class Control : public testing::Test {
 protected:

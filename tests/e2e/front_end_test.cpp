@@ -1,9 +1,9 @@
 // Scripts, exit statuses, JSON Lines, and the prompt on a real terminal.
 #include "support/debugger.hpp"
 
+#include "api/json.hpp"
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // Every way to start a job on one machine, and every way for that to fail.
-#include "support/debugger.hpp"
+#include "e2e/ring.hpp"
 
 #include <filesystem>
 #include <gmock/gmock.h>
@@ -8,10 +8,6 @@ namespace rankdbg::test {
 namespace {
 
 using testing::HasSubstr;
-
-std::string at(const std::string& name) {
-    return mark("ring.c", name);
-}
 
 class Binding : public testing::TestWithParam<std::string> {};
 

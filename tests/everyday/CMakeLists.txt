@@ -1,4 +1,4 @@
-rankdbg_test(everyday_unit_tests SOURCES names_test.cpp text_test.cpp USES rankdbg_model LABELS unit)
+rankdbg_test(everyday_unit_tests SOURCES names_test.cpp text_test.cpp USES rankdbg_session LABELS unit)
 
 if(NOT TARGET rankdbg_test_support)
     return()

@@ -1,7 +1,7 @@
 // A job on one of this folder's programs.
 #pragma once
 
-#include "model/format.hpp"
+#include "present/format.hpp"
 #include "support/debugger.hpp"
 
 #include <gmock/gmock.h>

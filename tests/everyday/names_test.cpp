@@ -1,8 +1,8 @@
 // The names and arguments of the commands that GDB has too.
-#include "model/command_parser.hpp"
-#include "model/command_table.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
+#include "api/json.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_parser.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <gmock/gmock.h>
 #include <set>
@@ -116,7 +116,7 @@ TEST(GdbCommands, AreReadAsGdbReadsThem) {
         ASSERT_TRUE(request) << line << ": " << request.error().message;
         const auto json = encodeRequest(1, {command});
         EXPECT_EQ(encodeRequest(1, *request), json) << line;
-        EXPECT_EQ(encodeRequest(1, decodeRequest(json).request.value()), json) << line;
+        EXPECT_EQ(encodeRequest(1, decodeRequest(json, parseCommand).request.value()), json) << line;
     }
 }
 

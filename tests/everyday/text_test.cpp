@@ -1,7 +1,7 @@
 // printf's conversions, and the differences between two arrays.
-#include "model/array_difference.hpp"
-#include "model/breakpoint_script.hpp"
-#include "model/printf_format.hpp"
+#include "present/breakpoint_script.hpp"
+#include "session/data/array_difference.hpp"
+#include "syntax/commands/printf_format.hpp"
 
 #include <cmath>
 #include <complex>

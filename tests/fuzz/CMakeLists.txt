@@ -19,7 +19,7 @@ function(fuzzer name)
 endfunction()
 
 fuzzer(c rankdbg_syntax)
-fuzzer(commands rankdbg_model)
+fuzzer(commands rankdbg_command_syntax)
 fuzzer(dap rankdbg_dap)
 fuzzer(fortran rankdbg_values)
 fuzzer(mi rankdbg_mi)

@@ -1,6 +1,6 @@
 // The frames between agents and the session, and the samples of MPI calls inside them. An input that is JSON
 // stands for the same in MessagePack, which lets the seeds be text.
-#include "model/mpi_sample.hpp"
+#include "api/mpi_sample.hpp"
 #include "target.hpp"
 #include "wire/messages.hpp"
 

@@ -1,10 +1,10 @@
+#include "base/text.hpp"
 #include "gui/client/stored.hpp"
 #include "gui/client/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/theme.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/source/lexers.hpp"
-#include "model/text.hpp"
 #include "suites.hpp"
 #include "user.hpp"
 

@@ -18,13 +18,13 @@ foreach(family "" mpich)
     wrapped_program(patterns${family} ${c} patterns.c)
     wrapped_program(halo${family} ${cxx} halo.cpp -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
     wrapped_program(abi${family} ${cxx} abi.cpp -std=c++20 -I${PROJECT_SOURCE_DIR}/launcher
-                    -I${PROJECT_SOURCE_DIR}/backend -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -ldl)
+                    -I${PROJECT_SOURCE_DIR}/common -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -ldl)
     foreach(binding mpifh usempi f08)
         wrapped_program(master_${binding}${family} ${fortran} master.F90 -DBINDING_${binding})
     endforeach()
     if(TARGET build_abi${family})
         add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/abi${family} APPEND DEPENDS
-            ${PROJECT_SOURCE_DIR}/launcher/preload/mpi_abi.hpp ${PROJECT_SOURCE_DIR}/backend/model/mpi_calls.hpp)
+            ${PROJECT_SOURCE_DIR}/launcher/preload/mpi_abi.hpp ${PROJECT_SOURCE_DIR}/common/rank_abi/mpi_calls.hpp)
     endif()
 endforeach()
 

@@ -1,6 +1,6 @@
 // Holds the preload library's tables against the mpi.h that this is compiled with. Prints what differs.
-#include "model/mpi_calls.hpp"
 #include "preload/mpi_abi.hpp"
+#include "rank_abi/mpi_calls.hpp"
 
 #include <cstddef>
 #include <cstdio>

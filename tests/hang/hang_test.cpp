@@ -1,5 +1,5 @@
 // Hangs of real jobs, under Open MPI and MPICH.
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "support/debugger.hpp"
 
 #include <filesystem>

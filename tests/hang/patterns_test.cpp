@@ -10,7 +10,7 @@ namespace {
 
 using enum mpi::CallId;
 
-constexpr std::int64_t large = 4 << 20;
+constexpr std::int64_t largeMessage = 4 << 20;
 
 struct Step {
     mpi::CallId id;
@@ -33,7 +33,7 @@ Program correctProgram(std::mt19937& random) {
         const int kind = event == 0 ? 0 : draw(random, 8);
         const int from = draw(random, program.size());
         const int to = (from + 1 + draw(random, program.size() - 1)) % size;
-        const std::int64_t bytes = draw(random, 2) == 0 ? large : 4;
+        const std::int64_t bytes = draw(random, 2) == 0 ? largeMessage : 4;
         const int wildcard = draw(random, 4);
         if (kind < 4) {
             add(from, {kind == 1 ? Ssend : Send, to, event, bytes});
@@ -160,7 +160,7 @@ private:
         const auto& call = operation.call;
         if (operation.kind != mpi::Kind::Collective) {
             return matchOf(operation) != nullptr ||
-                   (operation.kind == mpi::Kind::Send && call.id != Ssend && operation.bytes < large);
+                   (operation.kind == mpi::Kind::Send && call.id != Ssend && operation.bytes < largeMessage);
         }
         for (int other = 0; other < static_cast<int>(program_.size()); ++other) {
             const auto& theirs = job[other].comms[0].latest;

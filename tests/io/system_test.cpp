@@ -1,8 +1,8 @@
 // Processes and files, against the real system.
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 
 #include <csignal>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 // Descriptions: what they make of a plan, how files adjust them, and PBS and LSF against stand-in commands.
+#include "base/text.hpp"
 #include "launcher/launcher_test.hpp"
-#include "model/text.hpp"
 #include "scheduler/schedulers.hpp"
 #include "scheduler/submission.hpp"
 

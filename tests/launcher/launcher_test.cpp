@@ -1,8 +1,8 @@
 #include "launcher/launcher_test.hpp"
 
+#include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 #include "scheduler/pattern.hpp"
 
 #include <csignal>

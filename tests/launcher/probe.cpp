@@ -4,12 +4,12 @@
 //   stdin launcher-probe jobs | cleanup | resolve NAME | reach SCHEDULER ID COMMAND...
 //
 // It prints one line for each thing that it is told.
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 #include "guard/guard.hpp"
 #include "guard/ledger.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
 #include "scheduler/schedulers.hpp"
 
 #include <algorithm>

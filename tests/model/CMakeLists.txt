@@ -1,4 +1,4 @@
-rankdbg_test(model_tests SOURCES commands_test.cpp json_test.cpp ranks_test.cpp USES rankdbg_model LABELS unit)
+rankdbg_test(model_tests SOURCES commands_test.cpp json_test.cpp ranks_test.cpp USES rankdbg_command_syntax rankdbg_present LABELS unit)
 
 find_package(rapidcheck CONFIG QUIET)
 if(rapidcheck_FOUND)

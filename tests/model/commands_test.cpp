@@ -1,8 +1,8 @@
 // The prompt's language. A parsed command is compared as its JSON, which shows every field.
-#include "model/command_parser.hpp"
-#include "model/command_table.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
+#include "api/json.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_parser.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,14 +1,12 @@
 // The JSON Lines protocol. Scripts rely on the lines that are spelled out here.
-#include "model/json.hpp"
+#include "api/json.hpp"
+#include "model/ranks.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <gtest/gtest.h>
 
 namespace rankdbg {
 namespace {
-
-RankSet ranks(std::string_view text) {
-    return RankSet::parse(text).value();
-}
 
 Place halo() {
     return {.function = "halo", .file = "a.f90", .line = 41};
@@ -98,14 +96,14 @@ TEST(Json, ReadsEveryEventAndRequestBackAsItself) {
     }
     for (const auto& command : oneOfEach(Command{})) {
         const auto line = encodeRequest(1, Request{command});
-        EXPECT_EQ(decodeRequest(line).request.value().command.index(), command.index()) << line;
+        EXPECT_EQ(decodeRequest(line, parseCommand).request.value().command.index(), command.index()) << line;
     }
 }
 
 TEST(RequestJson, TakesACommandAsTyped) {
     const std::string line = R"({"id":1,"command":"print nx"})";
     EXPECT_EQ(encodeRequest(1, "print nx"), line);
-    const auto decoded = decodeRequest(line);
+    const auto decoded = decodeRequest(line, parseCommand);
     EXPECT_EQ(decoded.id, "1");
     EXPECT_EQ(decoded.text, "print nx");
     EXPECT_EQ(std::get<command::Print>(decoded.request.value().command).expression, "nx");
@@ -113,7 +111,8 @@ TEST(RequestJson, TakesACommandAsTyped) {
 
 TEST(RequestJson, TakesATypedRequest) {
     const auto request =
-        decodeRequest(R"({"request":"break","file":"a b.f90","line":41,"stop":"single","ranks":"2"})")
+        decodeRequest(R"({"request":"break","file":"a b.f90","line":41,"stop":"single","ranks":"2"})",
+                      parseCommand)
             .request;
     ASSERT_TRUE(request) << request.error().message;
     const auto& breakpoint = std::get<command::Break>(request->command);
@@ -124,7 +123,7 @@ TEST(RequestJson, TakesATypedRequest) {
 }
 
 TEST(RequestJson, PutsTheIdOnTheResultEvenOfABadRequest) {
-    const auto decoded = decodeRequest(R"({"id":"a-1","command":"pirnt"})");
+    const auto decoded = decodeRequest(R"({"id":"a-1","command":"pirnt"})", parseCommand);
     EXPECT_FALSE(decoded.request);
     EXPECT_EQ(encodeResult({.command = decoded.text, .ok = false}, decoded.id),
               R"({"type":"result","id":"a-1","command":"pirnt","ok":false})");
@@ -142,7 +141,7 @@ TEST(RequestJson, SaysWhatIsWrong) {
              {R"({"request":"delete","breakpoints":[4294967297]})", "\"breakpoints\""},
              {R"({"request":"resume","motion":"leap"})", "unknown value \"leap\""},
          }) {
-        const auto request = decodeRequest(line).request;
+        const auto request = decodeRequest(line, parseCommand).request;
         EXPECT_PRED_FORMAT2(testing::IsSubstring, message, request ? "accepted" : request.error().message)
             << line;
     }

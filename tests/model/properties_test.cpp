@@ -1,7 +1,7 @@
 // Random inputs against simple models. The seed is fixed; RC_PARAMS="seed=N max_success=N" explores further.
-#include "model/command_parser.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
+#include "api/json.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_parser.hpp"
 
 #include <cstdlib>
 #include <gtest/gtest.h>
@@ -111,7 +111,7 @@ TEST_F(Property, AnyLineIsARequestOrHasAnErrorMessage) {
         const auto request = parseCommand(line);
         if (request) {
             const auto json = encodeRequest(1, *request);
-            RC_ASSERT(encodeRequest(1, decodeRequest(json).request.value()) == json);
+            RC_ASSERT(encodeRequest(1, decodeRequest(json, parseCommand).request.value()) == json);
         } else {
             RC_ASSERT(!trim(request.error().message).empty());
         }

@@ -1,14 +1,11 @@
 // Rank sets, and the merging of answers and stacks.
-#include "model/stack_tree.hpp"
+#include "model/ranks.hpp"
+#include "present/stack_tree.hpp"
 
 #include <gtest/gtest.h>
 
 namespace rankdbg {
 namespace {
-
-RankSet ranks(std::string_view text) {
-    return RankSet::parse(text).value();
-}
 
 std::string shown(const Answers& groups) {
     std::string text;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "cli/report/files.hpp"
-#include "model/text.hpp"
 #include "support/debugger.hpp"
 
 #include <gmock/gmock.h>

@@ -1,9 +1,9 @@
 // Scripts and configuration files, as people write and save them.
-#include "cli/config_file.hpp"
+#include "base/text.hpp"
+#include "cli/options/config_file.hpp"
 #include "cli/script/script.hpp"
-#include "model/command_table.hpp"
-#include "model/text.hpp"
 #include "syntax/analysis.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <filesystem>
 #include <fstream>

@@ -1,5 +1,5 @@
 // A GDB, an agent or a rank is killed or frozen while a command is on its way.
-#include "model/json.hpp"
+#include "api/json.hpp"
 #include "support/debugger.hpp"
 
 #include <csignal>

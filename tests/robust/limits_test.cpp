@@ -1,5 +1,5 @@
 // Past a limit the request is refused, and the session goes on.
-#include "model/json.hpp"
+#include "api/json.hpp"
 #include "support/debugger.hpp"
 
 #include <gmock/gmock.h>

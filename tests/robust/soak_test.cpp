@@ -1,7 +1,7 @@
 // Seeded random commands that race against hits and exits. RANKDBG_SOAK_COMMANDS, RANKDBG_SOAK_SEED and
 // RANKDBG_SOAK_SESSIONS make the long runs.
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 #include "support/debugger.hpp"
 #include "support/sanitized.hpp"
 

@@ -1,8 +1,8 @@
 // What lacks the key, or is another user's, gets nowhere on the sockets of a session that this test started.
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process_facts.hpp"
 #include "io/streams.hpp"
-#include "model/text.hpp"
 #include "support/debugger.hpp"
 #include "wire/contact.hpp"
 #include "wire/link.hpp"

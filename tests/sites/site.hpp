@@ -1,8 +1,8 @@
 // A private cluster with a sandbox on its login node.
 #pragma once
 
+#include "base/text.hpp"
 #include "cluster/cluster.hpp"
-#include "model/text.hpp"
 #include "support/debugger.hpp"
 
 #include <filesystem>

@@ -1,9 +1,9 @@
 #include "support/debugger.hpp"
 
+#include "api/json.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 #include "io/streams.hpp"
-#include "model/json.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
 
 #include <array>
 #include <csignal>

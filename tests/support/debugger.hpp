@@ -7,8 +7,8 @@
 // What does not come within a minute throws, with the session's transcript and GDB's.
 #pragma once
 
+#include "api/events.hpp"
 #include "io/fd.hpp"
-#include "model/events.hpp"
 #include "support/sandbox.hpp"
 
 namespace rankdbg::test {

@@ -1,9 +1,9 @@
 #include "support/sandbox.hpp"
 
+#include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/fd.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <csignal>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 // The compiler is the judge: generated programs write their expressions' values, and the debugger must agree.
 // docs/testing.md has the settings for a longer run.
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "support/debugger.hpp"
 #include "values/generated/programs.hpp"
 #include "values/numbers.hpp"

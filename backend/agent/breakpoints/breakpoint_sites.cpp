@@ -1,4 +1,4 @@
-#include "agent/breakpoint_sites.hpp"
+#include "agent/breakpoints/breakpoint_sites.hpp"
 
 #include <algorithm>
 

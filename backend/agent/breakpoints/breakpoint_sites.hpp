@@ -5,7 +5,7 @@
 // a *stand-in* at the right address of that one process takes its place.
 #pragma once
 
-#include "agent/placement.hpp"
+#include "agent/breakpoints/placement.hpp"
 #include "mi/gdb.hpp"
 
 #include <map>

@@ -1,4 +1,4 @@
-#include "agent/breakpoints.hpp"
+#include "agent/breakpoints/breakpoints.hpp"
 
 #include <algorithm>
 
@@ -117,7 +117,7 @@ void Breakpoints::noteHalt(const mi::Halt& halt, Rank rank) {
     }
 }
 
-void Breakpoints::prepareToJudge(const mi::Halt& halt, Rank rank) {
+void Breakpoints::prepareToClassify(const mi::Halt& halt, Rank rank) {
     for (const auto& [id, entry] : entries_) {
         const bool once = std::ranges::any_of(entry->placements(rank), [&](const Placement& placement) {
             return placement.onceAfter && placement.at.address == halt.at.address;

@@ -5,7 +5,7 @@
 // GDB would share those.
 #pragma once
 
-#include "agent/breakpoint_sites.hpp"
+#include "agent/breakpoints/breakpoint_sites.hpp"
 #include "wire/queries.hpp"
 
 #include <set>
@@ -19,7 +19,7 @@ constexpr BreakpointId fortranMainBreakpoint{-2};
 // This one and all below it each serve an `until`.
 constexpr BreakpointId firstUntilBreakpoint{-100};
 
-// Whether it stands at a place in the code. The others are for Traps.
+// Whether it stands at a place in the code. The others are for Watchpoints.
 inline bool hasPlace(BreakpointKind kind) {
     return kind != BreakpointKind::Watchpoint && kind != BreakpointKind::Syscall;
 }
@@ -49,7 +49,7 @@ public:
     // A breakpoint on a procedure that begins with a loop is armed for the first pass alone. For that it must
     // hear of every halt as it comes, and again just before armedAt is asked about it.
     void noteHalt(const mi::Halt& halt, Rank rank);
-    void prepareToJudge(const mi::Halt& halt, Rank rank);
+    void prepareToClassify(const mi::Halt& halt, Rank rank);
     // Counts a hit whose condition held. False if it is to be ignored.
     bool hit(BreakpointId id, Rank rank);
 
@@ -61,13 +61,13 @@ public:
 private:
     struct Entry {
         Spec spec;
-        std::shared_ptr<BreakpointSites> sites; // null for what Traps carries out
+        std::shared_ptr<BreakpointSites> sites; // null for what Watchpoints carries out
         std::map<Rank, int> hits;
         std::map<Rank, int> ignore;
         std::set<Rank> retired;
         std::set<std::pair<mi::ThreadId, mi::Address>>
             expected;                // first statements that threads are bound for
-        std::set<Rank> passingAgain; // the halt that is being judged is a later pass of a loop
+        std::set<Rank> passingAgain; // the halt that is being classified is a later pass of a loop
 
         [[nodiscard]] bool armedFor(Rank rank) const;
         [[nodiscard]] std::span<const Placement> placements(Rank rank) const;

@@ -1,4 +1,4 @@
-#include "agent/callback_breakpoints.hpp"
+#include "agent/breakpoints/callback_breakpoints.hpp"
 
 namespace rankdbg::agent {
 

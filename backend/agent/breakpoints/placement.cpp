@@ -1,9 +1,9 @@
-#include "agent/placement.hpp"
+#include "agent/breakpoints/placement.hpp"
 
-#include "model/text.hpp"
-#include "symbols/callbacks.hpp"
-#include "symbols/generic_names.hpp"
-#include "symbols/statement_map.hpp"
+#include "base/text.hpp"
+#include "symbols/statements/callbacks.hpp"
+#include "symbols/statements/generic_names.hpp"
+#include "symbols/statements/statement_map.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

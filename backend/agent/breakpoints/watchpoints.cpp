@@ -1,7 +1,7 @@
-#include "agent/traps.hpp"
+#include "agent/breakpoints/watchpoints.hpp"
 
 #include "agent/evaluation/fortran_frame.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -62,38 +62,38 @@ std::string fortranTarget(Frames& frames, const std::string& expression,
 
 } // namespace
 
-Task<Result<>> Traps::set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Evaluation> frame) {
+Task<Result<>> Watchpoints::set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Evaluation> frame) {
     if (!spec.ranks.contains(rank_)) {
         remove(spec.id);
         co_return Result<>();
     }
-    Trap trap = has(spec.id) ? traps_[spec.id] : Trap();
-    trap.spec = spec;
+    Entry entry = has(spec.id) ? watchpoints_[spec.id] : Entry();
+    entry.spec = spec;
     Result<> done;
     if (!has(spec.id) && spec.kind == BreakpointKind::Watchpoint) {
         if (!frame) {
             co_return fail(frame.error());
         }
-        done = co_await aim(trap, *frame);
+        done = co_await aim(entry, *frame);
     }
     if (done) {
-        done = co_await insert(trap, thread);
+        done = co_await insert(entry, thread);
     }
     if (done) {
-        traps_[spec.id] = trap;
+        watchpoints_[spec.id] = entry;
     }
     co_return done;
 }
 
 // GDB is given a pointer: its own `watch -l` fails on Fortran's types.
-Task<Result<>> Traps::aim(Trap& trap, Evaluation how) {
-    trap.pointer = fmt::format("$rankdbg_watch_{}_{}", rank_.value, trap.spec.id.value);
-    trap.aimedIn = {how.context, how.at, how.innermost};
+Task<Result<>> Watchpoints::aim(Entry& entry, Evaluation how) {
+    entry.pointer = fmt::format("$rankdbg_watch_{}_{}", rank_.value, entry.spec.id.value);
+    entry.aimedIn = {how.context, how.at, how.innermost};
     const std::function<mi::Address(Frames&)> point = [&](Frames& frames) {
-        const auto target = frames.fortran != nullptr ? fortranTarget(frames, trap.spec.location, trap.show)
-                                                      : cTarget(frames, trap.spec.location);
+        const auto target = frames.fortran != nullptr ? fortranTarget(frames, entry.spec.location, entry.show)
+                                                      : cTarget(frames, entry.spec.location);
         const auto address = addressIn(
-            waitFor(gdb_.evaluate(how.context, trap.pointer + " = " + target,
+            waitFor(gdb_.evaluate(how.context, entry.pointer + " = " + target,
                                   frames.fortran != nullptr ? mi::Language::C : mi::Language::OfFrame)));
         if (!address) {
             notInMemory();
@@ -104,35 +104,35 @@ Task<Result<>> Traps::aim(Trap& trap, Evaluation how) {
     if (!address) {
         co_return fail(address.error());
     }
-    trap.home = co_await homeOf(*address, how.context);
+    entry.home = co_await homeOf(*address, how.context);
     co_return Result<>();
 }
 
-Task<std::string> Traps::valueOf(Trap trap, mi::ThreadId thread) {
-    trap.aimedIn.context = {thread};
-    auto reading = trap.show ? evaluator_.inFrame(trap.aimedIn, trap.show)
-                             : gdb_.evaluate(trap.aimedIn.context, '*' + trap.pointer);
+Task<std::string> Watchpoints::valueOf(Entry entry, mi::ThreadId thread) {
+    entry.aimedIn.context = {thread};
+    auto reading = entry.show ? evaluator_.inFrame(entry.aimedIn, entry.show)
+                              : gdb_.evaluate(entry.aimedIn.context, '*' + entry.pointer);
     co_return (co_await reading).value_or("?");
 }
 
 // Anew each time: GDB would enable an old one in whichever process it has selected.
-Task<Result<>> Traps::insert(Trap& trap, mi::ThreadId thread) {
-    if (const auto old = std::exchange(trap.number, std::nullopt)) {
+Task<Result<>> Watchpoints::insert(Entry& entry, mi::ThreadId thread) {
+    if (const auto old = std::exchange(entry.number, std::nullopt)) {
         gdb_.deleteBreakpoint(*old);
     }
-    if (!trap.spec.enabled) {
+    if (!entry.spec.enabled) {
         co_return Result<>();
     }
-    const bool watches = trap.spec.kind == BreakpointKind::Watchpoint;
+    const bool watches = entry.spec.kind == BreakpointKind::Watchpoint;
     if (watches) {
-        trap.value = co_await valueOf(trap, thread);
+        entry.value = co_await valueOf(entry, thread);
     }
-    auto inserting = watches ? gdb_.watchTarget(thread, trap.pointer, trap.spec.access)
-                             : gdb_.catchSyscalls(thread, trap.spec.location);
-    co_return (co_await inserting).map([&](mi::BreakpointNumber number) { trap.number = number; });
+    auto inserting = watches ? gdb_.watchTarget(thread, entry.pointer, entry.spec.access)
+                             : gdb_.catchSyscalls(thread, entry.spec.location);
+    co_return (co_await inserting).map([&](mi::BreakpointNumber number) { entry.number = number; });
 }
 
-Task<std::optional<Traps::Home>> Traps::frameAt(mi::ThreadId thread, int depth) {
+Task<std::optional<Watchpoints::Home>> Watchpoints::frameAt(mi::ThreadId thread, int depth) {
     const int level = (co_await gdb_.stackDepth(thread)).value_or(0) - depth;
     if (level < 0) {
         co_return std::nullopt;
@@ -142,7 +142,7 @@ Task<std::optional<Traps::Home>> Traps::frameAt(mi::ThreadId thread, int depth) 
                                          : std::nullopt;
 }
 
-Task<std::optional<Traps::Home>> Traps::homeOf(mi::Address address, mi::Context context) {
+Task<std::optional<Watchpoints::Home>> Watchpoints::homeOf(mi::Address address, mi::Context context) {
     constexpr mi::Address redZone = 512; // a leaf function keeps its locals below the stack pointer
     const mi::Context caller{context.thread, context.frame + 1};
     const auto low = addressIn(co_await gdb_.evaluate(context, "$sp", mi::Language::C));
@@ -154,53 +154,53 @@ Task<std::optional<Traps::Home>> Traps::homeOf(mi::Address address, mi::Context 
     co_return co_await frameAt(context.thread, depth);
 }
 
-void Traps::remove(BreakpointId id) {
-    if (const auto trap = traps_.extract(id); trap && trap.mapped().number) {
-        gdb_.deleteBreakpoint(*trap.mapped().number);
+void Watchpoints::remove(BreakpointId id) {
+    if (const auto entry = watchpoints_.extract(id); entry && entry.mapped().number) {
+        gdb_.deleteBreakpoint(*entry.mapped().number);
     }
 }
 
-Task<std::optional<Traps::Sprung>> Traps::judge(mi::Halt halt) {
-    const auto found = std::ranges::find_if(traps_, [&](const auto& entry) {
-        const Trap& trap = entry.second;
+Task<std::optional<Watchpoints::Trigger>> Watchpoints::classify(mi::Halt halt) {
+    const auto found = std::ranges::find_if(watchpoints_, [&](const auto& pair) {
+        const Entry& entry = pair.second;
         // GDB may name another rank's catchpoint for the same call.
-        return halt.syscall ? trap.spec.kind == BreakpointKind::Syscall && trap.spec.enabled &&
-                                  catches(trap.spec.location, halt)
-                            : trap.number && trap.number == halt.watchpoint;
+        return halt.syscall ? entry.spec.kind == BreakpointKind::Syscall && entry.spec.enabled &&
+                                  catches(entry.spec.location, halt)
+                            : entry.number && entry.number == halt.watchpoint;
     });
-    if (found == traps_.end()) {
+    if (found == watchpoints_.end()) {
         co_return std::nullopt;
     }
-    const auto trap = found->second;
+    const auto entry = found->second;
     if (halt.syscall) {
-        co_return Sprung{trap.spec.id, "It makes the system call " + *halt.syscall + '.'};
+        co_return Trigger{entry.spec.id, "It makes the system call " + *halt.syscall + '.'};
     }
-    if (trap.home) {
-        const auto now = co_await frameAt(trap.home->thread, trap.home->depth);
+    if (entry.home) {
+        const auto now = co_await frameAt(entry.home->thread, entry.home->depth);
         // The home of another thread that runs cannot be looked at, and is taken to be there.
-        if (now ? now->function != trap.home->function : halt.thread == trap.home->thread) {
-            remove(trap.spec.id);
-            co_return Sprung{trap.spec.id,
-                             trap.spec.location + " is watched no more: its function has returned.", true};
+        if (now ? now->function != entry.home->function : halt.thread == entry.home->thread) {
+            remove(entry.spec.id);
+            co_return Trigger{entry.spec.id,
+                              entry.spec.location + " is watched no more: its function has returned.", true};
         }
     }
-    const auto value = co_await valueOf(trap, halt.thread);
-    if (traps_.contains(trap.spec.id)) {
-        traps_[trap.spec.id].value = value;
+    const auto value = co_await valueOf(entry, halt.thread);
+    if (watchpoints_.contains(entry.spec.id)) {
+        watchpoints_[entry.spec.id].value = value;
     }
-    if (trap.spec.access == Access::Read || (trap.spec.access && value == trap.value)) {
-        co_return Sprung{trap.spec.id,
-                         fmt::format("{} was {}. Its value is {}.", trap.spec.location,
-                                     trap.spec.access == Access::Read ? "read" : "accessed", value)};
+    if (entry.spec.access == Access::Read || (entry.spec.access && value == entry.value)) {
+        co_return Trigger{entry.spec.id,
+                          fmt::format("{} was {}. Its value is {}.", entry.spec.location,
+                                      entry.spec.access == Access::Read ? "read" : "accessed", value)};
     }
-    co_return Sprung{trap.spec.id,
-                     fmt::format("{} changed from {} to {}.", trap.spec.location, trap.value, value)};
+    co_return Trigger{entry.spec.id,
+                      fmt::format("{} changed from {} to {}.", entry.spec.location, entry.value, value)};
 }
 
-Task<> Traps::restore(mi::ThreadId thread) {
-    for (auto& [id, trap] : std::map(traps_)) {
-        co_await insert(trap, thread);
-        traps_[id] = trap;
+Task<> Watchpoints::restore(mi::ThreadId thread) {
+    for (auto& [id, entry] : std::map(watchpoints_)) {
+        co_await insert(entry, thread);
+        watchpoints_[id] = entry;
     }
 }
 

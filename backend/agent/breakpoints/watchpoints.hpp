@@ -2,26 +2,27 @@
 // GDB.
 #pragma once
 
-#include "agent/breakpoints.hpp"
+#include "agent/breakpoints/breakpoints.hpp"
 #include "agent/evaluation/evaluator.hpp"
 
 namespace rankdbg::agent {
 
-class Traps {
+class Watchpoints {
 public:
-    Traps(mi::Gdb& gdb, Evaluator& evaluator, Rank rank) : gdb_(gdb), evaluator_(evaluator), rank_(rank) {}
+    Watchpoints(mi::Gdb& gdb, Evaluator& evaluator, Rank rank)
+        : gdb_(gdb), evaluator_(evaluator), rank_(rank) {}
 
     // Creates or changes it. Only a new watchpoint needs the frame, which a running rank does not have.
     Task<Result<>> set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Evaluation> frame);
     void remove(BreakpointId id);
-    [[nodiscard]] bool has(BreakpointId id) const { return traps_.contains(id); }
+    [[nodiscard]] bool has(BreakpointId id) const { return watchpoints_.contains(id); }
 
-    struct Sprung {
+    struct Trigger {
         BreakpointId id;
         std::string note;
         bool expired = false; // the watched variable's function has returned
     };
-    Task<std::optional<Sprung>> judge(mi::Halt halt);
+    Task<std::optional<Trigger>> classify(mi::Halt halt);
 
     // After a command for GDB itself, which may have deleted or changed them.
     Task<> restore(mi::ThreadId thread);
@@ -33,7 +34,7 @@ private:
         int depth = 0;
         std::optional<std::string> function;
     };
-    struct Trap {
+    struct Entry {
         Breakpoints::Spec spec;
         std::optional<mi::BreakpointNumber> number; // absent while it is disabled
         std::string pointer;                      // a convenience variable that points to the watched memory
@@ -43,16 +44,16 @@ private:
         std::optional<Home> home;
     };
 
-    Task<Result<>> aim(Trap& trap, Evaluation how);
-    Task<std::string> valueOf(Trap trap, mi::ThreadId thread);
-    Task<Result<>> insert(Trap& trap, mi::ThreadId thread);
+    Task<Result<>> aim(Entry& entry, Evaluation how);
+    Task<std::string> valueOf(Entry entry, mi::ThreadId thread);
+    Task<Result<>> insert(Entry& entry, mi::ThreadId thread);
     Task<std::optional<Home>> homeOf(mi::Address address, mi::Context context);
     Task<std::optional<Home>> frameAt(mi::ThreadId thread, int depth);
 
     mi::Gdb& gdb_;
     Evaluator& evaluator_;
     Rank rank_;
-    std::map<BreakpointId, Trap> traps_;
+    std::map<BreakpointId, Entry> watchpoints_;
 };
 
 } // namespace rankdbg::agent

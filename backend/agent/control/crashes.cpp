@@ -1,8 +1,8 @@
-#include "agent/crashes.hpp"
+#include "agent/control/crashes.hpp"
 
-#include "agent/unwinding.hpp"
+#include "agent/stack/unwinding.hpp"
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <array>
 #include <csignal>
@@ -147,7 +147,7 @@ Task<std::optional<int>> Crashes::integer(mi::ThreadId thread, std::string expre
         (co_await gdb_.evaluate(innermost, "(int)" + expression, mi::Language::C)).value_or(""));
 }
 
-Task<std::optional<Stop>> Crashes::judgeBreakpoint(BreakpointId id, mi::Halt halt) {
+Task<std::optional<Stop>> Crashes::classifyBreakpoint(BreakpointId id, mi::Halt halt) {
     const auto thread = halt.thread;
     const auto hook = static_cast<Hook>(idOf(Hook::Exit).value - id.value);
     std::optional<Stop> stop;
@@ -156,7 +156,7 @@ Task<std::optional<Stop>> Crashes::judgeBreakpoint(BreakpointId id, mi::Halt hal
         co_return stop;
     }
     if (hook == Hook::Exit || hook == Hook::QuickExit) {
-        stop = co_await judgeExit(thread);
+        stop = co_await classifyExit(thread);
     } else if (hook == Hook::Finalize) {
         finalized_ = true;
     } else if (hook == Hook::MpiAbort) {
@@ -167,7 +167,7 @@ Task<std::optional<Stop>> Crashes::judgeBreakpoint(BreakpointId id, mi::Halt hal
     } else if (hook == Hook::MpichError) {
         co_await watchFlushes(true);
     } else if (hook == Hook::Flush) {
-        stop = co_await judgeFlush(thread);
+        stop = co_await classifyFlush(thread);
     } else {
         stop = abortFor("sanitizer");
     }
@@ -175,7 +175,7 @@ Task<std::optional<Stop>> Crashes::judgeBreakpoint(BreakpointId id, mi::Halt hal
     co_return stop;
 }
 
-Task<std::optional<Stop>> Crashes::judgeExit(mi::ThreadId thread) {
+Task<std::optional<Stop>> Crashes::classifyExit(mi::ThreadId thread) {
     const auto status = co_await integer(thread, argumentRegister(1));
     const int code = status.value_or(0) & 0xFF;
     if (code == 0) {
@@ -208,7 +208,7 @@ Task<> Crashes::watchFlushes(bool on) {
     co_await breakpoints_.set(spec);
 }
 
-Task<std::optional<Stop>> Crashes::judgeFlush(mi::ThreadId thread) {
+Task<std::optional<Stop>> Crashes::classifyFlush(mi::ThreadId thread) {
     if (const auto stack = co_await stackOf(thread); passesThrough(stack, "MPIR_Err_return")) {
         co_return abortFor("mpi-error");
     }
@@ -216,7 +216,7 @@ Task<std::optional<Stop>> Crashes::judgeFlush(mi::ThreadId thread) {
     co_return std::nullopt;
 }
 
-Task<std::optional<Stop>> Crashes::judgeSignal(mi::Halt halt) {
+Task<std::optional<Stop>> Crashes::classifySignal(mi::Halt halt) {
     const auto signal = halt.signal.value_or("");
     if (isExpected(signal, pid_) || (doomed_ && signal == "SIGABRT")) {
         co_return std::nullopt;
@@ -237,13 +237,13 @@ Task<std::optional<Stop>> Crashes::judgeSignal(mi::Halt halt) {
 Task<std::optional<std::string>> Crashes::explainSignal(mi::ThreadId thread, std::string signal) {
     const auto code = co_await integer(thread, "$_siginfo.si_code");
     if (signal == "SIGFPE") {
-        const std::map<int, const char*> traps = {{FPE_INTDIV, "Integer division by zero."},
-                                                  {FPE_FLTDIV, "Floating-point division by zero."},
-                                                  {FPE_FLTOVF, "Floating-point overflow."},
-                                                  {FPE_FLTUND, "Floating-point underflow."},
-                                                  {FPE_FLTINV, "Invalid floating-point operation."}};
-        co_return traps.contains(code.value_or(0)) ? std::optional<std::string>(traps.at(*code))
-                                                   : std::nullopt;
+        const std::map<int, const char*> watchpoints = {{FPE_INTDIV, "Integer division by zero."},
+                                                        {FPE_FLTDIV, "Floating-point division by zero."},
+                                                        {FPE_FLTOVF, "Floating-point overflow."},
+                                                        {FPE_FLTUND, "Floating-point underflow."},
+                                                        {FPE_FLTINV, "Invalid floating-point operation."}};
+        co_return watchpoints.contains(code.value_or(0)) ? std::optional<std::string>(watchpoints.at(*code))
+                                                         : std::nullopt;
     }
     if (signal == "SIGSEGV" && code == SEGV_MAPERR) {
         const auto low =

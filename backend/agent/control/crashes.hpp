@@ -4,8 +4,8 @@
 // exit() or a signal, and the stack then tells their cause.
 #pragma once
 
-#include "agent/breakpoints.hpp"
-#include "agent/stack.hpp"
+#include "agent/breakpoints/breakpoints.hpp"
+#include "agent/stack/stack.hpp"
 
 namespace rankdbg::agent {
 
@@ -19,15 +19,15 @@ public:
     static bool owns(BreakpointId id);
 
     // Each gives nothing if the rank should run on.
-    Task<std::optional<Stop>> judgeBreakpoint(BreakpointId id, mi::Halt halt);
-    Task<std::optional<Stop>> judgeSignal(mi::Halt halt);
+    Task<std::optional<Stop>> classifyBreakpoint(BreakpointId id, mi::Halt halt);
+    Task<std::optional<Stop>> classifySignal(mi::Halt halt);
     Task<std::optional<std::string>> explainSignal(mi::ThreadId thread, std::string signal);
 
 private:
     Task<Stack> stackOf(mi::ThreadId thread);
     Task<std::optional<int>> integer(mi::ThreadId thread, std::string expression);
-    Task<std::optional<Stop>> judgeExit(mi::ThreadId thread);
-    Task<std::optional<Stop>> judgeFlush(mi::ThreadId thread);
+    Task<std::optional<Stop>> classifyExit(mi::ThreadId thread);
+    Task<std::optional<Stop>> classifyFlush(mi::ThreadId thread);
     Task<> watchFlushes(bool on);
 
     mi::Gdb& gdb_;

@@ -1,38 +1,38 @@
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
+#include "agent/breakpoints/placement.hpp"
 #include "agent/evaluation/user_variables.hpp"
-#include "agent/placement.hpp"
-#include "agent/unwinding.hpp"
+#include "agent/stack/unwinding.hpp"
+#include "base/json_names.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
-#include "model/json_names.hpp"
 
 #include <csignal>
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 
-DebuggedRank::DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior)
-    : around_(surroundings), identity_(std::move(identity)), inferior_(inferior),
-      startTime_(io::processStartTime(identity_.pid)), threads_(around_.gdb),
+DebuggedRank::DebuggedRank(Services services, Identity identity, mi::InferiorId inferior)
+    : services_(services), identity_(std::move(identity)), inferior_(inferior),
+      startTime_(io::processStartTime(identity_.pid)), threads_(services_.gdb),
       evaluator_(
-          {around_.loop, around_.gdb, libraries_, threads_, program_, [this] { return coreContents(); },
+          {services_.loop, services_.gdb, libraries_, threads_, program_, [this] { return coreContents(); },
            [this](const Stack* stack) { return state_ == RankState::Stopped && stack_.get() == stack; }},
           {identity_.rank, identity_.size, identity_.core ? identity_.core->host : io::hostName(),
            identity_.pid}),
-      crashes_(around_.gdb, around_.breakpoints, libraries_, identity_.rank, identity_.pid),
-      traps_(around_.gdb, evaluator_, identity_.rank) {}
+      crashes_(services_.gdb, services_.breakpoints, libraries_, identity_.rank, identity_.pid),
+      watchpoints_(services_.gdb, evaluator_, identity_.rank) {}
 
 Task<Result<>> DebuggedRank::attach() {
     if (identity_.core) {
-        if (const auto opened = co_await around_.gdb.openCore(inferior_, identity_.core->path); !opened) {
+        if (const auto opened = co_await services_.gdb.openCore(inferior_, identity_.core->path); !opened) {
             co_return fail(
                 fmt::format("GDB cannot read {}: {}", identity_.core->path, opened.error().message));
         }
         for (const auto thread : threads_.all()) {
             threads_.halted({.thread = thread});
         }
-    } else if (const auto attached = co_await around_.gdb.attach(inferior_, identity_.pid); !attached) {
+    } else if (const auto attached = co_await services_.gdb.attach(inferior_, identity_.pid); !attached) {
         co_return fail(
             fmt::format("GDB cannot attach on {}: {} `rankdbg doctor` checks the permission to trace.",
                         io::hostName(), attached.error().message));
@@ -40,11 +40,11 @@ Task<Result<>> DebuggedRank::attach() {
     co_await threads_.haltAll(false);
     threads_.dropRoutineHalts();
     thread_ = threads_.first();
-    co_await readLibraries(around_.gdb, libraries_, thread_, identity_.ownLibraries);
+    co_await readLibraries(services_.gdb, libraries_, thread_, identity_.ownLibraries);
     // Knowing MPI's own threads spares `where` their stacks, and the libraries that those pass through.
     const auto helpers = records_.present() ? records_.helperThreads() : std::vector<int>();
     if (identity_.thread != identity_.pid || !helpers.empty()) {
-        const auto byKernelId = co_await around_.gdb.threadsOf(inferior_);
+        const auto byKernelId = co_await services_.gdb.threadsOf(inferior_);
         for (const auto& [kernelId, thread] : byKernelId.value_or(std::map<int, mi::ThreadId>())) {
             thread_ = kernelId == identity_.thread ? thread : thread_;
             if (std::ranges::find(helpers, kernelId) != helpers.end()) {
@@ -77,9 +77,9 @@ Task<> DebuggedRank::reportDeath(std::string signal) {
 
 Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<BreakpointId> untilBreakpoint,
                                     io::Duration patience) {
-    if (!around_.kin.crashesArmed && !threads_.closed()) {
+    if (!services_.shared.crashesArmed && !threads_.closed()) {
         co_await crashes_.arm(thread());
-        around_.kin.crashesArmed = !threads_.closed(); // or its look-ups may have failed for that reason
+        services_.shared.crashesArmed = !threads_.closed(); // or its look-ups may have failed for that reason
     }
     const auto selected = co_await selection();
     if (!selected) {
@@ -129,7 +129,7 @@ Task<> DebuggedRank::detach() {
     if (!threads_.closed()) {
         state_ = RankState::Detached;
         threads_.close();
-        co_await around_.gdb.detach(inferior_);
+        co_await services_.gdb.detach(inferior_);
     }
 }
 
@@ -147,10 +147,10 @@ void DebuggedRank::breakOffCall() {
 }
 
 void DebuggedRank::halted(mi::Halt halt) {
-    around_.breakpoints.noteHalt(halt, rank());
+    services_.breakpoints.noteHalt(halt, rank());
     // Interrupted right on a breakpoint, which GDB will step over when the thread goes on.
     if (halt.cause == mi::Halt::Cause::Request && state_ == RankState::Running && threads_.hasMoved(halt) &&
-        !around_.breakpoints.armedAt(rank(), halt.at.address).empty()) {
+        !services_.breakpoints.armedAt(rank(), halt.at.address).empty()) {
         halt.cause = mi::Halt::Cause::Breakpoint;
     }
     if (!threads_.halted(halt) && halt.cause == mi::Halt::Cause::Breakpoint) {
@@ -161,14 +161,14 @@ void DebuggedRank::halted(mi::Halt halt) {
 void DebuggedRank::exited(const Exit& exit) {
     state_ = RankState::Exited;
     threads_.close();
-    around_.reporter.exited(rank(), exit);
+    services_.reporter.exited(rank(), exit);
 }
 
 void DebuggedRank::lost(const std::string& reason) {
     if (!threads_.closed()) {
         state_ = RankState::Lost;
         threads_.close();
-        around_.reporter.lost(rank(), reason);
+        services_.reporter.lost(rank(), reason);
     }
 }
 
@@ -217,7 +217,7 @@ void DebuggedRank::selectThread(mi::ThreadId thread) {
 }
 
 Task<Result<>> DebuggedRank::readStack() {
-    auto points = co_await unwind(around_.gdb, libraries_, thread_);
+    auto points = co_await unwind(services_.gdb, libraries_, thread_);
     if (!points) {
         co_return fail(points.error());
     }
@@ -227,7 +227,7 @@ Task<Result<>> DebuggedRank::readStack() {
     // A held rank is shown where MPI_Init returns to.
     if (const auto caller = held_ ? Stack(*points, libraries_, held_).gdbFrame(0) : 0; caller > 0) {
         auto& point = points->at(static_cast<std::size_t>(caller));
-        const auto line = co_await around_.gdb.lineAt(thread_, point);
+        const auto line = co_await services_.gdb.lineAt(thread_, point);
         point.place.line = line ? line : point.place.line;
         correctLine(program_, point, false);
     }
@@ -244,8 +244,8 @@ Task<Result<int>> DebuggedRank::stackDepth() {
         }
     }
     if (stack_->cut()) {
-        co_await readLibraries(around_.gdb, libraries_, thread_);
-        co_return co_await around_.gdb.stackDepth(thread_);
+        co_await readLibraries(services_.gdb, libraries_, thread_);
+        co_return co_await services_.gdb.stackDepth(thread_);
     }
     co_return stack_->depth();
 }
@@ -263,7 +263,7 @@ Task<> DebuggedRank::report(Stop stop) {
             stop.inside = level_ > 0 ? stack_->placeAt(level_ - 1).function : std::nullopt;
         }
         state_ = RankState::Stopped;
-        around_.reporter.stopped(rank(), std::move(stop));
+        services_.reporter.stopped(rank(), std::move(stop));
     }
     if (const auto waiter = std::exchange(stopWaiter_, std::nullopt)) {
         waiter->resolve();

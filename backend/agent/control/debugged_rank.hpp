@@ -1,38 +1,38 @@
 // One rank under GDB. It runs and stops as a whole, with all its threads, and reports each stop once.
 #pragma once
 
-#include "agent/breakpoints.hpp"
-#include "agent/call_records.hpp"
-#include "agent/callback_breakpoints.hpp"
-#include "agent/change_reporter.hpp"
-#include "agent/crashes.hpp"
-#include "agent/door.hpp"
+#include "agent/breakpoints/breakpoints.hpp"
+#include "agent/breakpoints/callback_breakpoints.hpp"
+#include "agent/breakpoints/trace_buffer.hpp"
+#include "agent/breakpoints/watchpoints.hpp"
+#include "agent/control/crashes.hpp"
+#include "agent/control/instruction_stepper.hpp"
+#include "agent/control/stepper.hpp"
+#include "agent/control/threads.hpp"
 #include "agent/evaluation/evaluator.hpp"
-#include "agent/instruction_stepper.hpp"
-#include "agent/stepper.hpp"
-#include "agent/threads.hpp"
-#include "agent/trace_buffer.hpp"
-#include "agent/traps.hpp"
+#include "agent/mpi/call_records.hpp"
+#include "agent/node/change_reporter.hpp"
+#include "agent/node/rank_listener.hpp"
 
 namespace rankdbg::agent {
 
 // What is done once for the ranks of one GDB that run the same program with the same libraries.
-struct Kin {
+struct SharedProgramState {
     bool crashesArmed = false;
 };
 
 class DebuggedRank {
 public:
-    struct Surroundings {
+    struct Services {
         io::Loop& loop;
         mi::Gdb& gdb;
         Breakpoints& breakpoints;
         CallbackBreakpoints& callbacks;
         ChangeReporter& reporter;
-        Kin& kin;
+        SharedProgramState& shared;
     };
 
-    DebuggedRank(Surroundings surroundings, Identity identity, mi::InferiorId inferior);
+    DebuggedRank(Services services, Identity identity, mi::InferiorId inferior);
 
     // Done when the process is halted under GDB.
     Task<Result<>> attach();
@@ -64,13 +64,13 @@ public:
     [[nodiscard]] const std::optional<wire::Core>& core() const { return identity_.core; }
     [[nodiscard]] RankState state() const { return state_; }
     [[nodiscard]] mi::ThreadId thread() const { return threads_.has(thread_) ? thread_ : threads_.first(); }
-    [[nodiscard]] mi::Gdb& gdb() const { return around_.gdb; }
-    [[nodiscard]] Breakpoints& breakpoints() const { return around_.breakpoints; }
+    [[nodiscard]] mi::Gdb& gdb() const { return services_.gdb; }
+    [[nodiscard]] Breakpoints& breakpoints() const { return services_.breakpoints; }
     [[nodiscard]] mi::InferiorId inferior() const { return inferior_; }
     CallRecords& records() { return records_; }
-    [[nodiscard]] io::Loop& loop() const { return around_.loop; }
+    [[nodiscard]] io::Loop& loop() const { return services_.loop; }
     Evaluator& evaluator() { return evaluator_; }
-    Traps& traps() { return traps_; }
+    Watchpoints& watchpoints() { return watchpoints_; }
     TraceBuffer& traces() { return traces_; }
     // Where an `x` without an address goes on. GDB keeps just one for all its processes.
     std::optional<mi::Address>& nextExamined() { return nextExamined_; }
@@ -100,10 +100,10 @@ private:
 
     Task<> drive(Run run);
     Task<std::optional<Stop>> examine(mi::Halt halt, const Run& run);
-    Task<std::optional<Stop>> judge(mi::Halt halt, const Run& run);
-    Task<std::optional<Stop>> judgeBreakpoints(mi::Halt halt, const Run& run);
-    Task<std::optional<Stop>> judgeTrap(mi::Halt halt);
-    Task<std::optional<Stop>> judgeHit(Breakpoints::Spec spec, Evaluation inFrame);
+    Task<std::optional<Stop>> classify(mi::Halt halt, const Run& run);
+    Task<std::optional<Stop>> classifyBreakpoints(mi::Halt halt, const Run& run);
+    Task<std::optional<Stop>> classifyWatchpoint(mi::Halt halt);
+    Task<std::optional<Stop>> classifyHit(Breakpoints::Spec spec, Evaluation inFrame);
     Task<> trace(Breakpoints::Spec spec, Evaluation inFrame);
     bool reachedMain(BreakpointId id, const mi::CodePoint& at);
     Task<std::optional<Stop>> advance(Run& run);
@@ -115,7 +115,7 @@ private:
     Task<> report(Stop stop);
     Task<> reportDeath(std::string signal);
 
-    Surroundings around_;
+    Services services_;
     Identity identity_;
     mi::InferiorId inferior_;
     std::optional<std::uint64_t> startTime_; // tells the process from a later one with its pid
@@ -126,7 +126,7 @@ private:
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
     Crashes crashes_;
-    Traps traps_;
+    Watchpoints watchpoints_;
     TraceBuffer traces_;
     std::optional<mi::Address> nextExamined_;
     RankState state_ = RankState::Starting;

@@ -1,10 +1,10 @@
 // A rank's run, from its resume to the stop that the user hears of.
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
-#include "agent/placement.hpp"
-#include "agent/relative_listing.hpp"
-#include "agent/unwinding.hpp"
+#include "agent/breakpoints/placement.hpp"
+#include "agent/queries/relative_listing.hpp"
+#include "agent/stack/unwinding.hpp"
 
 namespace rankdbg::agent {
 
@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 Task<> DebuggedRank::drive(Run run) {
     // Most steps are over at once, and leave the other threads where they are. One that takes longer may
     // be waiting for them, as at an OpenMP barrier.
-    io::Timer patience(around_.loop);
+    io::Timer patience(services_.loop);
     if (run.stepper) {
         run.othersFree = false;
         patience.start(run.patience, [&] {
@@ -22,7 +22,7 @@ Task<> DebuggedRank::drive(Run run) {
         });
     }
     const auto callbacks = run.callbacks;
-    around_.callbacks.acquire(callbacks);
+    services_.callbacks.acquire(callbacks);
     interruptWanted_ = false;
     std::optional<Stop> stop;
     while (!stop && !interruptWanted_ && !threads_.closed()) {
@@ -48,7 +48,7 @@ Task<> DebuggedRank::drive(Run run) {
         }
     }
     patience.cancel();
-    around_.callbacks.release(callbacks);
+    services_.callbacks.release(callbacks);
     co_await threads_.haltAll();
     // A thread that hit a breakpoint just as we interrupted has stopped for that.
     while (auto halt = stop ? std::nullopt : threads_.takeHalt()) {
@@ -56,15 +56,15 @@ Task<> DebuggedRank::drive(Run run) {
     }
     threads_.dropRoutineHalts();
     if (run.untilBreakpoint) {
-        around_.breakpoints.retire(*run.untilBreakpoint, rank());
+        services_.breakpoints.retire(*run.untilBreakpoint, rank());
     }
     thread_ = thread();
     co_await report(stop.value_or(Stop{}));
 }
 
 Task<std::optional<Stop>> DebuggedRank::examine(mi::Halt halt, const Run& run) {
-    around_.breakpoints.prepareToJudge(halt, rank());
-    return judge(std::move(halt), run);
+    services_.breakpoints.prepareToClassify(halt, rank());
+    return classify(std::move(halt), run);
 }
 
 Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
@@ -82,7 +82,7 @@ Task<std::optional<Stop>> DebuggedRank::advance(Run& run) {
         now.body = bodyAfter(program_, address);
         now.inDetour = inDetour(program_, address);
         if (mi::inStandardLibrary(stack->placeAt(0).function.value_or(""))) {
-            now.skipsLibrary = co_await around_.gdb.skipsStandardLibrary();
+            now.skipsLibrary = co_await services_.gdb.skipsStandardLibrary();
         }
     }
     const auto next = run.stepper->advance(now, halt ? std::optional(halt->cause) : std::nullopt);
@@ -110,7 +110,7 @@ Task<std::optional<Stop>> DebuggedRank::advanceByInstruction(Run& run, int depth
     }
     // The line is most often the same as before, and would not show that the rank has moved.
     const mi::Context innermost{thread_};
-    const auto code = co_await around_.gdb.examine(innermost, "1i", halt->at.address);
+    const auto code = co_await services_.gdb.examine(innermost, "1i", halt->at.address);
     Stop stop{.reason = StopReason::Step};
     if (code) {
         auto text = withoutAddresses(code->text, false);
@@ -131,7 +131,7 @@ Task<> DebuggedRank::resumedBehindOurBack(mi::ThreadId thread) {
     }
     state_ = RankState::Running;
     held_ = false;
-    io::Timer patience(around_.loop);
+    io::Timer patience(services_.loop);
     patience.start(1s, [this] { threads_.wake(); });
     co_await threads_.changed();
     patience.cancel();
@@ -152,10 +152,10 @@ Task<Result<std::string>> DebuggedRank::runInGdb(std::string line) {
     if (!before) {
         co_return fail(before.error());
     }
-    co_await readLibraries(around_.gdb, libraries_, thread_);
-    around_.gdb.allowCalls(true);
-    const auto said = co_await around_.gdb.runForUser(before->context, line);
-    co_await around_.gdb.stack(thread_, 1); // GDB tells that a thread runs only after the command's result
+    co_await readLibraries(services_.gdb, libraries_, thread_);
+    services_.gdb.allowCalls(true);
+    const auto said = co_await services_.gdb.runForUser(before->context, line);
+    co_await services_.gdb.stack(thread_, 1); // GDB tells that a thread runs only after the command's result
     if (state_ == RankState::Running) {
         co_await stopWaiter_.emplace().task();
     } else if (state_ == RankState::Stopped && stack_ == before->stack) {

@@ -1,7 +1,7 @@
 // Decides, move by move, how one thread gets through a `stepi` or `nexti`.
 #pragma once
 
-#include "agent/stepper.hpp"
+#include "agent/control/stepper.hpp"
 
 namespace rankdbg::agent {
 

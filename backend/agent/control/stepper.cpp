@@ -1,4 +1,4 @@
-#include "agent/stepper.hpp"
+#include "agent/control/stepper.hpp"
 
 namespace rankdbg::agent {
 namespace {

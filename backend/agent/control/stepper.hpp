@@ -5,9 +5,9 @@
 // stack depth and a line, and each halt is held against it.
 #pragma once
 
-#include "agent/stack.hpp"
+#include "agent/stack/stack.hpp"
+#include "api/commands.hpp"
 #include "mi/gdb.hpp"
-#include "model/commands.hpp"
 
 namespace rankdbg::agent {
 

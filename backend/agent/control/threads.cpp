@@ -1,4 +1,4 @@
-#include "agent/threads.hpp"
+#include "agent/control/threads.hpp"
 
 namespace rankdbg::agent {
 
@@ -62,7 +62,7 @@ std::optional<mi::Halt> Threads::takeHalt(std::optional<mi::ThreadId> only) {
 void Threads::dropRoutineHalts() {
     std::erase_if(halts_, [](const mi::Halt& halt) {
         return halt.cause != mi::Halt::Cause::Breakpoint && halt.cause != mi::Halt::Cause::Signal &&
-               halt.cause != mi::Halt::Cause::Trap;
+               halt.cause != mi::Halt::Cause::Watchpoint;
     });
     refusal_.reset();
 }

@@ -1,6 +1,6 @@
 #include "agent/evaluation/c_array.hpp"
 
-#include "agent/c_containers.hpp"
+#include "agent/evaluation/c_containers.hpp"
 #include "syntax/expression.hpp"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "agent/evaluation/c_frame.hpp"
 
 #include "agent/evaluation/fiber.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "syntax/analysis.hpp"
 #include "syntax/lexer.hpp"
 #include "values/packing.hpp"

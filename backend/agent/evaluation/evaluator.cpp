@@ -1,10 +1,10 @@
 #include "agent/evaluation/evaluator.hpp"
 
 #include "agent/evaluation/fortran_frame.hpp"
+#include "agent/evaluation/gdb_expression.hpp"
 #include "agent/evaluation/gdb_frame.hpp"
 #include "agent/evaluation/rank_memory.hpp"
-#include "agent/gdb_expression.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "syntax/analysis.hpp"
 #include "values/c_locals.hpp"
 
@@ -28,8 +28,8 @@ Evaluation Evaluation::in(const Stack& stack, int level, mi::ThreadId thread) {
             isInnermost(stack.points(), stack.gdbFrame(level))};
 }
 
-Evaluator::Evaluator(Surroundings surroundings, const RankFacts& facts)
-    : around_(std::move(surroundings)), variables_(std::make_unique<UserVariables>(facts)) {}
+Evaluator::Evaluator(Services services, const RankFacts& facts)
+    : services_(std::move(services)), variables_(std::make_unique<UserVariables>(facts)) {}
 
 Evaluator::~Evaluator() = default;
 
@@ -38,12 +38,12 @@ const RankFacts& Evaluator::facts() const {
 }
 
 bool Evaluator::isFortran(const Evaluation& how) const {
-    return around_.program.isFortranAt(how.at.address - (how.innermost ? 0 : 1));
+    return services_.program.isFortranAt(how.at.address - (how.innermost ? 0 : 1));
 }
 
 std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
     const auto make = [&] {
-        const GdbFrame::Process process{around_.gdb, around_.libraries, around_.threads};
+        const GdbFrame::Process process{services_.gdb, services_.libraries, services_.threads};
         return std::make_shared<GdbFrame>(process, how.context, how.at, how.innermost);
     };
     if (!how.stack) {
@@ -59,9 +59,9 @@ std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
 }
 
 void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frames&)>& work) {
-    const auto current = [this, stack = how.stack] { return around_.isCurrent(stack.get()); };
-    const RankMemory::Source source{around_.loop, around_.gdb, how.context.thread, facts().pid,
-                                    around_.core()};
+    const auto current = [this, stack = how.stack] { return services_.isCurrent(stack.get()); };
+    const RankMemory::Source source{services_.loop, services_.gdb, how.context.thread, facts().pid,
+                                    services_.core()};
     const auto memory = std::make_shared<RankMemory>(source, [&] { return !how.stack || current(); });
     BorrowedValues borrowed;
     for (const auto& one : how.borrowed) {
@@ -69,11 +69,11 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
             borrowed.emplace(one.position, one.packed);
         }
     }
-    CFrame inGdb(around_.gdb, how.context, *variables_);
+    CFrame inGdb(services_.gdb, how.context, *variables_);
     const auto frame = frameFor(how);
     std::optional<FortranFrame> fortran;
     if (isFortran(how)) {
-        fortran.emplace(symbols::Activation(around_.program, *memory, *frame), memory, inGdb, *variables_,
+        fortran.emplace(symbols::Activation(services_.program, *memory, *frame), memory, inGdb, *variables_,
                         FortranFrame::Allowed{how.calls, borrowed});
     } else if (agent::isFortran(how.at.place) && how.at.place.line) { // GDB's own Fortran gives wrong values
         symbols::unavailable(
@@ -81,7 +81,8 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
                         "been replaced since the job started.",
                         how.at.place.file.value_or("")));
     }
-    Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, around_.program, [&](std::string_view text) {
+    Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, services_.program,
+                  [&](std::string_view text) {
                       auto own = inGdb.substituted(text, borrowed);
                       if (mayChangeProgram(own, how.calls)) {
                           ++changes_;
@@ -125,7 +126,8 @@ Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Ev
     const auto number = std::to_string(how.history.value_or(0));
     if (!how.format && std::ranges::all_of(expression, isNameChar)) {
         const auto frame = frameFor(how);
-        values::Objects objects(symbols::Activation(around_.program, *frames.memory, *frame), frames.memory);
+        values::Objects objects(symbols::Activation(services_.program, *frames.memory, *frame),
+                                frames.memory);
         if (const auto local = expression.empty() ? std::nullopt : values::localNumber(objects, expression)) {
             if (how.history) {
                 variables_->keep(number, *local);
@@ -135,9 +137,9 @@ Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Ev
     }
     const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
     const auto text = frames.forGdb(expression);
-    Answer answer{.value = waitFor(numberInGdb(around_.gdb, how.context, text, inGdb))};
+    Answer answer{.value = waitFor(numberInGdb(services_.gdb, how.context, text, inGdb))};
     if (!answer.value) {
-        answer = waitFor(evaluateInGdb(around_.gdb, how.context, text, inGdb));
+        answer = waitFor(evaluateInGdb(services_.gdb, how.context, text, inGdb));
     }
     if (how.history && answer.value && answer.value != "void") {
         variables_->keepInGdb(number);
@@ -179,7 +181,7 @@ Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, mi:
                 "A condition or trace cannot use @RANK(EXPR), since the other rank may be running.");
         }
         if (frames.fortran == nullptr) {
-            obtain(checkInGdb(around_.gdb, thread, at.address, withFacts(expression, facts())));
+            obtain(checkInGdb(services_.gdb, thread, at.address, withFacts(expression, facts())));
         } else {
             frames.fortran->evaluation().checkNames(frames.fortran->evaluation().parse(expression));
         }

@@ -1,9 +1,9 @@
 // Evaluates users' expressions on one rank, in the language of the frame's compile unit.
 #pragma once
 
+#include "agent/control/threads.hpp"
 #include "agent/evaluation/fiber.hpp"
-#include "agent/stack.hpp"
-#include "agent/threads.hpp"
+#include "agent/stack/stack.hpp"
 #include "io/core_file.hpp"
 #include "wire/contact.hpp"
 #include "wire/queries.hpp"
@@ -25,7 +25,7 @@ struct Evaluation {
     mi::Context context;
     mi::CodePoint at;
     bool innermost = true;              // otherwise the address is where a call returns to
-    std::shared_ptr<const Stack> stack; // of a stopped rank; null while a breakpoint's hit is judged
+    std::shared_ptr<const Stack> stack; // of a stopped rank; null while a breakpoint's hit is classified
     bool calls = false;                 // may it call the program's functions?
     std::optional<char> format;
     std::optional<int> history; // the N of the $N that keeps the value
@@ -46,7 +46,7 @@ struct Frames {
 
 class Evaluator {
 public:
-    struct Surroundings {
+    struct Services {
         io::Loop& loop;
         mi::Gdb& gdb;
         Libraries& libraries;
@@ -57,7 +57,7 @@ public:
         std::function<bool(const Stack*)> isCurrent;
     };
 
-    Evaluator(Surroundings surroundings, const RankFacts& facts);
+    Evaluator(Services services, const RankFacts& facts);
     ~Evaluator();
 
     // Runs the work on a fiber. A Problem becomes the error.
@@ -88,7 +88,7 @@ private:
     Answer fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);
     Answer cValue(Frames& frames, const std::string& expression, const Evaluation& how);
 
-    Surroundings around_;
+    Services services_;
     std::unique_ptr<UserVariables> variables_;
     // The registers of one stop's frames are asked of GDB once.
     std::weak_ptr<const Stack> framesOf_;

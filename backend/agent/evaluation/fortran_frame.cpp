@@ -1,7 +1,7 @@
 #include "agent/evaluation/fortran_frame.hpp"
 
 #include "agent/evaluation/fiber.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/packing.hpp"
 
 #include <fmt/core.h>

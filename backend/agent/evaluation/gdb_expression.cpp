@@ -1,8 +1,8 @@
-#include "agent/gdb_expression.hpp"
+#include "agent/evaluation/gdb_expression.hpp"
 
-#include "agent/gdb_operators.hpp"
-#include "agent/gdb_value_writer.hpp"
-#include "model/numbers.hpp"
+#include "agent/evaluation/gdb_operators.hpp"
+#include "agent/evaluation/gdb_value_writer.hpp"
+#include "base/numbers.hpp"
 #include "syntax/analysis.hpp"
 
 namespace rankdbg::agent {

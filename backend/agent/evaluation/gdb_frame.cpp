@@ -1,7 +1,7 @@
 #include "agent/evaluation/gdb_frame.hpp"
 
 #include "agent/evaluation/fiber.hpp"
-#include "agent/unwinding.hpp"
+#include "agent/stack/unwinding.hpp"
 
 #include <cstring>
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 // A frame whose registers and callers GDB finds, when they are first needed. It must be used on a fiber.
 #pragma once
 
-#include "agent/stack.hpp"
-#include "agent/threads.hpp"
+#include "agent/control/threads.hpp"
+#include "agent/stack/stack.hpp"
 #include "symbols/machine.hpp"
 
 namespace rankdbg::agent {

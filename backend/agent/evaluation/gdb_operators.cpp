@@ -1,4 +1,4 @@
-#include "agent/gdb_operators.hpp"
+#include "agent/evaluation/gdb_operators.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
-#include "agent/gdb_value_text.hpp"
+#include "agent/evaluation/gdb_value_text.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "agent/gdb_value_writer.hpp"
+#include "agent/evaluation/gdb_value_writer.hpp"
 
-#include "agent/c_containers.hpp"
-#include "model/numbers.hpp"
-#include "model/text.hpp"
+#include "agent/evaluation/c_containers.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

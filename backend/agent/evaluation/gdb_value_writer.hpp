@@ -1,7 +1,7 @@
 // Has GDB write one C or C++ value, and reads no more of it than is shown. What is left out is `...`.
 #pragma once
 
-#include "agent/gdb_value_text.hpp"
+#include "agent/evaluation/gdb_value_text.hpp"
 
 namespace rankdbg::agent {
 

@@ -1,6 +1,6 @@
 #include "agent/evaluation/user_variables.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

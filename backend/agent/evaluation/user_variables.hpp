@@ -2,7 +2,7 @@
 // variables too, but one set for all the ranks that share it.
 #pragma once
 
-#include "model/ids.hpp"
+#include "base/ids.hpp"
 #include "values/value.hpp"
 
 #include <map>

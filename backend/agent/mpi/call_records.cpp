@@ -1,9 +1,9 @@
-#include "agent/call_records.hpp"
+#include "agent/mpi/call_records.hpp"
 
+#include "base/text.hpp"
 #include "io/fd.hpp"
 #include "io/files.hpp"
 #include "io/process_facts.hpp"
-#include "model/text.hpp"
 
 #include <fcntl.h>
 #include <filesystem>

@@ -2,7 +2,7 @@
 // the rank arrives, so they outlive it. The program may have scribbled on them: nothing in them is trusted.
 #pragma once
 
-#include "model/mpi_sample.hpp"
+#include "api/mpi_sample.hpp"
 
 #include <memory>
 

@@ -1,8 +1,8 @@
-#include "agent/call_sampling.hpp"
+#include "agent/mpi/call_sampling.hpp"
 
-#include "agent/call_records.hpp"
-#include "agent/inspection.hpp"
-#include "model/text.hpp"
+#include "agent/mpi/call_records.hpp"
+#include "agent/queries/inspection.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

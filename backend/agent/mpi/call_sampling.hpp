@@ -1,7 +1,7 @@
 // One rank's answers about its MPI calls. A rank without records gives none.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 

@@ -1,4 +1,4 @@
-#include "agent/change_reporter.hpp"
+#include "agent/node/change_reporter.hpp"
 
 namespace rankdbg::agent {
 

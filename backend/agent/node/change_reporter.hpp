@@ -1,7 +1,7 @@
 // Tells the session of stops and exits: merged, and after the output that the ranks wrote before them.
 #pragma once
 
-#include "agent/output_relay.hpp"
+#include "agent/node/output_relay.hpp"
 #include "wire/channel.hpp"
 
 namespace rankdbg::agent {

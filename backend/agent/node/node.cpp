@@ -1,4 +1,4 @@
-#include "agent/node.hpp"
+#include "agent/node/node.hpp"
 
 #include "io/files.hpp"
 
@@ -25,34 +25,34 @@ Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess 
     }
 }
 
-Task<> Node::admit(std::shared_ptr<Visitor> visitor) {
-    visitors_.insert(visitor);
-    std::optional<Seat> seat;
+Task<> Node::admit(std::shared_ptr<ArrivingRank> arrival) {
+    visitors_.insert(arrival);
+    std::optional<GdbSlot> slot;
     if (contact_.debugsAll && ranks_.empty() && !endReason_) {
-        seat = reserveSeat(programOf(visitor->pid()));
+        slot = reserveSlot(programOf(arrival->pid()));
     }
-    const auto identity = co_await visitor->introduction();
+    const auto identity = co_await arrival->introduction();
     wire::down::Verdict verdict;
     if (identity && !endReason_) {
         verdict = co_await claim(*identity);
     }
     DebuggedRank* rank = nullptr;
     if (identity && verdict.debug.contains(identity->rank) && !endReason_) {
-        auto attaching = attach(*identity, seat ? *seat : reserveSeat(identity->program));
+        auto attaching = attach(*identity, slot ? *slot : reserveSlot(identity->program));
         const auto attached = co_await attaching;
         if (!attached) {
             co_return; // it stays held, and the session ends the job
         }
         rank = *attached;
     }
-    visitors_.erase(visitor);
+    visitors_.erase(arrival);
     if (endReason_ || !identity) {
-        visitor->dismiss(detaching_ ? Decision::Proceed : Decision::Fail, endReason_.value_or(""));
+        arrival->dismiss(detaching_ ? Decision::Proceed : Decision::Fail, endReason_.value_or(""));
         co_return;
     }
-    const auto descriptors = visitor->descriptors();
+    const auto descriptors = arrival->descriptors();
     const bool labelled = verdict.chosen && descriptors && output_.add(identity->rank, *descriptors);
-    visitor->dismiss(labelled ? Decision::Label : Decision::Proceed);
+    arrival->dismiss(labelled ? Decision::Label : Decision::Proceed);
     if (rank != nullptr) {
         rank->start(true);
     }
@@ -69,14 +69,14 @@ void Node::adopt(const std::vector<Identity>& found) {
 Task<> Node::adoptOne(Identity identity) {
     const auto verdict = co_await claim(identity);
     if (verdict.debug.contains(identity.rank) && !endReason_) {
-        auto attaching = attach(identity, reserveSeat(identity.program));
+        auto attaching = attach(identity, reserveSlot(identity.program));
         if (const auto rank = co_await attaching; rank && !endReason_) {
             (*rank)->start(false);
         }
     }
 }
 
-Node::Seat Node::reserveSeat(const std::string& program) {
+Node::GdbSlot Node::reserveSlot(const std::string& program) {
     if (gdbs_.empty() || gdbs_.back()->reserved() >= contact_.ranksPerGdb) {
         gdbs_.push_back(
             std::make_unique<SharedGdb>(loop_, contact_, static_cast<int>(gdbs_.size()), reporter_));
@@ -84,19 +84,19 @@ Node::Seat Node::reserveSeat(const std::string& program) {
     return {gdbs_.back().get(), gdbs_.back()->reserve(program)};
 }
 
-Task<Result<DebuggedRank*>> Node::attach(Identity identity, Seat seat) {
-    const auto inferior = co_await seat.inferior;
+Task<Result<DebuggedRank*>> Node::attach(Identity identity, GdbSlot slot) {
+    const auto inferior = co_await slot.inferior;
     if (!inferior) {
         const auto reason = "GDB does not start on " + io::hostName() + ": " + inferior.error().message +
                             " Name one that works there with --gdb.";
         reporter_.lost(identity.rank, reason);
         co_return fail(reason);
     }
-    auto& rank = seat.gdb->add(identity, *inferior);
+    auto& rank = slot.gdb->add(identity, *inferior);
     ranks_[identity.rank] = &rank;
     // One at a time in each GDB: with attaches overlapping, GDB 13 never reported some main threads' stops.
     const Promise<> turnOver;
-    if (auto earlier = std::exchange(lastAttach_[seat.gdb], turnOver.task())) {
+    if (auto earlier = std::exchange(lastAttach_[slot.gdb], turnOver.task())) {
         co_await *earlier;
     }
     Result<> attached = fail(endReason_.value_or(""));
@@ -145,8 +145,8 @@ void Node::receive(wire::Down message) {
                    },
                    [this](wire::down::Ask& ask) { answer(std::move(ask)); },
                    [this](wire::down::Abandon& abandon) {
-                       if (const auto survey = surveys_.find(abandon.id); survey != surveys_.end()) {
-                           std::shared_ptr(survey->second)->giveUp();
+                       if (const auto fanOut = fanOuts_.find(abandon.id); fanOut != fanOuts_.end()) {
+                           std::shared_ptr(fanOut->second)->giveUp();
                        }
                    },
                    [this](wire::down::End& order) { end(order.detach, "The session has ended."); },
@@ -165,9 +165,9 @@ Task<> Node::answer(wire::down::Ask ask) {
     if (std::holds_alternative<wire::query::FlushOutput>(ask.query)) {
         co_await output_.flush();
     }
-    const auto survey = surveys_[ask.id] = std::make_shared<Survey>(loop_, std::move(asked));
-    auto findings = co_await survey->run(ask.id, ask.query);
-    surveys_.erase(ask.id);
+    const auto fanOut = fanOuts_[ask.id] = std::make_shared<QueryFanOut>(loop_, std::move(asked));
+    auto findings = co_await fanOut->run(ask.id, ask.query);
+    fanOuts_.erase(ask.id);
     channel_.send(wire::up::Reply{ask.id, std::move(findings)});
 }
 
@@ -210,8 +210,8 @@ Task<> Node::end(bool detach, std::string reason) {
     for (auto waited = 0ms; waited < patience && (waited < 100ms || !visitors_.empty()); waited += 10ms) {
         co_await loop_.sleep(10ms);
     }
-    for (const auto& visitor : visitors_) {
-        visitor->dismiss(detach ? Decision::Proceed : Decision::Fail, reason);
+    for (const auto& arrival : visitors_) {
+        arrival->dismiss(detach ? Decision::Proceed : Decision::Fail, reason);
     }
     if (!detach) {
         output_.pause(false);

@@ -2,8 +2,8 @@
 // and ends its ranks when the session is gone.
 #pragma once
 
-#include "agent/shared_gdb.hpp"
-#include "agent/survey.hpp"
+#include "agent/node/shared_gdb.hpp"
+#include "agent/queries/query_fan_out.hpp"
 
 namespace rankdbg::agent {
 
@@ -12,14 +12,14 @@ public:
     Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess relay);
 
     // A process of a job that we started.
-    Task<> admit(std::shared_ptr<Visitor> visitor);
+    Task<> admit(std::shared_ptr<ArrivingRank> arrival);
     // The ranks of a job that we did not start.
     void adopt(const std::vector<Identity>& found);
     // Fails if the session was never reached.
     [[nodiscard]] Task<Result<>> finished() const { return finished_.task(); }
 
 private:
-    struct Seat {
+    struct GdbSlot {
         SharedGdb* gdb;
         Task<Result<mi::InferiorId>> inferior;
     };
@@ -29,8 +29,8 @@ private:
     };
 
     Task<> adoptOne(Identity identity);
-    Seat reserveSeat(const std::string& program);
-    Task<Result<DebuggedRank*>> attach(Identity identity, Seat seat);
+    GdbSlot reserveSlot(const std::string& program);
+    Task<Result<DebuggedRank*>> attach(Identity identity, GdbSlot slot);
     Task<wire::down::Verdict> claim(const Identity& identity);
     void sendClaims();
     void receive(wire::Down message);
@@ -45,10 +45,10 @@ private:
     std::vector<std::unique_ptr<SharedGdb>> gdbs_;
     std::map<SharedGdb*, std::optional<Task<>>> lastAttach_;
     std::map<Rank, DebuggedRank*> ranks_;
-    std::set<std::shared_ptr<Visitor>> visitors_;
+    std::set<std::shared_ptr<ArrivingRank>> visitors_;
     std::vector<OpenClaim> unsent_;
     std::map<int, OpenClaim> sent_;
-    std::map<int, std::shared_ptr<Survey>> surveys_;
+    std::map<int, std::shared_ptr<QueryFanOut>> fanOuts_;
     io::Timer claimTimer_;
     int nextTicket_ = 1;
     std::optional<std::string> endReason_;

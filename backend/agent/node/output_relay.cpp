@@ -1,6 +1,6 @@
-#include "agent/output_relay.hpp"
+#include "agent/node/output_relay.hpp"
 
-#include "agent/relay_process.hpp"
+#include "agent/node/relay_process.hpp"
 
 #include <csignal>
 #include <poll.h>

@@ -1,9 +1,9 @@
 // The agent's end of the relay process.
 #pragma once
 
+#include "api/events.hpp"
 #include "io/streams.hpp"
-#include "model/events.hpp"
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 
 #include <deque>
 

@@ -1,15 +1,15 @@
-#include "agent/door.hpp"
+#include "agent/node/rank_listener.hpp"
 
 #include <filesystem>
 
 namespace rankdbg::agent {
 
-Visitor::Visitor(io::Loop& loop, io::Fd socket, int pid)
+ArrivingRank::ArrivingRank(io::Loop& loop, io::Fd socket, int pid)
     : loop_(loop), socket_(std::move(socket)), pid_(pid) {
     handshake::send(socket_.get(), handshake::Welcome{::getpid()});
 }
 
-Task<std::optional<Identity>> Visitor::introduction() {
+Task<std::optional<Identity>> ArrivingRank::introduction() {
     const Promise<> readable;
     io::Watch watch(loop_, socket_.get(), io::Watch::For::Reading);
     watch.once([readable] { readable.resolve(); });
@@ -33,31 +33,32 @@ Task<std::optional<Identity>> Visitor::introduction() {
     co_return identity;
 }
 
-std::optional<handshake::Descriptors> Visitor::descriptors() const {
+std::optional<handshake::Descriptors> ArrivingRank::descriptors() const {
     if (!descriptors_[0]) {
         return std::nullopt;
     }
     return {{descriptors_[0].get(), descriptors_[1].get(), descriptors_[2].get(), descriptors_[3].get()}};
 }
 
-void Visitor::dismiss(handshake::Decision::Kind kind, std::string_view message) {
+void ArrivingRank::dismiss(handshake::Decision::Kind kind, std::string_view message) {
     handshake::Decision decision{.kind = kind};
     message.copy(decision.message.data(), decision.message.size() - 1);
     handshake::send(socket_.get(), decision);
     descriptors_ = {};
 }
 
-Door::Door(io::Loop& loop, io::Fd listener, std::function<void(std::shared_ptr<Visitor>)> onVisitor)
+RankListener::RankListener(io::Loop& loop, io::Fd listener,
+                           std::function<void(std::shared_ptr<ArrivingRank>)> onVisitor)
     : loop_(loop), listener_(std::move(listener)), watch_(loop, listener_.get(), io::Watch::For::Reading),
       onVisitor_(std::move(onVisitor)) {
     watch_.once([this] { accept(); });
 }
 
-void Door::accept() {
+void RankListener::accept() {
     watch_.once([this] { accept(); });
     io::Fd socket(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
     if (const int pid = handshake::trustedPeer(socket.get()); pid != 0) {
-        onVisitor_(std::make_shared<Visitor>(loop_, std::move(socket), pid));
+        onVisitor_(std::make_shared<ArrivingRank>(loop_, std::move(socket), pid));
     }
 }
 

@@ -1,9 +1,9 @@
-// Where this node's ranks arrive: the agent's side of preload/handshake.hpp.
+// Where this node's ranks arrive: the agent's side of rank_abi/handshake.hpp.
 #pragma once
 
+#include "base/ids.hpp"
 #include "io/streams.hpp"
-#include "model/ids.hpp"
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 #include "wire/contact.hpp"
 
 namespace rankdbg::agent {
@@ -21,9 +21,9 @@ struct Identity {
 };
 
 // One process, from its call of MPI_Init until it is told to go on.
-class Visitor {
+class ArrivingRank {
 public:
-    Visitor(io::Loop& loop, io::Fd socket, int pid);
+    ArrivingRank(io::Loop& loop, io::Fd socket, int pid);
 
     [[nodiscard]] int pid() const { return pid_; }
     // Nothing if the process ended first.
@@ -39,9 +39,10 @@ private:
     std::array<io::Fd, 4> descriptors_;
 };
 
-class Door {
+class RankListener {
 public:
-    Door(io::Loop& loop, io::Fd listener, std::function<void(std::shared_ptr<Visitor>)> onVisitor);
+    RankListener(io::Loop& loop, io::Fd listener,
+                 std::function<void(std::shared_ptr<ArrivingRank>)> onVisitor);
 
 private:
     void accept();
@@ -49,7 +50,7 @@ private:
     io::Loop& loop_;
     io::Fd listener_;
     io::Watch watch_;
-    std::function<void(std::shared_ptr<Visitor>)> onVisitor_;
+    std::function<void(std::shared_ptr<ArrivingRank>)> onVisitor_;
 };
 
 // The file that a process runs.

@@ -1,10 +1,10 @@
-#include "agent/rank_search.hpp"
+#include "agent/node/rank_search.hpp"
 
+#include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "io/process_facts.hpp"
-#include "model/text.hpp"
-#include "preload/rank_variables.hpp"
+#include "rank_abi/rank_variables.hpp"
 
 #include <fmt/core.h>
 

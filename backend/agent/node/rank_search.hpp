@@ -1,7 +1,7 @@
 // Finds this node's ranks of a job that we did not start.
 #pragma once
 
-#include "agent/door.hpp"
+#include "agent/node/rank_listener.hpp"
 #include "wire/contact.hpp"
 
 namespace rankdbg::agent {

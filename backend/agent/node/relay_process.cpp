@@ -1,7 +1,7 @@
-#include "agent/relay_process.hpp"
+#include "agent/node/relay_process.hpp"
 
 #include "io/streams.hpp"
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
 
 #include <poll.h>
 #include <sys/ioctl.h>

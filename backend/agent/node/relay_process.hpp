@@ -3,8 +3,8 @@
 // and no SIGPIPE, and a slow output file never stalls the debugger.
 #pragma once
 
+#include "api/answer.hpp"
 #include "io/fd.hpp"
-#include "model/answer.hpp"
 
 namespace rankdbg::agent {
 

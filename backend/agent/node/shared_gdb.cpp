@@ -1,4 +1,4 @@
-#include "agent/shared_gdb.hpp"
+#include "agent/node/shared_gdb.hpp"
 
 #include "io/files.hpp"
 
@@ -37,9 +37,9 @@ Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
 }
 
 DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) {
-    Kin& kin = kins_[{identity.program, identity.ownLibraries}];
-    const DebuggedRank::Surroundings surroundings{loop_, gdb_, breakpoints_, callbacks_, reporter_, kin};
-    auto& rank = ranks_[inferior] = std::make_unique<DebuggedRank>(surroundings, identity, inferior);
+    SharedProgramState& shared = programs_[{identity.program, identity.ownLibraries}];
+    const DebuggedRank::Services services{loop_, gdb_, breakpoints_, callbacks_, reporter_, shared};
+    auto& rank = ranks_[inferior] = std::make_unique<DebuggedRank>(services, identity, inferior);
     breakpoints_.addRank(inferior, {identity.rank, &rank->program()});
     if (identity.beforeMain && !std::exchange(stopsAtMain_, true)) {
         const auto everyRank = RankSet::firstN(identity.size);

@@ -1,7 +1,7 @@
 // One GDB and the ranks that share it. Sharing lets them share the debug information that it has read.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 
@@ -35,7 +35,7 @@ private:
     mi::Gdb gdb_;
     Breakpoints breakpoints_;
     CallbackBreakpoints callbacks_;
-    std::map<std::pair<std::string, std::optional<int>>, Kin> kins_;
+    std::map<std::pair<std::string, std::optional<int>>, SharedProgramState> programs_;
     std::map<mi::InferiorId, std::unique_ptr<DebuggedRank>> ranks_;
     std::map<mi::ThreadId, DebuggedRank*> owners_;
     Promise<> ended_;

@@ -1,9 +1,9 @@
 // `stats`, `slice` and the pieces of `dump` and `compare`, on an array of numbers in either language.
 
-#include "agent/data_queries.hpp"
 #include "agent/evaluation/c_array.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
-#include "agent/inspection.hpp"
+#include "agent/queries/data_queries.hpp"
+#include "agent/queries/inspection.hpp"
 #include "values/statistics.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // One rank's answer to each query about values. The files are in evaluation/.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 

@@ -1,11 +1,11 @@
 // A rank's environment and limits, which need no GDB and so work on running ranks too.
 
-#include "agent/inspection.hpp"
+#include "agent/queries/inspection.hpp"
 #include "io/core_file.hpp"
 
 namespace rankdbg::agent {
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Surroundings query) {
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Environment query) {
     if (rank.core() && query.limits) {
         co_return failure(rank, Error{"A core file does not hold the limits."});
     }

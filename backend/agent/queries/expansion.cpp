@@ -1,12 +1,12 @@
 // One page of a value's parts. Each part comes with an expression that expands it in turn.
 
-#include "agent/data_queries.hpp"
 #include "agent/evaluation/c_array.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
-#include "agent/gdb_expression.hpp"
-#include "agent/gdb_value_text.hpp"
-#include "agent/inspection.hpp"
-#include "model/text.hpp"
+#include "agent/evaluation/gdb_expression.hpp"
+#include "agent/evaluation/gdb_value_text.hpp"
+#include "agent/queries/data_queries.hpp"
+#include "agent/queries/inspection.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 

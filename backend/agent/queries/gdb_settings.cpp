@@ -1,6 +1,6 @@
-#include "agent/gdb_settings.hpp"
+#include "agent/queries/gdb_settings.hpp"
 
-#include "model/json_names.hpp"
+#include "base/json_names.hpp"
 
 namespace rankdbg::agent {
 namespace {

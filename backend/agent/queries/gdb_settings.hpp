@@ -1,7 +1,7 @@
 // Settings that belong to a GDB and not to a process, and so are made once for all the ranks that share it.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 

@@ -1,7 +1,7 @@
-#include "agent/inspection.hpp"
+#include "agent/queries/inspection.hpp"
 
-#include "agent/thread_list.hpp"
-#include "model/text.hpp"
+#include "agent/stack/thread_list.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // One rank's answer to each query that only looks.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 
@@ -15,6 +15,6 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::TakeTraces query);
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Locate query);
 Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Complete query);
 Task<wire::Findings> inspect(DebuggedRank& rank, command::ListSources query);
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Surroundings query);
+Task<wire::Findings> inspect(DebuggedRank& rank, command::Environment query);
 
 } // namespace rankdbg::agent

@@ -1,11 +1,11 @@
-#include "agent/listing_queries.hpp"
+#include "agent/queries/listing_queries.hpp"
 
-#include "agent/data_queries.hpp"
-#include "agent/inspection.hpp"
-#include "agent/relative_listing.hpp"
-#include "agent/unwinding.hpp"
-#include "model/json_names.hpp"
-#include "model/text.hpp"
+#include "agent/queries/data_queries.hpp"
+#include "agent/queries/inspection.hpp"
+#include "agent/queries/relative_listing.hpp"
+#include "agent/stack/unwinding.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

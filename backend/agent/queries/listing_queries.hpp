@@ -1,7 +1,7 @@
 // One rank's answer to each query about memory, machine code and symbols.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 

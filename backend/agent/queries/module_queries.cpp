@@ -1,8 +1,8 @@
 // `info modules` and `info module variables`.
 
-#include "agent/data_queries.hpp"
-#include "agent/inspection.hpp"
-#include "model/text.hpp"
+#include "agent/queries/data_queries.hpp"
+#include "agent/queries/inspection.hpp"
+#include "base/text.hpp"
 #include "values/type_text.hpp"
 
 #include <regex.h>

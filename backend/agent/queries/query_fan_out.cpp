@@ -1,13 +1,13 @@
-#include "agent/survey.hpp"
+#include "agent/queries/query_fan_out.hpp"
 
-#include "agent/call_sampling.hpp"
-#include "agent/data_queries.hpp"
-#include "agent/gdb_settings.hpp"
-#include "agent/inspection.hpp"
-#include "agent/listing_queries.hpp"
-#include "agent/raw_gdb.hpp"
-#include "agent/thread_list.hpp"
-#include "agent/unwinding.hpp"
+#include "agent/mpi/call_sampling.hpp"
+#include "agent/queries/data_queries.hpp"
+#include "agent/queries/gdb_settings.hpp"
+#include "agent/queries/inspection.hpp"
+#include "agent/queries/listing_queries.hpp"
+#include "agent/queries/raw_gdb.hpp"
+#include "agent/stack/thread_list.hpp"
+#include "agent/stack/unwinding.hpp"
 
 #include <thread>
 
@@ -38,9 +38,10 @@ Task<Result<>> checkCondition(DebuggedRank& rank, wire::query::SetBreakpoint spe
 }
 
 // A watchpoint's condition is checked in the frame that gave its expression.
-Task<Result<>> setTrap(DebuggedRank& rank, wire::query::SetBreakpoint spec) {
+Task<Result<>> setWatchpoint(DebuggedRank& rank, wire::query::SetBreakpoint spec) {
     const auto frame = (co_await rank.selection()).map(&DebuggedRank::Selection::evaluation);
-    if (frame && spec.condition && spec.kind == BreakpointKind::Watchpoint && !rank.traps().has(spec.id)) {
+    if (frame && spec.condition && spec.kind == BreakpointKind::Watchpoint &&
+        !rank.watchpoints().has(spec.id)) {
         if (const auto holds = co_await rank.evaluator().truth(*spec.condition, *frame); !holds) {
             co_return fail(holds.error());
         }
@@ -48,7 +49,7 @@ Task<Result<>> setTrap(DebuggedRank& rank, wire::query::SetBreakpoint spec) {
     if (spec.kind == BreakpointKind::Watchpoint) { // it counts frames, also when MPI writes the memory
         co_await readLibraries(rank.gdb(), rank.libraries(), rank.thread());
     }
-    co_return co_await rank.traps().set(spec, rank.thread(), frame);
+    co_return co_await rank.watchpoints().set(spec, rank.thread(), frame);
 }
 
 Task<wire::Findings> setBreakpoint(Ranks ranks, wire::query::SetBreakpoint spec) {
@@ -64,7 +65,7 @@ Task<wire::Findings> setBreakpoint(Ranks ranks, wire::query::SetBreakpoint spec)
         Answer& answer = group.value;
         answer.hits.reset();
         if (!hasPlace(spec.kind)) {
-            const auto verdict = co_await setTrap(*rank, spec);
+            const auto verdict = co_await setWatchpoint(*rank, spec);
             checked[answer.place] = verdict;
         } else if (set && spec.kind != BreakpointKind::Throw && !checked.contains(answer.place) &&
                    !rank->threads().closed()) {
@@ -112,7 +113,7 @@ Task<wire::Findings> resume(Ranks ranks, command::Resume how, BreakpointId scrat
 
 } // namespace
 
-Task<wire::Findings> Survey::run(int id, const wire::Query& query) {
+Task<wire::Findings> QueryFanOut::run(int id, const wire::Query& query) {
     id_ = id;
     const auto* evaluate = std::get_if<wire::query::Evaluate>(&query);
     mayCall_ = (evaluate != nullptr && evaluate->calls) || std::holds_alternative<command::RawGdb>(query);
@@ -125,7 +126,7 @@ Task<wire::Findings> Survey::run(int id, const wire::Query& query) {
     return reply_.task();
 }
 
-void Survey::giveUp() {
+void QueryFanOut::giveUp() {
     for (auto* rank : std::exchange(unanswered_, {})) {
         merger_.add(RankSet(rank->rank()),
                     Answer::failure(mayCall_ ? "It has not answered. A call into the program is broken off."
@@ -137,7 +138,7 @@ void Survey::giveUp() {
     reply_.resolve(merger_.takeForWire());
 }
 
-Task<> Survey::collect(Ranks ranks, Task<wire::Findings> answer) {
+Task<> QueryFanOut::collect(Ranks ranks, Task<wire::Findings> answer) {
     const auto self = shared_from_this();
     unanswered_.insert(ranks.begin(), ranks.end());
     merger_.add(co_await answer);
@@ -155,7 +156,7 @@ Task<> Survey::collect(Ranks ranks, Task<wire::Findings> answer) {
     }
 }
 
-std::map<Breakpoints*, Ranks> Survey::byGdb() const {
+std::map<Breakpoints*, Ranks> QueryFanOut::byGdb() const {
     std::map<Breakpoints*, Ranks> groups;
     for (auto* rank : ranks_) {
         groups[&rank->breakpoints()].push_back(rank);
@@ -164,34 +165,34 @@ std::map<Breakpoints*, Ranks> Survey::byGdb() const {
 }
 
 template <class Query>
-void Survey::ask(const Query& query) {
+void QueryFanOut::ask(const Query& query) {
     for (auto* rank : ranks_) {
         collect({rank}, inspect(*rank, query));
     }
 }
 
-void Survey::ask(const wire::query::SetBreakpoint& query) {
+void QueryFanOut::ask(const wire::query::SetBreakpoint& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         collect(ranks, setBreakpoint(ranks, query));
     }
 }
 
-void Survey::ask(const wire::query::RemoveBreakpoint& query) {
+void QueryFanOut::ask(const wire::query::RemoveBreakpoint& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         breakpoints->remove(query.id);
     }
     for (auto* rank : ranks_) {
-        rank->traps().remove(query.id);
+        rank->watchpoints().remove(query.id);
     }
 }
 
-void Survey::ask(const command::Ignore& query) {
+void QueryFanOut::ask(const command::Ignore& query) {
     for (auto* rank : ranks_) {
         rank->breakpoints().ignore(query.breakpoint, rank->rank(), query.count);
     }
 }
 
-void Survey::ask(const command::Resume& query) {
+void QueryFanOut::ask(const command::Resume& query) {
     const BreakpointId scratch{firstUntilBreakpoint.value - id_};
     // Steps that share a core take turns, and are not waiting for another thread just because of that.
     const auto sharing = ranks_.size() / std::max(1U, std::thread::hardware_concurrency());
@@ -201,25 +202,25 @@ void Survey::ask(const command::Resume& query) {
     }
 }
 
-void Survey::ask(const command::RawGdb& query) {
+void QueryFanOut::ask(const command::RawGdb& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         collect(ranks, runRaw(ranks, query));
     }
 }
 
-void Survey::ask(const command::Skip& query) {
+void QueryFanOut::ask(const command::Skip& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         collect(ranks, configure(ranks, query));
     }
 }
 
-void Survey::ask(const command::Handle& query) {
+void QueryFanOut::ask(const command::Handle& query) {
     for (const auto& [breakpoints, ranks] : byGdb()) {
         collect(ranks, configure(ranks, query));
     }
 }
 
-void Survey::ask(const command::Interrupt& /*query*/) {
+void QueryFanOut::ask(const command::Interrupt& /*query*/) {
     for (auto* rank : ranks_) {
         rank->interrupt();
     }

@@ -1,13 +1,14 @@
 // Puts one query of the session to this node's ranks, and merges their answers into one reply.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 
-class Survey : public std::enable_shared_from_this<Survey> {
+class QueryFanOut : public std::enable_shared_from_this<QueryFanOut> {
 public:
-    Survey(io::Loop& loop, std::vector<DebuggedRank*> ranks) : ranks_(std::move(ranks)), stragglers_(loop) {}
+    QueryFanOut(io::Loop& loop, std::vector<DebuggedRank*> ranks)
+        : ranks_(std::move(ranks)), stragglers_(loop) {}
 
     // `id` is the session's number for the query.
     Task<wire::Findings> run(int id, const wire::Query& query);

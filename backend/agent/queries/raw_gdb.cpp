@@ -1,7 +1,7 @@
-#include "agent/raw_gdb.hpp"
+#include "agent/queries/raw_gdb.hpp"
 
 #include "agent/evaluation/c_frame.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace rankdbg::agent {
 namespace {
@@ -49,7 +49,7 @@ Task<wire::Findings> runRaw(std::vector<DebuggedRank*> ranks, command::RawGdb qu
     }
     co_await ranks.front()->breakpoints().restore(after);
     for (auto* rank : ranks) {
-        co_await rank->traps().restore(rank->thread());
+        co_await rank->watchpoints().restore(rank->thread());
     }
     if (before != after) {
         findings.names.emplace_back("Its changes to breakpoints were undone, since ranks share a GDB. Use "

@@ -1,7 +1,7 @@
 // A command for GDB itself, after which its breakpoints are again those that the session lists.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 

@@ -1,6 +1,6 @@
-#include "agent/relative_listing.hpp"
+#include "agent/queries/relative_listing.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,12 +1,12 @@
 // An expression's value, truth, type or address, and the variables of a frame.
 
-#include "agent/data_queries.hpp"
 #include "agent/evaluation/c_array.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
-#include "agent/gdb_expression.hpp"
-#include "agent/gdb_value_text.hpp"
-#include "agent/inspection.hpp"
-#include "model/text.hpp"
+#include "agent/evaluation/gdb_expression.hpp"
+#include "agent/evaluation/gdb_value_text.hpp"
+#include "agent/queries/data_queries.hpp"
+#include "agent/queries/inspection.hpp"
+#include "base/text.hpp"
 #include "syntax/analysis.hpp"
 #include "values/packing.hpp"
 #include "values/type_text.hpp"
@@ -160,7 +160,7 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
     const int writes = rank.evaluator().writes();
     const auto answer = co_await answerTo(rank.evaluator(), query, how);
     if (rank.evaluator().writes() != writes) { // or a watchpoint would compare with the value from before
-        co_await rank.traps().restore(rank.thread());
+        co_await rank.watchpoints().restore(rank.thread());
     }
     co_return findingsOf(rank.rank(), answer);
 }

@@ -1,6 +1,6 @@
-#include "agent/stack.hpp"
+#include "agent/stack/stack.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <array>
 #include <set>

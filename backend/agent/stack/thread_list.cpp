@@ -1,7 +1,7 @@
-#include "agent/thread_list.hpp"
+#include "agent/stack/thread_list.hpp"
 
-#include "agent/inspection.hpp"
-#include "agent/unwinding.hpp"
+#include "agent/queries/inspection.hpp"
+#include "agent/stack/unwinding.hpp"
 
 #include <fmt/core.h>
 

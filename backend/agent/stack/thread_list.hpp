@@ -2,7 +2,7 @@
 // the helpers that MPI and other libraries start.
 #pragma once
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
 namespace rankdbg::agent {
 

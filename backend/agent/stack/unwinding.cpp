@@ -1,4 +1,4 @@
-#include "agent/unwinding.hpp"
+#include "agent/stack/unwinding.hpp"
 
 namespace rankdbg::agent {
 

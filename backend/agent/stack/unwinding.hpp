@@ -2,7 +2,7 @@
 // stack first passes through them: GDB cannot unwind through a library that it has not read.
 #pragma once
 
-#include "agent/stack.hpp"
+#include "agent/stack/stack.hpp"
 #include "mi/gdb.hpp"
 
 namespace rankdbg::agent {

@@ -1,4 +1,4 @@
-#include "session/breakpoint_list.hpp"
+#include "session/breakpoints/breakpoint_list.hpp"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ Answers withoutHits(Answers groups) {
 
 // Also to the ranks that had it until now, so that their GDBs hear of the change.
 Task<wire::Findings> BreakpointList::send(const BreakpointInfo& breakpoint) {
-    return fleet_.ask(breakpoint.ranks | ranksOf(breakpoint.groups),
+    return nodes_.ask(breakpoint.ranks | ranksOf(breakpoint.groups),
                       wire::query::SetBreakpoint{breakpoint.number, breakpoint.location, breakpoint.condition,
                                                  breakpoint.ranks, breakpoint.enabled, breakpoint.temporary,
                                                  breakpoint.kind, breakpoint.expressions, breakpoint.access});
@@ -62,7 +62,7 @@ Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint) {
 
 void BreakpointList::erase(BreakpointId number) {
     breakpoints_.erase(number);
-    fleet_.ask(table_.all(), wire::query::RemoveBreakpoint{number});
+    nodes_.ask(table_.all(), wire::query::RemoveBreakpoint{number});
 }
 
 Result<std::vector<BreakpointId>> BreakpointList::check(std::vector<BreakpointId> numbers) const {
@@ -135,7 +135,7 @@ Task<std::vector<BreakpointInfo>> BreakpointList::describe() {
     auto described = list();
     for (auto& breakpoint : described) {
         const wire::Query query = wire::query::DescribeBreakpoint{breakpoint.number};
-        auto groups = (co_await fleet_.ask(breakpoint.ranks, query)).groups;
+        auto groups = (co_await nodes_.ask(breakpoint.ranks, query)).groups;
         // GDB forgets a library's sites when its process exits, which does not make them pending.
         for (auto& [ranks, answer] : groups) {
             for (const auto& known : breakpoint.groups) {

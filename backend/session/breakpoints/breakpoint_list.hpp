@@ -1,16 +1,16 @@
 // The user's breakpoints. The agents carry them out; this list is what the user set, and outlives a run.
 #pragma once
 
-#include "session/fleet.hpp"
+#include "session/control/rank_table.hpp"
+#include "session/nodes/node_links.hpp"
 #include "session/options.hpp"
-#include "session/rank_table.hpp"
 
 namespace rankdbg::session {
 
 class BreakpointList {
 public:
-    BreakpointList(Fleet& fleet, const RankTable& table, Emit emit)
-        : fleet_(fleet), table_(table), emit_(std::move(emit)) {}
+    BreakpointList(NodeLinks& nodes, const RankTable& table, Emit emit)
+        : nodes_(nodes), table_(table), emit_(std::move(emit)) {}
 
     struct Added {
         std::optional<BreakpointInfo> breakpoint; // absent if no rank could take it
@@ -42,7 +42,7 @@ private:
     Task<wire::Findings> send(const BreakpointInfo& breakpoint);
     void erase(BreakpointId number);
 
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     const RankTable& table_;
     Emit emit_;
     std::map<BreakpointId, BreakpointInfo> breakpoints_;

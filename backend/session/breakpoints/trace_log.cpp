@@ -1,6 +1,6 @@
-#include "session/trace_log.hpp"
+#include "session/breakpoints/trace_log.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace rankdbg::session {
 
@@ -9,7 +9,7 @@ using namespace std::chrono_literals;
 Task<> TraceLog::fetch() {
     for (const auto number : breakpoints_.tracepoints()) {
         const wire::Query query = wire::query::TakeTraces{number};
-        auto hits = (co_await fleet_.ask(table_.all(), query)).variables;
+        auto hits = (co_await nodes_.ask(table_.all(), query)).variables;
         std::ranges::sort(hits, {}, [](const Variable& hit) { return parseInt(hit.name); });
         for (auto& hit : hits) {
             emit_(event::Trace{number, parseInt(hit.name).value_or(0), std::move(hit.groups)});

@@ -1,15 +1,15 @@
 // Fetches what tracepoints have logged: now and then while ranks run, and before each stop is told.
 #pragma once
 
-#include "session/breakpoint_list.hpp"
+#include "session/breakpoints/breakpoint_list.hpp"
 
 namespace rankdbg::session {
 
 class TraceLog {
 public:
-    TraceLog(io::Loop& loop, Fleet& fleet, const RankTable& table, const BreakpointList& breakpoints,
+    TraceLog(io::Loop& loop, NodeLinks& nodes, const RankTable& table, const BreakpointList& breakpoints,
              Emit emit)
-        : fleet_(fleet), table_(table), breakpoints_(breakpoints), emit_(std::move(emit)), timer_(loop) {}
+        : nodes_(nodes), table_(table), breakpoints_(breakpoints), emit_(std::move(emit)), timer_(loop) {}
 
     // Done at once if there is no tracepoint.
     Task<> fetch();
@@ -17,7 +17,7 @@ public:
     void follow();
 
 private:
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     const RankTable& table_;
     const BreakpointList& breakpoints_;
     Emit emit_;

@@ -1,8 +1,8 @@
-#include "session/watches.hpp"
+#include "session/breakpoints/watches.hpp"
 
-#include "model/memory_format.hpp"
-#include "model/text.hpp"
-#include "session/borrowing.hpp"
+#include "base/text.hpp"
+#include "session/data/borrowing.hpp"
+#include "syntax/commands/memory_format.hpp"
 
 #include <fmt/core.h>
 
@@ -49,11 +49,11 @@ Task<Answers> Watches::evaluate(Watched watched, RankSet ranks) {
     }
     if (!format || isValueFormat(*format)) {
         const wire::query::Evaluate query{expression, format};
-        co_return (co_await askToEvaluate(fleet_, ranks, query, std::nullopt, mostValues_)).groups;
+        co_return (co_await askToEvaluate(nodes_, ranks, query, std::nullopt, mostValues_)).groups;
     }
     const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
     const wire::Query query = wire::query::Listing{command::Examine{expression, memory.text()}, true};
-    co_return (co_await fleet_.ask(ranks, query, std::nullopt, mostValues_)).groups;
+    co_return (co_await nodes_.ask(ranks, query, std::nullopt, mostValues_)).groups;
 }
 
 Task<> Watches::show(RankSet ranks) {

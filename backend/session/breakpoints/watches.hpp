@@ -1,15 +1,15 @@
 // The expressions that are shown for each rank at every stop. $rank is watch 0, and needs no GDB.
 #pragma once
 
-#include "session/fleet.hpp"
+#include "session/nodes/node_links.hpp"
 #include "session/options.hpp"
 
 namespace rankdbg::session {
 
 class Watches {
 public:
-    Watches(Fleet& fleet, std::optional<std::size_t> mostValues, Emit emit)
-        : fleet_(fleet), mostValues_(mostValues), emit_(std::move(emit)) {}
+    Watches(NodeLinks& nodes, std::optional<std::size_t> mostValues, Emit emit)
+        : nodes_(nodes), mostValues_(mostValues), emit_(std::move(emit)) {}
 
     // An expression that is watched already in that format keeps its number.
     WatchId add(const std::string& expression, const std::optional<std::string>& format = {});
@@ -31,7 +31,7 @@ private:
 
     Task<Answers> evaluate(Watched watched, RankSet ranks);
 
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     std::optional<std::size_t> mostValues_;
     Emit emit_;
     std::map<WatchId, Watched> watches_ = {{WatchId{0}, {"$rank"}}};

@@ -2,8 +2,8 @@
 
 #include "session/commands/commands.hpp"
 
-#include "model/array_difference.hpp"
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
+#include "session/data/array_difference.hpp"
 
 namespace rankdbg::session::commands {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "session/commands/commands.hpp"
 
-#include "model/stack_tree.hpp"
+#include "present/stack_tree.hpp"
 
 namespace rankdbg::session::commands {
 namespace {

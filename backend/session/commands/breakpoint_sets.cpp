@@ -3,7 +3,7 @@
 #include "session/commands/commands.hpp"
 
 #include "io/streams.hpp"
-#include "model/breakpoint_script.hpp"
+#include "present/breakpoint_script.hpp"
 
 #include <cstring>
 #include <fcntl.h>
@@ -50,7 +50,7 @@ Task<CommandResult> execute(Call call, command::BreakMatching command) {
         command.file = co_await pathInBuild(call, *command.file);
     }
     const wire::Query query = command;
-    const auto found = co_await engine.fleet.ask(asked, query);
+    const auto found = co_await engine.nodes.ask(asked, query);
     if (found.names.empty()) {
         co_return failed(
             Error{!found.groups.empty()

@@ -1,6 +1,6 @@
 #include "session/commands/commands.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -19,7 +19,7 @@ Task<std::string> suggestLocation(Call call, std::string location) {
     if (!isFile) {
         query = wire::query::Complete{location.substr(0, 2), true};
     }
-    auto names = (co_await call.engine.fleet.ask(RankSet(stopped.front()), query)).names;
+    auto names = (co_await call.engine.nodes.ask(RankSet(stopped.front()), query)).names;
     for (auto& name : names) { // "ns::halo(int)" and "/path/a.f90" are typed as "halo" and "a.f90"
         name = isFile ? name : name.substr(0, name.find('('));
         name.erase(0, name.find_last_of(isFile ? '/' : ':') + 1);
@@ -99,7 +99,7 @@ Task<CommandResult> execute(Call call, command::Ignore command) {
         co_return failed(known.error());
     }
     const wire::Query query = command;
-    co_await call.engine.fleet.ask(call.ranks, query);
+    co_await call.engine.nodes.ask(call.ranks, query);
     CommandResult result{.message =
                              fmt::format("Each of {} will pass breakpoint {} the next {} time(s).",
                                          call.ranks.describe(), command.breakpoint.value, command.count)};

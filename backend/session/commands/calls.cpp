@@ -2,8 +2,8 @@
 
 #include "session/commands/commands.hpp"
 
-#include "model/printf_format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/printf_format.hpp"
 
 namespace rankdbg::session::commands {
 namespace {

@@ -102,7 +102,7 @@ Task<CommandResult> execute(Call call, command::List command);
 Task<CommandResult> execute(Call call, command::ReadSource command);
 Task<CommandResult> execute(Call call, command::ListSources command);
 // job.cpp
-Task<CommandResult> execute(Call call, command::Surroundings command);
+Task<CommandResult> execute(Call call, command::Environment command);
 Task<CommandResult> execute(Call call, command::Input command);
 Task<CommandResult> execute(Call call, command::Restart command);
 // hangs.cpp

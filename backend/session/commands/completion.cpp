@@ -1,8 +1,8 @@
 #include "session/commands/commands.hpp"
 
-#include "model/command_parser.hpp"
-#include "model/command_table.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_parser.hpp"
+#include "syntax/commands/command_table.hpp"
 
 namespace rankdbg::session::commands {
 namespace {
@@ -44,7 +44,7 @@ Task<Names> programNames(Call call, std::string word, bool location) {
     if (!stopped.empty() && !word.empty() && !word.starts_with('$')) {
         const wire::Query query = wire::query::Complete{word, location};
         const auto found =
-            co_await call.engine.fleet.ask(RankSet(stopped.front()), query, io::Duration(2000));
+            co_await call.engine.nodes.ask(RankSet(stopped.front()), query, io::Duration(2000));
         for (const auto& name : found.names) {
             const auto colons = name.rfind("::", name.find('('));
             names.push_back(name.starts_with(word) || colons == std::string::npos ? name

@@ -1,9 +1,9 @@
 #include "session/commands/commands.hpp"
 
+#include "base/numbers.hpp"
 #include "io/streams.hpp"
-#include "model/comparison.hpp"
-#include "model/numbers.hpp"
-#include "session/array_file.hpp"
+#include "present/comparison.hpp"
+#include "session/data/array_file.hpp"
 
 #include <cstring>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "session/commands/commands.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -15,7 +15,7 @@ Task<CommandResult> configure(Call call, wire::Query setting, bool changes) {
     if (changes && call.chosen && call.ranks != engine.table.all()) {
         co_return failed(Error{"Ranks share a GDB, so this holds for every rank. Give it without `on`."});
     }
-    auto groups = (co_await engine.fleet.ask(engine.table.live(), setting)).groups;
+    auto groups = (co_await engine.nodes.ask(engine.table.live(), setting)).groups;
     if (groups.empty()) {
         co_return fromGroups(engine.table.explainNotStopped(engine.table.all()));
     }
@@ -35,7 +35,7 @@ Task<std::optional<std::string>> wholeName(Call call, std::string name) {
     if (live.empty()) {
         co_return name;
     }
-    const auto found = (co_await call.engine.fleet.ask(RankSet(live.front()), query)).groups;
+    const auto found = (co_await call.engine.nodes.ask(RankSet(live.front()), query)).groups;
     if (found.empty() || found.front().value.error) {
         co_return std::nullopt;
     }

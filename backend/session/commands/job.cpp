@@ -1,7 +1,7 @@
 #include "session/commands/commands.hpp"
 
+#include "base/text.hpp"
 #include "io/process_facts.hpp"
-#include "model/text.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -17,11 +17,11 @@ bool differs(const Variable& variable) {
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Surroundings command) {
+Task<CommandResult> execute(Call call, command::Environment command) {
     Engine& engine = call.engine;
     const wire::Query query = command;
     const auto live = call.ranks & engine.table.live();
-    auto findings = co_await engine.fleet.ask(live, query, engine.options.timeout);
+    auto findings = co_await engine.nodes.ask(live, query, engine.options.timeout);
     RankSet answered;
     for (const auto& [ranks, answer] : findings.groups) {
         answered |= answer.error ? RankSet() : ranks;
@@ -74,7 +74,7 @@ Task<CommandResult> execute(Call call, command::Input command) {
     if (engine.options.input >= 0) {
         co_return failed(Error{"The program reads this run's own standard input. Put the text there."});
     }
-    engine.fleet.tellSupervisor(wire::down::Input{command.end ? "" : command.text + '\n', command.end});
+    engine.nodes.tellSupervisor(wire::down::Input{command.end ? "" : command.text + '\n', command.end});
     co_return CommandResult();
 }
 

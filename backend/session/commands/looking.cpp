@@ -1,9 +1,9 @@
 #include "session/commands/commands.hpp"
 
-#include "model/memory_format.hpp"
-#include "model/text.hpp"
-#include "session/borrowing.hpp"
+#include "base/text.hpp"
+#include "session/data/borrowing.hpp"
 #include "syntax/analysis.hpp"
+#include "syntax/commands/memory_format.hpp"
 
 #include <fmt/core.h>
 
@@ -21,7 +21,7 @@ Task<std::optional<std::string>> adviseOnUnknownName(Call call, Group<Answer> fa
         co_return std::nullopt;
     }
     const wire::Query query = command::Locals{command::Scope::Both};
-    const auto locals = co_await call.engine.fleet.ask(RankSet(failure.ranks.front()), query);
+    const auto locals = co_await call.engine.nodes.ask(RankSet(failure.ranks.front()), query);
     if (!locals.groups.empty() && locals.groups.front().value.error) {
         co_return locals.groups.front().value.error;
     }
@@ -40,7 +40,7 @@ Task<std::vector<Variable>> valuesOf(Engine& engine, RankSet ranks, std::vector<
     for (const auto& expression : expressions) {
         const wire::query::Evaluate query{expression};
         auto result = fromGroups(
-            (co_await askToEvaluate(engine.fleet, ranks, query, engine.options.timeout, {})).groups);
+            (co_await askToEvaluate(engine.nodes, ranks, query, engine.options.timeout, {})).groups);
         if (result.ok) {
             variables.push_back({expression, std::move(*result.groups)});
         }
@@ -64,8 +64,8 @@ Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std:
     const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
     const auto* evaluate = std::get_if<wire::query::Evaluate>(&query);
     auto asking = evaluate != nullptr
-                      ? askToEvaluate(engine.fleet, stopped, *evaluate, engine.options.timeout, mostValues)
-                      : engine.fleet.ask(stopped, query, engine.options.timeout, mostValues);
+                      ? askToEvaluate(engine.nodes, stopped, *evaluate, engine.options.timeout, mostValues)
+                      : engine.nodes.ask(stopped, query, engine.options.timeout, mostValues);
     auto findings = co_await asking;
     if (!others.empty()) {
         Merger<Answer> merger;

@@ -1,6 +1,6 @@
 #include "session/commands/commands.hpp"
 
-#include "session/failures.hpp"
+#include "session/control/failures.hpp"
 
 #include <fmt/core.h>
 

@@ -36,7 +36,7 @@ Task<std::string> pathInBuild(Call call, std::string path) {
         co_return path;
     }
     const wire::Query query = command::ListSources{};
-    const auto built = (co_await engine.fleet.ask(RankSet(live.front()), query)).names;
+    const auto built = (co_await engine.nodes.ask(RankSet(live.front()), query)).names;
     const auto name = std::filesystem::path(path).filename().string();
     const auto found = std::ranges::find_if(built, [&](const std::string& file) {
         std::error_code ignored;

@@ -1,6 +1,6 @@
 #include "session/commands/commands.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 #include <limits>
@@ -32,7 +32,7 @@ Task<CommandResult> listPlaces(Call call) {
     if (const auto live = call.ranks & engine.table.live();
         !live.empty()) { // it may have loaded more since its start
         const wire::Query libraries = wire::query::ListLibraries{};
-        engine.sources.addLibraries((co_await engine.fleet.ask(RankSet(live.front()), libraries)).names);
+        engine.sources.addLibraries((co_await engine.nodes.ask(RankSet(live.front()), libraries)).names);
     }
     engine.sources.present(places);
     Merger<Answer> merger;
@@ -74,7 +74,7 @@ Task<Result<Place>> locate(Call call, std::string location) {
         co_return fail("No rank in focus is left to look that up in.");
     }
     const wire::Query query = wire::query::Locate{std::move(location)};
-    const auto found = (co_await call.engine.fleet.ask(RankSet(live.front()), query)).groups;
+    const auto found = (co_await call.engine.nodes.ask(RankSet(live.front()), query)).groups;
     if (found.empty() || found.front().value.error) {
         co_return fail(found.empty() ? "The rank is gone." : *found.front().value.error);
     }
@@ -93,7 +93,7 @@ Task<Result<Place>> currentPlace(Call call) {
     Place place;
     if (const auto stopped = call.ranks & table.in(RankState::Stopped); !stopped.empty()) {
         const wire::Query query = command::SelectFrame{};
-        const auto found = (co_await call.engine.fleet.ask(RankSet(stopped.front()), query)).groups;
+        const auto found = (co_await call.engine.nodes.ask(RankSet(stopped.front()), query)).groups;
         place = found.empty() ? place : found.front().value.place;
     } else {
         for (const auto& [ranks, stop] : table.lastStops()) {
@@ -184,7 +184,7 @@ Task<CommandResult> execute(Call call, command::ListSources command) {
         asked |= live.empty() || asked.size() >= 8 ? RankSet() : RankSet(live.front());
     }
     CommandResult result;
-    result.names = (co_await call.engine.fleet.ask(asked, command)).names;
+    result.names = (co_await call.engine.nodes.ask(asked, command)).names;
     std::erase_if(*result.names, [](const std::string& path) {
         return path.ends_with('>') || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
     });

@@ -2,7 +2,7 @@
 
 #include "session/commands/commands.hpp"
 
-#include "model/memory_format.hpp"
+#include "syntax/commands/memory_format.hpp"
 
 namespace rankdbg::session::commands {
 namespace {

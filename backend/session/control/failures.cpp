@@ -1,6 +1,6 @@
-#include "session/failures.hpp"
+#include "session/control/failures.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

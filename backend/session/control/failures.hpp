@@ -1,7 +1,7 @@
 // The ranks that have failed, by cause, place and host.
 #pragma once
 
-#include "session/rank_table.hpp"
+#include "session/control/rank_table.hpp"
 
 namespace rankdbg::session {
 

@@ -1,6 +1,6 @@
-#include "session/rank_names.hpp"
+#include "session/control/rank_names.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The focus and the named groups: what a rank set that a user writes means.
 #pragma once
 
-#include "session/rank_table.hpp"
+#include "session/control/rank_table.hpp"
 
 namespace rankdbg::session {
 

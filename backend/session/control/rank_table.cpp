@@ -1,4 +1,4 @@
-#include "session/rank_table.hpp"
+#include "session/control/rank_table.hpp"
 
 namespace rankdbg::session {
 namespace {

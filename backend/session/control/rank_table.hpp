@@ -1,7 +1,7 @@
 // The state of every debugged rank, kept as sets so that its cost follows the groups and not the ranks.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 #include <array>
 

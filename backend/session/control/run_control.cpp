@@ -1,6 +1,6 @@
-#include "session/run_control.hpp"
+#include "session/control/run_control.hpp"
 
-#include "session/failures.hpp"
+#include "session/control/failures.hpp"
 
 namespace rankdbg::session {
 namespace {
@@ -22,7 +22,7 @@ Task<Answers> RunControl::resume(RankSet ranks, command::Resume how) {
     traces_.follow();
     const wire::Query query = how;
     ++resuming_;
-    auto refused = (co_await parts_.fleet.ask(ranks, query)).groups;
+    auto refused = (co_await parts_.nodes.ask(ranks, query)).groups;
     --resuming_;
     if (stoppingAll_) { // an agent ignores an interrupt that overtakes the resume
         interrupt(ranks);
@@ -48,7 +48,7 @@ void RunControl::interrupt(const RankSet& ranks) {
     const auto running = ranks & parts_.table.in(RankState::Running);
     awaited_ |= running;
     stopHeld(running);
-    parts_.fleet.ask(running, command::Interrupt{});
+    parts_.nodes.ask(running, command::Interrupt{});
 }
 
 void RunControl::record(wire::up::Changes changes) {
@@ -128,7 +128,7 @@ Task<> RunControl::publish() {
         emit_(event::Lost{ranks, why.error.value_or("")});
     }
     if (std::ranges::any_of(stopped, [](const auto& group) { return group.value.failure(); })) {
-        if (const auto verdict = blameHosts(ranksOf(parts_.table.failures()), parts_.fleet.hosts())) {
+        if (const auto verdict = blameHosts(ranksOf(parts_.table.failures()), parts_.nodes.hosts())) {
             emit_(event::Notice{Severity::Warning, *verdict});
         }
     }

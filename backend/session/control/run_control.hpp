@@ -5,9 +5,9 @@
 // run are interrupted, and all are published as one.
 #pragma once
 
-#include "session/output_mixer.hpp"
-#include "session/trace_log.hpp"
-#include "session/watches.hpp"
+#include "session/breakpoints/trace_log.hpp"
+#include "session/breakpoints/watches.hpp"
+#include "session/output/output_mixer.hpp"
 
 namespace rankdbg::session {
 
@@ -16,7 +16,7 @@ public:
     struct Parts {
         io::Loop& loop;
         Waiter& waiter;
-        Fleet& fleet;
+        NodeLinks& nodes;
         RankTable& table;
         BreakpointList& breakpoints;
         Watches& watches;
@@ -25,7 +25,7 @@ public:
 
     RunControl(Parts parts, const Options& options, Emit emit)
         : parts_(parts), grace_(options.grace), mode_(options.stop), emit_(std::move(emit)),
-          timer_(parts.loop), traces_(parts.loop, parts.fleet, parts.table, parts.breakpoints, emit_) {}
+          timer_(parts.loop), traces_(parts.loop, parts.nodes, parts.table, parts.breakpoints, emit_) {}
 
     [[nodiscard]] StopMode stopMode() const { return mode_; }
     void setStopMode(StopMode mode) { mode_ = mode; }

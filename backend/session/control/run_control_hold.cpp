@@ -1,7 +1,7 @@
 // Halting running ranks for a look that clients do not hear of. The table keeps them as running, so a
 // command that waits for them goes on waiting.
 
-#include "session/run_control.hpp"
+#include "session/control/run_control.hpp"
 
 namespace rankdbg::session {
 
@@ -9,7 +9,7 @@ RankSet RunControl::hold() {
     auto ranks = parts_.table.in(RankState::Running)-awaited_;
     looking_ = true;
     holding_ |= ranks;
-    parts_.fleet.ask(ranks, command::Interrupt{});
+    parts_.nodes.ask(ranks, command::Interrupt{});
     return ranks;
 }
 
@@ -20,7 +20,7 @@ Task<> RunControl::release() {
         co_return;
     }
     const wire::Query query = command::Resume{};
-    co_await parts_.fleet.ask(ranks, query);
+    co_await parts_.nodes.ask(ranks, query);
     // An agent ignores an interrupt that overtakes the resume.
     interrupt(ranks & awaited_);
 }

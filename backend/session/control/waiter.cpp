@@ -1,4 +1,4 @@
-#include "session/waiter.hpp"
+#include "session/control/waiter.hpp"
 
 namespace rankdbg::session {
 

@@ -1,7 +1,7 @@
-#include "model/array_difference.hpp"
+#include "session/data/array_difference.hpp"
 
-#include "model/numbers.hpp"
-#include "model/text.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 
 #include <cmath>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 // Holds one rank's array against a reference rank's, piece by piece, so that neither is ever held whole.
 #pragma once
 
-#include "model/answer.hpp"
+#include "api/answer.hpp"
 
 namespace rankdbg {
 

@@ -1,6 +1,6 @@
-#include "session/array_file.hpp"
+#include "session/data/array_file.hpp"
 
-#include "model/numbers.hpp"
+#include "base/numbers.hpp"
 
 #include <bit>
 #include <fmt/core.h>

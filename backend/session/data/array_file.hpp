@@ -1,7 +1,7 @@
 // An array as the bytes of a .npy or a CSV file.
 #pragma once
 
-#include "model/data.hpp"
+#include "api/data.hpp"
 
 #include <string_view>
 

@@ -1,6 +1,6 @@
-#include "session/borrowing.hpp"
+#include "session/data/borrowing.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "syntax/analysis.hpp"
 
 #include <fmt/core.h>
@@ -11,10 +11,10 @@ namespace {
 using wire::query::Evaluate;
 
 // Each rank's answer is the packed value that it borrows, or why it has none.
-Task<Answers> fetch(Fleet& fleet, RankSet ranks, syntax::Borrowing borrowing,
+Task<Answers> fetch(NodeLinks& nodes, RankSet ranks, syntax::Borrowing borrowing,
                     std::optional<io::Duration> limit) {
     const Evaluate whose{.expression = borrowing.rank};
-    const auto numbers = (co_await askToEvaluate(fleet, ranks, whose, limit, {})).groups;
+    const auto numbers = (co_await askToEvaluate(nodes, ranks, whose, limit, {})).groups;
     const auto ownerIn = [](const Answer& number) {
         return parseInt(number.value.value_or("")).value_or(-1);
     };
@@ -23,7 +23,7 @@ Task<Answers> fetch(Fleet& fleet, RankSet ranks, syntax::Borrowing borrowing,
         owners |= ownerIn(number) >= 0 ? RankSet(Rank{ownerIn(number)}) : RankSet();
     }
     const Evaluate what{.expression = borrowing.expression, .want = wire::query::Want::Packed};
-    const auto values = (co_await askToEvaluate(fleet, owners, what, limit, {})).groups;
+    const auto values = (co_await askToEvaluate(nodes, owners, what, limit, {})).groups;
     Answers lent;
     for (const auto& [borrowers, number] : numbers) {
         const Rank owner{ownerIn(number)};
@@ -44,18 +44,18 @@ Task<Answers> fetch(Fleet& fleet, RankSet ranks, syntax::Borrowing borrowing,
 
 } // namespace
 
-Task<wire::Findings> askToEvaluate(Fleet& fleet, RankSet ranks, Evaluate query,
+Task<wire::Findings> askToEvaluate(NodeLinks& nodes, RankSet ranks, Evaluate query,
                                    std::optional<io::Duration> limit, std::optional<std::size_t> mostValues) {
     const auto borrowings = syntax::borrowingsIn(query.expression);
     if (borrowings.empty()) {
         const wire::Query plain = query;
-        co_return co_await fleet.ask(ranks, plain, limit, mostValues);
+        co_return co_await nodes.ask(ranks, plain, limit, mostValues);
     }
     // Ranks that borrow the same are asked together, so that no node is sent what only others need.
     wire::FindingsMerger merger;
     std::vector<std::pair<RankSet, Evaluate>> parties = {{ranks, query}};
     for (const auto& borrowing : borrowings) {
-        const auto lent = co_await fetch(fleet, ranks, borrowing, limit);
+        const auto lent = co_await fetch(nodes, ranks, borrowing, limit);
         for (const auto& [party, asked] : std::exchange(parties, {})) {
             for (const auto& [borrowers, answer] : lent) {
                 if (const auto both = party & borrowers; !both.empty() && answer.value) {
@@ -70,7 +70,7 @@ Task<wire::Findings> askToEvaluate(Fleet& fleet, RankSet ranks, Evaluate query,
     std::vector<Task<wire::Findings>> asking;
     asking.reserve(parties.size());
     for (const auto& [party, asked] : parties) {
-        asking.push_back(fleet.ask(party, asked, limit));
+        asking.push_back(nodes.ask(party, asked, limit));
     }
     for (auto& findings : asking) {
         merger.add(co_await findings);

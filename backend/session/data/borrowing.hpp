@@ -1,12 +1,12 @@
 // @RANK(EXPR): the session fetches the other rank's value, and hands it to the ranks that evaluate the whole.
 #pragma once
 
-#include "session/fleet.hpp"
+#include "session/nodes/node_links.hpp"
 
 namespace rankdbg::session {
 
-// Like Fleet::ask. A rank that cannot get what it borrows answers with the reason.
-Task<wire::Findings> askToEvaluate(Fleet& fleet, RankSet ranks, wire::query::Evaluate query,
+// Like NodeLinks::ask. A rank that cannot get what it borrows answers with the reason.
+Task<wire::Findings> askToEvaluate(NodeLinks& nodes, RankSet ranks, wire::query::Evaluate query,
                                    std::optional<io::Duration> limit, std::optional<std::size_t> mostValues);
 
 } // namespace rankdbg::session

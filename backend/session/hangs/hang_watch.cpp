@@ -1,4 +1,4 @@
-#include "session/hang_watch.hpp"
+#include "session/hangs/hang_watch.hpp"
 
 #include "diagnosis/diagnose.hpp"
 #include "session/commands/commands.hpp"
@@ -66,7 +66,7 @@ Task<bool> HangWatch::watchRun() {
         }
         pause = std::min(period, pause * 2);
         const auto running = engine.table.in(RankState::Running);
-        const auto pulse = co_await engine.fleet.ask(running, query, patience);
+        const auto pulse = co_await engine.nodes.ask(running, query, patience);
         if (pulse.groups.empty() || !deadlocked_.empty()) {
             co_return true;
         }
@@ -92,7 +92,7 @@ Task<bool> HangWatch::watchRun() {
 
 Task<diagnosis::Evidence> HangWatch::sample(bool tables, bool places, io::Duration limit) {
     const wire::Query query = wire::query::SampleCalls{tables, places};
-    const auto findings = co_await engine_.fleet.ask(engine_.table.all(), query, limit);
+    const auto findings = co_await engine_.nodes.ask(engine_.table.all(), query, limit);
     diagnosis::Evidence evidence{engine_.table.worldSize()};
     for (const auto& bytes : findings.samples) {
         if (auto one = mpi::unpack(bytes)) {
@@ -150,7 +150,7 @@ Task<> HangWatch::explain() {
     }
     const auto stopped = engine_.table.in(RankState::Stopped);
     const wire::Query query = command::Where{};
-    auto stacks = (co_await engine_.fleet.ask(stopped, query, patience)).groups;
+    auto stacks = (co_await engine_.nodes.ask(stopped, query, patience)).groups;
     for (const auto& [ranks, status] : engine_.table.status(engine_.table.all() - stopped)) {
         stacks.push_back({ranks, {.state = status.state}});
     }

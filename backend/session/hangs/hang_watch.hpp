@@ -2,8 +2,8 @@
 // one call for --hang-after. While nothing runs it asks nothing.
 #pragma once
 
+#include "api/events.hpp"
 #include "io/loop.hpp"
-#include "model/events.hpp"
 
 namespace rankdbg::diagnosis {
 struct Evidence;

@@ -1,11 +1,11 @@
-#include "session/attach_route.hpp"
+#include "session/launch/attach_route.hpp"
 
+#include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "io/process_facts.hpp"
-#include "model/text.hpp"
 #include "scheduler/schedulers.hpp"
-#include "session/core_list.hpp"
+#include "session/launch/core_list.hpp"
 
 #include <fmt/core.h>
 

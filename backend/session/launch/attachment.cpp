@@ -1,10 +1,10 @@
-#include "session/attachment.hpp"
+#include "session/launch/attachment.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
-#include "model/text.hpp"
-#include "session/attach_route.hpp"
-#include "session/contact_setup.hpp"
+#include "session/launch/attach_route.hpp"
+#include "session/launch/contact_setup.hpp"
 
 #include <csignal>
 #include <fmt/core.h>
@@ -26,7 +26,7 @@ Result<> Attachment::start() {
     }
     hosts_ = route->hosts;
     cores_ = route->search.cores;
-    auto contact = openContact(options_, fleet_, route->job || hosts_.size() > 1);
+    auto contact = openContact(options_, nodes_, route->job || hosts_.size() > 1);
     if (!contact) {
         return fail(contact.error());
     }
@@ -86,7 +86,7 @@ void Attachment::hostSearched() {
 Task<> Attachment::end(Waiter& waiter) {
     onCommandEnd_ = [&waiter] { waiter.notify(); };
     removeContact();
-    co_await fleet_.dismissAgents(true);
+    co_await nodes_.dismissAgents(true);
     const auto running = [](const Command& command) { return command.pid.has_value(); };
     co_await waiter.until([&] { return std::ranges::none_of(commands_, running); }, 5s);
     for (const auto& command : commands_) {

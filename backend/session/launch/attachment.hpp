@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/streams.hpp"
-#include "session/fleet.hpp"
+#include "session/nodes/node_links.hpp"
 #include "session/options.hpp"
 #include "wire/contact.hpp"
 
@@ -18,8 +18,8 @@ public:
         std::function<void(const std::string&)> onFailure;
     };
 
-    Attachment(io::Loop& loop, const Options& options, Fleet& fleet, Emit emit, Listener listener)
-        : loop_(loop), options_(options), fleet_(fleet), emit_(std::move(emit)),
+    Attachment(io::Loop& loop, const Options& options, NodeLinks& nodes, Emit emit, Listener listener)
+        : loop_(loop), options_(options), nodes_(nodes), emit_(std::move(emit)),
           listener_(std::move(listener)) {}
     ~Attachment() { removeContact(); }
     Attachment(const Attachment&) = delete;
@@ -45,7 +45,7 @@ private:
 
     io::Loop& loop_;
     const Options& options_;
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     Emit emit_;
     Listener listener_;
     std::string contactFile_;

@@ -1,4 +1,4 @@
-#include "session/contact_setup.hpp"
+#include "session/launch/contact_setup.hpp"
 
 #include "io/files.hpp"
 
@@ -6,7 +6,7 @@
 
 namespace rankdbg::session {
 
-Result<wire::Contact> openContact(const Options& options, Fleet& fleet, bool otherHosts) {
+Result<wire::Contact> openContact(const Options& options, NodeLinks& nodes, bool otherHosts) {
     const auto gdb = io::findProgram(options.gdb);
     if (!gdb && options.modules.empty() && !options.script) { // which may bring it
         return fail(
@@ -22,7 +22,7 @@ Result<wire::Contact> openContact(const Options& options, Fleet& fleet, bool oth
                           .debugsAll = !options.ranks && !options.program && options.nth == 1,
                           .logDirectory = options.logDirectory};
     const bool everywhere = options.listenEverywhere.value_or(otherHosts);
-    return fleet.listen(contact.key, !everywhere, contact.graceSeconds).map([&](int port) {
+    return nodes.listen(contact.key, !everywhere, contact.graceSeconds).map([&](int port) {
         contact.port = port;
         contact.addresses = everywhere ? wire::localAddresses() : std::vector<std::string>();
         return contact;

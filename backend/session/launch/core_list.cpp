@@ -1,9 +1,9 @@
-#include "session/core_list.hpp"
+#include "session/launch/core_list.hpp"
 
+#include "base/text.hpp"
 #include "io/core_file.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
-#include "preload/rank_variables.hpp"
+#include "rank_abi/rank_variables.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>

@@ -1,10 +1,10 @@
-#include "session/doctor.hpp"
+#include "session/launch/doctor.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
-#include "model/text.hpp"
 #include "scheduler/schedulers.hpp"
-#include "session/job.hpp"
+#include "session/launch/job.hpp"
 
 #include <csignal>
 #include <fmt/core.h>
@@ -23,7 +23,7 @@ std::string firstLine(std::string_view text) {
 }
 
 // `--version` begins "GNU gdb (Debian 13.1-3) 13.1".
-Finding judgeGdb(const std::string& subject, const std::string& said) {
+Finding checkGdbVersion(const std::string& subject, const std::string& said) {
     constexpr int oldestTested = 13;
     const auto line = firstLine(said.substr(std::min(said.find("GNU gdb"), said.size())));
     const auto version = line.substr(line.rfind(' ') + 1);
@@ -45,7 +45,7 @@ Finding judgeGdb(const std::string& subject, const std::string& said) {
 
 Finding checkGdb(const Options& options) {
     const auto run = io::capture({.argv = {options.gdb, "-nx", "--version"}}, 30s);
-    return judgeGdb("GDB", run ? run->out + run->err : run.error().message);
+    return checkGdbVersion("GDB", run ? run->out + run->err : run.error().message);
 }
 
 Finding checkMpi() {
@@ -118,20 +118,20 @@ std::vector<Finding> checkNodes(io::Loop& loop, Options options) {
     bool connected = false;
     bool ran = false;
     std::optional<Job> job;
-    Fleet fleet(loop, waiter,
-                {.onSupervisor =
-                     [&] {
-                         connected = true;
-                         job->launch();
-                     },
-                 .onSupervisorLost = [] {},
-                 .onLaunching = [] {},
-                 .onLauncherEnded = [&](const auto&) { ran = true; },
-                 .onOutput = [&](const event::Output& output) { said += output.text; }});
+    NodeLinks nodes(loop, waiter,
+                    {.onSupervisor =
+                         [&] {
+                             connected = true;
+                             job->launch();
+                         },
+                     .onSupervisorLost = [] {},
+                     .onLaunching = [] {},
+                     .onLauncherEnded = [&](const auto&) { ran = true; },
+                     .onOutput = [&](const event::Output& output) { said += output.text; }});
     const auto note = [&](const Event& event) {
         state = std::holds_alternative<event::Job>(event) ? std::get<event::Job>(event) : state;
     };
-    job.emplace(loop, options, fleet, note, [&](const std::string& why) {
+    job.emplace(loop, options, nodes, note, [&](const std::string& why) {
         over = over.value_or(why);
         waiter.notify();
     });
@@ -143,7 +143,7 @@ std::vector<Finding> checkNodes(io::Loop& loop, Options options) {
     loop.run(job->end(waiter, false));
     if (connected) {
         return {{"Compute nodes", Ok, "They can read the state folder and connect back."},
-                judgeGdb("GDB on a node", said)};
+                checkGdbVersion("GDB on a node", said)};
     }
     if (!over && waited.state == JobState::Pending) {
         return {

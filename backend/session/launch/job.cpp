@@ -1,11 +1,11 @@
-#include "session/job.hpp"
+#include "session/launch/job.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/mpi_records.hpp"
-#include "model/text.hpp"
-#include "preload/handshake.hpp"
+#include "rank_abi/handshake.hpp"
+#include "rank_abi/mpi_records.hpp"
 #include "scheduler/schedulers.hpp"
-#include "session/contact_setup.hpp"
+#include "session/launch/contact_setup.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>
@@ -69,7 +69,7 @@ Result<launcher::JobPlan> Job::prepare() {
     if (!plan) {
         return plan;
     }
-    const auto contact = openContact(options_, fleet_, line_.otherHosts);
+    const auto contact = openContact(options_, nodes_, line_.otherHosts);
     if (!contact) {
         return fail(contact.error());
     }
@@ -108,10 +108,10 @@ Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string&
 
 void Job::launch() {
     if (ending_) {
-        fleet_.tellSupervisor(wire::down::End{});
+        nodes_.tellSupervisor(wire::down::End{});
         return;
     }
-    fleet_.beginRun(++run_);
+    nodes_.beginRun(++run_);
     wire::down::Run run{line_.argv, preload_, line_.environment, scheduled(),
                         options_.input >= 0 && !scheduled()};
     run.environment[handshake::socketVariable] = "rankdbg-" + wire::randomHex(8);
@@ -124,7 +124,7 @@ void Job::launch() {
     if (options_.startAt == StartAt::Main) {
         run.environment[handshake::startAtMainVariable] = "1";
     }
-    fleet_.tellSupervisor(run);
+    nodes_.tellSupervisor(run);
     guard_->refresh();
     // The supervisor is proof that the job runs, before the scheduler has been asked.
     if (state_ && state_->state == JobState::Pending) {
@@ -188,11 +188,11 @@ Task<bool> Job::end(Waiter& waiter, bool detach) {
         co_return true;
     }
     // The ranks first: a GDB that is told to end would let them run on for a moment.
-    co_await fleet_.dismissAgents(detach);
-    fleet_.tellSupervisor(wire::down::End{detach});
+    co_await nodes_.dismissAgents(detach);
+    nodes_.tellSupervisor(wire::down::End{detach});
     if (detach) {
         // The supervisor closes the link when it has heard. Were we to end first, it would end the job.
-        co_await waiter.until([this] { return !fleet_.hasSupervisor(); }, 10s);
+        co_await waiter.until([this] { return !nodes_.hasSupervisor(); }, 10s);
         co_await guard_->release();
         emit_(event::Notice{
             Severity::Info,

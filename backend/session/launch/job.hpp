@@ -2,9 +2,9 @@
 #pragma once
 
 #include "guard/guard.hpp"
-#include "session/fleet.hpp"
-#include "session/launch_line.hpp"
-#include "session/time_left.hpp"
+#include "session/launch/launch_line.hpp"
+#include "session/launch/time_left.hpp"
+#include "session/nodes/node_links.hpp"
 
 namespace rankdbg::session {
 
@@ -14,9 +14,9 @@ Result<launcher::JobPlan> planJob(const Options& options, const LaunchLine& line
 class Job {
 public:
     // `onOver` hears that the program cannot start or run any more, and why.
-    Job(io::Loop& loop, const Options& options, Fleet& fleet, Emit emit,
+    Job(io::Loop& loop, const Options& options, NodeLinks& nodes, Emit emit,
         std::function<void(const std::string& why)> onOver)
-        : loop_(loop), options_(options), fleet_(fleet), emit_(std::move(emit)), onOver_(std::move(onOver)),
+        : loop_(loop), options_(options), nodes_(nodes), emit_(std::move(emit)), onOver_(std::move(onOver)),
           timeLeft_(loop, emit_), lastChance_(loop) {}
 
     Result<> submit();
@@ -40,7 +40,7 @@ private:
 
     io::Loop& loop_;
     const Options& options_;
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     Emit emit_;
     std::function<void(const std::string&)> onOver_;
     LaunchLine line_;

@@ -1,8 +1,8 @@
-#include "session/launch_line.hpp"
+#include "session/launch/launch_line.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
-#include "model/text.hpp"
 #include "scheduler/schedulers.hpp"
 
 #include <array>

@@ -1,4 +1,4 @@
-#include "session/time_left.hpp"
+#include "session/launch/time_left.hpp"
 
 #include <fmt/core.h>
 

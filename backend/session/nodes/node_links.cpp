@@ -1,4 +1,4 @@
-#include "session/fleet.hpp"
+#include "session/nodes/node_links.hpp"
 
 #include "wire/channel.hpp"
 
@@ -9,7 +9,7 @@ namespace rankdbg::session {
 
 using namespace std::chrono_literals;
 
-Result<int> Fleet::listen(const std::string& key, bool loopbackOnly, int graceSeconds) {
+Result<int> NodeLinks::listen(const std::string& key, bool loopbackOnly, int graceSeconds) {
     auto server =
         wire::Server::open(loop_, key, loopbackOnly, [this](auto link) { accept(std::move(link)); });
     if (!server) {
@@ -20,7 +20,7 @@ Result<int> Fleet::listen(const std::string& key, bool loopbackOnly, int graceSe
     return server_->port();
 }
 
-void Fleet::accept(std::shared_ptr<wire::Link> link) {
+void NodeLinks::accept(std::shared_ptr<wire::Link> link) {
     const NodeId id{nextNode_++};
     nodes_[id].link = link;
     constexpr rlim_t ownFiles = 32;
@@ -46,7 +46,7 @@ void Fleet::accept(std::shared_ptr<wire::Link> link) {
                  .onClosed = [this, id](const std::string& reason) { lose(id, reason); }});
 }
 
-void Fleet::greet(NodeId id, const wire::up::Hello& hello) {
+void NodeLinks::greet(NodeId id, const wire::up::Hello& hello) {
     Node& node = nodes_.at(id);
     node.hello = hello;
     if (hello.role == wire::Role::Supervisor && !supervisor_) {
@@ -58,7 +58,7 @@ void Fleet::greet(NodeId id, const wire::up::Hello& hello) {
     }
 }
 
-void Fleet::receive(NodeId id, wire::Up message) {
+void NodeLinks::receive(NodeId id, wire::Up message) {
     Node& node = nodes_.at(id);
     if (node.dismissed) {
         return;
@@ -88,7 +88,7 @@ void Fleet::receive(NodeId id, wire::Up message) {
     waiter_.notify();
 }
 
-void Fleet::lose(NodeId id, const std::string& reason) {
+void NodeLinks::lose(NodeId id, const std::string& reason) {
     const Node node = std::move(nodes_.extract(id).mapped());
     node.link->close();
     const auto failure = Answer::failure(
@@ -108,7 +108,7 @@ void Fleet::lose(NodeId id, const std::string& reason) {
 }
 
 // Counts beats rather than time, so that a session that was suspended does not blame its nodes.
-void Fleet::checkHeartbeats(io::Duration interval) {
+void NodeLinks::checkHeartbeats(io::Duration interval) {
     constexpr int mostSilent = 9; // as long as the node itself waits, within the grace time
     std::vector<NodeId> silent;
     for (auto& [id, node] : nodes_) {
@@ -122,7 +122,7 @@ void Fleet::checkHeartbeats(io::Duration interval) {
     clock_.start(interval, [this, interval] { checkHeartbeats(interval); });
 }
 
-int Fleet::pose(const RankSet& ranks, const wire::Query& query, bool everyAgent) {
+int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, bool everyAgent) {
     const int number = nextQuestion_++;
     Question& question = questions_[number];
     question.ranks = ranks;
@@ -142,8 +142,8 @@ int Fleet::pose(const RankSet& ranks, const wire::Query& query, bool everyAgent)
     return number;
 }
 
-Task<wire::Findings> Fleet::ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit,
-                                std::optional<std::size_t> mostValues) {
+Task<wire::Findings> NodeLinks::ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit,
+                                    std::optional<std::size_t> mostValues) {
     const int number = pose(ranks, query, false);
     Question& question = questions_.at(number);
     const auto answered = [&] { return question.unanswered.empty(); };
@@ -169,23 +169,23 @@ Task<wire::Findings> Fleet::ask(RankSet ranks, wire::Query query, std::optional<
     co_return findings;
 }
 
-Task<> Fleet::flushOutput() {
+Task<> NodeLinks::flushOutput() {
     const int number = pose({}, wire::query::FlushOutput{}, true);
     co_await waiter_.until([&] { return questions_.at(number).unanswered.empty(); }, 2s);
     questions_.erase(number);
 }
 
-void Fleet::tellSupervisor(const wire::Down& message) {
+void NodeLinks::tellSupervisor(const wire::Down& message) {
     if (supervisor_) {
         nodes_.at(*supervisor_).link->send(wire::encode(message));
     }
 }
 
-bool Fleet::hasAgents() const {
+bool NodeLinks::hasAgents() const {
     return nodes_.size() > (supervisor_ ? 1U : 0U);
 }
 
-Task<> Fleet::dismissAgents(bool detach) {
+Task<> NodeLinks::dismissAgents(bool detach) {
     run_ = -1;
     detaching_ = detach;
     for (auto& [id, node] : nodes_) {
@@ -198,7 +198,7 @@ Task<> Fleet::dismissAgents(bool detach) {
     co_await waiter_.until([this] { return !hasAgents(); }, limit);
 }
 
-Answers Fleet::hosts() const {
+Answers NodeLinks::hosts() const {
     Merger<Answer> merger;
     for (const auto& [id, node] : nodes_) {
         if (node.hello && !node.dismissed) {

@@ -1,7 +1,7 @@
 // The connections to the job: one to each node's agent, and one to the supervisor.
 #pragma once
 
-#include "session/waiter.hpp"
+#include "session/control/waiter.hpp"
 #include "wire/link.hpp"
 #include "wire/messages.hpp"
 
@@ -11,7 +11,7 @@ namespace rankdbg::session {
 
 using NodeId = Id<struct NodeTag>;
 
-class Fleet {
+class NodeLinks {
 public:
     struct Listener {
         std::function<void()> onSupervisor;
@@ -26,7 +26,7 @@ public:
         std::function<void(const std::string&)> onOutOfFiles;
     };
 
-    Fleet(io::Loop& loop, Waiter& waiter, Listener listener)
+    NodeLinks(io::Loop& loop, Waiter& waiter, Listener listener)
         : loop_(loop), waiter_(waiter), listener_(std::move(listener)), clock_(loop) {}
 
     // Gives the port.

@@ -1,12 +1,12 @@
-#include "session/roll_call.hpp"
+#include "session/nodes/world_selector.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::session {
 
-wire::down::Verdict RollCall::admit(const wire::up::Claim& claim) {
+wire::down::Verdict WorldSelector::admit(const wire::up::Claim& claim) {
     const auto known = std::ranges::find_if(worlds_, [&](const World& world) {
         return world.size == claim.size && world.name == claim.world &&
                !world.arrived.intersects(claim.ranks);
@@ -16,7 +16,7 @@ wire::down::Verdict RollCall::admit(const wire::up::Claim& claim) {
     return {claim.ticket, world.chosen, world.chosen ? claim.ranks & choice()->debugged : RankSet()};
 }
 
-RollCall::World& RollCall::open(const wire::up::Claim& claim) {
+WorldSelector::World& WorldSelector::open(const wire::up::Claim& claim) {
     World world{claim.size, claim.world, std::string(baseName(claim.program))};
     world.path = claim.program;
     world.candidate = !options_.program || baseName(*options_.program) == world.program;
@@ -44,7 +44,7 @@ RollCall::World& RollCall::open(const wire::up::Claim& claim) {
     return worlds_.emplace_back(std::move(world));
 }
 
-std::optional<RollCall::Choice> RollCall::choice() const {
+std::optional<WorldSelector::Choice> WorldSelector::choice() const {
     const auto chosen = std::ranges::find(worlds_, true, &World::chosen);
     if (chosen == worlds_.end()) {
         return std::nullopt;
@@ -53,7 +53,7 @@ std::optional<RollCall::Choice> RollCall::choice() const {
     return Choice{chosen->size, every & options_.ranks.value_or(every), chosen->arrived, chosen->path};
 }
 
-std::vector<std::string> RollCall::others() const {
+std::vector<std::string> WorldSelector::others() const {
     std::vector<std::string> programs;
     for (const auto& world : worlds_) {
         if (!world.chosen) {

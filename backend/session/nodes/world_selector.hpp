@@ -6,9 +6,9 @@
 
 namespace rankdbg::session {
 
-class RollCall {
+class WorldSelector {
 public:
-    RollCall(const Options& options, Emit emit) : options_(options), emit_(std::move(emit)) {}
+    WorldSelector(const Options& options, Emit emit) : options_(options), emit_(std::move(emit)) {}
 
     wire::down::Verdict admit(const wire::up::Claim& claim);
     void reset() { worlds_.clear(); }

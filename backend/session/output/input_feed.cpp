@@ -1,11 +1,11 @@
-#include "session/input_feed.hpp"
+#include "session/output/input_feed.hpp"
 
 namespace rankdbg::session {
 
 void InputFeed::start(int descriptor) {
     const auto end = [this] {
         ended_ = true;
-        fleet_.tellSupervisor(wire::down::Input{.end = true});
+        nodes_.tellSupervisor(wire::down::Input{.end = true});
     };
     if (ended_) {
         end();
@@ -13,7 +13,7 @@ void InputFeed::start(int descriptor) {
         reader_->resume();
     } else {
         const auto forward = [this](std::string_view bytes) {
-            fleet_.tellSupervisor(wire::down::Input{std::string(bytes)});
+            nodes_.tellSupervisor(wire::down::Input{std::string(bytes)});
             reader_->pause();
         };
         reader_.emplace(loop_, io::duplicate(descriptor), forward, end);

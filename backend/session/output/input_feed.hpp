@@ -2,13 +2,13 @@
 #pragma once
 
 #include "io/streams.hpp"
-#include "session/fleet.hpp"
+#include "session/nodes/node_links.hpp"
 
 namespace rankdbg::session {
 
 class InputFeed {
 public:
-    InputFeed(io::Loop& loop, Fleet& fleet) : loop_(loop), fleet_(fleet) {}
+    InputFeed(io::Loop& loop, NodeLinks& nodes) : loop_(loop), nodes_(nodes) {}
 
     // Passes on all that the descriptor holds, and then its end. A second run gets only the end.
     void start(int descriptor);
@@ -17,7 +17,7 @@ public:
 
 private:
     io::Loop& loop_;
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     std::optional<io::Reader> reader_;
     bool ended_ = false;
 };

@@ -1,4 +1,4 @@
-#include "session/line_merger.hpp"
+#include "session/output/line_merger.hpp"
 
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
 // Joins the equal lines of different ranks, and keeps each rank's own lines in their order.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 #include <set>
 

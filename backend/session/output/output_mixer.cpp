@@ -1,4 +1,4 @@
-#include "session/output_mixer.hpp"
+#include "session/output/output_mixer.hpp"
 
 namespace rankdbg::session {
 namespace {
@@ -131,7 +131,7 @@ Task<> OutputMixer::sift() {
         if (batch.empty() && flushes.empty()) {
             break;
         }
-        co_await fleet_.flushOutput();
+        co_await nodes_.flushOutput();
         for (const auto& [stream, text] : batch) {
             show(stream, text);
         }

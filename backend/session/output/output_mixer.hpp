@@ -3,9 +3,9 @@
 // launcher's lines, only those that no rank wrote are shown.
 #pragma once
 
-#include "session/fleet.hpp"
-#include "session/line_merger.hpp"
+#include "session/nodes/node_links.hpp"
 #include "session/options.hpp"
+#include "session/output/line_merger.hpp"
 
 #include <unordered_map>
 
@@ -30,8 +30,8 @@ private:
 
 class OutputMixer {
 public:
-    OutputMixer(io::Loop& loop, Fleet& fleet, Emit emit)
-        : fleet_(fleet), emit_(std::move(emit)), patience_(loop), gathering_(loop) {}
+    OutputMixer(io::Loop& loop, NodeLinks& nodes, Emit emit)
+        : nodes_(nodes), emit_(std::move(emit)), patience_(loop), gathering_(loop) {}
 
     void add(event::Output output);
     // Done when all that has been written is shown, a last unfinished line too.
@@ -45,7 +45,7 @@ private:
     Task<> sift();
     void show(Stream stream, std::string_view text);
 
-    Fleet& fleet_;
+    NodeLinks& nodes_;
     Emit emit_;
     std::map<Stream, EchoFilter> filters_;
     std::map<Stream, std::string> held_;                         // the launcher's, not yet sifted

@@ -1,7 +1,7 @@
 // What every rank was doing at one moment. Reports keep these, and docs/reports.md lists their fields.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg::session {
 

@@ -1,7 +1,7 @@
-#include "session/snapshot_taker.hpp"
+#include "session/snapshot/snapshot_taker.hpp"
 
+#include "session/control/failures.hpp"
 #include "session/engine.hpp"
-#include "session/failures.hpp"
 
 namespace rankdbg::session {
 namespace {
@@ -74,7 +74,7 @@ Task<> selectFrames(Engine& engine, const Answers& stacks, RankSet ranks, std::o
     }
     for (const auto& [those, level] : levels.take()) {
         const wire::Query query = command::SelectFrame{.level = level};
-        co_await engine.fleet.ask(those, query, patience);
+        co_await engine.nodes.ask(those, query, patience);
     }
 }
 
@@ -85,7 +85,7 @@ Task<> readVariables(Engine& engine, Snapshot& snapshot) {
     for (auto& frame : snapshot.frames) {
         moved |= frame.ranks;
         co_await selectFrames(engine, snapshot.stacks, frame.ranks, frame.depth);
-        frame.variables = (co_await engine.fleet.ask(frame.ranks, query, patience)).variables;
+        frame.variables = (co_await engine.nodes.ask(frame.ranks, query, patience)).variables;
     }
     co_await selectFrames(engine, snapshot.stacks, moved, std::nullopt);
 }
@@ -122,7 +122,7 @@ Task<Snapshot> takeSnapshot(Engine& engine, Occasion occasion, RankSet suspects)
     snapshot.stops = stops.take();
     const auto ranks = ranksOf(snapshot.stops);
     const wire::Query where = command::Where{};
-    snapshot.stacks = (co_await engine.fleet.ask(ranks, where, patience)).groups;
+    snapshot.stacks = (co_await engine.nodes.ask(ranks, where, patience)).groups;
     snapshot.watches = co_await engine.watches.read(ranks);
     co_await readVariables(engine, snapshot);
     co_await control.release();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/task.hpp"
-#include "session/snapshot.hpp"
+#include "session/snapshot/snapshot.hpp"
 
 namespace rankdbg::session {
 

@@ -1,8 +1,8 @@
-#include "session/source_finder.hpp"
+#include "session/sources/source_finder.hpp"
 
-#include "model/text.hpp"
-#include "session/snapshot.hpp"
-#include "session/source_reader.hpp"
+#include "base/text.hpp"
+#include "session/snapshot/snapshot.hpp"
+#include "session/sources/source_reader.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
-#include "session/source_reader.hpp"
+#include "session/sources/source_reader.hpp"
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "model/text.hpp"
 
 #include <filesystem>
 #include <fmt/core.h>

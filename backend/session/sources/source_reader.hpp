@@ -1,7 +1,7 @@
 // Source files, read on the session's host so that a remote client sees the cluster's files.
 #pragma once
 
-#include "model/events.hpp"
+#include "api/events.hpp"
 
 namespace rankdbg::session {
 

@@ -1,6 +1,6 @@
-#include "symbols/callbacks.hpp"
+#include "symbols/statements/callbacks.hpp"
 
-#include "symbols/line_table.hpp"
+#include "symbols/statements/line_table.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
-#include "symbols/declarations.hpp"
+#include "symbols/statements/declarations.hpp"
 
-#include "symbols/line_table.hpp"
+#include "symbols/statements/line_table.hpp"
 
 #include <algorithm>
 

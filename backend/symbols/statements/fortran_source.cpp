@@ -1,4 +1,4 @@
-#include "symbols/fortran_source.hpp"
+#include "symbols/statements/fortran_source.hpp"
 
 #include "syntax/lexer.hpp"
 #include "syntax/statements.hpp"

@@ -1,8 +1,8 @@
-#include "symbols/generic_names.hpp"
+#include "symbols/statements/generic_names.hpp"
 
-#include "model/text.hpp"
-#include "symbols/fortran_source.hpp"
-#include "symbols/line_table.hpp"
+#include "base/text.hpp"
+#include "symbols/statements/fortran_source.hpp"
+#include "symbols/statements/line_table.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "symbols/jumps.hpp"
+#include "symbols/statements/jumps.hpp"
 
 #include <cstring>
 #include <span>

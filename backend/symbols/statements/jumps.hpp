@@ -1,7 +1,7 @@
 // The facts about jumps that the line table lacks. They are read from the bytes of x86-64 code.
 #pragma once
 
-#include "symbols/line_table.hpp"
+#include "symbols/statements/line_table.hpp"
 
 namespace rankdbg::symbols {
 

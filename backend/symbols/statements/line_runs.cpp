@@ -1,7 +1,7 @@
-#include "symbols/line_runs.hpp"
+#include "symbols/statements/line_runs.hpp"
 
-#include "symbols/jumps.hpp"
-#include "symbols/procedure_outline.hpp"
+#include "symbols/statements/jumps.hpp"
+#include "symbols/statements/procedure_outline.hpp"
 
 #include <algorithm>
 #include <map>

@@ -6,8 +6,8 @@
 // The debug information shows that such a row is out of place. Only the source can tell whose it is.
 #pragma once
 
-#include "symbols/declarations.hpp"
-#include "symbols/line_table.hpp"
+#include "symbols/statements/declarations.hpp"
+#include "symbols/statements/line_table.hpp"
 
 namespace rankdbg::symbols {
 

@@ -1,4 +1,4 @@
-#include "symbols/line_table.hpp"
+#include "symbols/statements/line_table.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "symbols/procedure_outline.hpp"
+#include "symbols/statements/procedure_outline.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // Where a Fortran procedure's set-up ends, and which lines are its END. It uses the source if that is there.
 #pragma once
 
-#include "symbols/declarations.hpp"
-#include "symbols/fortran_source.hpp"
-#include "symbols/line_table.hpp"
+#include "symbols/statements/declarations.hpp"
+#include "symbols/statements/fortran_source.hpp"
+#include "symbols/statements/line_table.hpp"
 
 namespace rankdbg::symbols {
 

@@ -1,6 +1,6 @@
-#include "symbols/statement_map.hpp"
+#include "symbols/statements/statement_map.hpp"
 
-#include "symbols/jumps.hpp"
+#include "symbols/statements/jumps.hpp"
 
 #include <algorithm>
 #include <map>

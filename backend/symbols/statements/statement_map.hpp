@@ -2,7 +2,7 @@
 // map: its lines need not run in their order, and its bounds need no set-up.
 #pragma once
 
-#include "symbols/line_runs.hpp"
+#include "symbols/statements/line_runs.hpp"
 
 namespace rankdbg::symbols {
 

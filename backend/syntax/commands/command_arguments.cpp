@@ -1,20 +1,12 @@
-#include "model/command_arguments.hpp"
+#include "syntax/commands/command_arguments.hpp"
 
-#include "model/json_names.hpp"
-#include "model/text.hpp"
+#include "base/json_names.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::arguments {
 namespace {
-
-tl::unexpected<Error> usage() {
-    return fail(std::string());
-}
-
-std::optional<std::string> unlessEmpty(std::string_view text) {
-    return text.empty() ? std::nullopt : std::optional<std::string>(text);
-}
 
 bool takeAmpersand(std::string_view& text) {
     const bool found = text.ends_with('&');
@@ -252,7 +244,7 @@ Result<Command> undisplay(std::string_view text) {
 }
 
 Result<Command> surroundings(std::string_view text, bool limits) {
-    return command::Surroundings{limits, unlessEmpty(text)};
+    return command::Environment{limits, unlessEmpty(text)};
 }
 
 Result<Command> input(std::string_view text) {

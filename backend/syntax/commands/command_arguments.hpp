@@ -1,9 +1,18 @@
-// Parsers for the arguments of prompt commands. An error with no text means "show the usage".
+// Parsers for the arguments of prompt commands.
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 
 namespace rankdbg::arguments {
+
+// An error with no text means "show the usage".
+inline tl::unexpected<Error> usage() {
+    return fail(std::string());
+}
+
+inline std::optional<std::string> unlessEmpty(std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional<std::string>(text);
+}
 
 Result<Command> focus(std::string_view text);
 Result<Command> group(std::string_view text);

@@ -1,5 +1,5 @@
-#include "model/command_table.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <fmt/core.h>
 

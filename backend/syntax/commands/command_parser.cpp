@@ -1,8 +1,8 @@
-#include "model/command_parser.hpp"
+#include "syntax/commands/command_parser.hpp"
 
-#include "model/command_table.hpp"
-#include "model/gdb_words.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_table.hpp"
+#include "syntax/commands/gdb_words.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // Turns a line as typed at the prompt into a typed request.
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 
 namespace rankdbg {
 

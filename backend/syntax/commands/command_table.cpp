@@ -1,7 +1,7 @@
-#include "model/command_table.hpp"
+#include "syntax/commands/command_table.hpp"
 
-#include "model/command_arguments.hpp"
-#include "model/data_arguments.hpp"
+#include "syntax/commands/command_arguments.hpp"
+#include "syntax/commands/data_arguments.hpp"
 
 namespace rankdbg {
 namespace {

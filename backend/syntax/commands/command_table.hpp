@@ -1,7 +1,7 @@
 // Every prompt command with its help and its parser. Help, completion and docs/commands.md come from here.
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 
 #include <span>
 

@@ -1,17 +1,13 @@
-#include "model/data_arguments.hpp"
+#include "syntax/commands/data_arguments.hpp"
 
-#include "model/command_arguments.hpp"
-#include "model/command_table.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_arguments.hpp"
+#include "syntax/commands/command_table.hpp"
 
 #include <charconv>
 
 namespace rankdbg::arguments {
 namespace {
-
-tl::unexpected<Error> usage() {
-    return fail(std::string());
-}
 
 // What stands where `break` has its location goes to `subject`; the options are those of `break`.
 Result<command::Break> breakpointOf(std::string_view text, BreakpointKind kind, std::string& subject) {

@@ -2,7 +2,7 @@
 // usage".
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 
 namespace rankdbg::arguments {
 

@@ -1,20 +1,13 @@
-#include "model/gdb_arguments.hpp"
+#include "syntax/commands/gdb_arguments.hpp"
 
-#include "model/data_arguments.hpp"
-#include "model/memory_format.hpp"
-#include "model/printf_format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_arguments.hpp"
+#include "syntax/commands/data_arguments.hpp"
+#include "syntax/commands/memory_format.hpp"
+#include "syntax/commands/printf_format.hpp"
 
 namespace rankdbg::arguments {
 namespace {
-
-tl::unexpected<Error> usage() {
-    return fail(std::string());
-}
-
-std::optional<std::string> unlessEmpty(std::string_view text) {
-    return text.empty() ? std::nullopt : std::optional<std::string>(text);
-}
 
 // Takes the "/4xw" from the front of the text.
 std::optional<std::string> takeFormat(std::string_view& text) {

@@ -1,7 +1,7 @@
 // Parsers for the arguments of the commands that GDB has too. An error with no text means "show the usage".
 #pragma once
 
-#include "model/commands.hpp"
+#include "api/commands.hpp"
 
 namespace rankdbg::arguments {
 

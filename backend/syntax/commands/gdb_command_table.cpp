@@ -1,9 +1,9 @@
 // The rows of the command table that have the names and the meaning of GDB's everyday commands.
 
-#include "model/command_arguments.hpp"
-#include "model/command_table.hpp"
-#include "model/data_arguments.hpp"
-#include "model/gdb_arguments.hpp"
+#include "syntax/commands/command_arguments.hpp"
+#include "syntax/commands/command_table.hpp"
+#include "syntax/commands/data_arguments.hpp"
+#include "syntax/commands/gdb_arguments.hpp"
 
 namespace rankdbg {
 namespace {

@@ -1,8 +1,8 @@
 // The commands whose arguments are plain words: files, folders, signals and what `step` skips.
 
-#include "model/command_arguments.hpp"
-#include "model/gdb_arguments.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "syntax/commands/command_arguments.hpp"
+#include "syntax/commands/gdb_arguments.hpp"
 
 #include <array>
 #include <fmt/core.h>
@@ -13,10 +13,6 @@ namespace {
 using command::Skip;
 using command::SkipAction;
 using Words = std::vector<std::string>;
-
-tl::unexpected<Error> usage() {
-    return fail(std::string());
-}
 
 Result<Command> skipByOptions(const Words& given) {
     using Field = std::optional<std::string> Skip::*;

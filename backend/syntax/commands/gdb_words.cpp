@@ -1,6 +1,6 @@
-#include "model/gdb_words.hpp"
+#include "syntax/commands/gdb_words.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <array>

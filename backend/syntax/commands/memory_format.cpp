@@ -1,6 +1,6 @@
-#include "model/memory_format.hpp"
+#include "syntax/commands/memory_format.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The format of `x`, such as the 4xw of `x/4xw`, and the formats of `print` and `display`.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
-#include "model/printf_format.hpp"
+#include "syntax/commands/printf_format.hpp"
 
-#include "model/numbers.hpp"
-#include "model/text.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 
 #include <cmath>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // The formats of `printf`, applied to values as the ranks print them.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <optional>
 #include <vector>

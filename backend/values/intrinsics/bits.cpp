@@ -1,6 +1,6 @@
 // The intrinsics on the bits of integers.
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "values/intrinsics.hpp"
 
 #include <bit>

@@ -118,7 +118,7 @@ Value remainderOf(Call call) {
     });
 }
 
-Value extreme(Call call) {
+Value extremeArgument(Call call) {
     const bool most = call.function().find("max") != std::string::npos;
     auto best = call.typed("a1", {Integer, Real, Character});
     for (int i = 2; call.has(fmt::format("a{}", i)); ++i) {
@@ -241,7 +241,7 @@ std::vector<Intrinsic> numericIntrinsics() {
                  {applyBinary("-", both[0], both[1])}, [](Int x, Int) { return std::max<Int>(x, 0); },
                  [](auto x, auto) { return x <= 0 ? 0 : x; });
          }},
-        {"max min max0 min0 amax1 amin1 dmax1 dmin1", "a1 a2 ...", extreme},
+        {"max min max0 min0 amax1 amin1 dmax1 dmin1", "a1 a2 ...", extremeArgument},
         {"isnan ieee_is_nan ieee_is_finite", "x", classify},
     };
     std::ranges::move(conversions(), std::back_inserter(all));

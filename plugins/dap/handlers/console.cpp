@@ -2,10 +2,10 @@
 
 #include "dap/handlers/handlers.hpp"
 
-#include "model/command_parser.hpp"
-#include "model/command_table.hpp"
-#include "model/format.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/format.hpp"
+#include "syntax/commands/command_parser.hpp"
+#include "syntax/commands/command_table.hpp"
 
 namespace rankdbg::dap {
 namespace {

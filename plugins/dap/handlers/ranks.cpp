@@ -2,8 +2,8 @@
 
 #include "dap/handlers/handlers.hpp"
 
-#include "model/json_names.hpp"
-#include "model/stack_tree.hpp"
+#include "base/json_names.hpp"
+#include "present/stack_tree.hpp"
 
 namespace rankdbg::dap {
 namespace {

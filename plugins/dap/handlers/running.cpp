@@ -1,6 +1,6 @@
 #include "dap/handlers/handlers.hpp"
 
-#include "model/format.hpp"
+#include "present/format.hpp"
 
 namespace rankdbg::dap {
 namespace {

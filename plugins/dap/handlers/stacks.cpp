@@ -1,7 +1,7 @@
 #include "dap/handlers/handlers.hpp"
 
-#include "model/stack_tree.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/stack_tree.hpp"
 
 namespace rankdbg::dap {
 

@@ -2,8 +2,8 @@
 
 #include "dap/handlers/handlers.hpp"
 
-#include "model/comparison.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "present/comparison.hpp"
 
 #include <fmt/core.h>
 

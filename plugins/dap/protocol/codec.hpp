@@ -1,8 +1,8 @@
 // The JSON of the Debug Adapter Protocol. No I/O, and no other file of the adapter sees JSON.
 #pragma once
 
+#include "base/result.hpp"
 #include "dap/protocol/replies.hpp"
-#include "model/result.hpp"
 
 namespace rankdbg::dap {
 

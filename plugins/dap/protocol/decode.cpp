@@ -1,6 +1,6 @@
 #include "dap/protocol/codec.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <boost/describe/members.hpp>
 #include <boost/mp11/algorithm.hpp>

@@ -1,6 +1,6 @@
 #include "dap/protocol/framing.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <utility>
 

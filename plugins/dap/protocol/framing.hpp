@@ -1,7 +1,7 @@
 // Each message follows a header that gives its length.
 #pragma once
 
-#include "model/result.hpp"
+#include "base/result.hpp"
 
 #include <optional>
 #include <string_view>

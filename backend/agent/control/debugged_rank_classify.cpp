@@ -1,27 +1,27 @@
 // Whether a thread's halt is a stop to the user.
 
-#include "agent/debugged_rank.hpp"
+#include "agent/control/debugged_rank.hpp"
 
-#include "agent/unwinding.hpp"
-#include "model/text.hpp"
+#include "agent/stack/unwinding.hpp"
+#include "base/text.hpp"
 #include "syntax/analysis.hpp"
 
 namespace rankdbg::agent {
 
 // Gives the stop that this halt is to the user, if it is one, and makes its thread the current one.
-Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
+Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt, const Run& run) {
     std::optional<Stop> stop;
     if (halt.cause == mi::Halt::Cause::Breakpoint) {
         if (!libraries_.isWrapper(halt.at.address)) {
-            stop = co_await judgeBreakpoints(halt, run);
+            stop = co_await classifyBreakpoints(halt, run);
         }
-    } else if (halt.cause == mi::Halt::Cause::Trap) {
-        stop = co_await judgeTrap(halt);
+    } else if (halt.cause == mi::Halt::Cause::Watchpoint) {
+        stop = co_await classifyWatchpoint(halt);
     } else if (halt.signalRequested) {
         stop = Stop{.reason = StopReason::Signal, .signal = halt.signal, .requested = true};
     } else if (halt.cause == mi::Halt::Cause::Signal &&
                !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
-        stop = co_await crashes_.judgeSignal(halt);
+        stop = co_await crashes_.classifySignal(halt);
     }
     if (stop) {
         thread_ = halt.thread;
@@ -30,15 +30,15 @@ Task<std::optional<Stop>> DebuggedRank::judge(mi::Halt halt, const Run& run) {
     co_return stop;
 }
 
-Task<std::optional<Stop>> DebuggedRank::judgeBreakpoints(mi::Halt halt, const Run& run) {
+Task<std::optional<Stop>> DebuggedRank::classifyBreakpoints(mi::Halt halt, const Run& run) {
     const Evaluation inFrame{.context = {halt.thread}, .at = halt.at, .calls = true};
     std::optional<Stop> stop;
-    for (const auto& spec : around_.breakpoints.armedAt(rank(), halt.at.address)) {
+    for (const auto& spec : services_.breakpoints.armedAt(rank(), halt.at.address)) {
         std::optional<Stop> own;
         if (spec.id.value > 0) {
-            own = co_await judgeHit(spec, inFrame);
+            own = co_await classifyHit(spec, inFrame);
         } else if (Crashes::owns(spec.id)) {
-            own = co_await crashes_.judgeBreakpoint(spec.id, halt);
+            own = co_await crashes_.classifyBreakpoint(spec.id, halt);
         } else if (spec.id == run.untilBreakpoint || reachedMain(spec.id, halt.at)) {
             own = Stop{.reason = state_ == RankState::Starting ? StopReason::Start : StopReason::Step};
         }
@@ -49,26 +49,26 @@ Task<std::optional<Stop>> DebuggedRank::judgeBreakpoints(mi::Halt halt, const Ru
     co_return stop;
 }
 
-Task<std::optional<Stop>> DebuggedRank::judgeTrap(mi::Halt halt) {
-    const auto sprung = co_await traps_.judge(halt);
-    const auto* spec = sprung ? around_.breakpoints.spec(sprung->id) : nullptr;
+Task<std::optional<Stop>> DebuggedRank::classifyWatchpoint(mi::Halt halt) {
+    const auto trigger = co_await watchpoints_.classify(halt);
+    const auto* spec = trigger ? services_.breakpoints.spec(trigger->id) : nullptr;
     if (spec == nullptr) {
         co_return std::nullopt;
     }
-    std::optional<Stop> stop = Stop{.reason = StopReason::Watchpoint, .breakpoint = sprung->id};
-    if (!sprung->expired) {
+    std::optional<Stop> stop = Stop{.reason = StopReason::Watchpoint, .breakpoint = trigger->id};
+    if (!trigger->expired) {
         const Evaluation inFrame{.context = {halt.thread}, .at = halt.at, .calls = true};
-        stop = co_await judgeHit(*spec, inFrame);
+        stop = co_await classifyHit(*spec, inFrame);
     }
     if (stop) {
-        stop->note = sprung->note + (stop->note ? ' ' + *stop->note : "");
+        stop->note = trigger->note + (stop->note ? ' ' + *stop->note : "");
     }
     co_return stop;
 }
 
 // Tests the condition and counts the hit of one of the user's breakpoints.
-Task<std::optional<Stop>> DebuggedRank::judgeHit(Breakpoints::Spec spec, Evaluation inFrame) {
-    auto& breakpoints = around_.breakpoints;
+Task<std::optional<Stop>> DebuggedRank::classifyHit(Breakpoints::Spec spec, Evaluation inFrame) {
+    auto& breakpoints = services_.breakpoints;
     const bool caught = spec.kind == BreakpointKind::Throw || spec.kind == BreakpointKind::Syscall;
     if (caught && spec.condition) { // which is about the frame that the stop would name
         const auto points = co_await unwind(gdb(), libraries_, inFrame.context.thread);
@@ -113,11 +113,11 @@ Task<> DebuggedRank::trace(Breakpoints::Spec spec, Evaluation inFrame) {
         logged.cut = answer.cut ? answer.cut : logged.cut;
     }
     logged.value = join(parts, ", ");
-    traces_.add(spec.id, around_.breakpoints.hits(spec.id, rank()), std::move(logged));
+    traces_.add(spec.id, services_.breakpoints.hits(spec.id, rank()), std::move(logged));
 }
 
 bool DebuggedRank::reachedMain(BreakpointId id, const mi::CodePoint& at) {
-    auto& breakpoints = around_.breakpoints;
+    auto& breakpoints = services_.breakpoints;
     // A Fortran program's main() is the compiler's, and a C++ one may also have a ns::main.
     const auto fortranMain = breakpoints.sites(fortranMainBreakpoint, rank());
     const bool reached = fortranMain.empty() ? id == mainBreakpoint && (at.place.function == "main" ||

@@ -1,0 +1,1 @@
+rankdbg_library(rankdbg_command_syntax USES rankdbg_syntax rankdbg_api)

@@ -1,0 +1,1 @@
+rankdbg_library(rankdbg_api USES rankdbg_base rankdbg_rank_abi)

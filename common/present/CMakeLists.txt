@@ -1,0 +1,1 @@
+rankdbg_library(rankdbg_present USES rankdbg_api)
