@@ -1,7 +1,7 @@
 // What GDB says and is told, free of MI's syntax.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 #include <cstdint>
 

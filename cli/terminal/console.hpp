@@ -1,7 +1,7 @@
 // Standard output and error, shared between events and a prompt that the user may be typing at.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 #include <functional>
 

@@ -1,7 +1,8 @@
 // The rows of `why` and `queues`. docs/hangs.md explains each field.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/stops.hpp"
+#include "base/groups.hpp"
 
 #include <cstdint>
 

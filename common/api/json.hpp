@@ -14,7 +14,7 @@ Result<Event> decodeEvent(std::string_view line);
 
 std::string encodeRequest(std::int64_t id, const Request& request);
 // A command as typed at the prompt.
-std::string encodeRequest(std::int64_t id, std::string_view commandText);
+std::string encodeRequest(std::int64_t id, std::string_view commandText, const Viewpoint& at = {});
 
 struct DecodedRequest {
     std::optional<std::string> id; // JSON text

@@ -19,6 +19,17 @@ Result<Request> readRequest(const codec::Json& object, CommandParser parseComman
     if (request && !request->ranks && object.contains("ranks")) {
         request->ranks = object.at("ranks").get<std::string>();
     }
+    if (request && traitsOf(request->command).looks) {
+        codec::readFields(object, request->at);
+    }
+    if (request && object.contains("timeout")) {
+        constexpr double year = 365 * 24 * 3600;
+        const auto& seconds = object.at("timeout");
+        if (!seconds.is_number() || seconds <= 0 || seconds > year) {
+            throw std::invalid_argument(R"("timeout" is a number of seconds, above 0 and at most a year.)");
+        }
+        request->timeout = seconds.get<double>();
+    }
     return request;
 }
 
@@ -30,11 +41,17 @@ std::string encodeRequest(std::int64_t id, const Request& request) {
     if (request.ranks) {
         object["ranks"] = *request.ranks;
     }
+    codec::writeFields(object, request.at);
+    if (request.timeout) {
+        object["timeout"] = *request.timeout;
+    }
     return codec::toLine(object);
 }
 
-std::string encodeRequest(std::int64_t id, std::string_view commandText) {
-    return codec::toLine({{"id", id}, {"command", commandText}});
+std::string encodeRequest(std::int64_t id, std::string_view commandText, const Viewpoint& at) {
+    codec::Json object = {{"id", id}, {"command", commandText}};
+    codec::writeFields(object, at);
+    return codec::toLine(object);
 }
 
 DecodedRequest decodeRequest(std::string_view line, CommandParser parseCommand) {
@@ -50,8 +67,9 @@ DecodedRequest decodeRequest(std::string_view line, CommandParser parseCommand) 
         }
         decoded.request = readRequest(object, parseCommand, decoded.text);
     } catch (const std::exception& error) {
-        decoded.request = fail("Cannot read the request: " + std::string(error.what()) +
-                               R"( A request is one line such as {"id":1,"command":"print nx"}.)");
+        decoded.request =
+            fail(ErrorKind::Invalid, "Cannot read the request: " + std::string(error.what()) +
+                                         R"( A request is one line such as {"id":1,"command":"print nx"}.)");
     }
     return decoded;
 }

@@ -1,7 +1,7 @@
 // One look at a rank's records, as its agent reports it. Peers and roots are world ranks here.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 #include "rank_abi/mpi_records.hpp"
 
 namespace rankdbg::mpi {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/rank_set.hpp"
+#include "base/result.hpp"
 
 #include <algorithm>
 #include <map>
@@ -19,7 +20,11 @@ struct Group {
 template <class T>
 using Groups = std::vector<Group<T>>;
 
-// Collects values and joins the equal ones. A value whose mergeable() is false keeps its own group.
+// Each rank has answered, or has its own error: one odd rank in a thousand ends nothing.
+template <class T>
+using Answers = Groups<Result<T>>;
+
+// Collects values and joins the equal ones. An answer whose mergeable() is false keeps its own group.
 template <class T>
 class Merger {
 public:
@@ -27,8 +32,8 @@ public:
         if (ranks.empty()) {
             return;
         }
-        if constexpr (requires { value.mergeable(); }) {
-            if (!value.mergeable()) {
+        if constexpr (requires { value->mergeable(); }) {
+            if (value && !value->mergeable()) {
                 apart_.push_back({ranks, std::move(value)});
                 return;
             }
@@ -40,6 +45,12 @@ public:
     void add(Groups<T> groups) {
         for (auto& group : groups) {
             add(group.ranks, std::move(group.value));
+        }
+    }
+
+    void fail(const Groups<Error>& errors) {
+        for (const auto& [ranks, error] : errors) {
+            add(ranks, rankdbg::fail(error));
         }
     }
 
@@ -58,7 +69,18 @@ public:
     }
 
 private:
-    std::map<T, std::vector<RankSet::Range>> merged_;
+    struct Order {
+        template <class Value>
+        bool operator()(const Value& a, const Value& b) const {
+            return a < b;
+        }
+        template <class Value>
+        bool operator()(const Result<Value>& a, const Result<Value>& b) const {
+            return a && b ? *a < *b : !a && (b || a.error() < b.error());
+        }
+    };
+
+    std::map<T, std::vector<RankSet::Range>, Order> merged_;
     Groups<T> apart_;
 };
 
@@ -78,6 +100,48 @@ void removeRanks(Groups<T>& groups, const RankSet& ranks) {
         group.ranks -= ranks;
     }
     std::erase_if(groups, [](const auto& group) { return group.ranks.empty(); });
+}
+
+template <class T>
+Groups<T> onlyRanks(Groups<T> groups, const RankSet& ranks) {
+    removeRanks(groups, ranksOf(groups) - ranks);
+    return groups;
+}
+
+// The ranks that have no error.
+template <class T>
+RankSet answeredIn(const Answers<T>& groups) {
+    RankSet ranks;
+    for (const auto& group : groups) {
+        ranks |= group.value ? group.ranks : RankSet();
+    }
+    return ranks;
+}
+
+template <class T>
+bool anyAnswered(const Answers<T>& groups) {
+    return std::ranges::any_of(groups, [](const auto& group) { return group.value.has_value(); });
+}
+
+template <class T>
+Groups<Error> errorsIn(const Answers<T>& groups) {
+    Groups<Error> errors;
+    for (const auto& group : groups) {
+        if (!group.value) {
+            errors.push_back({group.ranks, group.value.error()});
+        }
+    }
+    return errors;
+}
+
+template <class T>
+Answers<T> asAnswers(const Groups<Error>& errors) {
+    Answers<T> groups;
+    groups.reserve(errors.size());
+    for (const auto& [ranks, error] : errors) {
+        groups.push_back({ranks, fail(error)});
+    }
+    return groups;
 }
 
 } // namespace rankdbg

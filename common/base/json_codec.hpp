@@ -2,7 +2,9 @@
 //
 // Fields are snake_case and enumerators kebab-case. An empty optional is left out, and a field that is
 // missing keeps its default. A member whose type has flatJson puts its fields into its owner's object.
-// A variant is the object of its alternative, with that alternative's `name` under a tag key.
+// A variant is the object of its alternative, with that alternative's `name` under a tag key. If its
+// alternatives have flatJson, the key is the member's own, and their fields go into the owner's object. A
+// Result is the fields of its value, or `error` and `error_kind`.
 #pragma once
 
 #include "base/groups.hpp"
@@ -28,9 +30,18 @@ template <template <class...> class Template, class... Arguments>
 inline constexpr bool isA<Template<Arguments...>, Template> = true;
 
 template <class T>
+concept FlatVariant = isA<T, std::variant> && Flat<std::variant_alternative_t<0, T>>;
+
+template <class T>
 Json write(const T& value);
 template <class T>
 void read(const Json& json, T& value);
+template <class T>
+void writeFields(Json& object, const Result<T>& value);
+template <class T>
+void readFields(const Json& object, Result<T>& value);
+template <class... Alternatives>
+void readTagged(const Json& object, std::variant<Alternatives...>& value, const char* tag);
 
 template <class T>
 void writeFields(Json& object, const T& value) {
@@ -40,6 +51,13 @@ void writeFields(Json& object, const T& value) {
         static const std::string key = separateWords(member.name, '_');
         if constexpr (Flat<Field>) {
             writeFields(object, field);
+        } else if constexpr (FlatVariant<Field>) {
+            std::visit(
+                [&](const auto& alternative) {
+                    object[key] = alternative.name;
+                    writeFields(object, alternative);
+                },
+                field);
         } else if constexpr (isA<Field, std::optional>) {
             if (field) {
                 object[key] = write(*field);
@@ -48,6 +66,16 @@ void writeFields(Json& object, const T& value) {
             object[key] = write(field);
         }
     });
+}
+
+template <class T>
+void writeFields(Json& object, const Result<T>& value) {
+    if (value) {
+        writeFields(object, *value);
+    } else {
+        object["error"] = value.error().message;
+        object["error_kind"] = nameOf(value.error().kind);
+    }
 }
 
 template <class... Alternatives>
@@ -102,6 +130,10 @@ void readFields(const Json& object, T& value) {
         static const std::string key = separateWords(member.name, '_');
         if constexpr (Flat<std::remove_cvref_t<decltype(field)>>) {
             readFields(object, field);
+        } else if constexpr (FlatVariant<std::remove_cvref_t<decltype(field)>>) {
+            if (object.contains(key)) {
+                readTagged(object, field, key.c_str());
+            }
         } else if (const auto found = object.find(key); found != object.end() && !found->is_null()) {
             try {
                 read(*found, field);
@@ -110,6 +142,16 @@ void readFields(const Json& object, T& value) {
             }
         }
     });
+}
+
+template <class T>
+void readFields(const Json& object, Result<T>& value) {
+    if (const auto error = object.find("error"); error != object.end()) {
+        const auto kind = enumNamed<ErrorKind>(object.value("error_kind", ""));
+        value = fail(kind.value_or(ErrorKind::Failed), error->get<std::string>());
+    } else {
+        readFields(object, *value);
+    }
 }
 
 template <class... Alternatives>
@@ -129,7 +171,9 @@ void readTagged(const Json& object, std::variant<Alternatives...>& value, const 
 
 template <class T>
 void read(const Json& json, T& value) {
-    if constexpr (std::is_same_v<T, RankSet>) {
+    if constexpr (std::is_same_v<T, ErrorKind>) { // later releases add kinds
+        value = enumNamed<ErrorKind>(json.get<std::string>()).value_or(ErrorKind::Failed);
+    } else if constexpr (std::is_same_v<T, RankSet>) {
         auto ranks = RankSet::parse(json.get<std::string>());
         if (!ranks) {
             throw std::invalid_argument(ranks.error().message);

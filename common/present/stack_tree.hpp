@@ -1,7 +1,7 @@
 // Ranks' stacks merged from the outermost frame inwards: a branch is where they part.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 namespace rankdbg {
 

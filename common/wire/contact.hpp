@@ -2,7 +2,7 @@
 // read it, and only its path ever travels in a command line or the environment.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 namespace rankdbg::wire {
 

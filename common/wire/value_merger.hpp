@@ -2,7 +2,7 @@
 // sent, as bare strings under what they have in common.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 #include <unordered_map>
 

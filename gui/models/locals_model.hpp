@@ -2,7 +2,7 @@
 // place from stop to stop, so that what is open stays open.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 #include <QAbstractItemModel>
 #include <memory>

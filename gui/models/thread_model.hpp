@@ -1,7 +1,7 @@
 // One rank's threads. Below the selected one is its stack, innermost frame first.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 #include "gui/models/tree_model.hpp"
 
 namespace rankdbg::gui {

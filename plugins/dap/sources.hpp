@@ -1,7 +1,7 @@
 // Source paths as the job knows them, and as the editor does.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 #include "dap/protocol/requests.hpp"
 
 #include <set>

@@ -3,7 +3,7 @@
 // and no SIGPIPE, and a slow output file never stalls the debugger.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 #include "io/fd.hpp"
 
 namespace rankdbg::agent {

@@ -1,7 +1,7 @@
 // The state of every debugged rank, kept as sets so that its cost follows the groups and not the ranks.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 #include <array>
 

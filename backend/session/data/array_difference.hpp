@@ -1,7 +1,7 @@
 // Holds one rank's array against a reference rank's, piece by piece, so that neither is ever held whole.
 #pragma once
 
-#include "api/answer.hpp"
+#include "api/answers.hpp"
 
 namespace rankdbg {
 

@@ -1,14 +1,10 @@
-// What ranks say. BOOST_DESCRIBE lists each type's JSON fields; see json_codec.hpp for the rules.
+// Where ranks are, and why. BOOST_DESCRIBE lists each type's JSON fields; base/json_codec.hpp has the rules.
 #pragma once
 
-#include "api/data.hpp"
 #include "base/exit.hpp"
-#include "base/groups.hpp"
+#include "base/ids.hpp"
 
-#include <boost/describe/class.hpp>
 #include <boost/describe/enum.hpp>
-#include <optional>
-#include <string>
 #include <vector>
 
 namespace rankdbg {
@@ -75,63 +71,5 @@ struct Stop {
 };
 BOOST_DESCRIBE_STRUCT(Stop, (),
                       (reason, place, inside, breakpoint, signal, returned, note, cause, code, requested))
-
-// One rank's answer to a command. Each command fills the fields that docs/protocol.md lists for it.
-struct Answer {
-    static constexpr bool flatJson = true;
-    std::optional<std::string> value;
-    std::optional<std::string> error;
-    std::optional<bool> cut; // value or frames is only the beginning
-    std::optional<RankState> state;
-    std::optional<StopReason> reason;
-    Place place;
-    std::optional<std::string> inside;
-    std::optional<int> code;
-    std::optional<std::string> signal;
-    std::optional<std::vector<Frame>> frames; // innermost first
-    std::optional<int> level;                 // the selected frame's index in frames
-    std::optional<int> hits;
-    std::optional<bool> pending; // a breakpoint's location is in no loaded code yet
-    std::optional<std::string> cause;
-    std::optional<std::string> host;
-    std::optional<bool> expandable;        // `expand` shows the value's parts
-    std::optional<std::string> expression; // what to expand for one of those parts
-    std::optional<std::int64_t> total;     // how many parts there are
-    std::optional<Statistics> statistics;
-    std::optional<ArrayData> array;
-    std::optional<int> thread;
-    std::optional<std::vector<ThreadGroup>> threads;
-    std::optional<std::string> note; // a remark that is shown after the value or place
-    std::optional<int> firstLevel;   // of frames[0], if the inner frames are left out
-    std::optional<Difference> difference;
-
-    static Answer failure(std::string message) { return {.error = std::move(message)}; }
-    // Values that merely begin alike are not equal.
-    [[nodiscard]] bool mergeable() const { return !(cut && value); }
-    auto operator<=>(const Answer&) const = default;
-};
-BOOST_DESCRIBE_STRUCT(Answer, (),
-                      (value, error, cut, state, reason, place, inside, code, signal, frames, level, hits,
-                       pending, cause, host, expandable, expression, total, statistics, array, thread,
-                       threads, note, firstLevel, difference))
-
-using Answers = Groups<Answer>;
-
-struct Variable {
-    std::string name;
-    Answers groups;
-    std::optional<std::string> shell; // for `env` and `limits`: its value in the user's shell
-};
-BOOST_DESCRIBE_STRUCT(Variable, (), (name, groups, shell))
-
-// The variables of the frame that these ranks have at this level.
-struct FrameLocals {
-    RankSet ranks;
-    int level = 0;
-    Place place;
-    std::vector<Variable> variables;
-    std::optional<std::string> error;
-};
-BOOST_DESCRIBE_STRUCT(FrameLocals, (), (ranks, level, place, variables, error))
 
 } // namespace rankdbg
