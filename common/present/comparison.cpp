@@ -67,20 +67,20 @@ std::string sparkline(const std::vector<Sample>& samples, long double min, long 
 
 } // namespace
 
-Comparison compareRanks(const Answers& groups) {
+Comparison compareRanks(const Answers<ValueText>& groups) {
     std::vector<Sample> samples;
     std::map<std::string, RankSet> odd;
     RankSet answered;
     RankSet commonest;
     for (const auto& [ranks, answer] : groups) {
-        if (!answer.value || answer.cut) { // cut values are neither equal nor different
+        if (!answer || answer->cut) { // cut values are neither equal nor different
             continue;
         }
         answered |= ranks;
         commonest = ranks.size() > commonest.size() ? ranks : commonest;
-        if (const auto number = parseNumber(*answer.value)) {
+        if (const auto number = parseNumber(answer->value)) {
             for (const Rank rank : ranks.list()) {
-                samples.push_back({rank, *number, &*answer.value});
+                samples.push_back({rank, *number, &answer->value});
             }
             if (!std::isfinite(*number)) {
                 odd[std::isnan(*number) ? "NaN" : "Inf"] |= ranks;
@@ -106,7 +106,7 @@ Comparison compareRanks(const Answers& groups) {
         commonest.size() * 3 >= answered.size() * 2 && !commonest.intersects(odd["NaN"] | odd["Inf"]);
     const auto rest = (fewDiffer ? answered - commonest : outliers(finite)) - odd["NaN"] - odd["Inf"];
     odd[fewDiffer ? "differs" : "outlier"] = rest;
-    Merger<Answer> merger;
+    Merger<Label> merger;
     for (const auto& [why, ranks] : odd) {
         merger.add(ranks, {.value = why});
     }
@@ -114,14 +114,27 @@ Comparison compareRanks(const Answers& groups) {
     return comparison;
 }
 
-std::optional<Statistics> combineStatistics(const Answers& groups) {
+reply::Compared compared(const Answers<ValueText>& groups) {
+    reply::Compared reply;
+    reply.groups.reserve(groups.size());
+    for (const auto& [ranks, answer] : groups) {
+        reply.groups.push_back(
+            {ranks, answer.map([](const ValueText& text) { return ComparedValue{text}; })});
+    }
+    if (anyAnswered(groups)) {
+        reply.comparison = compareRanks(groups);
+    }
+    return reply;
+}
+
+std::optional<Statistics> combineStatistics(const Answers<ArraySummary>& groups) {
     std::optional<Statistics> all;
     long double sum = 0;
     for (const auto& [ranks, answer] : groups) {
-        if (!answer.statistics) {
+        if (!answer) {
             continue;
         }
-        const Statistics& own = *answer.statistics;
+        const Statistics& own = answer->statistics;
         auto& total = all ? *all : all.emplace();
         total.count += own.count * ranks.size();
         total.nan += own.nan * ranks.size();

@@ -1,12 +1,14 @@
 // What stands out when one value is held side by side across ranks.
 #pragma once
 
-#include "api/events.hpp"
+#include "api/replies.hpp"
 
 namespace rankdbg {
 
-Comparison compareRanks(const Answers& groups);
+Comparison compareRanks(const Answers<ValueText>& groups);
 // The statistics of all the ranks' arrays together. Nothing if no rank has any.
-std::optional<Statistics> combineStatistics(const Answers& groups);
+std::optional<Statistics> combineStatistics(const Answers<ArraySummary>& groups);
+// The reply to `compare` for values that are no arrays.
+reply::Compared compared(const Answers<ValueText>& groups);
 
 } // namespace rankdbg

@@ -2,8 +2,6 @@
 
 #include "base/json_names.hpp"
 #include "base/text.hpp"
-#include "present/format_data.hpp"
-#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 
@@ -12,58 +10,11 @@ namespace {
 
 constexpr std::size_t lineWidth = 100;
 
-std::string placeText(const Place& place, const std::optional<std::string>& inside) {
-    return describe(place) + (inside ? ", inside " + *inside : "");
-}
-
-std::string stateText(const Answer& answer) {
-    if (answer.state == RankState::Exited) {
-        return formatExit({answer.code, answer.signal});
-    }
-    if (answer.state != RankState::Stopped) {
-        return nameOf(*answer.state);
-    }
-    return fmt::format("stopped ({}) in {}",
-                       answer.cause || answer.signal ? formatCause(answer.cause, answer.signal, answer.code)
-                                                     : nameOf(answer.reason.value_or(StopReason{})),
-                       placeText(answer.place, answer.inside));
-}
-
-std::string plainText(const Answer& answer) {
-    if (answer.error) {
-        return "error: " + *answer.error;
-    }
-    if (answer.value) {
-        return *answer.value + (answer.cut && !answer.total ? " (cut)" : "");
-    }
-    if (answer.statistics || answer.array) {
-        return answer.array ? formatArray(*answer.array) : formatStatistics(*answer.statistics);
-    }
-    if (answer.threads) {
-        return formatThreads(*answer.threads);
-    }
-    const auto host = answer.host ? ", on " + *answer.host : "";
-    if (answer.state) {
-        return stateText(answer) + host;
-    }
-    if (answer.reason) {
-        return formatCause(answer.cause, answer.signal, answer.code) + " in " + describe(answer.place) + host;
-    }
-    auto text = answer.pending                             ? "pending"
-                : answer.place == Place() && !answer.level ? "set"
-                                                           : describe(answer.place);
-    text = answer.thread ? fmt::format("thread {} in {}", *answer.thread, text) : text;
-    if (answer.hits) {
-        text += fmt::format(", hit {} time{}", *answer.hits, answer.hits == 1 ? "" : "s");
-    }
-    return answer.level ? fmt::format("#{} {}", *answer.level, text) : text;
-}
-
 // "[0-2] 128  [3] 127", or nothing if that does not fit.
-std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
+std::optional<std::string> inOneLine(const Answers<ValueText>& groups, std::size_t room) {
     std::string line;
     for (const auto& [ranks, answer] : groups) {
-        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), formatAnswer(answer));
+        line += fmt::format("{}[{}] {}", line.empty() ? "" : "  ", ranks.toString(), textOf(answer));
         if (line.size() > room || line.find('\n') != std::string::npos) {
             return std::nullopt;
         }
@@ -71,12 +22,12 @@ std::optional<std::string> inOneLine(const Answers& groups, std::size_t room) {
     return line;
 }
 
-std::string formatNamed(const std::string& name, const Answers& groups) {
+std::string formatNamed(const std::string& name, const Answers<ValueText>& groups) {
     if (const auto line = inOneLine(
             groups, groups.size() == 1 ? std::string::npos : lineWidth - std::min(lineWidth, name.size()))) {
         return fmt::format("{} = {}\n", name, *line);
     }
-    return name + " =\n" + formatAnswers(groups, "  ");
+    return name + " =\n" + formatGroups(groups, "  ");
 }
 
 std::string headOf(const BreakpointInfo& breakpoint) {
@@ -104,22 +55,6 @@ std::string headOf(const BreakpointInfo& breakpoint) {
 
 } // namespace
 
-std::string RankRows::text(std::string_view indent) const {
-    constexpr std::size_t widest = 24;
-    std::size_t width = 0;
-    for (const auto& [ranks, text] : rows_) {
-        width = std::max(width, ranks.size() <= widest ? ranks.size() : 0);
-    }
-    std::string lines;
-    for (const auto& [ranks, text] : rows_) {
-        std::string_view label = ranks;
-        for (const auto line : text.empty() ? std::vector<std::string_view>(1) : split(text, '\n')) {
-            lines += fmt::format("{}{:<{}}  {}\n", indent, std::exchange(label, ""), width, line);
-        }
-    }
-    return lines;
-}
-
 std::string formatStop(const Stop& stop) {
     std::string lead = "Stopped in";
     if (stop.breakpoint) {
@@ -133,7 +68,7 @@ std::string formatStop(const Stop& stop) {
     } else if (stop.reason == StopReason::Interrupt) {
         lead = "Interrupted in";
     }
-    return fmt::format("{} {}{}{}", lead, placeText(stop.place, stop.inside),
+    return fmt::format("{} {}{}{}", lead, describe(stop.place, stop.inside),
                        stop.returned ? "; the call returned " + *stop.returned : "",
                        stop.note ? ". " + *stop.note : "");
 }
@@ -152,34 +87,12 @@ std::string formatJob(const event::Job& job) {
     return line;
 }
 
-std::string formatExit(const Exit& exit) {
-    return exit.code ? fmt::format("exited with code {}", *exit.code)
-                     : "killed by " + exit.signal.value_or("a signal");
-}
-
-std::string formatAnswer(const Answer& answer) {
-    return plainText(answer) + (answer.note ? " (" + *answer.note + ')' : "");
-}
-
-std::string formatAnswers(const Answers& groups, std::string_view indent) {
-    constexpr std::size_t mostRows = 128;
-    RankRows rows;
-    for (std::size_t i = 0; i < std::min(groups.size(), mostRows); ++i) {
-        rows.add(groups[i].ranks, formatAnswer(groups[i].value));
-    }
-    return rows.text(indent) +
-           (groups.size() <= mostRows
-                ? ""
-                : fmt::format("{}... and {} more answers. Narrow the focus, or use --json.\n", indent,
-                              groups.size() - mostRows));
-}
-
 std::string formatVariables(const std::vector<Variable>& variables) {
     std::string text;
     for (const auto& variable : variables) {
         text += formatNamed(variable.name, variable.groups);
         if (variable.shell &&
-            (variable.groups.size() > 1 || variable.groups.front().value.value != variable.shell)) {
+            (variable.groups.size() > 1 || variable.groups.front().value != ValueText{*variable.shell})) {
             text += "  in your shell: " + *variable.shell + '\n';
         }
     }
@@ -202,14 +115,14 @@ std::string formatWatch(const event::Watch& watch) {
 std::string formatTrace(const event::Trace& trace) {
     const auto name = fmt::format("Trace {}, hit {}:", trace.number.value, trace.hit);
     const auto line = inOneLine(trace.groups, lineWidth - name.size());
-    return line ? name + ' ' + *line + '\n' : name + '\n' + formatAnswers(trace.groups, "  ");
+    return line ? name + ' ' + *line + '\n' : name + '\n' + formatGroups(trace.groups, "  ");
 }
 
 std::string formatBreakpoint(const BreakpointInfo& breakpoint) {
     auto head = headOf(breakpoint);
     head += breakpoint.condition ? " if " + *breakpoint.condition : "";
     head += breakpoint.stop ? fmt::format(", {}-stop", nameOf(*breakpoint.stop)) : "";
-    return head + (breakpoint.enabled ? "\n" : ", disabled\n") + formatAnswers(breakpoint.groups, "  ");
+    return head + (breakpoint.enabled ? "\n" : ", disabled\n") + formatGroups(breakpoint.groups, "  ");
 }
 
 std::string formatSource(const SourceText& source) {
@@ -228,32 +141,6 @@ std::string formatChangedSource(std::string_view path) {
     return fmt::format("{} is newer than the program: it changed since the build, so its lines may not match "
                        "the code that runs.",
                        baseName(path));
-}
-
-std::string formatHistory(const event::CommandResult& result) {
-    return result.history && result.ok ? fmt::format("${} =\n", *result.history) : "";
-}
-
-std::string formatResult(const event::CommandResult& result) {
-    std::string text;
-    auto groups = result.groups.value_or(Answers());
-    if (result.variables || result.breakpoints) { // which say the rest themselves
-        std::erase_if(groups, [](const auto& group) { return !group.value.error; });
-    }
-    for (const auto& breakpoint : result.breakpoints.value_or(std::vector<BreakpointInfo>())) {
-        text += formatBreakpoint(breakpoint);
-    }
-    for (const auto& source : result.sources.value_or(std::vector<SourceText>())) {
-        text += formatSource(source);
-    }
-    text += result.variables ? formatVariables(*result.variables) : "";
-    const bool stacks =
-        std::ranges::any_of(groups, [](const auto& group) { return group.value.frames.has_value(); });
-    text += stacks ? formatStacks(groups) : formatAnswers(groups);
-    text += result.frameLocals ? formatFrameLocals(*result.frameLocals) : "";
-    text += formatSummary(result);
-    text += result.names && !result.names->empty() ? join(*result.names, "\n") + '\n' : "";
-    return text + result.message.value_or("");
 }
 
 } // namespace rankdbg

@@ -1,27 +1,17 @@
-// The text for each kind of answer. Every function gives whole lines.
+// The text for events, results and their parts. Unless it says otherwise, a function gives whole lines.
 #pragma once
 
 #include "api/events.hpp"
+#include "present/answer_text.hpp"
 
 namespace rankdbg {
 
-// Lines of a rank set and a text, with the texts aligned.
-class RankRows {
-public:
-    void add(const RankSet& ranks, std::string text) {
-        rows_.emplace_back(ranks.toString(), std::move(text));
-    }
-    [[nodiscard]] std::string text(std::string_view indent = "") const;
-
-private:
-    std::vector<std::pair<std::string, std::string>> rows_;
-};
-
+// Neither of these two ends with a newline.
 std::string formatStop(const Stop& stop);
 std::string formatJob(const event::Job& job);
-std::string formatExit(const Exit& exit);
-std::string formatAnswers(const Answers& groups, std::string_view indent = "");
-std::string formatStacks(const Answers& groups);
+
+std::string formatStacks(const Answers<Backtrace>& groups);
+std::string formatOtherThreads(const Answers<Backtrace>& stacks);
 std::string formatVariables(const std::vector<Variable>& variables);
 std::string formatWatch(const event::Watch& watch);
 std::string formatTrace(const event::Trace& trace);
@@ -33,7 +23,7 @@ std::string titleOf(const event::Watch& watch);
 std::string formatChangedSource(std::string_view path);
 // The "$3 =" above a printed value. It is for people: a script reads rows that begin with their ranks.
 std::string formatHistory(const event::CommandResult& result);
-// All but its `error` and `running`. Its last line may lack the newline.
+// All but its `error`, and the ranks that still run. Its last line may lack the newline.
 std::string formatResult(const event::CommandResult& result);
 
 } // namespace rankdbg

@@ -1,8 +1,6 @@
 #include "present/format_data.hpp"
 
 #include "base/text.hpp"
-#include "present/format.hpp"
-#include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
 
@@ -65,68 +63,7 @@ std::string formatArray(const ArrayData& array) {
     return text;
 }
 
-std::string formatThreads(const std::vector<ThreadGroup>& threads) {
-    std::vector<std::string> lines;
-    lines.reserve(threads.size());
-    for (const auto& thread : threads) {
-        lines.push_back(fmt::format("{} {}  {}{}", thread.selected ? '*' : ' ', thread.threads,
-                                    describe(thread.frames.front().place), thread.helper ? " (helper)" : ""));
-    }
-    return join(lines, "\n");
-}
-
-std::string formatCause(const std::optional<std::string>& cause, const std::optional<std::string>& signal,
-                        std::optional<int> code) {
-    const std::map<std::string, std::string> words = {
-        {"abort", "Call to abort"},          {"assert", "Failed assertion"},
-        {"exception", "Uncaught exception"}, {"mpi-error", "Fatal MPI error"},
-        {"runtime-error", "Run-time error"}, {"error-stop", "Error stop"},
-        {"sanitizer", "Sanitizer report"},   {"exit", "Exit before MPI_Finalize"}};
-    if (!cause) {
-        return signal.value_or("");
-    }
-    return (words.contains(*cause) ? words.at(*cause) : *cause) + (signal ? " (" + *signal + ')' : "") +
-           (code ? fmt::format(" with code {}", *code) : "");
-}
-
-std::string formatOtherThreads(const Answers& stacks) {
-    std::map<std::pair<int, std::string>, Merger<Answer>> byThreads;
-    for (const auto& [ranks, answer] : stacks) {
-        for (const auto& group : answer.threads.value_or(std::vector<ThreadGroup>())) {
-            const auto first = RankSet::parse(group.threads).value_or(RankSet(Rank{})).front();
-            byThreads[{first.value, group.threads}].add(ranks, {.frames = group.frames});
-        }
-    }
-    std::string text;
-    for (auto& [threads, merger] : byThreads) {
-        text += fmt::format("Thread{} {}:\n{}", parseInt(threads.second) ? "" : "s", threads.second,
-                            formatStacks(merger.take()));
-    }
-    return text;
-}
-
-std::string formatFrameLocals(const std::vector<FrameLocals>& frames) {
-    std::string text;
-    for (const auto& frame : frames) {
-        text += fmt::format("\n{}  #{} {}\n", frame.ranks.toString(), frame.level, describe(frame.place));
-        const auto variables = frame.error               ? "error: " + *frame.error
-                               : frame.variables.empty() ? "No locals."
-                                                         : formatVariables(frame.variables);
-        for (const auto line : split(variables, '\n')) {
-            text += line.empty() ? "" : fmt::format("    {}\n", line);
-        }
-    }
-    return text;
-}
-
-std::string formatSummary(const event::CommandResult& result) {
-    if (result.statistics && ranksOf(result.groups.value_or(Answers())).size() > 1) {
-        return "In all: " + formatStatistics(*result.statistics) + '\n';
-    }
-    if (!result.comparison) {
-        return "";
-    }
-    const Comparison& comparison = *result.comparison;
+std::string formatComparison(const Comparison& comparison) {
     std::string text;
     if (comparison.min && comparison.max && comparison.mean) {
         text = fmt::format("min {}, max {}, mean {}\nBy rank: {}\n", *comparison.min, *comparison.max,
@@ -134,7 +71,7 @@ std::string formatSummary(const event::CommandResult& result) {
     }
     for (const auto& [ranks, why] : comparison.odd) {
         text += fmt::format("Odd: {} ({})\n", ranks.describe(),
-                            why.value == "differs" ? "unlike the rest" : why.value.value_or(""));
+                            why.value == "differs" ? "unlike the rest" : why.value);
     }
     return text + (comparison.odd.empty() ? "No rank stands out.\n" : "");
 }

@@ -1,7 +1,7 @@
 // Stacks as one tree, outermost frame first.
 
+#include "base/text.hpp"
 #include "present/format.hpp"
-#include "present/format_data.hpp"
 #include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
@@ -10,20 +10,22 @@ namespace rankdbg {
 namespace {
 
 // The level of the innermost frame that these ranks show, if it is the same on all.
-std::optional<int> firstLevelOf(const RankSet& ranks, const Answers& stacks) {
+std::optional<int> firstLevelOf(const RankSet& ranks, const Answers<Backtrace>& stacks) {
     std::optional<int> level;
     for (const auto& [those, stack] : stacks) {
-        if (those.intersects(ranks) &&
-            level.value_or(stack.firstLevel.value_or(0)) != stack.firstLevel.value_or(0)) {
+        if (!stack || !those.intersects(ranks)) {
+            continue;
+        }
+        const int own = stack->firstLevel.value_or(0);
+        if (std::exchange(level, own).value_or(own) != own) {
             return std::nullopt;
         }
-        level = those.intersects(ranks) ? stack.firstLevel.value_or(0) : level;
     }
     return level.value_or(0);
 }
 
 // The frame's level, if it is the same on all its ranks. `shortened` are the stacks that lack inner frames.
-std::optional<int> levelOf(const StackNode& node, const Answers& shortened) {
+std::optional<int> levelOf(const StackNode& node, const Answers<Backtrace>& shortened) {
     RankSet deeper;
     auto level = node.children.empty() ? firstLevelOf(node.ranks, shortened) : std::nullopt;
     for (const auto& child : node.children) {
@@ -37,7 +39,7 @@ std::optional<int> levelOf(const StackNode& node, const Answers& shortened) {
 
 // A chain of calls is not indented; only a parting is.
 void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const RankSet& parent,
-                 const std::string& trunk, const Answers& shortened) {
+                 const std::string& trunk, const Answers<Backtrace>& shortened) {
     const bool parts = nodes.size() > 1 || (!nodes.empty() && nodes.front().ranks != parent);
     for (const auto& node : nodes) {
         const bool last = &node == &nodes.back();
@@ -54,24 +56,39 @@ void addBranches(RankRows& rows, const std::vector<StackNode>& nodes, const Rank
 
 } // namespace
 
-std::string formatStacks(const Answers& groups) {
+std::string formatStacks(const Answers<Backtrace>& groups) {
+    if (!anyAnswered(groups)) {
+        return formatGroups(errorsIn(groups));
+    }
     RankRows rows;
-    RankSet unwound;
-    for (const auto& [ranks, answer] : groups) {
-        unwound |= answer.frames ? ranks : RankSet();
-        if (answer.cut) {
+    bool shortened = false;
+    for (const auto& [ranks, stack] : groups) {
+        shortened = shortened || (stack && stack->firstLevel);
+        if (stack && stack->cut) {
             rows.add(ranks, "(the stack is deeper than this: its outer frames are cut)");
         }
     }
-    const bool shortened =
-        std::ranges::any_of(groups, [](const auto& group) { return group.value.firstLevel.has_value(); });
-    addBranches(rows, mergeStacks(groups), unwound, "", shortened ? groups : Answers());
-    for (const auto& [ranks, answer] : groups) {
-        if (!answer.frames) {
-            rows.add(ranks, formatAnswer(answer));
-        }
+    addBranches(rows, mergeStacks(groups), answeredIn(groups), "", shortened ? groups : Answers<Backtrace>());
+    for (const auto& [ranks, error] : errorsIn(groups)) {
+        rows.add(ranks, textOf(error));
     }
     return rows.text() + formatOtherThreads(groups);
+}
+
+std::string formatOtherThreads(const Answers<Backtrace>& stacks) {
+    std::map<std::pair<int, std::string>, Merger<Result<Backtrace>>> byThreads;
+    for (const auto& [ranks, stack] : stacks) {
+        for (const auto& group : stack && stack->threads ? *stack->threads : std::vector<ThreadGroup>()) {
+            const auto first = RankSet::parse(group.threads).value_or(RankSet(Rank{})).front();
+            byThreads[{first.value, group.threads}].add(ranks, Backtrace{.frames = group.frames});
+        }
+    }
+    std::string text;
+    for (auto& [threads, merger] : byThreads) {
+        text += fmt::format("Thread{} {}:\n{}", parseInt(threads.second) ? "" : "s", threads.second,
+                            formatStacks(merger.take()));
+    }
+    return text;
 }
 
 } // namespace rankdbg

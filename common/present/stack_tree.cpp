@@ -1,7 +1,5 @@
 #include "present/stack_tree.hpp"
 
-#include <fmt/core.h>
-
 namespace rankdbg {
 namespace {
 
@@ -14,15 +12,15 @@ bool keepInner(std::vector<Frame>& frames, std::size_t count) {
 
 } // namespace
 
-std::vector<StackNode> mergeStacks(const Answers& stacks) {
+std::vector<StackNode> mergeStacks(const Answers<Backtrace>& stacks) {
     std::vector<StackNode> roots;
     for (const auto& [ranks, answer] : stacks) {
-        if (!answer.frames) {
+        if (!answer) {
             continue;
         }
         auto* level = &roots;
-        for (auto depth = answer.frames->size(); depth-- > 0;) {
-            const Frame& frame = (*answer.frames)[depth];
+        for (auto depth = answer->frames.size(); depth-- > 0;) {
+            const Frame& frame = answer->frames[depth];
             auto node = std::ranges::find(*level, frame, &StackNode::frame);
             if (node == level->end()) {
                 node = level->insert(node, StackNode{.frame = frame});
@@ -34,31 +32,24 @@ std::vector<StackNode> mergeStacks(const Answers& stacks) {
     return roots;
 }
 
-Answers shortenStacks(Answers stacks, int count) {
+Answers<Backtrace> shortenStacks(Answers<Backtrace> stacks, int count) {
     const auto most = static_cast<std::size_t>(std::abs(long{count}));
-    Merger<Answer> merger;
+    Merger<Result<Backtrace>> merger;
     for (auto& [ranks, stack] : stacks) {
-        if (stack.frames && count > 0) {
-            stack.cut = keepInner(*stack.frames, most) ? std::optional(true) : stack.cut;
-            for (std::size_t i = 0; stack.threads && i < stack.threads->size(); ++i) {
-                keepInner((*stack.threads)[i].frames, most);
+        if (stack && count > 0) {
+            stack->cut = keepInner(stack->frames, most) ? std::optional(true) : stack->cut;
+            for (std::size_t i = 0; stack->threads && i < stack->threads->size(); ++i) {
+                keepInner((*stack->threads)[i].frames, most);
             }
-        } else if (stack.frames) {
-            stack.firstLevel = static_cast<int>(stack.frames->size() - std::min(stack.frames->size(), most));
-            stack.frames->erase(stack.frames->begin(), stack.frames->begin() + *stack.firstLevel);
-            stack.threads.reset();
+        } else if (stack) {
+            auto& frames = stack->frames;
+            stack->firstLevel = static_cast<int>(frames.size() - std::min(frames.size(), most));
+            frames.erase(frames.begin(), frames.begin() + *stack->firstLevel);
+            stack->threads.reset();
         }
         merger.add(ranks, std::move(stack));
     }
     return merger.take();
-}
-
-std::string describe(const Place& place) {
-    auto function = place.function.value_or("??");
-    if (place.file && place.line) {
-        return fmt::format("{} at {}:{}", function, *place.file, *place.line);
-    }
-    return place.library ? function + " in " + *place.library : function;
 }
 
 } // namespace rankdbg

@@ -12,7 +12,7 @@ using Text = std::string_view;
 using command::Subject;
 using namespace arguments;
 
-std::vector<CommandSpec> breakpointCommands() {
+std::vector<CommandSpec> gdbBreakpointCommands() {
     constexpr Text breaks = "Breakpoints";
     return {
         {"condition", "", breaks, "NUMBER [EXPR]", "Change a breakpoint's condition, or remove it",
@@ -37,7 +37,7 @@ std::vector<CommandSpec> breakpointCommands() {
     };
 }
 
-std::vector<CommandSpec> runningCommands() {
+std::vector<CommandSpec> gdbRunningCommands() {
     constexpr Text running = "Running";
     return {
         {"advance", "", running, "LOCATION [&]", "Run to LOCATION, or until the selected frame returns", "",
@@ -59,7 +59,7 @@ std::vector<CommandSpec> runningCommands() {
     };
 }
 
-std::vector<CommandSpec> lookingCommands() {
+std::vector<CommandSpec> gdbLookingCommands() {
     constexpr Text looking = "Looking";
     return {
         {"whatis", "", looking, "EXPR|TYPE", "Show the name of a value's type", "", Argument::Expression,
@@ -116,7 +116,7 @@ std::vector<CommandSpec> machineCommands() {
 std::vector<CommandSpec> gdbCommands() {
     std::vector<CommandSpec> specs;
     for (const auto& section :
-         {breakpointCommands(), runningCommands(), lookingCommands(), machineCommands()}) {
+         {gdbBreakpointCommands(), gdbRunningCommands(), gdbLookingCommands(), machineCommands()}) {
         specs.insert(specs.end(), section.begin(), section.end());
     }
     for (auto& spec : specs) {
