@@ -105,8 +105,8 @@ void commands() {
             run.request("wait");
         },
         [&](const Pair& pair) { run.request(pair.command); });
-    fmt::print("{} ranks, median of {}, in ms. Target: a ratio of at most 1.\n{:16}{:>9}{:>16}{:>7}\n", ranks,
-               rounds, "", "rankdbg", "one GDB a rank", "ratio");
+    fmt::print("{} ranks, median of {}, in ms.\n{:16}{:>9}{:>16}{:>7}\n", ranks, rounds, "", "rankdbg",
+               "one GDB a rank", "ratio");
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         fmt::print("{:16}{:9.1f}{:16.1f}{:7.2f}\n", pairs.at(i).name, ours.at(i), bare.at(i),
                    ours.at(i) / bare.at(i));
@@ -115,8 +115,7 @@ void commands() {
                             "rankdbg-guard", "rankdbg-job",   "gdb"};
     const double before = cpuSecondsOf(everyone);
     std::this_thread::sleep_for(std::chrono::seconds(10));
-    fmt::print("All stopped for 10 s: {:.1f}% of a core. Target: under 1%.\n",
-               (cpuSecondsOf(everyone) - before) * 10);
+    fmt::print("All stopped for 10 s: {:.1f}% of a core.\n", (cpuSecondsOf(everyone) - before) * 10);
 }
 
 // From the first line of output to the last, so that neither start counts.
@@ -137,7 +136,7 @@ void running() {
     const double alone = std::ranges::min(seconds[0]);
     const double debugged = std::ranges::min(seconds[1]);
     fmt::print("2 ranks with breakpoints that are not hit, best of 7: {:.3f} s alone, {:.3f} s debugged: "
-               "{:+.1f}%. Target: 3%.\n",
+               "{:+.1f}%.\n",
                alone, debugged, (debugged / alone - 1) * 100);
 }
 

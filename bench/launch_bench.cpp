@@ -56,8 +56,7 @@ Figures underOneGdbEach(int ranks) {
 
 void compare(const std::vector<int>& sizes, bool withOneGdbEach) {
     fmt::print(
-        "Launch to all ranks at a breakpoint, with their stacks. Medians of {}; one GDB a rank runs once.\n"
-        "Targets for rankdbg: 2 times the job alone and 5 MB a rank at 16 ranks; 1.25 and 3 from 64 on.\n",
+        "Launch to all ranks at a breakpoint, with their stacks. Medians of {}; one GDB a rank runs once.\n",
         rounds);
     fmt::print("{:>5}  {:<22}{:>9}{:>13}{:>16}\n", "ranks", "", "seconds", "x job alone", "MB a rank (PSS)");
     for (const int ranks : sizes) {

@@ -44,10 +44,8 @@ void row(int nodes, bool cyclic) {
 }
 
 void scale() {
-    fmt::print(
-        "SIMULATED nodes of {} ranks, in one process beside the session. Medians of 5, in ms.\n"
-        "Targets at 131072 ranks: connect 5 s, where, print and next 200 ms, all differing 1 s, 300 MB.\n",
-        ranksPerNode);
+    fmt::print("SIMULATED nodes of {} ranks, in one process beside the session. Medians of 5, in ms.\n",
+               ranksPerNode);
     fmt::print("{:>9} {:>6} {:>7} {:>10} {:>8} {:>8} {:>8} {:>12} {:>8} {:>13}\n", "ranks", "nodes", "layout",
                "connect, s", "where", "print", "next", "all differ", "peak MB", "where µs/node");
     for (const int nodes : {8, 128, 1024, 8192}) {

@@ -9,6 +9,7 @@
 #include "rank_abi/handshake.hpp"
 #include "wire/channel.hpp"
 
+#include "wire/findings.hpp"
 #include <deque>
 #include <fmt/core.h>
 
@@ -52,26 +53,26 @@ private:
         }
     }
 
-    [[nodiscard]] wire::Findings answer(const RankSet& ranks, const wire::Query& query) const {
-        wire::FindingsMerger merger;
+    [[nodiscard]] std::string answer(const RankSet& ranks, const wire::Query& query) const {
+        wire::FindingsMerger<ValueText> merger;
         const auto* evaluate = std::get_if<wire::query::Evaluate>(&query);
         if (evaluate != nullptr && (evaluate->expression == "me" || evaluate->expression == "residual")) {
             for (const Rank rank : ranks.list()) {
                 const auto residual =
                     rank.value == 777 ? "-nan(0x8000000000000)" : std::to_string(rank.value) + ".5";
                 merger.add(RankSet(rank),
-                           {.value = evaluate->expression == "me" ? std::to_string(rank.value) : residual});
+                           ValueText{evaluate->expression == "me" ? std::to_string(rank.value) : residual});
             }
         } else if (evaluate != nullptr) {
-            merger.add(ranks, {.value = "128"});
+            merger.add(ranks, ValueText{"128"});
         } else if (std::holds_alternative<command::Where>(query)) {
             std::vector<Frame> frames(8, Frame{place()});
             for (std::size_t level = 1; level < frames.size(); ++level) {
                 frames[level].place = {fmt::format("caller{}", level), "main.f90", 10, "/simulated/main.f90"};
             }
-            merger.add(ranks, {.frames = std::move(frames), .level = 0});
+            return wire::pack(wire::Findings<Backtrace>{{{ranks, Backtrace{.frames = std::move(frames)}}}});
         }
-        return merger.takeForWire();
+        return merger.takePacked(); // empty findings are of any type
     }
 
     RankSet ranks_;

@@ -58,7 +58,7 @@ void symbols() {
     const double theirs = megabytesOf({"gdb"});
     fs::remove_all(folder);
     fmt::print("A program of {:.0f} MB on {} ranks, at a breakpoint (PSS): rankdbg {:.0f} MB, one default "
-               "GDB a rank {:.0f} MB: 1/{:.1f}. Target: 1/8.\n",
+               "GDB a rank {:.0f} MB: 1/{:.1f}.\n",
                size, ranks, ours, theirs, theirs / ours);
 }
 

@@ -66,7 +66,7 @@ void values() {
         }
         fmt::print("{:2} ranks: a scalar {:.2f} ms, an element of 10 GB {:.2f} ms ({:.2f} times). The "
                    "library's first name "
-                   "{:.0f} ms (target 1000), and the agent grows by {:.0f} MB.\n",
+                   "{:.0f} ms, and the agent grows by {:.0f} MB.\n",
                    ranks, median(times[0]), median(times[1]), median(times[1]) / median(times[0]), first,
                    grown);
     }

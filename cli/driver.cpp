@@ -27,7 +27,8 @@ void runUnattended(Driver& driver, session::Session& session) {
         return;
     }
     const auto result = running.take();
-    const bool stacksShown = result.error && result.groups; // as in a deadlock
+    const bool stacksShown = result.error && result.as<reply::Waited>() != nullptr &&
+                             result.as<reply::Waited>()->groups; // as in a deadlock
     if (session.anyRankLives() && !stacksShown) {
         runOurs(driver, "interrupt");
         runOurs(driver, "where");
@@ -102,7 +103,9 @@ void Driver::run(Result<script::Script> script, bool scripted, const std::string
     }
     if (!script) {
         misread_ = misread_ || scripted;
-        tell(event::CommandResult{.command = text, .ok = false, .error = script.error().message});
+        auto result = resultOf(Error{script.error().message, ErrorKind::Invalid});
+        result.command = text;
+        tell(result);
         return;
     }
     const auto running = interpreter_.run(std::move(*script), scripted);
@@ -122,12 +125,8 @@ void Driver::tell(const Event& result) {
 void Driver::show(const Event& event) {
     if (text_) {
         text_->show(event);
-    } else if (const auto* result = std::get_if<event::CommandResult>(&event);
-               result != nullptr && result->history) {
-        // Scripts compare these lines whole, and can count their own prints.
-        auto plain = *result;
-        plain.history.reset();
-        console_.put(encodeEvent(plain) + '\n');
+    } else if (const auto* result = std::get_if<event::CommandResult>(&event)) {
+        console_.put(encodeScriptResult(*result) + '\n');
     } else {
         console_.put(encodeEvent(event) + '\n');
     }

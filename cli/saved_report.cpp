@@ -35,14 +35,11 @@ public:
         loop_.post([turn] { turn.resolve(); });
         co_await turn.task();
         over_ = over_ || (request && std::holds_alternative<command::Quit>(request->command));
-        auto result = (replay_ ? request : fail("No report is open.")).and_then([this](const Request& asked) {
-            return replay_->answer(asked);
-        });
-        if (!result) {
-            result = event::CommandResult{.ok = false, .error = result.error().message};
-        }
-        result->command = std::move(text);
-        co_return *result;
+        const auto asked = replay_ ? request : fail(ErrorKind::NotStarted, "No report is open.");
+        auto result = asked ? replay_->answer(*asked)
+                            : resultOf(replay_ ? session::asInvalid(asked.error()) : asked.error());
+        result.command = std::move(text);
+        co_return result;
     }
 
     Task<Result<std::string>> snapshot(std::string path) override {
@@ -61,7 +58,7 @@ public:
     [[nodiscard]] bool over() const override { return over_; }
     [[nodiscard]] RankSet focus() const override { return replay_ ? replay_->focus() : RankSet(); }
     [[nodiscard]] session::Standing standing() const override {
-        return {replay_ ? replay_->states() : Answers()};
+        return {replay_ ? replay_->states() : Groups<RankStatus>()};
     }
 
 private:

@@ -1,6 +1,7 @@
 // Explains a hang from samples of the ranks' MPI records. Pure: docs/hangs.md gives the reasoning.
 #pragma once
 
+#include "api/answers.hpp"
 #include "api/hang.hpp"
 #include "api/mpi_sample.hpp"
 
@@ -22,6 +23,7 @@ event::Queues listQueues(const Evidence& evidence, const RankSet& ranks);
 event::Queues listRecentCalls(const Evidence& evidence, const RankSet& ranks);
 
 // For a job without records. `stacks` are the answers to `where`; `why` says why there are none.
-event::Diagnosis explainStacks(const Answers& stacks, const std::string& why);
+event::Diagnosis explainStacks(const Answers<Backtrace>& stacks, const Groups<RankStatus>& others,
+                               const std::string& why);
 
 } // namespace rankdbg::diagnosis

@@ -8,12 +8,28 @@
 #include <fmt/core.h>
 
 namespace rankdbg::diagnosis {
+namespace {
 
-event::Diagnosis explainStacks(const Answers& stacks, const std::string& why) {
-    Merger<Answer> merger;
-    for (const auto& [ranks, answer] : stacks) {
-        Answer seen{.error = answer.error, .state = answer.state};
-        for (const auto& frame : answer.frames.value_or(std::vector<Frame>())) {
+// All that one rank's stack, or the lack of it, tells.
+struct Seen {
+    std::optional<std::string> error;
+    std::optional<RankState> state; // unless it is stopped
+    Place place;
+    std::optional<std::string> inside;
+    auto operator<=>(const Seen&) const = default;
+};
+
+} // namespace
+
+event::Diagnosis explainStacks(const Answers<Backtrace>& stacks, const Groups<RankStatus>& others,
+                               const std::string& why) {
+    Merger<Seen> merger;
+    for (const auto& [ranks, status] : others) {
+        merger.add(ranks, {.state = status.state});
+    }
+    for (const auto& [ranks, stack] : stacks) {
+        Seen seen{.error = stack ? std::nullopt : std::optional(stack.error().message)};
+        for (const auto& frame : stack ? stack->frames : std::vector<Frame>()) {
             if (frame.kind == FrameKind::Mpi) {
                 seen.inside = frame.place.function;
             } else if (frame.kind == FrameKind::User) {

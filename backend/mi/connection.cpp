@@ -4,6 +4,8 @@
 #include "io/process.hpp"
 #include "io/process_facts.hpp"
 
+#include "mi/decode.hpp"
+#include <algorithm>
 #include <csignal>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -50,7 +52,7 @@ Connection::Connection(io::Loop& loop, const std::string& program, const std::op
 Task<Result<Reply>> Connection::send(const Command& command, std::function<void(const Error&)> lateError) {
     const Promise<Result<Reply>> promise;
     if (endReason_) {
-        promise.resolve(fail(*endReason_));
+        promise.resolve(fail(ErrorKind::Lost, *endReason_));
         return promise.task();
     }
     const int token = nextToken_++;
@@ -120,9 +122,20 @@ void Connection::readLine(std::string_view line) {
     }
 }
 
+// GDB would run what follows a line break as another command.
+Task<Result<std::string>> Connection::console(std::string line, std::optional<Context> context) {
+    if (std::ranges::any_of(line, [](char c) { return c == '\n' || c == '\r' || c == '\0'; })) {
+        co_return fail(ErrorKind::Invalid, "A line break cannot be part of it.");
+    }
+    auto command = Command::console(line);
+    const auto reply = co_await send(context ? command.in(*context) : command);
+    co_return reply.map(
+        [](const Reply& done) { return done.console.substr(0, done.console.find_last_not_of('\n') + 1); });
+}
+
 void Connection::finish(Record record) {
     const bool failed = record.body.name == "error";
-    const Error error{record.body.string("msg").value_or("")};
+    const auto error = errorFromGdb(record.body.string("msg").value_or(""));
     auto pending = pending_.extract(record.token.value_or(0));
     if (!pending) {
         // One token can get ^running and then ^error, as when a breakpoint cannot be inserted.
@@ -144,7 +157,7 @@ void Connection::end(const std::string& reason) {
     endReason_ = reason;
     listener_.onEnd(reason);
     for (const auto& [token, pending] : std::exchange(pending_, {})) {
-        pending.promise.resolve(fail(reason));
+        pending.promise.resolve(fail(ErrorKind::Lost, reason));
     }
 }
 

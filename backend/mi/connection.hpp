@@ -39,6 +39,8 @@ public:
 
     // `lateError` hears of a command that GDB first accepted and then could not carry out.
     Task<Result<Reply>> send(const Command& command, std::function<void(const Error&)> lateError = {});
+    // What one line for GDB's own prompt printed, without the last line break.
+    Task<Result<std::string>> console(std::string line, std::optional<Context> context = {});
     void kill();
     void giveUpIfSuspended(io::Duration limit, int looks = 0);
 

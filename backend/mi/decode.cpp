@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include <algorithm>
 #include <array>
 
 namespace rankdbg::mi {
@@ -45,6 +46,34 @@ Halt::Cause causeOf(const std::string& reason, const std::optional<std::string>&
 }
 
 } // namespace
+
+Error errorFromGdb(std::string message) {
+    if (message.find("may-call-functions") != std::string::npos) {
+        return {
+            "A watch or a hover cannot call a function of the program. Name the data itself, or use `print`.",
+            ErrorKind::Invalid};
+    }
+    using enum ErrorKind;
+    constexpr std::array<std::pair<std::string_view, ErrorKind>, 14> phrases = {{
+        {"No symbol table", NoDebugInfo},
+        {"No symbol \"", NoSymbol},
+        {"There is no member", NoSymbol},
+        {"No line ", NoLine},
+        {"No source file named", NoLocation},
+        {"\" not defined", NoLocation},
+        {"No skiplist entries", NotFound},
+        {"optimized out", OptimisedOut},
+        {"max-value-size", TooLarge},
+        {"Cannot access memory", Unavailable},
+        {"syntax error", Invalid},
+        {"Invalid number", Invalid},
+        {"Invalid character", Invalid},
+        {"Unterminated string", Invalid},
+    }};
+    const auto* const found = std::ranges::find_if(
+        phrases, [&](const auto& phrase) { return message.find(phrase.first) != std::string::npos; });
+    return {std::move(message), found != phrases.end() ? found->second : Failed};
+}
 
 InferiorId decodeInferior(std::string_view text) {
     return InferiorId{parseInt(text.substr(text.empty() ? 0 : 1)).value_or(0)};

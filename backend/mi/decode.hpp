@@ -8,6 +8,8 @@
 
 namespace rankdbg::mi {
 
+// MI has no codes for errors, so this is the one place that reads their English.
+Error errorFromGdb(std::string message);
 // "i3" gives 3.
 InferiorId decodeInferior(std::string_view text);
 CodePoint decodeCodePoint(const Value& frame);

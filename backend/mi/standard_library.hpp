@@ -7,4 +7,8 @@ namespace rankdbg::mi {
 
 constexpr std::string_view standardLibraryPattern = "^(std|__gnu_cxx)::";
 
+inline bool inStandardLibrary(std::string_view function) {
+    return function.starts_with("std::") || function.starts_with("__gnu_cxx::");
+}
+
 } // namespace rankdbg::mi

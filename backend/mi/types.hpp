@@ -1,9 +1,11 @@
 // What GDB says and is told, free of MI's syntax.
 #pragma once
 
-#include "api/answers.hpp"
+#include "api/stops.hpp"
+#include "base/result.hpp"
 
 #include <cstdint>
+#include <map>
 
 namespace rankdbg::mi {
 
@@ -53,7 +55,7 @@ struct BreakpointSite {
 struct Breakpoint {
     BreakpointNumber number;
     std::vector<BreakpointSite> sites;
-    std::string whyPending; // GDB's words, when it is inserted with no site
+    std::optional<Error> whyPending; // GDB's words, when it is inserted with no site
 };
 
 struct Local {

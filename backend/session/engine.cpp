@@ -3,13 +3,16 @@
 #include "base/text.hpp"
 #include "io/process.hpp"
 
+#include "io/files.hpp"
 #include <fmt/core.h>
 
 namespace rankdbg::session {
-namespace {
 
-Emit presenting(SourceFinder& sources, Emit sink) {
-    return [&sources, sink = std::move(sink)](const Event& event) {
+Emit Engine::presenting(Emit sink) {
+    return [this, sink = std::move(sink)](const Event& event) {
+        if (const auto* news = std::get_if<event::Job>(&event)) {
+            lastJobEvent = *news;
+        }
         // These are many or large, and name no place.
         if (std::holds_alternative<event::Output>(event) || std::holds_alternative<event::Watch>(event) ||
             std::holds_alternative<event::Trace>(event)) {
@@ -17,15 +20,13 @@ Emit presenting(SourceFinder& sources, Emit sink) {
             return;
         }
         auto shown = event;
-        sources.present(shown);
+        sources.presentAll(shown);
         sink(shown);
     };
 }
 
-} // namespace
-
 Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
-    : loop(loop), options(std::move(chosen)), sources(options), emit(presenting(sources, std::move(sink))),
+    : loop(loop), options(std::move(chosen)), sources(options), emit(presenting(std::move(sink))),
       waiter(loop), names(table),
       nodes(loop, waiter,
             {.onSupervisor = [this] { launch(); },
@@ -34,7 +35,7 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
              .onInputTaken = [this] { input_.taken(); },
              .onSearched = [this] { attachment->hostSearched(); },
              .onLauncherEnded = [this](const wire::up::LauncherEnded& ended) { launcherEnded(ended); },
-             .onClaim = [this](const wire::up::Claim& claim) { return claimed(claim); },
+             .onClaim = [this](const wire::up::Claim& claim) { return startup_.claimed(claim); },
              .onChanges = [this](wire::up::Changes changes) { changed(std::move(changes)); },
              .onOutput =
                  [this](event::Output text) {
@@ -48,8 +49,87 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
              .onOutOfFiles = [this](const std::string& why) { failToStart(why); }}),
       output(loop, nodes, emit), breakpoints(nodes, table, emit), watches(nodes, options.mostValues, emit),
       control({loop, waiter, nodes, table, breakpoints, watches, output}, options, emit),
-      job(loop, options, nodes, emit, [this](const std::string& why) { jobOver(why); }),
-      worlds_(options, emit), input_(loop, nodes), startWatch_(loop) {}
+      job(loop, options, nodes, emit, [this](const std::string& why) { jobOver(why); }), input_(loop, nodes) {
+}
+
+void Engine::start() {
+    hangs.watch();
+    if (options.attachJob || options.attachPid || !options.cores.empty()) {
+        attachment.emplace(loop, options, nodes, emit,
+                           Attachment::Listener{[this] { startup_.searched(); },
+                                                [this](const auto& why) { failToStart(why); }});
+    }
+    if (const auto started = attachment ? attachment->start() : job.submit(); !started) {
+        failToStart(started.error().message);
+    }
+    // Only now, so that the job inherits the user's own limit.
+    shellLimits = io::limitsOf(::getpid());
+    io::allowManyFiles();
+}
+
+void Engine::launch() {
+    job.launch();
+    if (options.input >= 0 && job.scheduled()) {
+        input_.start(options.input);
+    }
+    startup_.watch();
+}
+
+void Engine::started() {
+    if (phase_ == Phase::Starting) {
+        phase_ = Phase::Ready;
+        control.settle();
+    }
+    waiter.notify();
+}
+
+void Engine::failToStart(const std::string& why) {
+    if (phase_ == Phase::Starting) {
+        phase_ = Phase::Failed;
+        startup_.stopWatching();
+        if (restarted_) { // the allocation is worth another try
+            phase_ = Phase::Ready;
+            launched_ = false;
+            table.move(table.all(), RankState::Lost);
+            control.forget();
+            nodes.dismissAgents(false);
+        }
+        emit(event::Notice{Severity::Error, why});
+        waiter.notify();
+    }
+}
+
+Task<Result<>> Engine::restart(WaitLimit limit) {
+    if (attachment) {
+        co_return fail(ErrorKind::Invalid, "A job that was attached to is not ours to restart.");
+    }
+    if (job.over() || !nodes.hasSupervisor()) {
+        co_return fail(ErrorKind::Exited,
+                       "The job has ended, and its allocation with it. Start a new session.");
+    }
+    co_await output.flush();
+    phase_ = Phase::Starting;
+    launched_ = false;
+    restarted_ = true;
+    co_await nodes.dismissAgents(false);
+    control.forget();
+    table.reset({}, 0);
+    startup_.reset();
+    launcherExit_.reset();
+    listed.reset();
+    lastHistory = 0; // the values were kept by the ranks
+    if (phase_ == Phase::Starting) {
+        launch();
+    }
+    co_await waiter.until([this] { return phase_ != Phase::Starting; }, limit);
+    if (startup_.awaitsRanks()) {
+        failToStart("The restart was broken off.");
+    }
+    co_await waiter.until([this] { return phase_ != Phase::Starting; });
+    co_return table.live().empty()
+        ? fail(ErrorKind::NotStarted, "The program did not start again. Mend it, and `restart`.")
+        : Result<>();
+}
 
 void Engine::changed(wire::up::Changes changes) {
     const auto lost = changes.lost;
@@ -57,15 +137,7 @@ void Engine::changed(wire::up::Changes changes) {
     if (phase_ == Phase::Ready) {
         control.settle();
     }
-    if (phase_ != Phase::Starting || becomingReady_) {
-        return;
-    }
-    if (!lost.empty()) {
-        failToStart(
-            fmt::format("Cannot debug {}. {}", lost.front().ranks.describe(), *lost.front().value.error));
-        return;
-    }
-    countAttached();
+    startup_.changed(lost);
 }
 
 Task<> Engine::launcherEnded(wire::up::LauncherEnded ended) {
@@ -78,9 +150,8 @@ Task<> Engine::launcherEnded(wire::up::LauncherEnded ended) {
     }
     launcherExit_ = ended.exit;
     waiter.notify();
-    if (phase_ == Phase::Starting && !becomingReady_) {
-        failToStart(ended.error ? *ended.error + " Check the launch line, and the modules that it needs."
-                                : explainEarlyEnd(ended.exit));
+    if (startup_.awaitsRanks()) {
+        startup_.launcherEnded(ended);
     } else if (phase_ == Phase::Ready && ended.exit.clean() && job.scheduled() && !options.batch) {
         emit(event::Notice{Severity::Info,
                            "The program has ended. The allocation is kept for `restart` until you quit."});
@@ -97,7 +168,7 @@ void Engine::jobOver(const std::string& why) {
     } else if (phase_ == Phase::Ready) {
         emit(event::Notice{Severity::Warning, why});
         // A scheduler does not always reach every process of a job that it ends.
-        changed({.lost = {{table.live(), Answer::failure("The job has ended.")}}});
+        changed({.lost = {{table.live(), {"The job has ended."}}}});
         nodes.dismissAgents(false);
     }
     waiter.notify();
@@ -112,7 +183,7 @@ bool Engine::programFailed() const {
 }
 
 Task<bool> Engine::close(bool detach) {
-    startWatch_.cancel();
+    startup_.stopWatching();
     if (phase_ == Phase::Ready && !control.settled()) {
         co_await control.publish();
     }

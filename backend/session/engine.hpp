@@ -1,4 +1,4 @@
-// The parts of a session, wired together, and the way of each run from its launch to its end.
+// The parts of a session, wired together, and its phases from the first launch to the end.
 #pragma once
 
 #include "io/process_facts.hpp"
@@ -7,7 +7,7 @@
 #include "session/hangs/hang_watch.hpp"
 #include "session/launch/attachment.hpp"
 #include "session/launch/job.hpp"
-#include "session/nodes/world_selector.hpp"
+#include "session/launch/startup.hpp"
 #include "session/output/input_feed.hpp"
 #include "session/output/output_mixer.hpp"
 #include "session/sources/source_finder.hpp"
@@ -21,16 +21,17 @@ public:
     Engine(io::Loop& loop, Options options, Emit emit);
 
     void start();
-    Task<Result<>> restart();
+    Task<Result<>> restart(WaitLimit limit);
     // Ends the job, or leaves it to the user. False if it may be left behind.
     Task<bool> close(bool detach);
     void announceSettings();
+    // Startup calls one of these two.
+    void started();
+    void failToStart(const std::string& why);
 
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] bool launcherRuns() const { return !launcherExit_ && !job.over() && nodes.hasSupervisor(); }
-    [[nodiscard]] std::string programPath() const {
-        return worlds_.choice().value_or(WorldSelector::Choice()).path;
-    }
+
     // Whether the program crashed, aborted or exited non-zero.
     [[nodiscard]] bool programFailed() const;
 
@@ -49,7 +50,8 @@ public:
     Job job;
     std::optional<Attachment> attachment; // instead of the job, for one that we did not start
     HangWatch hangs{*this};
-    Answers hosts;
+    Groups<Label> hosts;
+    std::optional<event::Job> lastJobEvent;
     io::Settings shellLimits;             // as the session inherited them
     std::optional<SourceText> listed;     // where a second `list` goes on
     int lastHistory = 0;                  // the N of the latest $N
@@ -60,26 +62,17 @@ public:
 
 private:
     void launch();
-    void watchStart();
-    wire::down::Verdict claimed(const wire::up::Claim& claim);
     void changed(wire::up::Changes changes);
-    void searched();
-    void countAttached();
-    Task<> becomeReady();
     Task<> launcherEnded(wire::up::LauncherEnded ended);
     void jobOver(const std::string& why);
-    void failToStart(const std::string& why);
-    [[nodiscard]] std::string explainEarlyEnd(const Exit& exit) const;
-    [[nodiscard]] std::string attachedSoFar() const;
+    Emit presenting(Emit sink);
 
-    WorldSelector worlds_;
+    Startup startup_{*this};
     InputFeed input_;
-    io::Timer startWatch_;
     Phase phase_ = Phase::Starting;
     std::optional<Exit> launcherExit_;
     bool launched_ = false; // what the supervisor says is of this run
     bool restarted_ = false;
-    bool becomingReady_ = false;
 };
 
 } // namespace rankdbg::session

@@ -33,7 +33,8 @@ std::vector<std::optional<std::string>> expressionsOf(const Alternative& command
 Result<> checkLimits(const Command& command) {
     for (const auto& text : std::visit([](const auto& one) { return expressionsOf(one); }, command)) {
         if (text && (text->size() > longest || nestingOf(*text) > deepest)) {
-            return fail(fmt::format("An expression can have at most {} characters and {} levels of brackets. "
+            return fail(ErrorKind::TooLarge,
+                        fmt::format("An expression can have at most {} characters and {} levels of brackets. "
                                     "Ask for it in parts.",
                                     longest, deepest));
         }

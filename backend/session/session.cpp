@@ -8,21 +8,9 @@
 namespace rankdbg::session {
 namespace {
 
-template <class... Commands>
-bool isAnyOf(const Result<Request>& request) {
-    return request && (std::holds_alternative<Commands>(request->command) || ...);
-}
-
 bool endsJob(const Result<Request>& request) {
-    return isAnyOf<command::Quit>(request) && !std::get<command::Quit>(request->command).detach;
-}
-
-bool needsProcesses(const Request& request) {
-    using namespace command;
-    if (const auto* assign = std::get_if<Assign>(&request.command)) {
-        return !assign->expression.starts_with('$'); // a convenience variable is no part of the program
-    }
-    return isAnyOf<Resume, Break, BreakMatching, CallFunction, Input, Restart>(request);
+    const auto* quit = request ? std::get_if<command::Quit>(&request->command) : nullptr;
+    return quit != nullptr && !quit->detach;
 }
 
 } // namespace
@@ -40,7 +28,8 @@ Task<bool> Session::start() {
 
 Task<event::CommandResult> Session::execute(Result<Request> request, std::string text) {
     auto result = queue_.emplace_back(Queued{std::move(request), std::move(text)}).result.task();
-    updateAbandoned();
+    cancelOvertaken();
+    engine_->waiter.notify(); // a `quit` ends the wait for the job's start
     if (!std::exchange(working_, true)) {
         engine_->loop.post([this] { work(); }); // so that results reach their awaiters in order
     }
@@ -48,19 +37,35 @@ Task<event::CommandResult> Session::execute(Result<Request> request, std::string
 }
 
 void Session::breakOff() {
-    brokenOff_ = !queue_.empty();
-    updateAbandoned();
+    if (!queue_.empty()) {
+        brokenOff_ = true;
+        engine_->waiter.cancel(queue_.front().cancellation);
+        engine_->waiter.cancelBackground();
+    }
 }
 
 // A `continue` must not hold up the `interrupt` or `quit` that comes right behind it.
-void Session::updateAbandoned() {
-    const bool closing = engine_->phase() == Phase::Closing;
-    const bool overtaken =
-        queue_.size() > 1 && isAnyOf<command::Resume, command::Wait, command::Restart>(queue_[0].request) &&
-        (isAnyOf<command::Restart>(queue_[0].request)
-             ? endsJob(queue_[1].request)
-             : isAnyOf<command::Interrupt, command::Quit, command::Restart>(queue_[1].request));
-    engine_->waiter.setAbandoned(brokenOff_ || closing || overtaken);
+void Session::cancelOvertaken() {
+    if (queue_.size() < 2 || !queue_[0].request || !queue_[1].request) {
+        return;
+    }
+    const auto first = traitsOf(queue_[0].request->command);
+    if (first.waits ? traitsOf(queue_[1].request->command).endsWait
+                    : first.resumes && endsJob(queue_[1].request)) {
+        engine_->waiter.cancel(queue_[0].cancellation);
+    }
+}
+
+// After Ctrl-C has had its effect, and for each new request.
+void Session::renewCancellations() {
+    if (engine_->phase() == Phase::Closing) {
+        return;
+    }
+    engine_->waiter.renewBackground();
+    if (std::exchange(brokenOff_, false) && !queue_.empty()) {
+        queue_.front().cancellation = {};
+    }
+    cancelOvertaken();
 }
 
 Task<> Session::work() {
@@ -68,80 +73,105 @@ Task<> Session::work() {
         Queued& current = queue_.front();
         event::CommandResult result;
         if (current.request) {
-            result = co_await carryOut(*current.request);
+            result = co_await carryOut(*current.request, current.cancellation);
         } else {
-            result = commands::failed(current.request.error());
+            result = resultOf(asInvalid(current.request.error()));
         }
-        engine_->sources.present(result);
+        engine_->sources.presentAll(result);
         result.command = std::move(current.text);
         const auto promise = current.result;
         queue_.pop_front();
-        brokenOff_ = false;
-        updateAbandoned();
+        renewCancellations();
         promise.resolve(std::move(result));
     }
     working_ = false;
 }
 
-Task<event::CommandResult> Session::carryOut(Request request) {
+Task<Result<>> Session::quit(command::Quit how, WaitLimit limit) {
     Engine& engine = *engine_;
-    if (const auto bounded = checkLimits(request.command); !bounded) {
-        co_return commands::failed(bounded.error());
+    if (how.detach && engine.options.hosted) {
+        co_return fail(ErrorKind::Invalid, "With --inside the job cannot outlive its session. Use `quit`.");
     }
-    if (isAnyOf<command::Quit>(request)) {
-        if (!endsJob(request) && engine.options.hosted) {
-            co_return commands::failed(
-                Error{"With --inside the job cannot outlive its session. Use `quit`."});
-        }
-        detach_ = !endsJob(request);
-        if (detach_ && engine.phase() == Phase::Starting) {
-            co_await engine.waiter.untilOrAbandoned([&] { return engine.phase() != Phase::Starting; });
-        }
-        detach_ = detach_ && engine.phase() == Phase::Ready;
-        quit_ = true;
-        co_return event::CommandResult();
+    detach_ = how.detach;
+    if (detach_) {
+        co_await engine.waiter.until([&] { return engine.phase() != Phase::Starting; }, limit);
     }
-    const bool needsJob = !isAnyOf<command::Help, command::ReadSource>(request);
-    if (needsJob) {
+    detach_ = detach_ && engine.phase() == Phase::Ready;
+    quit_ = true;
+    co_return Result<>();
+}
+
+// An error unless the job can take the command now.
+Task<Result<>> Session::awaitJob(Command command, WaitLimit limit) {
+    Engine& engine = *engine_;
+    const auto traits = traitsOf(command);
+    if (traits.needsJob) {
         const auto quitQueued = [this] {
             return std::ranges::any_of(queue_, [](const Queued& next) { return endsJob(next.request); });
         };
+        // A request that only gives way to the next one must still be carried out.
+        WaitLimit untilAttached;
+        untilAttached.deadline = limit.deadline;
         co_await engine.waiter.until(
-            [&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); });
+            [&] { return engine.phase() != Phase::Starting || brokenOff_ || quitQueued(); }, untilAttached);
         // Otherwise `continue` could resume a rank whose stop nobody has heard of.
-        co_await engine.waiter.untilOrAbandoned([&] {
-            return engine.phase() != Phase::Ready ||
-                   (snapshotsWanted_ == 0 &&
-                    (engine.control.settled() || isAnyOf<command::Interrupt>(request)));
-        });
+        const bool urgent = std::holds_alternative<command::Interrupt>(command);
+        const auto end = co_await engine.waiter.until(
+            [&] {
+                return engine.phase() != Phase::Ready ||
+                       (snapshotsWanted_ == 0 && (engine.control.settled() || urgent));
+            },
+            limit);
+        if (end == WaitEnd::TimedOut) {
+            co_return fail(ErrorKind::TimedOut, "Timed out while the latest stop was still being reported.");
+        }
     }
-    if (quit_ || (needsJob && engine.phase() != Phase::Ready)) {
-        const bool started = quit_ || engine.phase() == Phase::Closing;
-        co_return commands::failed(Error{started ? "The session has ended." : "The job has not started."});
+    if (quit_ || (traits.needsJob && engine.phase() == Phase::Closing)) {
+        co_return fail(ErrorKind::Cancelled, "The session has ended.");
     }
-    if (!engine.options.cores.empty() && needsProcesses(request)) {
-        co_return commands::failed(Error{"Core files can be looked at, but not run or changed. Try `where`, "
-                                         "`print` or `compare`."});
+    if (traits.needsJob && engine.phase() != Phase::Ready) {
+        co_return fail(ErrorKind::NotStarted, "The job has not started.");
     }
-    const auto ranks = request.ranks ? engine.names.resolve(*request.ranks) : engine.names.focus();
+    if (traits.needsProcesses && !engine.options.cores.empty()) {
+        co_return fail(
+            ErrorKind::ReadOnly,
+            "Core files can be looked at, but not run or changed. Try `where`, `print` or `compare`.");
+    }
+    co_return Result<>();
+}
+
+Task<event::CommandResult> Session::carryOut(Request request, Cancellation cancellation) {
+    Engine& engine = *engine_;
+    std::optional<io::Duration> timeout;
+    if (request.timeout) {
+        timeout = std::chrono::ceil<io::Duration>(std::chrono::duration<double>(*request.timeout));
+    }
+    const auto limit = WaitLimit{cancellation}.within(timeout);
+    if (const auto* how = std::get_if<command::Quit>(&request.command)) {
+        co_return resultOf(commands::outcomeOf(co_await quit(*how, limit)));
+    }
+    auto possible = checkLimits(request.command);
+    if (possible) {
+        possible = co_await awaitJob(request.command, limit);
+    }
+    const auto ranks = possible.and_then(
+        [&] { return request.ranks ? engine.names.resolve(*request.ranks) : engine.names.focus(); });
     if (!ranks) {
-        co_return commands::failed(ranks.error());
+        co_return resultOf(ranks.error());
     }
-    const commands::Call call{engine, *ranks, request.ranks.has_value()};
-    const bool occupies =
-        !isAnyOf<command::Resume, command::Wait>(request) && !std::exchange(occupied_, true);
-    auto running = std::visit([&](auto& command) { return commands::execute(call, std::move(command)); },
-                              request.command);
-    auto result = co_await running;
+    commands::Call call{engine, *ranks, request.ranks.has_value(), request.at, limit, timeout};
+    const bool occupies = !traitsOf(request.command).waits && !std::exchange(occupied_, true);
+    auto result = co_await commands::dispatch(call, request.command);
     if (occupies) {
         occupied_ = false;
         engine.waiter.notify();
     }
-    if (brokenOff_ && result.running && engine.phase() == Phase::Ready) {
-        brokenOff_ = false;
-        updateAbandoned();
+    auto* waited = std::get_if<reply::Waited>(&result.reply);
+    if (brokenOff_ && waited != nullptr && waited->running && engine.phase() == Phase::Ready) {
+        renewCancellations();
+        call.limit = {queue_.front().cancellation};
         const command::Interrupt interrupt;
-        result.running = (co_await commands::execute(call, interrupt)).running;
+        waited->running = (co_await commands::execute(call, interrupt))->reply.running;
     }
     co_return result;
 }
@@ -154,7 +184,7 @@ Task<std::optional<Snapshot>> Session::snapshot(Occasion occasion, RankSet suspe
     if (engine.phase() == Phase::Ready && anyRankLives()) {
         occupied_ = true;
         taken = co_await takeSnapshot(engine, occasion, std::move(suspects));
-        engine.sources.present(*taken);
+        engine.sources.presentAll(*taken);
         occupied_ = false;
     }
     --snapshotsWanted_;
@@ -164,8 +194,8 @@ Task<std::optional<Snapshot>> Session::snapshot(Occasion occasion, RankSet suspe
 
 Standing Session::standing() const {
     Standing now{engine_->table.status(engine_->table.all()), groupFailures(engine_->table, engine_->hosts)};
-    engine_->sources.present(now.status);
-    engine_->sources.present(now.failures);
+    engine_->sources.presentAll(now.status);
+    engine_->sources.presentAll(now.failures);
     return now;
 }
 
@@ -181,8 +211,9 @@ Task<> Session::awaitLauncher() {
     Engine& engine = *engine_;
     if (!detach_ && engine.phase() == Phase::Ready && engine.table.live().empty() &&
         engine.table.in(RankState::Lost).empty()) {
-        const auto end = co_await engine.waiter.untilOrAbandoned([&] { return !engine.launcherRuns(); },
-                                                                 engine.options.timeout);
+        const auto end =
+            co_await engine.waiter.until([&] { return !engine.launcherRuns(); },
+                                         engine.waiter.background().within(engine.options.timeout));
         if (end == WaitEnd::TimedOut) {
             engine.timedOut = true;
             engine.emit(event::Notice{Severity::Error, "Timed out: the debugged ranks have exited, but the "
@@ -200,10 +231,13 @@ Task<Outcome> Session::close() {
                                                          : Outcome::Fine;
     auto closing = engine.close(detach_);
     co_await engine.waiter.until([&] { return engine.phase() == Phase::Closing; });
-    updateAbandoned();
+    engine.waiter.cancelBackground();
+    for (const auto& queued : queue_) {
+        engine.waiter.cancel(queued.cancellation);
+    }
     const bool gone = co_await closing;
     co_await engine.waiter.until([this] { return queue_.empty(); });
-    co_await engine.loop.sleep(io::Duration(0)); // so that all that waits for the close runs to its end
+    co_await engine.loop.sleep(io::Duration()); // so that all that waits for the close runs to its end
     co_return gone ? outcome : std::max(outcome, Outcome::CommandFailed);
 }
 

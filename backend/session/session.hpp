@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/commands.hpp"
-#include "io/loop.hpp"
+#include "session/control/waiter.hpp"
 #include "session/options.hpp"
 #include "session/snapshot/snapshot.hpp"
 
@@ -23,6 +23,12 @@ enum class Outcome {
     ProgramFailed = 4,
     TimedOut = 5
 };
+
+// Whatever cannot be parsed is invalid, unless its parser has named a kind.
+inline Error asInvalid(Error error) {
+    error.kind = error.kind == ErrorKind::Failed ? ErrorKind::Invalid : error.kind;
+    return error;
+}
 
 class Session {
 public:
@@ -60,11 +66,15 @@ private:
         Result<Request> request;
         std::string text;
         Promise<event::CommandResult> result;
+        Cancellation cancellation;
     };
 
     Task<> work();
-    Task<event::CommandResult> carryOut(Request request);
-    void updateAbandoned();
+    Task<event::CommandResult> carryOut(Request request, Cancellation cancellation);
+    Task<Result<>> quit(command::Quit how, WaitLimit limit);
+    Task<Result<>> awaitJob(Command command, WaitLimit limit);
+    void cancelOvertaken();
+    void renewCancellations();
 
     std::unique_ptr<Engine> engine_;
     std::deque<Queued> queue_; // the first is being carried out

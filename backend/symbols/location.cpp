@@ -259,7 +259,7 @@ void addPiece(Location& whole, std::size_t size, const std::function<Location()>
             memory.read(*piece.address, bytes);
         }
     } catch (const Problem& problem) {
-        if (problem.kind() != Trouble::OptimisedOut) {
+        if (problem.kind() != ErrorKind::OptimisedOut) {
             throw;
         }
         bytes.clear();

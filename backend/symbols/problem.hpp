@@ -1,5 +1,6 @@
 // Why something has no value. It is thrown inside `symbols` and `values`, which recurse deeply, and
-// `attempt` turns it into a Result where they end.
+// `attempt` turns it into a Result where they end. The kind Running says that the rank has moved on, so that
+// nothing more can be read.
 #pragma once
 
 #include "base/result.hpp"
@@ -8,33 +9,30 @@
 
 namespace rankdbg::symbols {
 
-enum class Trouble {
-    NoSymbol,     // no such name here
-    Invalid,      // the expression is wrong whatever the program's state
-    Unavailable,  // the program's state or its debug information does not give the value
-    OptimisedOut, // the compiler kept no copy at this instruction
-    Abandoned,    // the rank has moved on, so that nothing more can be read
-};
-
 class Problem : public std::runtime_error {
 public:
-    Problem(Trouble kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
-    [[nodiscard]] Trouble kind() const { return kind_; }
+    Problem(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+    [[nodiscard]] ErrorKind kind() const { return kind_; }
 
 private:
-    Trouble kind_;
+    ErrorKind kind_;
 };
 
+// Keeps the kind of an error from elsewhere.
+[[noreturn]] inline void raise(const Error& error) {
+    throw Problem(error.kind == ErrorKind::Failed ? ErrorKind::Unavailable : error.kind, error.message);
+}
+
 [[noreturn]] inline void invalid(const std::string& message) {
-    throw Problem(Trouble::Invalid, message);
+    throw Problem(ErrorKind::Invalid, message);
 }
 
 [[noreturn]] inline void unavailable(const std::string& message) {
-    throw Problem(Trouble::Unavailable, message);
+    throw Problem(ErrorKind::Unavailable, message);
 }
 
 [[noreturn]] inline void optimisedOut() {
-    throw Problem(Trouble::OptimisedOut, "value has been optimized out");
+    throw Problem(ErrorKind::OptimisedOut, "value has been optimized out");
 }
 
 [[noreturn]] inline void damaged(const std::string& what) {
@@ -51,7 +49,7 @@ auto attempt(Work work) -> Result<decltype(work())> {
             return work();
         }
     } catch (const Problem& problem) {
-        return fail(problem.what());
+        return fail(problem.kind(), problem.what());
     }
 }
 

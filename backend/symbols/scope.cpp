@@ -224,7 +224,7 @@ std::optional<Symbol> Scope::visible(const std::string& name) {
         if (found.empty() && unit != nullptr && unit->declarations.contains(name) &&
             unit->declarations.at(name).certain && !procedure(name)) {
             throw Problem(
-                Trouble::NoSymbol,
+                ErrorKind::NoSymbol,
                 fmt::format("No symbol \"{}\" in the debug information. {} declares it, but the compiler has "
                             "left it out, as it does what is never used.",
                             name, unit->name));
@@ -259,9 +259,10 @@ std::optional<Symbol> Scope::inModule(const std::string& module, const std::stri
     modules_.searchSources(true);
     const auto definition = modules_.named(module);
     if (!definition) {
-        throw Problem(Trouble::NoSymbol, fmt::format("No module \"{}\" has debug information. `info modules` "
-                                                     "lists those that do.",
-                                                     module));
+        throw Problem(ErrorKind::NoSymbol,
+                      fmt::format("No module \"{}\" has debug information. `info modules` "
+                                  "lists those that do.",
+                                  module));
     }
     const auto own = Modules::declaredIn(*definition, name);
     return theOnly(own.empty() ? modules_.used(*definition, definition->unit(), name) : own, name);

@@ -12,12 +12,11 @@ namespace rankdbg::values {
 namespace {
 
 using symbols::Problem;
-using symbols::Trouble;
 using syntax::Expression;
 using syntax::Node;
 
 [[noreturn]] void noSymbol(const Expression& name) {
-    throw Problem(Trouble::NoSymbol,
+    throw Problem(ErrorKind::NoSymbol,
                   name.qualifier.empty()
                       ? fmt::format("No symbol \"{}\" in current context.", name.text)
                       : fmt::format("No symbol \"{}\" in module {}.", name.text, name.qualifier));
@@ -274,7 +273,8 @@ Value Evaluation::continued(const Value& left, const Expression& node) {
         const auto right = value(node.operands[1]);
         return node.text == "@" ? inRow(left, right) : applyBinary(node.text, left, right);
     } catch (const Problem& problem) { // `allocated(a) .and. a(1) > 0` is false without a(1)
-        if (!decided || (problem.kind() != Trouble::Unavailable && problem.kind() != Trouble::OptimisedOut)) {
+        if (!decided ||
+            (problem.kind() != ErrorKind::Unavailable && problem.kind() != ErrorKind::OptimisedOut)) {
             throw;
         }
         return Value::logical(!conjunction);

@@ -12,7 +12,6 @@ namespace {
 
 using symbols::Die;
 using symbols::Problem;
-using symbols::Trouble;
 using symbols::Type;
 using Kind = Type::Kind;
 
@@ -89,10 +88,10 @@ Dimension dimensionOf(Object& array, const Die& subrange, const symbols::Operand
                            : count        ? extentOf(1, *count)
                                           : extentOf(dimension.lower, *upper);
     } catch (const Problem& problem) { // elements can be read without the last bound
-        if (problem.kind() == Trouble::Abandoned) {
+        if (problem.kind() == ErrorKind::Running) {
             throw;
         }
-        value.whyOpen = problem.kind() == Trouble::OptimisedOut
+        value.whyOpen = problem.kind() == ErrorKind::OptimisedOut
                             ? "The array's size is optimized out."
                             : std::string("The array's size is unknown. ") + problem.what();
     }
@@ -176,7 +175,7 @@ Value Objects::valueOf(const symbols::Symbol& symbol) {
     try {
         return variable(symbol);
     } catch (const Problem& problem) {
-        if (problem.kind() != Trouble::OptimisedOut) {
+        if (problem.kind() != ErrorKind::OptimisedOut) {
             throw;
         }
         return absentValue(Type::of(symbol.die, symbol.image), Absence::OptimisedOut);

@@ -10,7 +10,6 @@ namespace rankdbg::values {
 namespace {
 
 using symbols::Problem;
-using symbols::Trouble;
 
 // The elements, or the rows, of one dimension. A row that is cut is never equal to its neighbour.
 std::string line(std::span<const std::string> parts, bool rows, bool folds, bool cut) {
@@ -65,7 +64,7 @@ std::string Printer::print(const Value& value) {
                : value.isArray()              ? array(value)
                                               : scalar(value);
     } catch (const Problem& problem) {
-        if (problem.kind() != Trouble::OptimisedOut) {
+        if (problem.kind() != ErrorKind::OptimisedOut) {
             throw;
         }
         return '<' + describe(Absence::OptimisedOut) + '>';
@@ -76,11 +75,11 @@ std::string Printer::guarded(const std::function<std::string()>& print) {
     try {
         return print();
     } catch (const Problem& problem) {
-        if (problem.kind() == Trouble::Abandoned) {
+        if (problem.kind() == ErrorKind::Running) {
             throw;
         }
-        return problem.kind() == Trouble::OptimisedOut ? '<' + describe(Absence::OptimisedOut) + '>'
-                                                       : fmt::format("<error: {}>", problem.what());
+        return problem.kind() == ErrorKind::OptimisedOut ? '<' + describe(Absence::OptimisedOut) + '>'
+                                                         : fmt::format("<error: {}>", problem.what());
     }
 }
 

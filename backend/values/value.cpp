@@ -191,7 +191,7 @@ std::int64_t Value::checkedCount() const {
         try {
             memory->load<char>(addressOf(elements - 1));
         } catch (const symbols::Problem& problem) {
-            if (problem.kind() != symbols::Trouble::Unavailable) {
+            if (problem.kind() != ErrorKind::Unavailable) {
                 throw;
             }
             unavailable(fmt::format(

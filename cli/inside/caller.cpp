@@ -8,6 +8,7 @@
 #include "session/launch/job.hpp"
 #include "wire/channel.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 #include <filesystem>
 #include <fmt/core.h>
@@ -18,7 +19,6 @@
 namespace rankdbg::cli::inside {
 namespace {
 
-using namespace std::chrono_literals;
 constexpr int notStarted = 3;
 constexpr int jobLost = 4;
 
@@ -107,7 +107,7 @@ private:
         if (const auto node = wire::readContact(answerFile_)) {
             dial(*node);
         } else {
-            clock_.start(250ms, [this] { lookForAnswer(); });
+            clock_.start(durations::hostedSessionPoll, [this] { lookForAnswer(); });
         }
     }
 

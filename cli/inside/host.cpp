@@ -6,14 +6,13 @@
 #include "io/streams.hpp"
 #include "wire/channel.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 #include <fcntl.h>
 #include <sys/ioctl.h>
 
 namespace rankdbg::cli::inside {
 namespace {
-
-using namespace std::chrono_literals;
 
 class Host {
 public:
@@ -178,7 +177,7 @@ int host(const std::string& contactFile) {
     }
     loop.runUntil([&] { return host.done(); });
     // Leaving with a heartbeat unread would reset the connection, and could cost the caller the last frames.
-    const auto patience = loop.sleep(5s);
+    const auto patience = loop.sleep(durations::afterInputCloses);
     loop.runUntil([&] { return host.gone() || patience.done(); });
     return 0;
 }

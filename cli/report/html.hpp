@@ -13,7 +13,7 @@ extern const char* const style;
 Markup ranksLabel(const RankSet& ranks, const RankSet& failing = {});
 Markup folded(const Markup& summary, const Markup& content, bool open);
 
-Markup rankMap(const Report& report, const Answers& states, const RankSet& failing);
+Markup rankMap(const Report& report, const Groups<RankStatus>& states, const RankSet& failing);
 Markup stacks(const Report& report, const Snapshot& snapshot);
 Markup waitGraph(const event::Diagnosis& diagnosis);
 Markup variables(const std::vector<Variable>& variables);
@@ -21,9 +21,9 @@ Markup watchHistory(const Report& report);
 Markup traces(const Report& report);
 
 // Empty unless the ranks have different numbers.
-Markup plotByRank(const Answers& groups);
+Markup plotByRank(const Answers<ValueText>& groups);
 // Each point is a time, such as the number of a hit, and the ranks' values then.
-using Series = std::vector<std::pair<int, Answers>>;
+using Series = std::vector<std::pair<int, Answers<ValueText>>>;
 Markup plotOverTime(const Series& series, std::string_view unit);
 
 } // namespace rankdbg::cli::report::html

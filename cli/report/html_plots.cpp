@@ -28,10 +28,10 @@ struct Scale {
     }
 };
 
-Groups<long double> numbersOf(const Answers& groups) {
+Groups<long double> numbersOf(const Answers<ValueText>& groups) {
     Groups<long double> numbers;
     for (const auto& [ranks, answer] : groups) {
-        if (const auto number = parseNumber(answer.value.value_or(""))) {
+        if (const auto number = parseNumber(answer ? answer->value : "")) {
             numbers.push_back({ranks, *number});
         }
     }
@@ -57,7 +57,7 @@ Markup plot(double width, double height, double below, const Scale& scale, const
 
 } // namespace
 
-Markup plotByRank(const Answers& groups) {
+Markup plotByRank(const Answers<ValueText>& groups) {
     constexpr double width = 160;
     constexpr double height = 24;
     constexpr std::size_t mostBars = 80;

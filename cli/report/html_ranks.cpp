@@ -2,7 +2,6 @@
 
 #include "cli/report/html.hpp"
 
-#include "base/text.hpp"
 #include "present/format.hpp"
 
 #include <fmt/core.h>
@@ -22,8 +21,8 @@ struct Shade {
 };
 
 // The failing ranks first and then the rarest states, since a cell for several ranks takes the first.
-std::vector<Shade> shadesOf(const Answers& merged, const RankSet& failing) {
-    Answers states;
+std::vector<Shade> shadesOf(const Groups<RankStatus>& merged, const RankSet& failing) {
+    Groups<RankStatus> states;
     for (const auto& [ranks, answer] : merged) {
         states.push_back({ranks & failing, answer});
         states.push_back({ranks - failing, answer});
@@ -40,12 +39,10 @@ std::vector<Shade> shadesOf(const Answers& merged, const RankSet& failing) {
                           : answer.state == RankState::Stopped ? fmt::format("place{}", next++ % colours)
                           : answer.state == RankState::Exited  ? "exited"
                                                                : "running";
-        const auto row = formatAnswers({{RankSet(Rank{}), answer}});
-        auto text = std::string(splitWord(row).second);
-        if (constexpr std::string_view halted = "stopped (interrupt) "; text.starts_with(halted)) {
-            text.erase(0, halted.size());
-        }
-        shades.push_back({ranks, name, std::move(text)});
+        // Most ranks were halted only for the snapshot, which is no news.
+        const bool halted = answer.reason == StopReason::Interrupt && !answer.cause && !answer.signal;
+        shades.push_back(
+            {ranks, name, halted ? "in " + describe(answer.place, answer.inside) : textOf(answer)});
     }
     return shades;
 }
@@ -69,21 +66,20 @@ Markup cells(const RankSet& ranks, const std::vector<Shade>& shades, std::size_t
 
 } // namespace
 
-Markup rankMap(const Report& report, const Answers& states, const RankSet& failing) {
+Markup rankMap(const Report& report, const Groups<RankStatus>& states, const RankSet& failing) {
     const auto all = ranksOf(states);
     if (all.empty()) {
         return {};
     }
     const auto shades = shadesOf(states, failing);
     const auto perCell = static_cast<std::size_t>((all.size() + mostCells - 1) / mostCells);
-    auto hosts = report.ready ? report.ready->hosts : Answers();
+    auto hosts = report.ready ? report.ready->hosts : Groups<Label>();
     if (hosts.empty() || hosts.size() > mostHosts) {
         hosts = {{all, {.value = perCell > 1 ? fmt::format("{} ranks a cell", perCell) : ""}}};
     }
     Markup map;
     for (const auto& [ranks, host] : hosts) {
-        map += tag("tr", tag("th", host.value.value_or("")) +
-                             tag("td", cells(ranks, shades, perCell, all.size() <= 256)));
+        map += tag("tr", tag("th", host.value) + tag("td", cells(ranks, shades, perCell, all.size() <= 256)));
     }
     Markup legend;
     for (std::size_t i = 0; i < std::min(shades.size(), mostRows); ++i) {

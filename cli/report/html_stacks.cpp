@@ -74,12 +74,12 @@ private:
 } // namespace
 
 Markup stacks(const Report& report, const Snapshot& snapshot) {
-    RankSet unwound;
+    const auto unwound = answeredIn(snapshot.stacks);
     Markup remarks;
     for (const auto& [ranks, answer] : snapshot.stacks) {
-        unwound |= answer.frames ? ranks : RankSet();
-        if (answer.error || answer.cut) {
-            remarks += tag("p", ranksLabel(ranks) + answer.error.value_or("The outer frames are cut."));
+        if (!answer || answer->cut) {
+            remarks +=
+                tag("p", ranksLabel(ranks) + (answer ? "The outer frames are cut." : answer.error().message));
         }
     }
     const auto threads = formatOtherThreads(snapshot.stacks);

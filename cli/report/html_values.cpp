@@ -11,12 +11,12 @@
 namespace rankdbg::cli::report::html {
 namespace {
 
-Markup valueText(const Answer& answer) {
+Markup valueText(const Result<ValueText>& answer) {
     constexpr std::size_t longest = 110;
-    if (!answer.value) {
-        return tag("span.faint", answer.error.value_or(""));
+    if (!answer) {
+        return tag("span.faint", answer.error().message);
     }
-    const auto text = *answer.value + (answer.cut ? " (cut)" : "");
+    const auto text = answer->value + (answer->cut ? " (cut)" : "");
     return text.size() <= longest
                ? tag("code", text)
                : folded(tag("code", text.substr(0, std::min(text.rfind(' ', longest), longest)) + " ..."),
@@ -24,7 +24,7 @@ Markup valueText(const Answer& answer) {
 }
 
 // The odd ranks come first, so that they are never among those that are folded away.
-Markup sideBySide(Answers groups) {
+Markup sideBySide(Answers<ValueText> groups) {
     constexpr std::size_t mostShown = 8;
     constexpr std::size_t mostKept = 256;
     const auto odd = ranksOf(compareRanks(groups).odd);
@@ -51,10 +51,11 @@ Markup seriesRow(const std::string& name, const Series& series, std::string_view
 }
 
 // A tracepoint logs "a = 1, b = 2". This gives the part for one of its expressions.
-Answers partOf(const Answers& logged, const std::vector<std::string>& expressions, std::size_t index) {
-    Merger<Answer> merger;
+Answers<ValueText> partOf(const Answers<ValueText>& logged, const std::vector<std::string>& expressions,
+                          std::size_t index) {
+    Merger<Result<ValueText>> merger;
     for (const auto& [ranks, answer] : logged) {
-        const auto text = ", " + answer.value.value_or("");
+        const auto text = ", " + (answer ? answer->value : "");
         std::size_t start = 0;
         for (std::size_t i = 0; i <= index && start != std::string::npos; ++i) {
             const auto label = ", " + expressions[i] + " = ";
@@ -65,7 +66,7 @@ Answers partOf(const Answers& logged, const std::vector<std::string>& expression
             const auto end = index + 1 < expressions.size()
                                  ? text.find(", " + expressions[index + 1] + " = ", start)
                                  : std::string::npos;
-            merger.add(ranks, {.value = text.substr(start, end - start)});
+            merger.add(ranks, ValueText{text.substr(start, end - start)});
         }
     }
     return merger.take();
@@ -74,7 +75,7 @@ Answers partOf(const Answers& logged, const std::vector<std::string>& expression
 Markup tracePlots(const Report& report, const BreakpointInfo& tracepoint) {
     Markup rows;
     for (std::size_t index = 0; index < tracepoint.expressions.size(); ++index) {
-        std::map<int, Merger<Answer>> byHit; // slower ranks log the same hit later
+        std::map<int, Merger<Result<ValueText>>> byHit; // slower ranks log the same hit later
         for (const auto& trace : report.traces.last) {
             if (trace.number == tracepoint.number) {
                 byHit[trace.hit].add(partOf(trace.groups, tracepoint.expressions, index));

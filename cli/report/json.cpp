@@ -1,6 +1,6 @@
 #include "cli/report/report.hpp"
 
-#include "base/json_codec.hpp"
+#include "api/reply_shape.hpp"
 #include "base/nesting.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +21,7 @@ Result<Report> fromJson(std::string_view text) try {
     if (nestingOf(text) > 32) {
         throw std::invalid_argument("it is nested more than 32 deep.");
     }
-    const auto json = codec::Json::parse(text);
+    auto json = codec::Json::parse(text);
     if (!json.is_object() || !json.contains("format") || json.at("format") != std::string(formatName)) {
         return fail("it is JSON, but no report. `--report FILE.json` writes one.");
     }
@@ -29,6 +29,11 @@ Result<Report> fromJson(std::string_view text) try {
         return fail(fmt::format("it is a report of version {}, and this rankdbg reads version {}. Use the "
                                 "rankdbg that wrote it.",
                                 json.at("version").dump(), formatVersion));
+    }
+    if (json.contains("log")) {
+        for (auto& entry : json["log"]["last"]) {
+            addMissingReply(entry["event"]);
+        }
     }
     Report report;
     codec::read(json, report);

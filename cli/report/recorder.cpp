@@ -30,7 +30,7 @@ template <class T>
 std::size_t weightOf(const T& values) {
     std::size_t weight = 32;
     for (const auto& [ranks, answer] : values.groups) {
-        weight += 16 + (answer.value ? answer.value->size() : 0);
+        weight += 16 + (answer ? answer->value.size() : 0);
     }
     return weight;
 }
@@ -116,6 +116,7 @@ void Recorder::add(const Event& event) {
                    [](const event::Progress&) {},
                    [](const event::Running&) {},
                    [](const event::Settings&) {},
+                   [](const event::Settled&) {},
                    [&](const auto&) { log(event); },
                },
                event);
@@ -126,7 +127,7 @@ void Recorder::add(Snapshot snapshot) {
         keepSource(stop.place);
     }
     for (const auto& [ranks, answer] : snapshot.stacks) {
-        for (const auto& frame : answer.frames.value_or(std::vector<Frame>())) {
+        for (const auto& frame : answer ? answer->frames : std::vector<Frame>()) {
             keepSource(frame.kind == FrameKind::User ? frame.place : Place());
         }
     }
@@ -164,6 +165,7 @@ void Recorder::check(const std::string& command, const std::optional<std::string
     check.runs += result != nullptr ? 1 : 0;
     if (result != nullptr && !result->ok && ++check.failures == 1) {
         check.message = resultText(*result);
+        check.errorKind = result->errorKind;
     }
 }
 

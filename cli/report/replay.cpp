@@ -15,26 +15,31 @@ namespace {
 
 using event::CommandResult;
 
-Answers only(Answers groups, const RankSet& ranks) {
-    removeRanks(groups, ranksOf(groups) - ranks);
-    return groups;
-}
-
 // The ranks that have no answer get the error.
-CommandResult completed(Answers groups, const RankSet& ranks, const std::string& error) {
-    Merger<Answer> merger;
-    merger.add(ranks - ranksOf(groups), Answer::failure(error));
+template <class T>
+Answers<T> completed(Answers<T> groups, const RankSet& ranks, const std::string& error) {
+    Merger<Result<T>> merger;
+    merger.add(ranks - ranksOf(groups), fail(ErrorKind::Unavailable, error));
     merger.add(std::move(groups));
-    groups = merger.take();
-    const bool ok = std::ranges::any_of(groups, [](const auto& group) { return !group.value.error; });
-    return {.ok = ok, .groups = std::move(groups)};
+    return merger.take();
 }
 
-const Frame* selectedIn(const Answer& stack) {
-    const auto level = static_cast<std::size_t>(stack.level.value_or(0));
-    return stack.frames && level < stack.frames->size() ? &(*stack.frames)[level] : nullptr;
+template <class Reply>
+CommandResult told(Reply reply, std::optional<std::string> message = {}) {
+    return resultOf(Response<AnyReply>{.reply = std::move(reply), .message = std::move(message)});
 }
 
+template <class Reply>
+CommandResult told(Response<Reply> response) {
+    return resultOf(Result<Response<Reply>>(std::move(response)));
+}
+
+const Frame* selectedIn(const Result<Backtrace>& stack) {
+    const auto level = static_cast<std::size_t>(stack ? stack->level : 0);
+    return stack && level < stack->frames.size() ? &stack->frames[level] : nullptr;
+}
+
+constexpr const char* lostBefore = "It was lost before the report was written.";
 constexpr const char* noStack = "The report has no stack of this rank.";
 
 } // namespace
@@ -67,12 +72,13 @@ void Replay::begin() const {
         if (answer.state == RankState::Exited) {
             emit_(event::Exited{ranks, {answer.code, answer.signal}});
         } else if (answer.state == RankState::Lost) {
-            emit_(event::Lost{ranks, "It was lost before the report was written."});
+            emit_(event::Lost{ranks, lostBefore});
         } else if (answer.state == RankState::Running) {
             emit_(event::Running{ranks});
         }
     }
     std::ranges::for_each(snapshot_.watches, emit_);
+    emit_(event::Settled{});
     if (snapshot_.diagnosis && snapshot_.diagnosis->verdict == Verdict::Deadlock) {
         emit_(*snapshot_.diagnosis);
     }
@@ -93,154 +99,189 @@ Result<RankSet> Replay::resolve(const std::string& set) const {
         .and_then([&](const RankSet& ranks) {
             return !ranks.empty() && (ranks - all_).empty()
                        ? Result<RankSet>(ranks)
-                       : fail(fmt::format("No such ranks as {}: the report has {}.", set, briefly(all_)));
+                       : fail(ErrorKind::NotFound,
+                              fmt::format("No such ranks as {}: the report has {}.", set, briefly(all_)));
         });
 }
 
 template <class Said>
-Replay::Reply Replay::say(const std::optional<Said>& said) const {
+CommandResult Replay::say(const std::optional<Said>& said) const {
     if (!said) {
-        return fail("The report has no records of MPI calls.");
+        return resultOf(Error{"The report has no records of MPI calls.", ErrorKind::Unavailable});
     }
     emit_(*said);
     return CommandResult();
 }
 
-Replay::Reply Replay::answer(const Request& request) {
-    const auto chosen = request.ranks ? resolve(*request.ranks) : focus_;
-    if (!chosen) {
-        return fail(chosen.error());
+CommandResult Replay::answer(const Request& request) {
+    const auto ranks = request.ranks ? resolve(*request.ranks) : focus_;
+    if (!ranks) {
+        return resultOf(ranks.error());
     }
-    const RankSet& ranks = *chosen;
+    if (request.at.thread) {
+        return resultOf(Error{"A report holds the variables of one thread of each rank. Leave `thread` out.",
+                              ErrorKind::Unavailable});
+    }
+    if (!request.at.frame) {
+        return answerFor(*ranks, request.command);
+    }
+    const auto selected = snapshot_.stacks;
+    const auto frames = selectFrame(*ranks, {.level = request.at.frame});
+    // A rank that lacks that frame must not answer from its selected one.
+    removeRanks(snapshot_.stacks, ranksOf(errorsIn(frames.reply.groups)));
+    auto result = answerFor(*ranks, request.command);
+    snapshot_.stacks = selected;
+    return result;
+}
+
+CommandResult Replay::answerFor(const RankSet& ranks, const Command& command) {
     const auto readOnly =
-        fail("This is a saved report, where nothing can be run, changed or evaluated. It answers "
-             "status, failures, where, up, down, frame, list, info locals, print, compare, why "
-             "and queues.");
+        resultOf(Error{"This is a saved report, where nothing can be run, changed or evaluated. It answers "
+                       "status, failures, where, up, down, frame, list, info locals, print, compare, why "
+                       "and queues.",
+                       ErrorKind::ReadOnly});
     const Overloaded answers{
-        [&](const command::Focus& focus) -> Reply {
-            return (focus.set ? resolve(*focus.set) : focus_).map([this](const RankSet& set) {
+        [&](const command::Focus& focus) {
+            return resultOf((focus.set ? resolve(*focus.set) : focus_).map([this](const RankSet& set) {
                 focus_ = set;
                 announceSettings();
-                return CommandResult{.message = "The focus is " + set.describe() + '.'};
-            });
+                return respondWith("The focus is " + set.describe() + '.');
+            }));
         },
-        [&](const command::Status&) -> Reply { return CommandResult{.groups = only(states_, ranks)}; },
-        [&](const command::ListFailures&) -> Reply {
-            return CommandResult{.message = report_.verdict.headline, .groups = snapshot_.failures};
+        [&](const command::State&) { return told(state()); },
+        [&](const command::Status&) { return told(reply::Statuses{onlyRanks(states_, ranks)}); },
+        [&](const command::ListFailures&) {
+            return told(reply::Failures{snapshot_.failures}, report_.verdict.headline);
         },
-        [&](const command::Where& asked) -> Reply {
+        [&](const command::Where& asked) {
             if (asked.locals) {
-                return fail("A report shows one frame's variables at a time. Use `up` and `info locals`.");
+                return resultOf(
+                    Error{"A report shows one frame's variables at a time. Use `up` and `info locals`.",
+                          ErrorKind::ReadOnly});
             }
-            return completed(asked.count ? shortenStacks(stacks(ranks), *asked.count) : stacks(ranks), ranks,
-                             noStack);
+            const auto shown = asked.count ? shortenStacks(stacks(ranks), *asked.count) : stacks(ranks);
+            return told(respond(reply::Stacks{completed(shown, ranks, noStack)}));
         },
-        [&](const command::SelectFrame& how) { return selectFrame(ranks, how); },
-        [&](const command::Locals& asked) -> Reply { return asked.frame ? readOnly : locals(ranks); },
-        [&](const command::Print& asked) -> Reply {
-            return asked.format ? readOnly : print(ranks, asked.expression);
+        [&](const command::SelectFrame& how) { return told(selectFrame(ranks, how)); },
+        [&](const command::Locals&) { return told(locals(ranks)); },
+        [&](const command::Print& asked) {
+            return asked.format ? readOnly : told(print(ranks, asked.expression));
         },
         [&](const command::Compare& asked) {
-            return print(ranks, asked.expression).map([](CommandResult result) {
-                result.comparison = result.ok ? std::optional(compareRanks(*result.groups)) : std::nullopt;
-                return result;
-            });
+            return told(respond(compared(print(ranks, asked.expression).reply.groups)));
         },
-        [&](const command::Display& asked) -> Reply {
+        [&](const command::Display& asked) {
             if (asked.expression) {
-                return readOnly;
+                return CommandResult(readOnly);
             }
             std::ranges::for_each(snapshot_.watches, emit_);
             return CommandResult();
         },
-        [&](const command::List& asked) -> Reply { return asked.location ? readOnly : list(ranks); },
-        [&](const command::ReadSource& asked) { return source(asked.path); },
-        [&](const command::ListSources&) -> Reply {
+        [&](const command::List& asked) { return asked.location ? readOnly : resultOf(list(ranks)); },
+        [&](const command::ReadSource& asked) { return resultOf(source(asked.path)); },
+        [&](const command::ListSources&) {
             std::vector<std::string> names(report_.sources.size());
             std::ranges::transform(report_.sources, names.begin(), &SourceText::path);
-            return CommandResult{.names = names};
+            return told(reply::Listing{.names = names});
         },
-        [&](const command::ListBreakpoints&) -> Reply {
-            return CommandResult{.breakpoints = report_.breakpoints};
+        [&](const command::ListBreakpoints&) {
+            return told(reply::Breakpoints{.breakpoints = report_.breakpoints});
         },
         [&](const command::Why&) { return say(snapshot_.diagnosis); },
-        [&](const command::Queues& asked) -> Reply {
-            return asked.recent ? readOnly : say(snapshot_.queues);
-        },
-        [&](const command::Environment& asked) -> Reply {
+        [&](const command::Queues& asked) { return asked.recent ? readOnly : say(snapshot_.queues); },
+        [&](const command::Environment& asked) {
             if (asked.limits || !report_.environment) {
-                return fail("The report has no limits, and the environment only if it was written with "
-                            "--report-env.");
+                return resultOf(
+                    Error{"The report has no limits, and the environment only if it was written with "
+                          "--report-env.",
+                          ErrorKind::Unavailable});
             }
             auto variables = *report_.environment;
             std::erase_if(variables, [&](const Variable& variable) {
                 return toLower(variable.name).find(toLower(asked.match.value_or(""))) == std::string::npos;
             });
-            return CommandResult{.variables = variables};
+            return told(reply::Listing{.variables = variables});
         },
-        [](const command::Help& asked) -> Reply {
-            return helpText(asked.topic).map([](std::string text) { return CommandResult{.message = text}; });
-        },
-        [](const command::Quit&) -> Reply { return CommandResult(); },
-        [&](const auto&) -> Reply { return readOnly; },
+        [](const command::Help& asked) { return resultOf(helpText(asked.topic).map(respondWith)); },
+        [](const command::Quit&) { return CommandResult(); },
+        [&](const auto&) { return CommandResult(readOnly); },
     };
-    return std::visit(answers, request.command);
+    return std::visit(answers, command);
 }
 
-Answers Replay::stacks(const RankSet& ranks) const {
-    return only(snapshot_.stacks, ranks);
+reply::State Replay::state() {
+    const auto ready = report_.ready.value_or(event::Ready());
+    reply::State state{.job = report_.job,
+                       .ranks = all_,
+                       .size = ready.size,
+                       .hosts = ready.hosts,
+                       .focus = focus_,
+                       .groups = states_,
+                       .stops = snapshot_.stops,
+                       .frames = selectFrame(ranksOf(snapshot_.stops), {}).reply.groups,
+                       .breakpoints = report_.breakpoints,
+                       .watches = snapshot_.watches};
+    for (const auto& [ranks, status] : states_) {
+        if (status.state == RankState::Lost) {
+            state.lost.push_back({ranks, lostBefore});
+        }
+    }
+    return state;
 }
 
-Replay::Reply Replay::selectFrame(const RankSet& ranks, const command::SelectFrame& how) {
-    Merger<Answer> kept;
-    Merger<Answer> places;
+Answers<Backtrace> Replay::stacks(const RankSet& ranks) const {
+    return onlyRanks(snapshot_.stacks, ranks);
+}
+
+Response<reply::FrameChoice> Replay::selectFrame(const RankSet& ranks, const command::SelectFrame& how) {
+    Merger<Result<Backtrace>> kept;
+    Merger<Result<SelectedFrame>> places;
     for (auto [those, stack] : snapshot_.stacks) {
         kept.add(those - ranks, stack);
-        const int last = stack.frames ? static_cast<int>(stack.frames->size()) - 1 : -1;
-        const int from = how.level.value_or(stack.level.value_or(0));
+        const int last = stack ? static_cast<int>(stack->frames.size()) - 1 : -1;
+        const int from = how.level.value_or(stack ? stack->level : 0);
         if (from >= 0 && from <= last) {
-            stack.level = static_cast<int>(std::clamp<long>(long{from} + how.up, 0, last));
-            places.add(those & ranks, {.place = selectedIn(stack)->place, .level = stack.level});
+            stack->level = static_cast<int>(std::clamp<long>(long{from} + how.up, 0, last));
+            places.add(those & ranks, SelectedFrame{selectedIn(stack)->place, stack->level});
         }
         kept.add(those & ranks, stack);
     }
     snapshot_.stacks = kept.take();
-    return completed(places.take(), ranks, "The report has no such frame of this rank.");
+    return respond(
+        reply::FrameChoice{completed(places.take(), ranks, "The report has no such frame of this rank.")});
 }
 
-Replay::Reply Replay::locals(const RankSet& ranks) const {
+Response<reply::Locals> Replay::locals(const RankSet& ranks) const {
     std::vector<Variable> variables;
-    Answers answered;
+    Answers<CodePlace> answered;
     for (const auto& frame : snapshot_.frames) {
         RankSet here;
         for (const auto& [those, stack] : stacks(ranks & frame.ranks)) {
-            here |= stack.frames && std::ssize(*stack.frames) - 1 - stack.level.value_or(0) == frame.depth
-                        ? those
-                        : RankSet();
+            here |= stack && std::ssize(stack->frames) - 1 - stack->level == frame.depth ? those : RankSet();
         }
-        answered.push_back({here, {.place = {.function = frame.function}}});
+        answered.push_back({here, CodePlace{{.function = frame.function}}});
         for (const auto& variable : frame.variables) {
-            if (const auto groups = only(variable.groups, here); !groups.empty()) {
+            if (const auto groups = onlyRanks(variable.groups, here); !groups.empty()) {
                 const auto known = std::ranges::find(variables, variable.name, &Variable::name);
                 auto& into =
                     known != variables.end() ? *known : variables.emplace_back(Variable{variable.name});
-                Merger<Answer> merger;
+                Merger<Result<ValueText>> merger;
                 merger.add(into.groups);
                 merger.add(groups);
                 into.groups = merger.take();
             }
         }
     }
-    auto result = completed(answered, ranks, "The report has no variables of this frame on this rank.");
-    result.variables = std::move(variables);
-    return result;
+    return respond(
+        reply::Locals{completed(answered, ranks, "The report has no variables of this frame on this rank."),
+                      std::move(variables)});
 }
 
-Replay::Reply Replay::print(const RankSet& ranks, const std::string& expression) const {
+Response<reply::Values> Replay::print(const RankSet& ranks, const std::string& expression) const {
     const auto ready = report_.ready.value_or(event::Ready());
-    auto groups =
-        session::knownValue(expression, ranks, ready.size, ready.hosts, std::nullopt).value_or(Answers());
-    const auto variables = *locals(ranks)->variables;
+    auto groups = session::knownValue(expression, ranks, ready.size, ready.hosts, std::nullopt)
+                      .value_or(Answers<ValueText>());
+    const auto variables = locals(ranks).reply.variables;
     if (const auto found = std::ranges::find(variables, expression, &Variable::name);
         found != variables.end()) {
         groups = found->groups;
@@ -249,13 +290,13 @@ Replay::Reply Replay::print(const RankSet& ranks, const std::string& expression)
         return one.expression == expression && !one.format;
     });
     if (groups.empty() && watch != snapshot_.watches.end()) {
-        groups = only(watch->groups, ranks);
+        groups = onlyRanks(watch->groups, ranks);
     }
-    return completed(groups, ranks,
-                     "The report has only the watches, and the variables that `info locals` lists.");
+    return respond(reply::Values{completed(
+        groups, ranks, "The report has only the watches, and the variables that `info locals` lists.")});
 }
 
-Replay::Reply Replay::list(const RankSet& ranks) const {
+Result<Response<reply::Sources>> Replay::list(const RankSet& ranks) const {
     Merger<Place> places;
     for (const auto& [those, stack] : stacks(ranks)) {
         if (const auto* frame = selectedIn(stack)) {
@@ -268,17 +309,21 @@ Replay::Reply Replay::list(const RankSet& ranks) const {
             sources.emplace_back(std::move(*source)).ranks = those;
         }
     }
-    return sources.empty() ? Reply(fail("The report has no source for this frame."))
-                           : CommandResult{.sources = sources};
+    if (sources.empty()) {
+        return fail(ErrorKind::Unavailable, "The report has no source for this frame.");
+    }
+    return Response<reply::Sources>{{.sources = sources}};
 }
 
-Replay::Reply Replay::source(const std::string& path) const {
+Result<Response<reply::Sources>> Replay::source(const std::string& path) const {
     const auto* found = report_.source(path);
     if (found == nullptr) {
-        return fail(path + " is not in the report, which holds only the files that its stacks name.");
+        return fail(ErrorKind::NotFound,
+                    path + " is not in the report, which holds only the files that its stacks name.");
     }
-    return CommandResult{.message = found->changed ? std::optional(formatChangedSource(path)) : std::nullopt,
-                         .sources = std::vector<SourceText>{*found}};
+    return Response<reply::Sources>{.reply = {.sources = {*found}},
+                                    .message = found->changed ? std::optional(formatChangedSource(path))
+                                                              : std::nullopt};
 }
 
 } // namespace rankdbg::cli::report

@@ -10,34 +10,34 @@ namespace rankdbg::cli::report {
 
 class Replay {
 public:
-    using Reply = Result<event::CommandResult>;
-
     Replay(Report report, session::Emit emit);
 
     // Emits the events that bring a client to that moment.
     void begin() const;
-    Reply answer(const Request& request);
+    event::CommandResult answer(const Request& request);
 
     [[nodiscard]] const Report& report() const { return report_; }
     [[nodiscard]] const RankSet& focus() const { return focus_; }
-    [[nodiscard]] const Answers& states() const { return states_; }
+    [[nodiscard]] const Groups<RankStatus>& states() const { return states_; }
 
 private:
     [[nodiscard]] Result<RankSet> resolve(const std::string& set) const;
     void announceSettings() const;
-    [[nodiscard]] Answers stacks(const RankSet& ranks) const;
-    Reply selectFrame(const RankSet& ranks, const command::SelectFrame& how);
-    [[nodiscard]] Reply locals(const RankSet& ranks) const;
-    [[nodiscard]] Reply print(const RankSet& ranks, const std::string& expression) const;
-    [[nodiscard]] Reply list(const RankSet& ranks) const;
-    [[nodiscard]] Reply source(const std::string& path) const;
+    [[nodiscard]] Answers<Backtrace> stacks(const RankSet& ranks) const;
+    Response<reply::FrameChoice> selectFrame(const RankSet& ranks, const command::SelectFrame& how);
+    [[nodiscard]] Response<reply::Locals> locals(const RankSet& ranks) const;
+    [[nodiscard]] Response<reply::Values> print(const RankSet& ranks, const std::string& expression) const;
+    [[nodiscard]] Result<Response<reply::Sources>> list(const RankSet& ranks) const;
+    [[nodiscard]] Result<Response<reply::Sources>> source(const std::string& path) const;
+    [[nodiscard]] reply::State state();
+    event::CommandResult answerFor(const RankSet& ranks, const Command& command);
     template <class Said>
-    Reply say(const std::optional<Said>& said) const;
+    event::CommandResult say(const std::optional<Said>& said) const;
 
     Report report_;
     session::Emit emit_;
     Snapshot snapshot_; // its stacks hold the selected frames
-    Answers states_;
+    Groups<RankStatus> states_;
     RankSet all_;
     RankSet focus_;
 };

@@ -1,4 +1,5 @@
 #include "cli/report/report.hpp"
+#include "session/control/rank_table.hpp"
 
 namespace rankdbg::cli::report {
 
@@ -31,19 +32,13 @@ std::optional<SourceText> Report::excerpt(const Place& place, int around) const 
                       .changed = whole->changed};
 }
 
-Answers statesOf(const Snapshot& snapshot) {
+Groups<RankStatus> statesOf(const Snapshot& snapshot) {
     auto others = snapshot.status;
     removeRanks(others, ranksOf(snapshot.stops));
-    Merger<Answer> merger;
+    Merger<RankStatus> merger;
     merger.add(std::move(others));
     for (const auto& [ranks, stop] : snapshot.stops) {
-        merger.add(ranks, {.state = RankState::Stopped,
-                           .reason = stop.reason,
-                           .place = stop.place,
-                           .inside = stop.inside,
-                           .code = stop.code,
-                           .signal = stop.signal,
-                           .cause = stop.cause});
+        merger.add(ranks, session::statusOf(stop));
     }
     return merger.take();
 }

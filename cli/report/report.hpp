@@ -28,10 +28,11 @@ struct Check {
     int runs = 0;
     int failures = 0;
     std::optional<std::string> message; // of the first failure
+    std::optional<ErrorKind> errorKind;
 
     [[nodiscard]] std::string title() const { return origin ? *origin + ": " + command : command; }
 };
-BOOST_DESCRIBE_STRUCT(Check, (), (command, origin, runs, failures, message))
+BOOST_DESCRIBE_STRUCT(Check, (), (command, origin, runs, failures, message, errorKind))
 
 // Seconds count from the start of the session.
 struct Entry {
@@ -72,8 +73,8 @@ struct Report {
     std::optional<event::Job> job;
     std::optional<event::Ready> ready;
 
-    Answers status;
-    Answers failures;
+    Groups<RankStatus> status;
+    Groups<Failure> failures;
     std::optional<event::Diagnosis> diagnosis; // the latest
     std::vector<Check> checks;
     std::vector<BreakpointInfo> breakpoints;
@@ -97,7 +98,7 @@ BOOST_DESCRIBE_STRUCT(Report, (),
                        checks, breakpoints, snapshots, watches, traces, output, log, sources, environment))
 
 // Each rank's state in a snapshot, where the ranks that were halted for it count as stopped.
-Answers statesOf(const Snapshot& snapshot);
+Groups<RankStatus> statesOf(const Snapshot& snapshot);
 
 // verdict.cpp
 Conclusion conclude(const Report& report);

@@ -2,14 +2,13 @@
 
 #include "base/text.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 #include <cstring>
 #include <fmt/core.h>
 
 namespace rankdbg::cli::report {
 namespace {
-
-using namespace std::chrono_literals;
 
 std::string commandText(const session::Options& options) {
     if (options.attachJob || options.attachPid) {
@@ -71,7 +70,7 @@ void Reporter::observe(const Event& event) {
     }
     const bool routine =
         std::holds_alternative<event::Output>(event) || std::holds_alternative<event::Trace>(event);
-    writeSoon(routine ? 5s : 500ms);
+    writeSoon(routine ? durations::routineReportWrite : durations::urgentReportWrite);
 }
 
 void Reporter::commandEnded(const Request& request, const event::CommandResult& result) {
@@ -79,16 +78,16 @@ void Reporter::commandEnded(const Request& request, const event::CommandResult& 
         return;
     }
     auto& report = recorder_.report();
-    const bool waited = std::holds_alternative<command::Resume>(request.command) ||
-                        std::holds_alternative<command::Wait>(request.command);
+    const auto* waited = traitsOf(request.command).waits ? result.as<reply::Waited>() : nullptr;
     if (std::holds_alternative<command::Assert>(request.command) && !std::exchange(assertionSeen_, true)) {
-        auto failing = result.groups.value_or(Answers());
-        std::erase_if(failing, [](const auto& group) { return group.value.value == "true"; });
+        const auto* assertion = result.as<reply::Assertion>();
+        auto failing = assertion != nullptr ? assertion->groups : Answers<ValueText>();
+        std::erase_if(failing, [](const auto& group) { return group.value && group.value->value == "true"; });
         snapshotOnce(Occasion::Assertion, ranksOf(failing));
-    } else if (waited && result.running) {
+    } else if (waited != nullptr && waited->running) {
         report.timedOut = true;
         snapshotOnce(Occasion::Timeout);
-    } else if (waited && report.diagnosis && report.diagnosis->verdict == Verdict::Deadlock) {
+    } else if (waited != nullptr && report.diagnosis && report.diagnosis->verdict == Verdict::Deadlock) {
         snapshotOnce(Occasion::Deadlock);
     }
 }
@@ -114,8 +113,7 @@ Task<> Reporter::announceSnapshot(Occasion occasion, std::string why) {
 Task<Result<std::string>> Reporter::snapshot(Occasion occasion, std::optional<File> file, RankSet suspects) {
     ++snapshotsUnderWay_;
     auto taken = co_await session_.snapshot(occasion, std::move(suspects));
-    const bool any =
-        taken && std::ranges::any_of(taken->stacks, [](const auto& group) { return !group.value.error; });
+    const bool any = taken && anyAnswered(taken->stacks);
     if (taken && files_.empty() && !file) {
         listener_.onSnapshot(*taken);
     }
@@ -139,7 +137,9 @@ Task<Result<std::string>> Reporter::snapshot(Occasion occasion, std::optional<Fi
 
 Task<> Reporter::readEnvironment() {
     const Request request{command::Environment{}, "all"};
-    recorder_.report().environment = (co_await session_.execute(request, "env")).variables;
+    const auto result = co_await session_.execute(request, "env");
+    const auto* listing = result.as<reply::Listing>();
+    recorder_.report().environment = listing != nullptr ? listing->variables : std::nullopt;
 }
 
 Task<> Reporter::awaitSnapshots(io::Duration limit) {
@@ -174,7 +174,9 @@ Task<> Reporter::lastLook(std::optional<int> signal) {
     if (report.ready && session_.anyRankLives()) {
         snapshotOnce(newFailures ? Occasion::Crash : signal ? Occasion::Termination : Occasion::End);
     }
-    co_await awaitSnapshots(!report.ready ? 0s : signal ? 10s : 300s);
+    co_await awaitSnapshots(!report.ready ? io::Duration()
+                            : signal      ? durations::lastSnapshotAtSignal
+                                          : durations::lastSnapshot);
     current();
     frozen_ = true;
 }

@@ -57,7 +57,7 @@ std::string toText(const Report& report) {
     }
     text += section("Checks", checks);
     const auto* main = report.mainSnapshot();
-    text += main != nullptr ? mainSections(report, *main) : section("Ranks", formatAnswers(report.status));
+    text += main != nullptr ? mainSections(report, *main) : section("Ranks", formatGroups(report.status));
     for (const auto& moment : report.snapshots) {
         text += &moment == main ? "" : section(title(moment), snapshotText(moment.snapshot));
     }

@@ -1,11 +1,10 @@
 #include "cli/report/time_limit.hpp"
 
+#include "base/durations.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/schedulers.hpp"
 
 namespace rankdbg::cli::report {
-
-using namespace std::chrono_literals;
 
 void TimeLimit::follow(const event::Job& job) {
     if (job.state != JobState::Running || !job.secondsLeft) {
@@ -13,10 +12,10 @@ void TimeLimit::follow(const event::Job& job) {
     }
     const io::Duration left = std::chrono::seconds(*job.secondsLeft);
     deadline_ = Clock::now() + left;
-    lead_ = lead_.value_or(std::min<io::Duration>(60s, left / 2));
-    called_ = called_ && left <= *lead_ + 30s; // unless the limit has been extended
+    lead_ = lead_.value_or(std::min<io::Duration>(durations::snapshotBeforeLimit, left / 2));
+    called_ = called_ && left <= *lead_ + durations::limitExtended; // unless the limit has been extended
     if (!called_) {
-        timer_.start(std::max(0ms, left - *lead_), [this] {
+        timer_.start(std::max(io::Duration(), left - *lead_), [this] {
             called_ = true;
             onNear_();
         });
@@ -42,7 +41,8 @@ Result<std::optional<event::Job>> TimeLimit::followAllocation() {
 
 bool TimeLimit::reached() const {
     // Schedulers count whole seconds and act late. A job that lives on for long has been given more time.
-    return deadline_ && Clock::now() > *deadline_ - 3s && Clock::now() < *deadline_ + 120s;
+    return deadline_ && Clock::now() > *deadline_ - durations::limitFiresEarly &&
+           Clock::now() < *deadline_ + durations::limitFiresLate;
 }
 
 } // namespace rankdbg::cli::report

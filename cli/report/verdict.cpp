@@ -11,8 +11,8 @@
 namespace rankdbg::cli::report {
 namespace {
 
-// The first finding is the headline, and later ones are its details.
-class Findings {
+// The first sentence is the headline, and later ones are its details.
+class Sentences {
 public:
     void add(Outcome outcome, std::string sentence) {
         if (conclusion_.headline.empty()) {
@@ -35,7 +35,7 @@ private:
     Conclusion conclusion_;
 };
 
-std::string failureText(const Report& report, const RankSet& ranks, const Answer& failure) {
+std::string failureText(const Report& report, const RankSet& ranks, const Failure& failure) {
     const auto who = capitalized(briefly(ranks));
     const auto* was = ranks.size() == 1 ? " was " : " were ";
     if (failure.state == RankState::Lost) {
@@ -59,8 +59,8 @@ std::string failureText(const Report& report, const RankSet& ranks, const Answer
     return text.ends_with('.') ? text : text + '.';
 }
 
-void addFailures(const Report& report, Findings& findings) {
-    Merger<Answer> merger;
+void addFailures(const Report& report, Sentences& sentences) {
+    Merger<Failure> merger;
     for (auto [ranks, failure] : report.failures) {
         failure.host.reset();
         merger.add(ranks, std::move(failure));
@@ -69,63 +69,63 @@ void addFailures(const Report& report, Findings& findings) {
     // A rank that was caught in the act says more than one that is gone.
     std::ranges::stable_partition(groups, [](const auto& group) { return !group.value.state; });
     for (const auto& [ranks, failure] : groups) {
-        findings.add(Outcome::Crash, failureText(report, ranks, failure));
+        sentences.add(Outcome::Crash, failureText(report, ranks, failure));
         if (failure.signal == "SIGKILL" || failure.signal == "SIGTERM") {
-            findings.detail(
+            sentences.detail(
                 *failure.signal +
                 " comes from outside the rank, as when the job is cancelled or runs out of memory.");
         }
     }
     for (const auto& entry : report.log.last) {
         if (const auto* lost = std::get_if<event::Lost>(&entry.event); lost != nullptr && !groups.empty()) {
-            findings.detail(lost->reason);
+            sentences.detail(lost->reason);
         }
     }
 }
 
-void addDeadlock(const event::Diagnosis& diagnosis, Findings& findings) {
+void addDeadlock(const event::Diagnosis& diagnosis, Sentences& sentences) {
     RankSet stuck;
     for (const auto& [ranks, situation] : diagnosis.groups) {
         stuck |= situation.stuck ? ranks : RankSet();
     }
-    findings.add(Outcome::Deadlock, stuck.empty() ? "The job is in a deadlock."
-                                                  : "Deadlock: " + briefly(stuck) + " can never go on.");
+    sentences.add(Outcome::Deadlock, stuck.empty() ? "The job is in a deadlock."
+                                                   : "Deadlock: " + briefly(stuck) + " can never go on.");
     for (const auto& cause : diagnosis.causes) {
-        findings.detail(cause);
+        sentences.detail(cause);
     }
 }
 
-void addChecks(const Report& report, Findings& findings) {
+void addChecks(const Report& report, Sentences& sentences) {
     for (const auto& check : report.checks) {
         if (check.failures > 0) {
             const auto message = check.message.value_or("");
             const auto firstLine = message.substr(0, message.find('\n'));
-            findings.add(Outcome::CommandFailed, firstLine.find("Assertion failed") != std::string::npos
-                                                     ? firstLine
-                                                     : "This command failed: " + check.title());
+            sentences.add(Outcome::CommandFailed, check.errorKind == ErrorKind::Assertion
+                                                      ? firstLine
+                                                      : "This command failed: " + check.title());
         }
     }
 }
 
-// For a session that has no other finding.
-void addEnding(const Report& report, Findings& findings) {
+// For a session that has nothing else to tell.
+void addEnding(const Report& report, Sentences& sentences) {
     const bool allExited = std::ranges::all_of(
         report.status, [](const auto& group) { return group.value.state == RankState::Exited; });
     if (!report.exitStatus) {
-        findings.add(Outcome::Unfinished, !report.ready ? "The job had not started yet."
-                                          : allExited   ? "Every rank had exited with code 0."
-                                                        : "The job was still running.");
+        sentences.add(Outcome::Unfinished, !report.ready ? "The job had not started yet."
+                                           : allExited   ? "Every rank had exited with code 0."
+                                                         : "The job was still running.");
     } else if (report.exitStatus == 0) {
-        findings.add(Outcome::Fine, allExited ? "The job ran to its end, and every rank exited with code 0."
-                                              : "Nothing had failed when the session ended.");
+        sentences.add(Outcome::Fine, allExited ? "The job ran to its end, and every rank exited with code 0."
+                                               : "Nothing had failed when the session ended.");
     } else if (report.exitStatus == 4) {
-        findings.add(Outcome::Crash, "The launch line failed, though no debugged rank did.");
+        sentences.add(Outcome::Crash, "The launch line failed, though no debugged rank did.");
     } else {
-        findings.add(Outcome::CommandFailed, "The session did not end cleanly.");
+        sentences.add(Outcome::CommandFailed, "The session did not end cleanly.");
     }
 }
 
-void addWhereabouts(const Report& report, Findings& findings) {
+void addWhereabouts(const Report& report, Sentences& sentences) {
     const auto* main = report.mainSnapshot();
     Merger<Place> places;
     for (const auto& [ranks, stop] : main != nullptr ? main->snapshot.stops : Groups<Stop>()) {
@@ -134,22 +134,22 @@ void addWhereabouts(const Report& report, Findings& findings) {
     auto groups = places.take();
     groups.resize(std::min<std::size_t>(groups.size(), 4));
     for (const auto& [ranks, place] : groups) {
-        findings.detail(fmt::format("After {}, {} {} in {}.", duration(main->seconds), briefly(ranks),
-                                    ranks.size() == 1 ? "was" : "were", describe(place)));
+        sentences.detail(fmt::format("After {}, {} {} in {}.", duration(main->seconds), briefly(ranks),
+                                     ranks.size() == 1 ? "was" : "were", describe(place)));
     }
 }
 
 } // namespace
 
 Conclusion conclude(const Report& report) {
-    Findings findings;
+    Sentences sentences;
     const bool deadlock = report.diagnosis && report.diagnosis->verdict == Verdict::Deadlock;
     if (report.exitStatus == 3) {
-        findings.add(Outcome::NotStarted, "The job did not start.");
+        sentences.add(Outcome::NotStarted, "The job did not start.");
     }
     if (report.timeLimitReached) {
-        findings.add(Outcome::TimeLimit, "The job was ended at its time limit.");
-        addWhereabouts(report, findings);
+        sentences.add(Outcome::TimeLimit, "The job was ended at its time limit.");
+        addWhereabouts(report, sentences);
     }
     // Whoever ends a job kills its ranks, and that is no crash of theirs.
     const bool killed = std::ranges::all_of(report.failures, [](const auto& group) {
@@ -157,33 +157,33 @@ Conclusion conclude(const Report& report) {
                group.value.signal == "SIGKILL";
     });
     if (!killed || !(report.timeLimitReached || report.signal)) {
-        addFailures(report, findings);
+        addFailures(report, sentences);
     }
     if (deadlock) {
-        addDeadlock(*report.diagnosis, findings);
+        addDeadlock(*report.diagnosis, sentences);
     } else if (report.timedOut || report.exitStatus == 5) {
-        findings.add(Outcome::Timeout, "The job timed out.");
-        addWhereabouts(report, findings);
+        sentences.add(Outcome::Timeout, "The job timed out.");
+        addWhereabouts(report, sentences);
     }
     if (report.signal && !report.timeLimitReached) {
-        findings.add(Outcome::Terminated, "The session was ended by " + *report.signal + '.');
-        addWhereabouts(report, findings);
+        sentences.add(Outcome::Terminated, "The session was ended by " + *report.signal + '.');
+        addWhereabouts(report, sentences);
     }
-    addChecks(report, findings);
-    if (findings.empty()) {
-        addEnding(report, findings);
+    addChecks(report, sentences);
+    if (sentences.empty()) {
+        addEnding(report, sentences);
     }
     if (!report.exitStatus) {
-        findings.detail(
+        sentences.detail(
             fmt::format("This was written {} into the session, before its end.", duration(report.seconds)));
     }
     for (const auto& entry : report.log.last) {
         const auto* notice = std::get_if<event::Notice>(&entry.event);
         if (notice != nullptr && notice->severity != Severity::Info) {
-            findings.detail(notice->text);
+            sentences.detail(notice->text);
         }
     }
-    return findings.take();
+    return sentences.take();
 }
 
 } // namespace rankdbg::cli::report

@@ -138,7 +138,7 @@ std::string resultText(const event::CommandResult& result) {
 std::string snapshotText(const Snapshot& snapshot) {
     auto others = snapshot.status;
     removeRanks(others, ranksOf(snapshot.stacks));
-    auto text = formatStacks(snapshot.stacks) + formatAnswers(others);
+    auto text = formatStacks(snapshot.stacks) + formatGroups(others);
     for (const auto& watch : snapshot.watches) {
         text += watch.number.value == 0 ? "" : formatWatch(watch);
     }

@@ -15,8 +15,12 @@ const Kind* as(const Result<Request>& request) {
     return request ? std::get_if<Kind>(&request->command) : nullptr;
 }
 
-CommandResult resultOf(const Result<>& outcome) {
-    return outcome ? CommandResult() : CommandResult{.ok = false, .error = outcome.error().message};
+CommandResult plainResult(const Result<>& outcome) {
+    return outcome ? CommandResult() : resultOf(outcome.error());
+}
+
+Traits traitsOfParsed(const Result<Request>& request) {
+    return request ? traitsOf(request->command) : Traits();
 }
 
 bool hasRestart(const Script& script) {
@@ -82,7 +86,7 @@ void Interpreter::conclude(const Statement& statement, CommandResult result, con
     if (scope.scripted && !listener_.ending()) {
         failed_ = failed_ || !result.ok;
         // A wait that failed is the job's failure, which a report tells by itself.
-        const bool waited = as<command::Resume>(request) != nullptr || as<command::Wait>(request) != nullptr;
+        const bool waited = traitsOfParsed(request).waits;
         if (as<command::Assert>(request) != nullptr || (!result.ok && !(waited && result.error))) {
             target_.check(statement.text, statement.origin, &result);
         }
@@ -98,7 +102,7 @@ Task<CommandResult> Interpreter::perform(const Statement& statement, Scope& scop
         break;
     case Kind::Snapshot: {
         const auto said = co_await target_.snapshot(statement.argument);
-        result = resultOf(said.map([](const auto&) {}));
+        result = plainResult(said.map([](const auto&) {}));
         result.message = said && !said->empty() ? std::optional(*said) : std::nullopt;
         break;
     }
@@ -117,7 +121,7 @@ Task<CommandResult> Interpreter::perform(const Statement& statement, Scope& scop
     case Kind::If:
         co_return co_await runBranch(statement, scope);
     case Kind::Commands:
-        co_return resultOf(attach(statement, scope));
+        co_return plainResult(actions_.attach(statement.breakpoints, {statement.body, scope.scripted}));
     default:
         auto request = parseCommand(statement.text);
         const auto* resume = as<command::Resume>(request);
@@ -139,22 +143,16 @@ Task<CommandResult> Interpreter::runCommand(Result<Request> request, std::string
         target_.commandEnded(*request, result);
     }
     if (const auto* save = as<command::SaveBreakpoints>(request); save != nullptr && result.ok) {
-        std::vector<Script> blocks;
-        blocks.reserve(breakpoints_.size());
-        for (const auto& breakpoint : breakpoints_) {
-            blocks.push_back(attached_.contains(breakpoint.number) ? attached_[breakpoint.number].body
-                                                                   : Script());
-        }
-        if (const auto added = addCommands(save->file, blocks); !added) {
-            result = {.command = result.command, .ok = false, .error = added.error().message};
+        if (const auto added = addCommands(save->file, actions_.bodies()); !added) {
+            auto failed = resultOf(Error{added.error().message, ErrorKind::File});
+            failed.command = result.command;
+            result = failed;
         }
     }
     if (as<command::Break>(request) != nullptr || as<command::BreakMatching>(request) != nullptr) {
-        const bool set = result.ok && result.breakpoints && !result.breakpoints->empty();
-        lastBreakpoint_ = set ? std::optional(result.breakpoints->back().number) : std::nullopt;
+        actions_.noteSet(result);
     }
-    const bool moves = as<command::Resume>(request) != nullptr || as<command::Wait>(request) != nullptr ||
-                       as<command::Restart>(request) != nullptr;
+    const bool moves = traitsOfParsed(request).waits || traitsOfParsed(request).resumes;
     mishaps_.troubles += moves && !result.ok ? 1 : 0;
     co_return result;
 }
@@ -176,7 +174,7 @@ Task<CommandResult> Interpreter::runLoop(const Statement& loop, Scope& scope) {
         co_await loop_.sleep({}); // a body that never waits must not shut out signals
     }
     scope.continued = inner.continued;
-    co_return resultOf(goOn.map([](bool) {}));
+    co_return plainResult(goOn.map([](bool) {}));
 }
 
 Task<CommandResult> Interpreter::runBranch(const Statement& branch, Scope& scope) {
@@ -185,7 +183,7 @@ Task<CommandResult> Interpreter::runBranch(const Statement& branch, Scope& scope
         const Script& chosen = *truth ? branch.body : *branch.otherwise;
         co_await runBlock(chosen, scope);
     }
-    co_return resultOf(truth.map([](bool) {}));
+    co_return plainResult(truth.map([](bool) {}));
 }
 
 // Ranks that have exited have no say, and without any other it is false.
@@ -196,16 +194,17 @@ Task<Result<bool>> Interpreter::holds(const Statement& statement, const Scope& s
     }
     const Request request{command::Assert{statement.argument}, ranks.toString()};
     const auto result = co_await target_.execute(request, statement.text);
-    if (!result.groups) {
-        co_return fail(result.error.value_or(""));
+    const auto* assertion = result.as<reply::Assertion>();
+    if (assertion == nullptr) {
+        co_return fail(result.errorKind.value_or(ErrorKind::Failed), result.error.value_or(""));
     }
     RankSet agreeing;
-    for (const auto& [those, answer] : *result.groups) {
-        if (answer.error) {
-            co_return fail(
-                fmt::format("Cannot test {} on {}: {}", statement.argument, those.describe(), *answer.error));
+    for (const auto& [those, answer] : assertion->groups) {
+        if (!answer) {
+            co_return fail(answer.error().kind, fmt::format("Cannot test {} on {}: {}", statement.argument,
+                                                            those.describe(), answer.error().message));
         }
-        agreeing |= answer.value == "true" ? those : RankSet();
+        agreeing |= answer->value == "true" ? those : RankSet();
     }
     co_return statement.any ? !agreeing.empty() : agreeing == ranks;
 }
@@ -236,6 +235,62 @@ RankSet Interpreter::ranksIn(RankState state) const {
     auto status = target_.standing().status;
     std::erase_if(status, [&](const auto& group) { return group.value.state != state; });
     return ranksOf(status);
+}
+
+void Interpreter::observe(const Event& event) {
+    actions_.observe(event);
+    if (const auto* stopped = std::get_if<event::Stopped>(&event)) {
+        mishaps_.troubles += stopped->stop.failure() ? 1 : 0;
+        wake();
+        loop_.post([this] { serveWhileIdle(); }); // once the rest of this stop has been told
+    } else if (const auto* exited = std::get_if<event::Exited>(&event)) {
+        mishaps_.troubles += exited->exit.clean() ? 0 : 1;
+        mishaps_.ends += (ranksIn(RankState::Running) | ranksIn(RankState::Stopped)).empty() ? 1 : 0;
+        wake();
+    } else if (std::holds_alternative<event::Lost>(event)) {
+        breakOff();
+    }
+}
+
+Task<> Interpreter::serveWhileIdle() {
+    if (active_ == 0) {
+        ++active_;
+        co_await serveHits(true);
+        --active_;
+    }
+}
+
+// The job goes on only if every hit's commands came to a `continue`. It is resumed from here and not from
+// inside them, so that a million hits do not nest.
+Task<> Interpreter::serveHits(bool background, bool mayContinue) {
+    if (std::exchange(serving_, true)) {
+        co_return;
+    }
+    const auto troubles = mishaps_.troubles;
+    for (auto stop = actions_.takeArrivals(); !stop.hits.empty() && !listener_.ending();
+         stop = actions_.takeArrivals()) {
+        bool goOn = mayContinue && !stop.crashed;
+        auto ranks = stop.interrupted;
+        Scope scope;
+        for (const auto& [number, those] : stop.hits) {
+            const auto attached = actions_.of(number);
+            scope = {attached.scripted, those};
+            co_await runBlock(attached.body, scope);
+            goOn = goOn && scope.continued;
+            ranks |= those;
+        }
+        if (goOn && troubles == mishaps_.troubles && !actions_.anyHit() && !listener_.ending()) {
+            ranks |= ranksIn(RankState::Running) & target_.focus();
+            const Request request{command::Resume{.background = background}, ranks.toString()};
+            const Statement statement{.text = "continue"};
+            auto result = co_await runCommand(request, statement.text);
+            // The `continue` of the commands has had its result.
+            if (!result.ok) {
+                conclude(statement, std::move(result), scope);
+            }
+        }
+    }
+    serving_ = false;
 }
 
 } // namespace rankdbg::cli::script

@@ -1,7 +1,7 @@
 // Runs statements, and the commands that are attached to a breakpoint when ranks hit it.
 #pragma once
 
-#include "cli/script/script.hpp"
+#include "cli/script/breakpoint_actions.hpp"
 #include "cli/target.hpp"
 
 namespace rankdbg::cli::script {
@@ -44,16 +44,6 @@ private:
         std::optional<Mishaps> loop; // as they were when the innermost loop began
         bool restarts = false;       // a loop around us has a `restart`, so the program may end
     };
-    struct Attached {
-        Script body;
-        bool scripted = false;
-    };
-    // What has stopped since the attached commands last ran.
-    struct Arrivals {
-        std::map<BreakpointId, RankSet> hits;
-        RankSet interrupted;
-        bool crashed = false;
-    };
 
     Task<> runBlock(const Script& block, Scope& scope);
     Task<CommandResult> perform(const Statement& statement, Scope& scope);
@@ -61,7 +51,7 @@ private:
     Task<CommandResult> runBranch(const Statement& branch, Scope& scope);
     Task<Result<bool>> holds(const Statement& statement, const Scope& scope);
     Task<> sleep(io::Duration time);
-    Result<> attach(const Statement& statement, const Scope& scope);
+
     Task<> serveHits(bool background, bool mayContinue = true);
     Task<> serveWhileIdle();
     void conclude(const Statement& statement, CommandResult result, const Scope& scope);
@@ -73,10 +63,7 @@ private:
     Target& target_;
     Listener listener_;
     Mishaps mishaps_;
-    Arrivals arrivals_;
-    std::map<BreakpointId, Attached> attached_;
-    std::vector<BreakpointInfo> breakpoints_;
-    std::optional<BreakpointId> lastBreakpoint_; // absent if setting it failed
+    BreakpointActions actions_;
     std::vector<Promise<>> sleepers_;
     int active_ = 0;
     bool serving_ = false;

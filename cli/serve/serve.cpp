@@ -6,12 +6,11 @@
 #include "io/streams.hpp"
 #include "syntax/commands/command_parser.hpp"
 
+#include "base/durations.hpp"
 #include <poll.h>
 
 namespace rankdbg::cli {
 namespace {
-
-using namespace std::chrono_literals;
 
 // One word of scripts, or a block with its lines.
 Task<event::CommandResult> interpret(Driver& driver, std::string text) {
@@ -65,7 +64,8 @@ private:
 
 DecodedRequest decodeLine(std::string_view line) {
     if (line.size() > longestRequest) {
-        return {.request = fail("A request can have at most 64 MB. Send each on a line of its own.")};
+        return {.request = fail(ErrorKind::TooLarge,
+                                "A request can have at most 64 MB. Send each on a line of its own.")};
     }
     return decodeRequest(line, parseCommand);
 }
@@ -114,7 +114,7 @@ int serve(const Arguments& arguments, const script::Script& script) {
         });
     if (driver.await([&] { return inputEnded; }) && !clientIsGone()) {
         // `echo REQUEST | rankdbg serve ...` should get its answer, but nothing may keep the job for long.
-        const auto patience = driver.loop().sleep(5s);
+        const auto patience = driver.loop().sleep(durations::afterInputCloses);
         driver.await([&] { return (unanswered == 0 && driver.interpreter().idle()) || patience.done(); });
         // Once the ranks have ended, the launcher may still have output to pass on.
         if (auto* session = driver.target().live()) {

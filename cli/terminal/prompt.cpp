@@ -158,7 +158,10 @@ private:
         if (!driver_.await([&] { return asked.done(); })) {
             return CC_EOF;
         }
-        const auto names = asked.take().names.value_or(std::vector<std::string>());
+        const auto result = asked.take();
+        const auto* listing = result.as<reply::Listing>();
+        const auto names =
+            listing != nullptr && listing->names ? *listing->names : std::vector<std::string>();
         if (names.empty()) {
             return CC_ERROR;
         }

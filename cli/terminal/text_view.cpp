@@ -5,12 +5,11 @@
 #include "present/format_data.hpp"
 #include "session/sources/source_reader.hpp"
 
+#include "base/durations.hpp"
 #include <fmt/core.h>
 #include <unistd.h>
 
 namespace rankdbg::cli {
-
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -55,7 +54,7 @@ void TextView::show(const event::Progress& progress) {
         console_.write(line);
     } else if (progress.attached == 0) {
         lastProgress_ = now;
-    } else if (::isatty(STDOUT_FILENO) != 0 || now - lastProgress_ > 1s) {
+    } else if (::isatty(STDOUT_FILENO) != 0 || now - lastProgress_ > durations::betweenProgressLines) {
         lastProgress_ = now;
         console_.writeTransient(line);
     }
@@ -100,9 +99,9 @@ void TextView::show(const event::CommandResult& result) {
     const bool atPrompt = ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0;
     console_.write((atPrompt ? formatHistory(result) : "") + formatResult(result));
     console_.write(result.error.value_or(""), Stream::Stderr);
-    if (result.running) {
+    if (const auto* waited = result.as<reply::Waited>(); waited != nullptr && waited->running) {
         console_.write(
-            fmt::format("Still running: {}. Use `wait` or `interrupt`.", result.running->describe()));
+            fmt::format("Still running: {}. Use `wait` or `interrupt`.", waited->running->describe()));
     }
 }
 

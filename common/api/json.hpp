@@ -9,6 +9,8 @@ namespace rankdbg {
 std::string encodeEvent(const Event& event);
 // `id` is the JSON text of the request's id, which may be of any type.
 std::string encodeResult(const event::CommandResult& result, const std::optional<std::string>& id);
+// For a command of a script, whose readers compare such lines whole: without `reply` and `history`.
+std::string encodeScriptResult(const event::CommandResult& result);
 // Fails on a type that it does not know; a client skips such lines.
 Result<Event> decodeEvent(std::string_view line);
 

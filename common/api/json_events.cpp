@@ -1,5 +1,5 @@
 #include "api/json.hpp"
-#include "base/json_codec.hpp"
+#include "api/reply_shape.hpp"
 
 namespace rankdbg {
 
@@ -16,8 +16,22 @@ std::string encodeResult(const event::CommandResult& result, const std::optional
     return codec::toLine(object);
 }
 
-Result<Event> decodeEvent(std::string_view line) {
-    return codec::fromLine<Event>(line);
+std::string encodeScriptResult(const event::CommandResult& result) {
+    codec::Json object = {{"type", event::CommandResult::name}};
+    codec::writeFields(object, result);
+    object.erase("reply");
+    object.erase("history");
+    return codec::toLine(object);
+}
+
+Result<Event> decodeEvent(std::string_view line) try {
+    auto json = codec::Json::parse(line);
+    addMissingReply(json);
+    Event event;
+    codec::read(json, event);
+    return event;
+} catch (const std::exception& error) {
+    return fail(ErrorKind::Invalid, error.what());
 }
 
 } // namespace rankdbg

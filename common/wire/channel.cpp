@@ -2,14 +2,14 @@
 
 #include "io/files.hpp"
 
+#include "base/durations.hpp"
 #include <fmt/core.h>
 
 namespace rankdbg::wire {
 
-using namespace std::chrono_literals;
-
 io::Duration heartbeatInterval(int graceSeconds) {
-    return std::clamp<io::Duration>(std::chrono::seconds(graceSeconds) / 12, 250ms, 5s);
+    return std::clamp<io::Duration>(std::chrono::seconds(graceSeconds) / 12, durations::shortestHeartbeat,
+                                    durations::longestHeartbeat);
 }
 
 Task<> Channel::open(Contact contact, up::Hello hello) {

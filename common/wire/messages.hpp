@@ -2,7 +2,7 @@
 // Both ends are of one version, so these may change freely.
 #pragma once
 
-#include "api/events.hpp"
+#include "api/job_events.hpp"
 #include "wire/queries.hpp"
 
 namespace rankdbg::wire {
@@ -35,14 +35,14 @@ struct Changes {
     static constexpr std::string_view name = "changes";
     Groups<Stop> stopped;
     Groups<Exit> exited;
-    Answers lost; // with the reason as the error
+    Groups<Label> lost; // each with the reason
 };
 BOOST_DESCRIBE_STRUCT(Changes, (), (stopped, exited, lost))
 
 struct Reply {
     static constexpr std::string_view name = "reply";
     int id = 0;
-    Findings findings;
+    std::string findings; // packed: see findings.hpp
 };
 BOOST_DESCRIBE_STRUCT(Reply, (), (id, findings))
 
@@ -90,15 +90,17 @@ struct Ask {
     int id = 0;
     RankSet ranks;
     Query query;
+    Viewpoint at;
 };
-BOOST_DESCRIBE_STRUCT(Ask, (), (id, ranks, query))
+BOOST_DESCRIBE_STRUCT(Ask, (), (id, ranks, query, at))
 
 // The session has stopped waiting for this answer: break off any call into the program.
 struct Abandon {
     static constexpr std::string_view name = "abandon";
     int id = 0;
+    bool cancelled = false; // otherwise its time is up
 };
-BOOST_DESCRIBE_STRUCT(Abandon, (), (id))
+BOOST_DESCRIBE_STRUCT(Abandon, (), (id, cancelled))
 
 // For the supervisor: end the last run if there is one, and start this.
 struct Run {

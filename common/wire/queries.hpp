@@ -2,7 +2,12 @@
 #pragma once
 
 #include "api/commands.hpp"
-#include "wire/value_merger.hpp"
+
+#include <boost/mp11/map.hpp>
+
+namespace rankdbg {
+BOOST_DESCRIBE_STRUCT(Error, (), (message, kind))
+}
 
 namespace rankdbg::wire {
 
@@ -32,10 +37,7 @@ struct Evaluate {
 };
 BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed))
 
-// Creates the breakpoint, or changes its ranks and whether it is enabled.
-struct SetBreakpoint {
-    static constexpr std::string_view name = "set-breakpoint";
-    BreakpointId id;
+struct BreakpointSpec {
     std::string location;
     std::optional<std::string> condition;
     RankSet ranks;
@@ -45,8 +47,16 @@ struct SetBreakpoint {
     std::vector<std::string> expressions;
     std::optional<Access> access;
 };
-BOOST_DESCRIBE_STRUCT(SetBreakpoint, (),
-                      (id, location, condition, ranks, enabled, temporary, kind, expressions, access))
+BOOST_DESCRIBE_STRUCT(BreakpointSpec, (),
+                      (location, condition, ranks, enabled, temporary, kind, expressions, access))
+
+// Creates the breakpoint, or changes its ranks, its condition and whether it is enabled.
+struct SetBreakpoint {
+    static constexpr std::string_view name = "set-breakpoint";
+    BreakpointId id;
+    BreakpointSpec spec;
+};
+BOOST_DESCRIBE_STRUCT(SetBreakpoint, (), (id, spec))
 
 // What a tracepoint has logged since the last time: one variable for each hit, named by its number.
 struct TakeTraces {
@@ -55,7 +65,7 @@ struct TakeTraces {
 };
 BOOST_DESCRIBE_STRUCT(TakeTraces, (), (id))
 
-// The answer's value holds the raw bytes of these elements, and its array the shape.
+// The array's shape, and the raw bytes of these elements.
 struct ReadArray {
     static constexpr std::string_view name = "read-array";
     std::string expression;
@@ -106,7 +116,6 @@ struct SampleCalls {
 };
 BOOST_DESCRIBE_STRUCT(SampleCalls, (), (tables, places))
 
-// `pending` is true for a rank that is in the same blocking MPI call as when it was last asked.
 struct FindStalled {
     static constexpr std::string_view name = "find-stalled";
 };
@@ -129,41 +138,69 @@ BOOST_DESCRIBE_STRUCT(ListLibraries, (), ())
 
 } // namespace query
 
-// Resume and Interrupt are answered at once; the stops follow as changes.
-using Query =
-    std::variant<query::Evaluate, query::SetBreakpoint, query::RemoveBreakpoint, query::DescribeBreakpoint,
-                 query::Locate, query::Complete, query::FlushOutput, query::SampleCalls, query::FindStalled,
-                 query::TakeTraces, query::ReadArray, command::Stats, command::Slice, command::Expand,
-                 command::ListThreads, command::SelectThread, command::RawGdb, command::Ignore,
-                 command::Resume, command::Interrupt, command::Where, command::SelectFrame, command::Locals,
-                 command::ListSources, command::Environment, query::Listing, query::ListLibraries,
-                 command::ListModules, command::BreakMatching, command::Skip, command::Handle>;
+// The answers that only the session sees.
+namespace answer {
 
-struct Findings {
-    static constexpr bool flatJson = true;
-    Answers groups;
-    std::vector<Variable> variables;
-    std::vector<std::string> names;
-    std::vector<std::string> samples; // packed mpi::Sample, one for each rank
-    std::vector<Column> columns;      // on the wire, the values of groups and variables
+struct ArrayPiece {
+    ArrayData array; // without its values
+    std::string bytes;
+    auto operator<=>(const ArrayPiece&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Findings, (), (groups, variables, names, samples, columns))
+BOOST_DESCRIBE_STRUCT(ArrayPiece, (), (array, bytes))
 
-// Merges ranks' findings on a node, and nodes' findings in the session.
-class FindingsMerger {
-public:
-    void add(const RankSet& ranks, Answer answer) { groups_.add(ranks, std::move(answer)); }
-    void add(Findings findings);
-    // Beyond `most` values, a summary.
-    Findings take(std::optional<std::size_t> most = {});
-    Findings takeForWire();
-
-private:
-    ValueMerger groups_;
-    std::vector<std::string> order_; // variables keep the order in which they were first seen
-    std::map<std::string, ValueMerger> variables_;
-    std::vector<std::string> names_;
-    std::vector<std::string> samples_;
+struct BreakpointSet {
+    BreakpointPlace where;
+    std::optional<Error> whyPending;
+    auto operator<=>(const BreakpointSet&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(BreakpointSet, (), (where, whyPending))
+
+// A rank that starts to run gives no answer.
+struct Refusal {
+    Error why;
+    bool stopped = false; // it is still where it was
+    auto operator<=>(const Refusal&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Refusal, (), (why, stopped))
+
+struct CallSample {
+    std::string packed; // an mpi::Sample
+    auto operator<=>(const CallSample&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(CallSample, (), (packed))
+
+struct Pulse {
+    bool stalled = false; // in the same blocking MPI call as when it was last asked
+    auto operator<=>(const Pulse&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Pulse, (), (stalled))
+
+} // namespace answer
+
+namespace mp11 = boost::mp11;
+
+// Each query, and what one rank answers to it. Resume and Interrupt are answered at once; the stops follow as
+// changes.
+using QueryTable = mp11::mp_list<
+    std::pair<query::Evaluate, ValueText>, std::pair<query::Listing, ValueText>,
+    std::pair<command::RawGdb, ValueText>, std::pair<command::Skip, ValueText>,
+    std::pair<command::Handle, ValueText>, std::pair<query::SetBreakpoint, answer::BreakpointSet>,
+    std::pair<query::DescribeBreakpoint, BreakpointPlace>, std::pair<query::Locate, CodePlace>,
+    std::pair<command::Locals, CodePlace>, std::pair<query::SampleCalls, answer::CallSample>,
+    std::pair<query::FindStalled, answer::Pulse>, std::pair<query::ReadArray, answer::ArrayPiece>,
+    std::pair<command::Stats, ArraySummary>, std::pair<command::Slice, ArraySection>,
+    std::pair<command::Expand, PageExtent>, std::pair<command::ListThreads, ThreadList>,
+    std::pair<command::SelectThread, SelectedThread>, std::pair<command::Where, Backtrace>,
+    std::pair<command::SelectFrame, SelectedFrame>, std::pair<command::Resume, answer::Refusal>,
+    std::pair<command::Interrupt, Done>, std::pair<command::Ignore, Done>,
+    std::pair<query::RemoveBreakpoint, Done>, std::pair<query::TakeTraces, Done>,
+    std::pair<query::FlushOutput, Done>, std::pair<query::Complete, Done>,
+    std::pair<query::ListLibraries, Done>, std::pair<command::ListSources, Done>,
+    std::pair<command::ListModules, Done>, std::pair<command::Environment, Done>,
+    std::pair<command::BreakMatching, Done>>;
+
+using Query = mp11::mp_rename<mp11::mp_map_keys<QueryTable>, std::variant>;
+template <class Asked>
+using AnswerTo = mp11::mp_second<mp11::mp_map_find<QueryTable, Asked>>;
 
 } // namespace rankdbg::wire

@@ -1,5 +1,6 @@
 #include "wire/link.hpp"
 
+#include "base/durations.hpp"
 #include <array>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/read.hpp>
@@ -14,9 +15,7 @@ namespace {
 namespace asio = boost::asio;
 using asio::ip::tcp;
 using ErrorCode = boost::system::error_code;
-using namespace std::chrono_literals;
 
-constexpr auto handshakeTime = 15s;
 constexpr std::string_view identity = "rankdbg";
 
 // With OpenSSL's defaults a client accepts a server that has only a self-signed certificate. So this
@@ -65,8 +64,8 @@ public:
         : keyed_(std::move(keyed)), stream_(loop.context(), keyed_->context), deadline_(loop) {}
 
     tcp::socket& socket() { return stream_.next_layer(); }
-    void limitHandshake(io::Duration limit = handshakeTime) {
-        deadline_.start(std::min<io::Duration>(limit, handshakeTime), [this] { close(); });
+    void limitHandshake(io::Duration limit = durations::handshake) {
+        deadline_.start(std::min<io::Duration>(limit, durations::handshake), [this] { close(); });
     }
 
     void handshake(asio::ssl::stream_base::handshake_type side, std::function<void(Result<>)> done) {
@@ -194,7 +193,7 @@ private:
                 return;
             }
             if (error) { // out of descriptors: strangers' handshakes will time out and free some
-                pause_.start(100ms, [this] { accept(); });
+                pause_.start(durations::afterFailedAccept, [this] { accept(); });
                 return;
             }
             link->limitHandshake();

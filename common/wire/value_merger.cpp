@@ -12,7 +12,7 @@ namespace {
 using Ranges = std::vector<RankSet::Range>;
 
 struct Entry {
-    const Answer* common;
+    const ValueText* common;
     const std::string* value;
     Ranges* ranges;
     int ranks = 0;
@@ -23,7 +23,7 @@ struct Entry {
 
 // Leaves the entries that are shown: what is no number among numbers, then the largest groups, then the
 // lowest ranks.
-Group<Answer> summarise(std::vector<Entry>& entries, std::size_t shown) {
+Group<Result<ValueText>> summarise(std::vector<Entry>& entries, std::size_t shown) {
     std::size_t numbers = 0;
     for (auto& entry : entries) {
         const auto number = parseNumber(*entry.value);
@@ -55,28 +55,27 @@ Group<Answer> summarise(std::vector<Entry>& entries, std::size_t shown) {
 
 } // namespace
 
-Group<Answer> restOfSummary(RankSet ranks, std::size_t values,
-                            const std::optional<std::pair<std::string, std::string>>& range) {
+Group<Result<ValueText>> restOfSummary(RankSet ranks, std::size_t values,
+                                       const std::optional<std::pair<std::string, std::string>>& range) {
     const auto from = range ? fmt::format(", from {} to {}", range->first, range->second) : "";
-    return {std::move(ranks),
-            {.value = fmt::format("<{} other values{}>", values, from),
-             .cut = true,
-             .total = static_cast<std::int64_t>(values)}};
+    return {std::move(ranks), ValueText{.value = fmt::format("<{} other values{}>", values, from),
+                                        .cut = true,
+                                        .total = static_cast<std::int64_t>(values)}};
 }
 
-void ValueMerger::add(const RankSet& ranks, Answer answer) {
-    if (!answer.value || ranks.empty()) {
-        others_.add(ranks, std::move(answer));
+void ValueMerger::add(const RankSet& ranks, Result<ValueText> answer) {
+    if (!answer || ranks.empty()) {
+        errors_.add(ranks, std::move(answer));
         return;
     }
-    auto value = *std::exchange(answer.value, std::nullopt);
+    auto value = std::exchange(answer->value, {});
     // A cut value merges with no other, so it is told apart by its rank until it is taken.
-    value += answer.cut ? '\0' + std::to_string(ranks.front().value) : "";
-    auto& ranges = values_[std::move(answer)][std::move(value)];
+    value += answer->cut ? '\0' + std::to_string(ranks.front().value) : "";
+    auto& ranges = values_[std::move(*answer)][std::move(value)];
     ranges.insert(ranges.end(), ranks.ranges().begin(), ranks.ranges().end());
 }
 
-void ValueMerger::add(Answers groups) {
+void ValueMerger::add(Answers<ValueText> groups) {
     for (auto& group : groups) {
         add(group.ranks, std::move(group.value));
     }
@@ -104,37 +103,37 @@ std::vector<Column> ValueMerger::takeColumns() {
     return columns;
 }
 
-Answers ValueMerger::take(std::optional<std::size_t> most) {
+Answers<ValueText> ValueMerger::take(std::optional<std::size_t> most) {
     std::vector<Entry> entries;
     for (auto& [common, values] : values_) {
         for (auto& [value, ranges] : values) {
             entries.push_back({&common, &value, &ranges});
         }
     }
-    std::optional<Group<Answer>> rest;
+    std::optional<Group<Result<ValueText>>> rest;
     if (most && entries.size() > *most) {
         rest = summarise(entries, std::min(*most - 1, shownInSummary));
     }
-    // In order beforehand, since Answers are slow to move.
+    // In order beforehand, since groups are slow to move.
     std::vector<std::pair<RankSet, const Entry*>> ordered;
     ordered.reserve(entries.size());
     for (const auto& entry : entries) {
         ordered.emplace_back(RankSet::fromRanges(std::move(*entry.ranges)), &entry);
     }
     std::ranges::sort(ordered, {}, [](const auto& pair) { return pair.first.front(); });
-    auto others = others_.take();
-    auto other = others.begin();
-    Answers groups;
-    groups.reserve(others.size() + ordered.size() + 1);
+    auto errors = errors_.take();
+    auto error = errors.begin();
+    Answers<ValueText> groups;
+    groups.reserve(errors.size() + ordered.size() + 1);
     for (auto& [ranks, entry] : ordered) {
-        for (; other != others.end() && other->ranks.front() < ranks.front(); ++other) {
-            groups.push_back(std::move(*other));
+        for (; error != errors.end() && error->ranks.front() < ranks.front(); ++error) {
+            groups.push_back(std::move(*error));
         }
         const std::string& value = *entry->value;
         groups.push_back({std::move(ranks), *entry->common});
-        groups.back().value.value = entry->common->cut ? value.substr(0, value.rfind('\0')) : value;
+        groups.back().value->value = entry->common->cut ? value.substr(0, value.rfind('\0')) : value;
     }
-    std::move(other, others.end(), std::back_inserter(groups));
+    std::move(error, errors.end(), std::back_inserter(groups));
     if (rest) {
         groups.push_back(std::move(*rest));
     }

@@ -46,7 +46,7 @@ TEST_F(Cores, CrashedRanksAreMergedUnderTheirOwnNumbers) {
     Debugger job(sandbox, {"cores", program("crash_cpp"), core(3), core(2), core(1), core(0)});
     job.start();
     Words failures;
-    for (const auto& [ranks, failure] : job.must("failures").groups.value_or(Answers())) {
+    for (const auto& [ranks, failure] : job.ask<reply::Failures>("failures").groups) {
         failures.push_back(fmt::format("{}: {} {}:{}", ranks.toString(),
                                        failure.cause.value_or(failure.signal.value_or("")),
                                        failure.place.file.value_or(""), failure.place.line.value_or(0)));
@@ -59,8 +59,7 @@ TEST_F(Cores, CrashedRanksAreMergedUnderTheirOwnNumbers) {
     EXPECT_EQ(job.print("how"), R"(0,2: "segv"; 1: "assert")");
     job.must("up");
     EXPECT_EQ(job.print("me - $rank + $size"), "0-2: 4");
-    EXPECT_EQ(summary(job.must("env OMPI_COMM_WORLD_RANK").variables.value().front().groups),
-              "0: 0; 1: 1; 2: 2");
+    EXPECT_EQ(summary(variablesOf(job.must("env OMPI_COMM_WORLD_RANK")).front().groups), "0: 0; 1: 1; 2: 2");
     for (const char* refused : {"continue", "next", "break main", "set var me = 1", "restart"}) {
         EXPECT_THAT(job.run(refused).error.value_or(""), HasSubstr("not run or changed")) << refused;
     }
@@ -105,14 +104,14 @@ TEST_F(Cores, FortranArraysAreReadFromCoresOfLiveRanks) {
     runTo(at("values.f90", "filled"));
     live.must("on 0 gdb generate-core-file core.0");
     live.must("on 1 gdb generate-core-file core.1");
-    const auto stats = live.must("stats field").statistics;
+    const auto stats = live.ask<reply::Summaries>("stats field").statistics;
     live.quit();
 
     Debugger job(sandbox, {"cores", program("values_fortran_O0"), "core.0", "core.1"});
     job.start();
     EXPECT_EQ(job.print("rank + field(0,0)"), "0: 0; 1: 101");
     EXPECT_EQ(job.print("cells(3)%tag"), "0-1: 'third'");
-    EXPECT_EQ(job.must("stats field").statistics, stats);
+    EXPECT_EQ(job.ask<reply::Summaries>("stats field").statistics, stats);
     EXPECT_EQ(job.quit(), 0);
 }
 

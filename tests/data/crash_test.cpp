@@ -23,7 +23,7 @@ protected:
         auto& job = start(path, static_cast<int>(ways.size()), ways);
         job.must("continue");
         Words found;
-        for (const auto& [ranks, failure] : job.must("failures").groups.value_or(Answers())) {
+        for (const auto& [ranks, failure] : job.ask<reply::Failures>("failures").groups) {
             found.push_back(fmt::format("{}: {}{} at {}:{}", ranks.toString(),
                                         failure.cause.value_or(failure.signal.value_or("")),
                                         failure.code ? fmt::format(" {}", *failure.code) : "",
@@ -80,7 +80,7 @@ TEST_F(Crash, InAnotherThreadAndAtTheEndOfTheStack) {
     auto& job = start(program("crash_cpp"), 1, {"deep"});
     job.must("continue");
     EXPECT_EQ(job.all<event::Stopped>().back().stop.place.function, "descend");
-    EXPECT_EQ(job.must("where").groups->front().value.cut, true);
+    EXPECT_EQ(job.ask<reply::Stacks>("where").groups.front().value->cut, true);
 }
 
 TEST_F(Crash, MpichStopsOnlyAtFatalErrors) {

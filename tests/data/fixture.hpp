@@ -29,7 +29,7 @@ protected:
     // Each row is an expression and its value on rank 0. A value that ends in * is only the beginning.
     void expectValues(const std::vector<std::pair<std::string, std::string>>& rows) {
         for (const auto& [expression, value] : rows) {
-            const auto shown = summary(job_->run("on 0 print " + expression).groups).substr(3);
+            const auto shown = summary(job_->run("on 0 print " + expression)).substr(3);
             const auto length = value.ends_with('*') ? value.size() - 1 : std::string::npos;
             EXPECT_EQ(shown.substr(0, length), value.substr(0, length)) << expression;
         }
@@ -38,8 +38,8 @@ protected:
     // "name = value" for each part, on the lowest rank.
     Words parts(const std::string& command) {
         Words found;
-        for (const auto& part : job_->must(command).variables.value_or(std::vector<Variable>())) {
-            found.push_back(part.name + " = " + part.groups.front().value.value.value_or("?"));
+        for (const auto& part : variablesOf(job_->must(command))) {
+            found.push_back(part.name + " = " + part.groups.front().value.value_or(ValueText{"?"}).value);
         }
         return found;
     }

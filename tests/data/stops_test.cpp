@@ -15,7 +15,7 @@ std::string lastNote(const Debugger& job) {
 TEST_F(Stops, WatchAndTraceInFortran) {
     auto& job = start(program("values_fortran_O0"), 2);
     runTo(at("values.f90", "filled"));
-    EXPECT_THAT(summary(job.run("watch big").groups), HasSubstr("too large"));
+    EXPECT_THAT(summary(job.run("watch big")), HasSubstr("too large"));
     EXPECT_FALSE(job.run("watch steps + 1").ok);
     EXPECT_FALSE(job.run("trace " + at("values.f90", "loop") + " nonsense").ok);
     job.must("watch steps if steps > 13");
@@ -59,7 +59,7 @@ TEST_F(Stops, CatchpointsAndGdbsOwnCommands) {
     job.must("catch throw if me >= 0");
     job.must("catch syscall getppid");
     EXPECT_FALSE(job.run("catch syscall nonsense").ok);
-    EXPECT_EQ(summary(job.must("gdb whatis me").groups), "0-1: type = int");
+    EXPECT_EQ(summary(job.must("gdb whatis me")), "0-1: type = int");
     EXPECT_FALSE(job.run("gdb kill").ok);
     EXPECT_THAT(job.must("gdb rbreak ^consume").message.value_or(""), HasSubstr("undone"));
     job.must("gdb with confirm off -- delete");
@@ -67,7 +67,7 @@ TEST_F(Stops, CatchpointsAndGdbsOwnCommands) {
     EXPECT_EQ(lastNote(job), "It throws int.");
 
     job.must("gdb tbreak " + at("values.cpp", "count"));
-    EXPECT_EQ(job.must("info breakpoints").breakpoints->size(), 3U);
+    EXPECT_EQ(job.ask<reply::Breakpoints>("info breakpoints").breakpoints->size(), 3U);
     EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("values.cpp", "count"));
     EXPECT_EQ(job.go("on 1 gdb advance " + at("values.cpp", "syscall")),
               "1 step " + at("values.cpp", "syscall"));
@@ -81,24 +81,25 @@ TEST_F(Stops, OpenMpThreadsAreListedSelectedAndMerged) {
     auto& job = start(program("threads"), 2);
     runTo(mark("threads.c", "add") + " if id == 0"); // past the barrier, so every thread has its share
     const auto count = [&](const char* command) {
-        return job.must(command).groups->front().value.threads.value().size();
+        return job.ask<reply::Threads>(command).groups.front().value->threads.size();
     };
     EXPECT_EQ(count("info threads"), 3U);
     EXPECT_GT(count("info threads --all"), 3U);
     EXPECT_FALSE(job.run("thread 99").ok);
-    EXPECT_EQ(job.must("thread 3").groups->front().value.thread, 3);
-    EXPECT_EQ(job.must("thread").groups->front().value.thread, 3);
-    EXPECT_EQ(job.must("where").groups->front().value.threads.value().front().threads, "1");
+    EXPECT_EQ(job.ask<reply::ThreadChoice>("thread 3").groups.front().value->thread, 3);
+    EXPECT_EQ(job.ask<reply::ThreadChoice>("thread").groups.front().value->thread, 3);
+    EXPECT_EQ(job.ask<reply::Stacks>("where").groups.front().value->threads.value().front().threads, "1");
     job.must("thread 1");
     EXPECT_EQ(job.print("share"), "0-1: 1");
     runTo(mark("threads.c", "done"));
-    EXPECT_EQ(job.must("where").groups->front().value.threads.value().front().threads, "2-3") << "idle alike";
+    EXPECT_EQ(job.ask<reply::Stacks>("where").groups.front().value->threads.value().front().threads, "2-3")
+        << "idle alike";
 }
 
 TEST_F(Stops, PthreadsAndAWatchedLocalThatGoesOutOfScope) {
     auto& job = start(program("workers"), 2);
     runTo(at("workers.c", "alone"));
-    EXPECT_EQ(job.must("info threads").groups->front().value.threads.value().size(), 3U);
+    EXPECT_EQ(job.ask<reply::Threads>("info threads").groups.front().value->threads.size(), 3U);
     EXPECT_EQ(job.print("mine"), "0-1: 20");
     job.must("thread 2");
     EXPECT_EQ(job.print("mine"), "0-1: 10");

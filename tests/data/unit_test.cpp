@@ -12,10 +12,10 @@ namespace {
 using testing::ElementsAre;
 using Words = std::vector<std::string>;
 
-Answers byRank(const Words& values) {
-    Merger<Answer> merger;
+Answers<ValueText> byRank(const Words& values) {
+    Merger<Result<ValueText>> merger;
     for (int rank = 0; const auto& value : values) {
-        merger.add(RankSet(Rank{rank++}), {.value = value});
+        merger.add(RankSet(Rank{rank++}), ValueText{value});
     }
     return merger.take();
 }
@@ -23,7 +23,7 @@ Answers byRank(const Words& values) {
 std::string oddOf(const Words& values) {
     std::string text;
     for (const auto& [ranks, why] : compareRanks(byRank(values)).odd) {
-        text += ranks.toString() + ' ' + why.value.value_or("") + ';';
+        text += ranks.toString() + ' ' + why.value + ';';
     }
     return text;
 }

@@ -101,13 +101,13 @@ TEST_F(Values, Fortran) {
         {"big(9999998:)", "(1, 5, 1)"},
         {"/x line(1:2)", "(0xa, 0x14)"},
     });
-    EXPECT_EQ(job.must("print big").groups->size(), 2U) << "cut values never merge";
+    EXPECT_EQ(job.ask<reply::Values>("print big").groups.size(), 2U) << "cut values never merge";
     EXPECT_THAT(parts("info locals"),
                 IsSupersetOf({"text = 'deferred'", "never = <not allocated>", "rank = 0"}));
     EXPECT_THAT(parts("info locals"), Not(Contains(StartsWith("."))));
     EXPECT_THAT(parts("expand --from 9999998 big"), ElementsAre("(9999999) = 5", "(10000000) = 1"));
     EXPECT_THAT(parts("expand cells(3)"), ElementsAre("id = 3", "w = (7)", "tag = 'third'"));
-    EXPECT_EQ(job.must("expand cells(2:)%id").variables->front().groups.front().value.expression,
+    EXPECT_EQ(variablesOf(job.must("expand cells(2:)%id")).front().groups.front().value->expression,
               "cells(2)%id");
 
     job.must("set var word = 'new'");
@@ -124,7 +124,7 @@ TEST_F(Values, Fortran) {
         {"flipped(2,2)", "2"},
         {"name", "'new     '"},
     });
-    EXPECT_EQ(summary(job.must("break explicit").groups), "0-1: " + at("values.f90", "explicit"));
+    EXPECT_EQ(summary(job.must("break explicit")), "0-1: " + at("values.f90", "explicit"));
     job.must("delete");
     job.go("finish");
     EXPECT_EQ(job.go("step"), "0-1 step " + at("values.f90", "explicit"));
@@ -159,27 +159,29 @@ TEST_F(Values, OfOneNameWithUnlikeTypesOnRanksAtOneInstruction) {
 TEST_F(Values, FortranArraysAcrossRanks) {
     auto& job = start(program("values_fortran_O0"), 3);
     runTo(at("values.f90", "filled"));
-    const auto stats = job.must("stats field");
-    EXPECT_EQ(stats.groups->at(1).value.statistics,
+    const auto stats = job.ask<reply::Summaries>("stats field");
+    EXPECT_EQ(stats.groups.at(1).value->statistics,
               (Statistics{12, "90", "112", "100.3", 1, 1, "(2,0)", "(3,1)"}));
     EXPECT_EQ(stats.statistics.value().max, "213");
     EXPECT_EQ(stats.statistics->firstNan, "(2,0) on rank 1");
-    EXPECT_EQ(job.must("on 1 stats field(2,:)").statistics.value().firstNan, "(2,0) on rank 1");
-    EXPECT_EQ(job.must("stats big").statistics, (Statistics{30000000, "1", "7", "1.0000005"}));
-    EXPECT_THAT(summary(job.run("stats never").groups), HasSubstr("not allocated"));
-    EXPECT_THAT(summary(job.run("stats cells").groups), HasSubstr("name a component"));
-    EXPECT_EQ(summary(job.must("compare residual").comparison.value().odd), "1: NaN");
-    EXPECT_EQ(summary(job.must("group sick if residual /= residual").groups), "1: sick");
+    EXPECT_EQ(job.ask<reply::Summaries>("on 1 stats field(2,:)").statistics.value().firstNan,
+              "(2,0) on rank 1");
+    EXPECT_EQ(job.ask<reply::Summaries>("stats big").statistics,
+              (Statistics{30000000, "1", "7", "1.0000005"}));
+    EXPECT_THAT(summary(job.run("stats never")), HasSubstr("not allocated"));
+    EXPECT_THAT(summary(job.run("stats cells")), HasSubstr("name a component"));
+    EXPECT_EQ(summary(job.ask<reply::Compared>("compare residual").comparison.value().odd), "1: NaN");
+    EXPECT_EQ(summary(job.must("group sick if residual /= residual")), "1: sick");
 
-    EXPECT_EQ(job.must("slice cube(2,:,1:4:2)").groups->front().value.array,
+    EXPECT_EQ(job.ask<reply::Sections>("slice cube(2,:,1:4:2)").groups.front().value->array,
               (ArrayData{"i4", {3, 2}, {1, 1}, {1, 2}, true, {"2", "4", "6", "14", "16", "18"}}));
-    EXPECT_EQ(job.must("on 0 slice big").groups->front().value.array.value().step.front(), 4096);
+    EXPECT_EQ(job.ask<reply::Sections>("on 0 slice big").groups.front().value->array.step.front(), 4096);
     for (const char* dump : {"dump field f.npy", "on 2 dump field f.csv", "on 0 dump cube c.npy",
                              "on 0 dump waves w.csv", "on 1 dump big(9000001:) b.npy"}) {
         job.must(dump);
     }
     EXPECT_FALSE(job.run("dump cube c.csv").ok);
-    EXPECT_THAT(summary(job.run("on 0 dump cube no/c.npy").groups), HasSubstr("No such file"));
+    EXPECT_THAT(summary(job.run("on 0 dump cube no/c.npy")), HasSubstr("No such file"));
     EXPECT_EQ(
         python(
             "f = np.load('f.2.npy'); b = np.load('b.npy')\n"
@@ -194,7 +196,7 @@ TEST_F(Values, Cpp) {
     expectCpp();
     EXPECT_EQ(job.print("alias"), "0-1: {4, 5, 6}");
     EXPECT_THAT(job.print("*wild"), HasSubstr("Cannot access memory"));
-    EXPECT_EQ(job.must("print lengthy").groups->size(), 2U) << "they differ only after the cut";
+    EXPECT_EQ(job.ask<reply::Values>("print lengthy").groups.size(), 2U) << "they differ only after the cut";
     EXPECT_LT(job.print("rows").size(), 4000U);
     EXPECT_THAT(parts("info locals"), Contains("text = \"hello\""));
 
@@ -202,11 +204,12 @@ TEST_F(Values, Cpp) {
     EXPECT_THAT(parts("expand names"), ElementsAre("[1] = \"one\"", "[2] = \"two\""));
     EXPECT_THAT(parts("expand shared#0"), ElementsAre("mass = 4", "cell = {...}"));
     EXPECT_THAT(parts("expand --from 9999999 many"), ElementsAre("[9999999] = 0"));
-    EXPECT_EQ(job.must("stats many").statistics.value().min, "0");
-    EXPECT_EQ(job.must("on 0 stats triple").statistics, (Statistics{3, "1", "3", "2"}));
-    EXPECT_EQ(job.must("on 1 stats p[1]@2").statistics, (Statistics{2, "2.5", "4.5", "3.5"}));
+    EXPECT_EQ(job.ask<reply::Summaries>("stats many").statistics.value().min, "0");
+    EXPECT_EQ(job.ask<reply::Summaries>("on 0 stats triple").statistics, (Statistics{3, "1", "3", "2"}));
+    EXPECT_EQ(job.ask<reply::Summaries>("on 1 stats p[1]@2").statistics,
+              (Statistics{2, "2.5", "4.5", "3.5"}));
     EXPECT_FALSE(job.run("stats *wild").ok);
-    EXPECT_THAT(summary(job.run("stats p").groups), HasSubstr("p[0]@COUNT"));
+    EXPECT_THAT(summary(job.run("stats p")), HasSubstr("p[0]@COUNT"));
     job.must("on 0 dump matrix m.npy");
     EXPECT_EQ(python("print(np.load('m.npy').tolist())"), "[[1, 2, 3], [4, 5, 6]]\n");
 }

@@ -27,7 +27,7 @@ protected:
 TEST_F(Control, AllRanksStopTogetherAndRunToTheirEnd) {
     auto& job = start();
     EXPECT_EQ(job.watch("$rank"), "0: 0; 1: 1; 2: 2; 3: 3");
-    EXPECT_EQ(summary(job.must("break pass").groups), "0-3: " + at("pass"));
+    EXPECT_EQ(summary(job.must("break pass")), "0-3: " + at("pass"));
     EXPECT_EQ(job.go("continue"), "0-3 breakpoint " + at("pass"));
     EXPECT_EQ(job.print("token"), "0: 0; 1: 1; 2: 2; 3: 3");
     EXPECT_EQ(job.go("continue"), "0-3 breakpoint " + at("pass"));
@@ -55,11 +55,11 @@ TEST_F(Control, SingleStopLeavesTheOthersRunning) {
     job.must("break " + at("barrier") + " if $rank == 1");
     const auto result = job.must("continue");
     EXPECT_EQ(job.changes(), "1 breakpoint " + at("barrier"));
-    EXPECT_EQ(result.running.value().toString(), "0,2-3");
+    EXPECT_EQ(replyOf<reply::Waited>(result).running.value().toString(), "0,2-3");
     EXPECT_EQ(job.status(), "0,2-3: running; 1: stopped");
     const auto printed = job.run("print me");
     EXPECT_TRUE(printed.ok);
-    EXPECT_THAT(summary(printed.groups), testing::MatchesRegex("0,2-3: error: .*running.*; 1: 1"));
+    EXPECT_THAT(summary(printed), testing::MatchesRegex("0,2-3: error: .*running.*; 1: 1"));
     EXPECT_FALSE(job.run("on 0 print me").ok);
     EXPECT_EQ(job.go("continue"), "0-3 exited 0");
 }
@@ -87,15 +87,16 @@ TEST_F(Control, HitsIgnoreCountsAndTemporaryBreakpointsAreEachRanksOwn) {
     auto& job = start();
     job.must("tbreak " + at("ready"));
     EXPECT_EQ(job.go("on 1 continue"), "1 breakpoint " + at("ready"));
-    EXPECT_EQ(job.must("info breakpoints").breakpoints.value().at(0).ranks.toString(), "0,2-3");
+    EXPECT_EQ(job.ask<reply::Breakpoints>("info breakpoints").breakpoints.value().at(0).ranks.toString(),
+              "0,2-3");
     EXPECT_EQ(job.go("on 0,2-3 continue"), "0,2-3 breakpoint " + at("ready"));
-    EXPECT_TRUE(job.must("info breakpoints").breakpoints.value().empty());
+    EXPECT_TRUE(job.ask<reply::Breakpoints>("info breakpoints").breakpoints.value().empty());
 
     job.must("break square if $rank < 2 || n == 2");
     job.must("on 0-1 ignore 2 2");
     EXPECT_EQ(job.go("continue"), "0-3 breakpoint " + at("square"));
     EXPECT_EQ(job.print("n"), "0-3: 2");
-    EXPECT_EQ(summary(job.must("info breakpoints").breakpoints.value().at(0).groups),
+    EXPECT_EQ(summary(job.ask<reply::Breakpoints>("info breakpoints").breakpoints.value().at(0).groups),
               "0-1: 3 hits; 2-3: 1 hits");
 }
 
@@ -120,7 +121,7 @@ TEST_F(Control, StepNextFinishAndUntil) {
     EXPECT_EQ(job.go("step"), "0-3 step " + at("square"));
     EXPECT_EQ(job.go("finish"), "0-3 step " + at("add"));
     EXPECT_EQ(job.all<event::Stopped>().back().stop.returned, "1");
-    EXPECT_THAT(summary(job.run("finish").groups), HasSubstr("outermost"));
+    EXPECT_THAT(summary(job.run("finish")), HasSubstr("outermost"));
     EXPECT_EQ(job.status(), "0-3: stopped");
     job.must("next");
     job.changes();
@@ -154,11 +155,11 @@ TEST_F(Control, SteppingOneRankOverACollectiveGivesThePromptBack) {
     job.must("wait");
     job.changes();
     const auto result = job.must("on 1 next");
-    EXPECT_EQ(result.running.value().toString(), "1");
+    EXPECT_EQ(replyOf<reply::Waited>(result).running.value().toString(), "1");
     EXPECT_EQ(job.print("$size + 1").substr(0, 8), "0,2-3: 5");
     job.must("on 0,2-3 next &");
     job.must("wait");
-    const auto status = job.must("status").groups.value();
+    const auto status = job.ask<reply::Statuses>("status").groups;
     ASSERT_EQ(status.size(), 1U);
     EXPECT_EQ("ring.c:" + std::to_string(status[0].value.place.line.value()), at("after-barrier"));
 }
@@ -178,7 +179,7 @@ TEST_F(Control, InterruptStopsRunningRanksEvenBehindAContinue) {
 TEST_F(Control, ACrashStopsTheJobAtItsLine) {
     auto& job = start("crash");
     EXPECT_THAT(job.go("continue"), StartsWith("1 SIGSEGV " + at("crash") + "; 0,2-3 interrupt"));
-    EXPECT_EQ(summary(job.must("on 1 print nowhere").groups), "1: 0x0");
+    EXPECT_EQ(summary(job.must("on 1 print nowhere")), "1: 0x0");
     EXPECT_EQ(job.quit(), 4);
 }
 
@@ -188,7 +189,7 @@ TEST_F(Control, BreakpointsInLinkedAndLoadedLibraries) {
     job.start();
     job.must("tbreak linkedTwice");
     const auto pending = job.must("on 1-2 break pluginThrice if n > 1");
-    EXPECT_EQ(summary(pending.groups), "1-2: pending");
+    EXPECT_EQ(summary(pending), "1-2: pending");
     EXPECT_THAT(pending.message.value(), HasSubstr("pending"));
     job.must("break " + mark("loader.cpp", "load"));
     EXPECT_EQ(job.go("continue"), "0-2 breakpoint " + mark("linked.c", "linked"));
@@ -198,7 +199,7 @@ TEST_F(Control, BreakpointsInLinkedAndLoadedLibraries) {
     job.changes();
     EXPECT_EQ(job.go("next"), "0-2 step " + mark("loader.cpp", "loaded"));
     EXPECT_EQ(job.go("on 1-2 continue"), "1-2 breakpoint " + mark("plugin.c", "plugin"));
-    EXPECT_EQ(summary(job.must("on 1-2 print n").groups), "1-2: 2"); // rank 1 has loaded it a second time
+    EXPECT_EQ(summary(job.must("on 1-2 print n")), "1-2: 2"); // rank 1 has loaded it a second time
     EXPECT_EQ(job.go("on 2 continue"), "2 breakpoint " + mark("plugin.c", "plugin"));
     EXPECT_EQ(job.go("continue"), "0-2 exited 0");
 }
@@ -210,7 +211,7 @@ TEST_F(Control, EveryThreadsHitIsReportedOnceAndChildrenRunAsUsual) {
     std::set<std::string> threads;
     for (int hit = 0; hit < 3; ++hit) {
         EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + mark("threads.c", "share"));
-        threads.insert(summary(job.must("on 0 print id").groups));
+        threads.insert(summary(job.must("on 0 print id")));
     }
     EXPECT_THAT(threads, testing::ElementsAre("0: 0", "0: 1", "0: 2"));
     EXPECT_THAT(job.go("until " + mark("threads.c", "add")), StartsWith("0-1 step")); // past the barrier

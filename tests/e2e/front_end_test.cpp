@@ -105,7 +105,7 @@ TEST(Serve, AnswersEveryLineOnceWhateverItHolds) {
     EXPECT_FALSE(results[0].ok);
     EXPECT_THAT(job.transcript(), HasSubstr(R"({"type":"result","id":"a","command":"prnt","ok":false)"));
     EXPECT_EQ(results[1].id, 70);
-    EXPECT_EQ(summary(results[1].groups), "1: 2");
+    EXPECT_EQ(summary(results[1]), "1: 2");
 }
 
 class Terminal {

@@ -49,7 +49,7 @@ TEST(Launch, AnMpmdLineOfCAndFortran) {
     Debugger job(sandbox,
                  {"--batch", "mpirun", "-n", "2", program("ring"), ":", "-n", "1", program("binding_f08")});
     EXPECT_EQ(job.start(), "0-1 start " + at("start") + "; 2 start " + mark("binding.F90", "start"));
-    EXPECT_EQ(summary(job.must("break " + at("ready")).groups), "0-1: " + at("ready") + "; 2: pending");
+    EXPECT_EQ(summary(job.must("break " + at("ready"))), "0-1: " + at("ready") + "; 2: pending");
     EXPECT_EQ(job.go("on 0-1 continue"), "0-1 breakpoint " + at("ready"));
     EXPECT_EQ(job.print("$size + 0"), "0-2: 3");
 }
@@ -69,7 +69,7 @@ TEST(Launch, StartAtMainInCAndFortranAndThroughAShell) {
     EXPECT_EQ(job.watch("$rank"), "0: 0; 1: 1; 2: 2");
     job.must("on 0-1 break " + at("ready"));
     job.must("continue");
-    EXPECT_EQ(summary(job.must("on 0-1 print me").groups), "0: 0; 1: 1");
+    EXPECT_EQ(summary(job.must("on 0-1 print me")), "0: 0; 1: 1");
 }
 
 TEST(Launch, FromAnInstallationWhosePathHasASpace) {
@@ -110,7 +110,7 @@ TEST(Launch, WithoutDebugInformationItSaysSo) {
     EXPECT_EQ(job.start(), "0-1 start main");
     EXPECT_THAT(job.awaitNotice("no debug information").text, HasSubstr("-g"));
     EXPECT_THAT(job.run("print me").message.value(), HasSubstr("-g"));
-    EXPECT_THAT(summary(job.run("list").groups), HasSubstr("-g"));
+    EXPECT_THAT(summary(job.run("list")), HasSubstr("-g"));
     EXPECT_EQ(job.go("continue"), "0-1 exited 0");
 }
 

@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string variable(const event::CommandResult& result, const std::string& name) {
-    for (const auto& found : result.variables.value()) {
+    for (const auto& found : variablesOf(result)) {
         if (found.name == name) {
             return summary(found.groups);
         }
@@ -42,18 +42,18 @@ TEST_F(Looking, EqualValuesMergeAndRankFactsWorkInEveryFrame) {
     EXPECT_EQ(job.print("$host"), "0-3: " + io::hostName());
     EXPECT_EQ(job.print("/x 255"), "0-3: 0xff");
     EXPECT_EQ(job.print("square(3)"), "0-3: 9");
-    EXPECT_EQ(summary(job.must("up").groups), "0-3: " + mark("ring.c", "add"));
+    EXPECT_EQ(summary(job.must("up")), "0-3: " + mark("ring.c", "add"));
     EXPECT_EQ(job.print("me == $rank"), "0-3: 1");
-    EXPECT_THAT(summary(job.run("up").groups), HasSubstr("outermost"));
-    EXPECT_EQ(summary(job.must("on 1 down").groups), "1: " + mark("ring.c", "square"));
+    EXPECT_THAT(summary(job.run("up")), HasSubstr("outermost"));
+    EXPECT_EQ(summary(job.must("on 1 down")), "1: " + mark("ring.c", "square"));
     EXPECT_EQ(job.print("n"), "0,2-3: error: No symbol \"n\" in current context.; 1: 0");
 }
 
 TEST_F(Looking, ValuesThatOnlyBeginAlikeDoNotMerge) {
     auto& job = stopAt(program("ring"), mark("ring.c", "ready"));
-    const auto groups = job.must("print wide").groups.value();
+    const auto groups = job.ask<reply::Values>("print wide").groups;
     const bool allCut =
-        std::ranges::all_of(groups, [](const auto& group) { return group.value.cut == true; });
+        std::ranges::all_of(groups, [](const auto& group) { return group.value->cut == true; });
     EXPECT_EQ(groups.size(), 4U);
     EXPECT_TRUE(allCut);
 }
@@ -76,14 +76,14 @@ TEST_F(Looking, LocalsWatchesGroupsAndSource) {
     job.must("group odd 1, 3");
     job.must("focus odd");
     EXPECT_EQ(job.print("me"), "1: 1; 3: 3");
-    const auto source = job.must("list").sources.value().at(0);
+    const auto source = job.ask<reply::Sources>("list").sources.at(0);
     EXPECT_EQ(source.ranks.value().toString(), "1,3");
     EXPECT_THAT(source.lines.at(static_cast<std::size_t>(*source.line - source.firstLine)),
                 HasSubstr("mark: add"));
-    EXPECT_EQ(job.must("list").sources.value().at(0).firstLine, source.firstLine + 10);
-    EXPECT_THAT(job.must("list square").sources.value().at(0).lines,
+    EXPECT_EQ(job.ask<reply::Sources>("list").sources.at(0).firstLine, source.firstLine + 10);
+    EXPECT_THAT(job.ask<reply::Sources>("list square").sources.at(0).lines,
                 testing::Contains(HasSubstr("mark: square")));
-    EXPECT_EQ(job.must("list ring.c:2,3").sources.value().at(0).lines.size(), 2U);
+    EXPECT_EQ(job.ask<reply::Sources>("list ring.c:2,3").sources.at(0).lines.size(), 2U);
 }
 
 TEST_F(Looking, MistakesGetTheirCauseAndTheSessionGoesOn) {
@@ -108,7 +108,7 @@ TEST_F(Looking, MistakesGetTheirCauseAndTheSessionGoesOn) {
         EXPECT_FALSE(job.run(command).ok) << command;
         EXPECT_THAT(job.transcript().substr(before), HasSubstr(cause));
     }
-    EXPECT_TRUE(job.must("info breakpoints").breakpoints.value().empty());
+    EXPECT_TRUE(job.ask<reply::Breakpoints>("info breakpoints").breakpoints.value().empty());
     EXPECT_THAT(job.must("break sqaure").message.value(), HasSubstr("Did you mean \"square\""));
     EXPECT_EQ(job.print("me"), "0: 0; 1: 1");
 }
@@ -140,7 +140,7 @@ TEST_F(Looking, FortranVariablesNamedLikeIntrinsics) {
     for (const auto& [expression, value] : values) {
         EXPECT_EQ(job.print(expression), value) << expression;
     }
-    EXPECT_EQ(summary(job.run("on 0 print teams%rank").groups), "0: (-1, 0)"); // not the first element's
+    EXPECT_EQ(summary(job.run("on 0 print teams%rank")), "0: (-1, 0)"); // not the first element's
     job.must("display rank*size");
     job.must("break " + mark("keywords.f90", "work") + " if rank == 2 .and. lap == size");
     job.must("on 0-1 continue &");

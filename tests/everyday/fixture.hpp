@@ -27,7 +27,7 @@ protected:
         return *job_;
     }
 
-    std::string answers(const std::string& command) { return summary(job_->run(command).groups); }
+    std::string answers(const std::string& command) { return summary(job_->run(command)); }
     // As the prompt shows it.
     std::string text(const std::string& command) {
         const auto result = job_->run(command);

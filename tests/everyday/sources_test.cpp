@@ -40,10 +40,10 @@ protected:
 TEST_F(MovedSources, AreFoundThroughCommands) {
     Debugger job(sandbox, launch({}));
     job.start();
-    EXPECT_THAT(summary(job.run("list").groups), HasSubstr("`directory FOLDER`"));
+    EXPECT_THAT(summary(job.run("list")), HasSubstr("`directory FOLDER`"));
     EXPECT_THAT(job.run("directory nowhere").error.value_or(""), HasSubstr("no folder nowhere"));
     job.must("directory \"new place\"");
-    const auto listed = job.must("list").sources.value().front();
+    const auto listed = job.ask<reply::Sources>("list").sources.front();
     EXPECT_EQ(listed.path, file);
     EXPECT_EQ(listed.changed, std::nullopt);
     job.must("directory");
@@ -56,8 +56,8 @@ TEST_F(MovedSources, AreFoundThroughCommands) {
     EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("two"));
     EXPECT_EQ(job.all<event::Stopped>().back().stop.place.path, file);
     edit();
-    EXPECT_EQ(job.must("list").sources.value().front().changed, true);
-    EXPECT_EQ(job.must("where").groups->front().value.frames->front().place.sourceChanged, true);
+    EXPECT_EQ(job.ask<reply::Sources>("list").sources.front().changed, true);
+    EXPECT_EQ(job.ask<reply::Stacks>("where").groups.front().value->frames.front().place.sourceChanged, true);
     job.must("unset substitute-path " + before);
     EXPECT_FALSE(job.run("list").ok);
 }

@@ -101,7 +101,7 @@ TEST_F(Stopping, AtASignalOnRequestWhichIsNoFailure) {
 TEST_F(Stopping, BreakpointsByPatternAreSavedAndSetAgain) {
     auto& job = startAt(at("ready"));
     EXPECT_THAT(text("save breakpoints none"), HasSubstr("no breakpoints"));
-    EXPECT_EQ(job.must("rbreak ^stage").breakpoints.value().size(), 2U);
+    EXPECT_EQ(job.ask<reply::Breakpoints>("rbreak ^stage").breakpoints.value().size(), 2U);
     EXPECT_THAT(text("rbreak other.c:^stage"), HasSubstr("No function"));
     job.must("disable 2");
     job.must("condition 3 n == 1");

@@ -4,6 +4,7 @@
 #include "target.hpp"
 #include "wire/messages.hpp"
 
+#include "wire/findings.hpp"
 #include <nlohmann/json.hpp>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -16,9 +17,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (const auto down = wire::decode<wire::Down>(frame)) {
         require(wire::decode<wire::Down>(wire::encode(*down)).has_value());
     }
-    if (const auto up = wire::decode<wire::Up>(frame); up && std::holds_alternative<wire::up::Reply>(*up)) {
-        wire::FindingsMerger merger;
-        merger.add(std::get<wire::up::Reply>(*up).findings);
+    if (const auto up = wire::decode<wire::Up>(frame)) {
+        require(wire::decode<wire::Up>(wire::encode(*up)).has_value());
+    }
+    if (const auto findings = wire::unpack<ValueText>(frame)) {
+        wire::FindingsMerger<ValueText> merger;
+        merger.add(*findings);
         merger.take(2);
     }
     mpi::unpack(frame);

@@ -34,30 +34,59 @@ TEST(EventJson, TellsOfTheJobAndItsRanks) {
                R"({"type":"exited","ranks":"1","signal":"SIGKILL"})");
     expectLine(event::Output{ranks("2"), Stream::Stdout, "step 1\n"},
                R"({"type":"output","ranks":"2","stream":"stdout","text":"step 1\n"})");
-    expectLine(event::Watch{{1}, "$rank", {{ranks("0"), {.value = "0"}}, {ranks("1"), {.value = "1"}}}},
+    expectLine(event::Watch{{1}, "$rank", {{ranks("0"), ValueText{"0"}}, {ranks("1"), ValueText{"1"}}}},
                R"({"type":"watch","number":1,"expression":"$rank",)"
                R"("groups":[{"ranks":"0","value":"0"},{"ranks":"1","value":"1"}]})");
 }
 
 TEST(EventJson, GivesResultsAsGroups) {
-    const auto result = [](const char* command, bool ok, const Answers& groups) {
-        return event::CommandResult{.command = command, .ok = ok, .groups = groups};
+    const auto result = [](const char* command, bool ok, const AnyReply& reply) {
+        auto made = resultOf(Response<AnyReply>{reply, ok});
+        made.command = command;
+        return made;
     };
-    expectLine(result("print nx", true, {{ranks("0-6"), {.value = "128"}}, {ranks("7"), {.value = "127"}}}),
-               R"({"type":"result","command":"print nx","ok":true,)"
+    expectLine(result("print nx", true,
+                      reply::Values{{{ranks("0-6"), ValueText{"128"}}, {ranks("7"), ValueText{"127"}}}}),
+               R"({"type":"result","command":"print nx","ok":true,"reply":"values",)"
                R"("groups":[{"ranks":"0-6","value":"128"},{"ranks":"7","value":"127"}]})");
-    expectLine(
-        result("print q", false, {{ranks("0-7"), Answer::failure("No symbol \"q\" in current context.")}}),
-        R"({"type":"result","command":"print q","ok":false,)"
-        R"("groups":[{"ranks":"0-7","error":"No symbol \"q\" in current context."}]})");
+    expectLine(result("print q", false,
+                      reply::Values{{{ranks("0-7"), fail(ErrorKind::NoSymbol, "No symbol \"q\".")}}}),
+               R"({"type":"result","command":"print q","ok":false,"error_kind":"no-symbol","reply":"values",)"
+               R"("groups":[{"ranks":"0-7","error":"No symbol \"q\".","error_kind":"no-symbol"}]})");
     expectLine(
         result("status", true,
-               {{ranks("0"), {.state = RankState::Stopped}}, {ranks("1-7"), {.state = RankState::Running}}}),
-        R"({"type":"result","command":"status","ok":true,)"
+               reply::Statuses{{{ranks("0"), {RankState::Stopped}}, {ranks("1-7"), {RankState::Running}}}}),
+        R"({"type":"result","command":"status","ok":true,"reply":"status",)"
         R"("groups":[{"ranks":"0","state":"stopped"},{"ranks":"1-7","state":"running"}]})");
-    expectLine(result("where", true, {{ranks("0-7"), {.frames = std::vector{Frame{halo()}}}}}),
-               R"({"type":"result","command":"where","ok":true,"groups":[{"ranks":"0-7",)"
-               R"("frames":[{"function":"halo","file":"a.f90","line":41,"kind":"user"}]}]})");
+    expectLine(result("where", true, reply::Stacks{{{ranks("0-7"), Backtrace{.frames = {Frame{halo()}}}}}}),
+               R"({"type":"result","command":"where","ok":true,"reply":"stacks","groups":[{"ranks":"0-7",)"
+               R"("frames":[{"function":"halo","file":"a.f90","line":41,"kind":"user"}],"level":0}]})");
+}
+
+TEST(EventJson, AResultThatDoesNotNameItsReplyLosesNoField) {
+    for (const std::string fields :
+         {R"()", R"(,"groups":[{"ranks":"0","value":"1","cut":true}])",
+          R"(,"groups":[{"ranks":"0","value":"false"}],"variables":[{"name":"n","groups":[]}])",
+          R"(,"groups":[{"ranks":"0","function":"f"}],"variables":[])",
+          R"(,"groups":[{"ranks":"0","total":9}],"variables":[])",
+          R"(,"groups":[{"ranks":"0"}],"variables":[{"name":"A","groups":[],"shell":"b"}])",
+          R"(,"groups":[{"ranks":"0","state":"stopped","reason":"step","line":3,"inside":"MPI_Recv"}])",
+          R"(,"groups":[{"ranks":"0","reason":"signal","signal":"SIGSEGV","host":"a"}])",
+          R"(,"groups":[{"ranks":"0","line":3,"level":1}])",
+          R"(,"groups":[{"ranks":"0","line":3,"thread":2}])", R"(,"groups":[{"ranks":"0","threads":[]}])",
+          R"(,"groups":[{"ranks":"0","frames":[],"level":0,"threads":[]}])",
+          R"(,"groups":[{"ranks":"0","statistics":{"count":1,"nan":0,"inf":0}}])",
+          R"(,"groups":[{"ranks":"0","value":"1"}],"comparison":{"odd":[]})",
+          R"(,"groups":[{"ranks":"0","pending":true}],"breakpoints":[])", R"(,"sources":[])",
+          R"(,"names":["a"])", R"(,"running":"1")"}) {
+        const auto line = R"({"type":"result","command":"c","ok":true)" + fields + '}';
+        EXPECT_EQ(encodeScriptResult(std::get<event::CommandResult>(decodeEvent(line).value())), line);
+    }
+}
+
+TEST(EventJson, TakesAnErrorKindOfANewerVersionForAnyFailure) {
+    const auto event = decodeEvent(R"({"type":"result","ok":false,"error":"No.","error_kind":"weather"})");
+    EXPECT_EQ(std::get<event::CommandResult>(event.value()).errorKind, ErrorKind::Failed);
 }
 
 TEST(EventJson, SpellsFieldsInSnakeCase) {
@@ -93,6 +122,11 @@ std::vector<std::variant<Alternatives...>> oneOfEach(const std::variant<Alternat
 TEST(Json, ReadsEveryEventAndRequestBackAsItself) {
     for (const auto& event : oneOfEach(Event{})) {
         EXPECT_EQ(decodeEvent(encodeEvent(event)).value().index(), event.index()) << encodeEvent(event);
+    }
+    for (const auto& reply : oneOfEach(AnyReply{})) {
+        const auto line = encodeEvent(event::CommandResult{.reply = reply});
+        EXPECT_EQ(std::get<event::CommandResult>(decodeEvent(line).value()).reply.index(), reply.index())
+            << line;
     }
     for (const auto& command : oneOfEach(Command{})) {
         const auto line = encodeRequest(1, Request{command});

@@ -2,15 +2,16 @@
 #include "model/ranks.hpp"
 #include "present/stack_tree.hpp"
 
+#include "present/answer_text.hpp"
 #include <gtest/gtest.h>
 
 namespace rankdbg {
 namespace {
 
-std::string shown(const Answers& groups) {
+std::string shown(const Answers<ValueText>& groups) {
     std::string text;
     for (const auto& [set, answer] : groups) {
-        text += set.toString() + '=' + answer.value.value_or("!" + answer.error.value_or("")) + ' ';
+        text += set.toString() + '=' + (answer ? answer->value : "!" + answer.error().message) + ' ';
     }
     return text;
 }
@@ -23,7 +24,7 @@ std::string shown(const std::vector<StackNode>& nodes) {
     return text;
 }
 
-Answer stack(const std::vector<std::string>& innermostFirst) {
+Backtrace stack(const std::vector<std::string>& innermostFirst) {
     std::vector<Frame> frames;
     frames.reserve(innermostFirst.size());
     for (const auto& function : innermostFirst) {
@@ -85,44 +86,45 @@ TEST(RankSet, DescribesItselfInTheRightNumber) {
 }
 
 TEST(Merger, JoinsEqualAnswersInTheOrderOfTheirLowestRank) {
-    Merger<Answer> merger;
-    merger.add(ranks("7"), {.value = "127"});
-    merger.add(ranks("4-6"), {.value = "128"});
-    merger.add(ranks("3"), Answer::failure("running"));
-    merger.add(ranks("0-2"), {.value = "128"});
-    merger.add(RankSet{}, {.value = "nobody's"});
+    Merger<Result<ValueText>> merger;
+    merger.add(ranks("7"), ValueText{.value = "127"});
+    merger.add(ranks("4-6"), ValueText{.value = "128"});
+    merger.add(ranks("3"), fail("running"));
+    merger.add(ranks("0-2"), ValueText{.value = "128"});
+    merger.add(RankSet{}, ValueText{.value = "nobody's"});
     EXPECT_EQ(shown(merger.take()), "0-2,4-6=128 3=!running 7=127 ");
     EXPECT_TRUE(merger.empty());
 }
 
 TEST(Merger, NeverJoinsValuesThatWereCut) {
-    Merger<Answer> merger;
-    merger.add(ranks("1"), {.value = "(1, 2", .cut = true});
-    merger.add(ranks("0"), {.value = "(1, 2", .cut = true});
+    Merger<Result<ValueText>> merger;
+    merger.add(ranks("1"), ValueText{.value = "(1, 2", .cut = true});
+    merger.add(ranks("0"), ValueText{.value = "(1, 2", .cut = true});
     EXPECT_EQ(shown(merger.take()), "0=(1, 2 1=(1, 2 ");
 }
 
 TEST(Groups, LoseRanksAndDropWhatBecomesEmpty) {
-    Answers groups = {{ranks("0-3"), {.value = "a"}}, {ranks("4"), {.value = "b"}}};
+    Answers<ValueText> groups = {{ranks("0-3"), ValueText{.value = "a"}},
+                                 {ranks("4"), ValueText{.value = "b"}}};
     EXPECT_EQ(ranksOf(groups).toString(), "0-4");
     removeRanks(groups, ranks("1,4"));
     EXPECT_EQ(shown(groups), "0,2-3=a ");
 }
 
 TEST(StackTree, BranchesWhereTheStacksPart) {
-    const Answers stacks = {
+    const Answers<Backtrace> stacks = {
         {ranks("0,3"), stack({"recv", "halo", "main"})},
         {ranks("1"), stack({"recv", "main"})},
         {ranks("2"), stack({"halo", "main"})},
-        {ranks("4"), Answer::failure("running")},
+        {ranks("4"), fail("running")},
     };
     EXPECT_EQ(shown(mergeStacks(stacks)), "(main 0-3(halo 0,2-3(recv 0,3))(recv 1))");
 }
 
 TEST(StackTree, KeepsTwoLinesOfOneFunctionApart) {
     const auto at = [](int line) {
-        return Answer{.frames =
-                          std::vector<Frame>{{.place = {.function = "f", .file = "a.c", .line = line}}}};
+        return Backtrace{.frames =
+                             std::vector<Frame>{{.place = {.function = "f", .file = "a.c", .line = line}}}};
     };
     EXPECT_EQ(shown(mergeStacks({{ranks("0"), at(9)}, {ranks("1"), at(4)}})), "(f at a.c:9 0)(f at a.c:4 1)");
 }

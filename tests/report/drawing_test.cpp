@@ -13,11 +13,11 @@ using testing::HasSubstr;
 constexpr int size = 16384;
 const RankSet odd(Rank{9001});
 
-Answers eachItsOwn() {
-    Answers groups;
+Answers<ValueText> eachItsOwn() {
+    Answers<ValueText> groups;
     for (int rank = 0; rank < size; ++rank) {
         groups.push_back(
-            {RankSet(Rank{rank}), {.value = odd.contains(Rank{rank}) ? "nan" : std::to_string(rank)}});
+            {RankSet(Rank{rank}), ValueText{odd.contains(Rank{rank}) ? "nan" : std::to_string(rank)}});
     }
     return groups;
 }
@@ -26,14 +26,15 @@ TEST(Drawing, ALargeJobGivesASmallPageThatShowsItsOddRank) {
     const auto all = RankSet::firstN(size);
     const Place place{.function = "solve", .file = "a.c", .line = 3};
     const Stop crash{.reason = StopReason::Signal, .place = place, .signal = "SIGFPE"};
-    const Answers failures = {{odd, {.reason = crash.reason, .place = place, .signal = crash.signal}}};
+    const Groups<Failure> failures = {
+        {odd, {.reason = crash.reason, .place = place, .signal = crash.signal}}};
     Recorder recorder("solver");
     recorder.add(event::Ready{all, size});
     recorder.add(Snapshot{.occasion = Occasion::Crash,
                           .suspects = odd,
                           .stops = {{all - odd, {.place = place}}, {odd, crash}},
                           .failures = failures,
-                          .stacks = {{all, {.frames = {{{place}}}}}},
+                          .stacks = {{all, Backtrace{.frames = {{place}}}}},
                           .watches = {{WatchId{1}, "residual", eachItsOwn()}}});
     recorder.report().failures = failures;
     const auto page = toHtml(recorder.current());

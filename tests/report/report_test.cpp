@@ -51,9 +51,9 @@ TEST(Reports, ACrashIsKeptInEveryFormatAndOpensAsASession) {
     EXPECT_EQ(saved.print("heating"), "1: 0x0");
     saved.must("up 2");
     EXPECT_EQ(saved.print("step"), "1: 3");
-    EXPECT_THAT(saved.must("list").sources.value().at(0).lines,
+    EXPECT_THAT(saved.ask<reply::Sources>("list").sources.at(0).lines,
                 testing::Contains(HasSubstr("mark: call-relax")));
-    EXPECT_EQ(saved.must("failures").groups.value().at(0).value.signal, "SIGSEGV");
+    EXPECT_EQ(saved.ask<reply::Failures>("failures").groups.at(0).value.signal, "SIGSEGV");
     EXPECT_THAT(saved.run("continue").error.value(), HasSubstr("saved report"));
     saved.send(R"({"id":99,"request":"source","path":")" + sandbox.folder() + "/r.txt\"}");
     EXPECT_FALSE(saved.await<event::CommandResult>([](const auto& result) { return result.id == 99; }).ok);

@@ -140,7 +140,7 @@ TEST(Scripts, AClientAttachesCommandsWhichRunWhileItIsIdle) {
     Words printed;
     for (const auto& result : job.all<event::CommandResult>()) {
         if (result.command == "print n + 40") {
-            printed.push_back(summary(result.groups));
+            printed.push_back(summary(result));
         }
     }
     EXPECT_THAT(printed, testing::ElementsAre("0-1: 40", "0-1: 41", "0-1: 42"));

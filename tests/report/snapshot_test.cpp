@@ -36,7 +36,7 @@ TEST(Snapshots, LeaveRanksRunningOrInTheirFrames) {
     const auto text = toText(reportIn(sandbox));
     EXPECT_THAT(text, AllOf(HasSubstr("Variables of misbehave, ranks 0-1"), HasSubstr("me = [0] 0  [1] 1")));
     EXPECT_EQ(job.status(), "0: stopped; 1: running");
-    EXPECT_EQ(job.must("on 0 frame").groups.value().at(0).value.place.function, "misbehave");
+    EXPECT_EQ(job.ask<reply::FrameChoice>("on 0 frame").groups.at(0).value->place.function, "misbehave");
     job.must("on 1 tbreak idle");
     job.await<event::Stopped>([](const auto& news) { return news.stop.breakpoint == BreakpointId{2}; });
 }
@@ -51,7 +51,7 @@ TEST(Snapshots, AStormOfThemChangesNoStop) {
         ::kill(job.pid(), SIGUSR1);
         job.await<event::CommandResult>([&](const auto& result) { return result.id == 1000 + step; });
         ASSERT_EQ(job.status(), "0: stopped; 1: stopped") << job.transcript();
-        ASSERT_EQ(summary(job.must("on 0 print step").groups), fmt::format("0: {}", step));
+        ASSERT_EQ(summary(job.must("on 0 print step")), fmt::format("0: {}", step));
     }
     EXPECT_THAT(job.transcript(), HasSubstr(R"({"type":"snapshot","occasion":"signal")"));
 }

@@ -28,7 +28,7 @@ protected:
         EXPECT_EQ(lost.ranks.size(), 1);
         EXPECT_THAT(lost.reason, HasSubstr(reason));
         const auto other = (RankSet::firstN(2) - lost.ranks).toString();
-        EXPECT_THAT(summary(result.groups), HasSubstr(other + ": 42"));
+        EXPECT_THAT(summary(result), HasSubstr(other + ": 42"));
         job.changes();
         EXPECT_THAT(job.go("on " + other + " next"), testing::StartsWith(other + " step"));
         EXPECT_EQ(job.quit(), 4);
@@ -54,7 +54,7 @@ TEST_F(Fault, AKilledAgent) {
 }
 
 TEST_F(Fault, AFrozenAgent) {
-    EXPECT_THAT(summary(during("where", sandbox.pidsOf("rankdbg-agent").at(0), SIGSTOP).groups),
+    EXPECT_THAT(summary(during("where", sandbox.pidsOf("rankdbg-agent").at(0), SIGSTOP)),
                 HasSubstr("nothing heard"));
     EXPECT_EQ(job.status(), "0-1: lost");
     EXPECT_EQ(job.quit(), 4);

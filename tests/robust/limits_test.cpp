@@ -46,7 +46,7 @@ TEST(Limits, OfARequest) {
     ASSERT_EQ(results.size(), 4);
     EXPECT_THAT(results[0].error.value(), HasSubstr("at most 64 MB"));
     EXPECT_THAT(results[1].error.value(), HasSubstr("nested more than 32 deep"));
-    EXPECT_EQ(summary(results[2].groups), "0: 1");
+    EXPECT_EQ(summary(results[2]), "0: 1");
     EXPECT_EQ(job.quit(), 0);
 }
 

@@ -66,10 +66,11 @@ protected:
 
     void run(const std::string& command) {
         const auto result = job->run(command);
-        if (result.breakpoints && !result.breakpoints->empty() &&
-            command.find("break ") != std::string::npos) {
+        if (const auto* set = result.as<reply::Breakpoints>(); set != nullptr && set->breakpoints &&
+                                                               !set->breakpoints->empty() &&
+                                                               command.find("break ") != std::string::npos) {
             // Few at a time, or the program would never get on.
-            job->run("delete " + std::to_string(std::max(result.breakpoints->front().number.value - 3, 2)));
+            job->run("delete " + std::to_string(std::max(set->breakpoints->front().number.value - 3, 2)));
         }
     }
 
@@ -125,8 +126,8 @@ TEST_F(Soak, NoStopIsLostOrDoubledAndTheResultStands) {
     if (!sanitized) { // AddressSanitizer holds freed memory back
         EXPECT_LT(kilobytesOf(job->pid()) + kilobytesOf(agent), early + 2048);
     }
-    for (const auto& breakpoint :
-         job->must("info breakpoints").breakpoints.value_or(std::vector<BreakpointInfo>())) {
+    for (const auto& breakpoint : job->ask<reply::Breakpoints>("info breakpoints")
+                                      .breakpoints.value_or(std::vector<BreakpointInfo>())) {
         if (breakpoint.number.value != 1) {
             job->run("delete " + std::to_string(breakpoint.number.value));
         }

@@ -1,7 +1,7 @@
 // The real session against simulated nodes, and the merging of values that differ on every rank.
 #include "support/debugger.hpp"
 #include "support/sanitized.hpp"
-#include "wire/queries.hpp"
+#include "wire/findings.hpp"
 
 #include <gmock/gmock.h>
 #include <random>
@@ -26,9 +26,9 @@ TEST(Scale, ManyValuesAreSummarisedInTextAndWholeInJson) {
     EXPECT_LT(run.out.size(), 4000U);
 
     Debugger job(sandbox, {nodes, "16", "128", "cyclic"});
-    const auto groups = job.must("print me").groups.value();
+    const auto groups = job.ask<reply::Values>("print me").groups;
     ASSERT_EQ(groups.size(), 2048U);
-    EXPECT_EQ(summary(Answers{groups.front(), groups.back()}), "0: 0; 2047: 2047");
+    EXPECT_EQ(summary(Answers<ValueText>{groups.front(), groups.back()}), "0: 0; 2047: 2047");
     EXPECT_EQ(job.quit(), 0);
 }
 
@@ -52,20 +52,20 @@ TEST(Scale, TheLimitOnOpenFilesIsRaisedOrNamed) {
 TEST(Scale, ValuesMergeAsAnswersDo) {
     std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): the same cases each time
     for (int round = 0; round < 200; ++round) {
-        Merger<Answer> expected;
-        std::array<wire::FindingsMerger, 3> agents;
+        Merger<Result<ValueText>> expected;
+        std::array<wire::FindingsMerger<ValueText>, 3> agents;
         for (int rank = 0; rank < 40; ++rank) {
-            Answer answer{.value = std::string(random() % 3, random() % 2 == 0 ? 'a' : '\0')};
-            answer.cut = random() % 8 == 0 ? std::optional(true) : std::nullopt;
-            answer.expandable = random() % 4 == 0 ? std::optional(true) : std::nullopt;
-            answer = random() % 8 == 0 ? Answer::failure("no") : answer;
+            ValueText value{.value = std::string(random() % 3, random() % 2 == 0 ? 'a' : '\0')};
+            value.cut = random() % 8 == 0 ? std::optional(true) : std::nullopt;
+            value.expandable = random() % 4 == 0 ? std::optional(true) : std::nullopt;
+            const auto answer = random() % 8 == 0 ? fail("no") : Result<ValueText>(value);
             expected.add(RankSet(Rank{rank}), answer);
-            const Answers own = {{RankSet(Rank{rank}), answer}};
+            const Answers<ValueText> own = {{RankSet(Rank{rank}), answer}};
             agents.at(random() % agents.size()).add({.groups = own, .variables = {{"x", own}}});
         }
-        wire::FindingsMerger session;
+        wire::FindingsMerger<ValueText> session;
         for (auto& agent : agents) {
-            session.add(agent.takeForWire());
+            session.add(wire::unpack<ValueText>(agent.takePacked()).value());
         }
         const auto merged = session.take();
         const auto groups = expected.take();

@@ -42,7 +42,7 @@ void attachRepeatedly(const Sandbox& sandbox, const Words& arguments, const std:
         job.must("break idle");
         job.must("continue");
         job.must("wait");
-        EXPECT_EQ(job.must("print $host").groups.value().size(), split(hosts, ',').size());
+        EXPECT_EQ(job.ask<reply::Values>("print $host").groups.size(), split(hosts, ',').size());
         job.must("frame 2");
         EXPECT_EQ(job.print("offset - 100 * $rank"), "0-1: 0");
         EXPECT_FALSE(job.run("restart").ok);

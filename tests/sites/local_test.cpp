@@ -82,7 +82,7 @@ TEST(Newer, OpenMpiAndGdb) {
     ASSERT_TRUE(compiled.value().exit.clean()) << compiled->err;
     Debugger job(sandbox, {"--grace", "1500", "--gdb", *prefix + "/bin/gdb", "-n", "3", "./ring5"});
     EXPECT_EQ(job.start(), "0-2 start " + at("start"));
-    EXPECT_THAT(summary(job.must("env OMPI_VERSION").variables.value().at(0).groups), HasSubstr(": 5."));
+    EXPECT_THAT(summary(variablesOf(job.must("env OMPI_VERSION")).at(0).groups), HasSubstr(": 5."));
     job.must("on 1 break " + at("barrier") + " if offset == 100");
     job.must("continue");
     EXPECT_EQ(job.where(), "0,2: MPI_Barrier < main; 1: main");

@@ -53,7 +53,7 @@ TEST_F(Site, FailuresThatFollowANodeNameIt) {
     Debugger job(*sandbox, onTwoNodes({program("crash_cpp"), "well", "well", "segv", "segv"}));
     job.must("continue");
     EXPECT_THAT(job.awaitNotice("Bad hardware").text, HasSubstr("Every failing rank (2-3) is on node2"));
-    EXPECT_EQ(job.must("failures").groups.value().at(0).value.host, "node2");
+    EXPECT_EQ(job.ask<reply::Failures>("failures").groups.at(0).value.host, "node2");
     EXPECT_EQ(job.quit(), 4);
 }
 
@@ -67,7 +67,7 @@ TEST_F(Site, TheOtherNodesGoOnWhenOneLosesItsLink) {
     job.must("on 0-1 tbreak " + at("ready"));
     job.changes();
     EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("ready"));
-    EXPECT_EQ(summary(job.must("on 0-1 print offset").groups), "0: 0; 1: 100");
+    EXPECT_EQ(summary(job.must("on 0-1 print offset")), "0: 0; 1: 100");
     EXPECT_TRUE(eventually([&] { return sandbox->pidsOf("ring").size() <= 2; }))
         << "node2 ends its own ranks";
     cluster->restoreLink("node2");
@@ -120,11 +120,10 @@ TEST_F(Site, AScriptRunsUnchangedAndTheUserChoosesItsProgram) {
     EXPECT_EQ(job.start(), "0-1 start " + at("start"));
     job.awaitNotice("--program binding_f08");
     EXPECT_EQ(trim(onLogin({"squeue", "-h", "-o", "%l %D"}).out), "7:00 2");
-    const auto variable = job.must("env only_in").variables.value().at(0);
+    const auto variable = variablesOf(job.must("env only_in")).at(0);
     EXPECT_EQ(summary(variable.groups), "0-1: " + odd);
     EXPECT_EQ(variable.shell, "(not set)");
-    EXPECT_THAT(summary(job.must("on 0 limits stack").variables.value().at(0).groups),
-                HasSubstr("4194304 bytes"));
+    EXPECT_THAT(summary(variablesOf(job.must("on 0 limits stack")).at(0).groups), HasSubstr("4194304 bytes"));
     job.must("continue");
     job.awaitNotice("kept for `restart`");
     EXPECT_THAT(sandbox->read("mine.out"),
@@ -150,7 +149,7 @@ TEST_P(Launchers, FindEveryRankOnBothNodes) {
     job.must("continue");
     job.must("wait");
     EXPECT_EQ(job.print("me - $rank"), "0-3: 0");
-    EXPECT_EQ(job.must("print $host").groups.value().size(), 2U);
+    EXPECT_EQ(job.ask<reply::Values>("print $host").groups.size(), 2U);
     job.changes();
     // No further: on two nodes MPICH 4.0.2 itself hangs in MPI_Finalize if the ranks enter it at different
     // times.
@@ -248,7 +247,7 @@ TEST_F(GridEngineSite, AJobIsDebuggedAndRemoved) {
     job.must("break " + at("barrier"));
     job.changes();
     EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + at("barrier"));
-    EXPECT_EQ(job.must("print $host").groups.value().size(), 2U);
+    EXPECT_EQ(job.ask<reply::Values>("print $host").groups.size(), 2U);
     EXPECT_EQ(job.quit(), 0);
     EXPECT_EQ(onLogin({"qstat"}).out, "");
 }

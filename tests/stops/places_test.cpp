@@ -8,7 +8,7 @@ using testing::HasSubstr;
 using Places = DataJob;
 
 std::string noteOf(const event::CommandResult& result) {
-    return result.groups.value().front().value.note.value_or("");
+    return replyOf<reply::Breakpoints>(result).groups.value().front().value->note.value_or("");
 }
 
 void expectStop(Debugger& job, const std::string& place, const std::string& expression,
@@ -122,9 +122,9 @@ TEST_F(Places, TheOnlyStatementOfADoConcurrentIsHitAtEachIteration) {
     job.must("tbreak selects_first");
     EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + kernel("selects-first"));
     std::vector<int> hits;
-    for (const auto& breakpoint :
-         job.must("info breakpoints").breakpoints.value_or(std::vector<BreakpointInfo>())) {
-        hits.push_back(breakpoint.groups.front().value.hits.value_or(0));
+    for (const auto& breakpoint : job.ask<reply::Breakpoints>("info breakpoints")
+                                      .breakpoints.value_or(std::vector<BreakpointInfo>())) {
+        hits.push_back(breakpoint.groups.front().value->hits.value_or(0));
     }
     EXPECT_THAT(hits, testing::ElementsAre(1, 9, 3));
 }

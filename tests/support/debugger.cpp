@@ -20,25 +20,7 @@ io::Launch serving(const Sandbox& sandbox, const Words& arguments) {
     return sandbox.command(argv);
 }
 
-std::string placeText(const Place& place) {
-    return place.file ? fmt::format("{}:{}", *place.file, place.line.value_or(0))
-                      : place.function.value_or("");
-}
-
 } // namespace
-
-std::string summary(const std::optional<Answers>& groups) {
-    Words parts;
-    for (const auto& [ranks, answer] : groups.value_or(Answers())) {
-        auto text = answer.error   ? "error: " + *answer.error
-                    : answer.value ? *answer.value
-                    : answer.state ? nameOf(*answer.state)
-                    : answer.hits  ? fmt::format("{} hits", *answer.hits)
-                                   : placeText(answer.place);
-        parts.push_back(ranks.toString() + ": " + (answer.pending && !answer.hits ? "pending" : text));
-    }
-    return join(parts, "; ");
-}
 
 Debugger::Debugger(const Sandbox& sandbox, const Words& arguments)
     : Debugger(sandbox, serving(sandbox, arguments)) {}
@@ -74,6 +56,12 @@ event::CommandResult Debugger::run(const std::string& command) {
     return await<event::CommandResult>([id](const auto& result) { return result.id == id; });
 }
 
+event::CommandResult Debugger::request(const std::string& fields) {
+    const int id = nextId_++;
+    send(fmt::format(R"({{"id":{},{}}})", id, fields));
+    return await<event::CommandResult>([id](const auto& result) { return result.id == id; });
+}
+
 event::CommandResult Debugger::must(const std::string& command) {
     auto result = run(command);
     if (!result.ok) {
@@ -83,15 +71,18 @@ event::CommandResult Debugger::must(const std::string& command) {
 }
 
 std::string Debugger::where() {
-    Merger<Answer> merger;
-    for (const auto& [ranks, answer] : run("where").groups.value_or(Answers())) {
-        Words names;
-        for (const auto& frame : answer.frames.value_or(std::vector<Frame>())) {
-            if (frame.kind != FrameKind::System) {
-                names.push_back(frame.place.function.value_or(""));
+    Merger<Result<Label>> merger;
+    const auto stacks = replyOf<reply::Stacks>(run("where"));
+    for (const auto& [ranks, stack] : stacks.groups) {
+        merger.add(ranks, stack.map([](const Backtrace& backtrace) {
+            Words names;
+            for (const auto& frame : backtrace.frames) {
+                if (frame.kind != FrameKind::System) {
+                    names.push_back(frame.place.function.value_or(""));
+                }
             }
-        }
-        merger.add(ranks, {.value = join(names, " < "), .error = answer.error});
+            return Label{join(names, " < ")};
+        }));
     }
     return summary(merger.take());
 }
@@ -112,7 +103,7 @@ std::string Debugger::changes() {
         if (const auto* stopped = std::get_if<event::Stopped>(&event)) {
             parts.push_back(fmt::format("{} {} {}", stopped->ranks.toString(),
                                         stopped->stop.signal.value_or(nameOf(stopped->stop.reason)),
-                                        placeText(stopped->stop.place)));
+                                        brief(stopped->stop.place)));
         } else if (const auto* exited = std::get_if<event::Exited>(&event)) {
             parts.push_back(
                 fmt::format("{} exited {}", exited->ranks.toString(),

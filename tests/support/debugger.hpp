@@ -9,12 +9,10 @@
 
 #include "api/events.hpp"
 #include "io/fd.hpp"
+#include "support/replies.hpp"
 #include "support/sandbox.hpp"
 
 namespace rankdbg::test {
-
-// "0-1: 0; 2-3: error: ...", or each group's state.
-std::string summary(const std::optional<Answers>& groups);
 
 class Debugger {
 public:
@@ -29,8 +27,14 @@ public:
     event::CommandResult run(const std::string& command);
     // Throws if it fails.
     event::CommandResult must(const std::string& command);
-    std::string print(const std::string& expression) { return summary(run("print " + expression).groups); }
-    std::string status() { return summary(must("status").groups); }
+    template <class Reply>
+    Reply ask(const std::string& command) {
+        return replyOf<Reply>(must(command));
+    }
+    // `fields` are those of a JSON request, without its braces and its id.
+    event::CommandResult request(const std::string& fields);
+    std::string print(const std::string& expression) { return summary(run("print " + expression)); }
+    std::string status() { return summary(must("status")); }
     // "0-1: MPI_Barrier < main; 2: idle < main", without the system's frames.
     std::string where();
     // Waits until the job is attached, and gives its first stops.

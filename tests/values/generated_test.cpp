@@ -96,7 +96,7 @@ std::vector<Said> askDebugger(const Sandbox& sandbox, const Batch& batch) {
         job.go("continue");
         job.must("up");
         for (const auto& expression : expressions) {
-            const auto type = summary(job.run("whatis " + expression).groups);
+            const auto type = summary(job.run("whatis " + expression));
             all.push_back({expression, type.substr(3), job.print(expression).substr(3)});
         }
     }

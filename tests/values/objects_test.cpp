@@ -40,7 +40,7 @@ TEST_F(Objects, DummiesOfEveryForm) {
     });
     EXPECT_THAT(parts("info args"), IsSupersetOf({"b = (9, 5, 1)", "flat = ?", "names = ('ab ', 'cde')"}))
         << "one that cannot be read costs no other";
-    EXPECT_EQ(summary(job.must("whatis a").groups), "0: real(kind=8) (-1:5)");
+    EXPECT_EQ(summary(job.must("whatis a")), "0: real(kind=8) (-1:5)");
 }
 
 TEST_F(Objects, NamesFollowTheLanguage) {
@@ -69,10 +69,11 @@ TEST_F(Objects, NamesFollowTheLanguage) {
     expectValues({{"scaled", "23"}});
     runTo(in("included", "body.inc"));
     expectValues({{"-n**2 + 010", "1"}});
-    EXPECT_THAT(job.must("info modules ^s").names.value(), ElementsAre("secretive", "solver", "state"));
+    EXPECT_THAT(job.ask<reply::Listing>("info modules ^s").names.value(),
+                ElementsAre("secretive", "solver", "state"));
     EXPECT_THAT(parts("info module variables -m state ^[gt]"),
                 ElementsAre("state::ghosts = integer(kind=4), parameter", "state::time = real(kind=8)"));
-    EXPECT_THAT(summary(job.run("break kernel if stpe == 2").groups), HasSubstr("No symbol \"stpe\""));
+    EXPECT_THAT(summary(job.run("break kernel if stpe == 2")), HasSubstr("No symbol \"stpe\""));
 }
 
 TEST_F(Objects, AnOpenMpWorkerSeesItsOwnAndItsHosts) {
@@ -98,17 +99,16 @@ TEST_F(Objects, LargeComponentsAndAssignment) {
         {"line(1:2) + line(1:3)", "error: The shapes (2) and (3) do not conform."},
         {"factorial(4) + scaled(line(2:4:2), 2, 'abc')", "39"},
     });
-    EXPECT_EQ(job.must("stats boxes(1)%items").statistics.value().count, 2000000);
-    EXPECT_EQ(job.must("stats abs(line - 5)").statistics.value().max, "4");
-    EXPECT_EQ(job.must("expand boxes(2)%items * 2").variables->back().groups.front().value.expression,
+    EXPECT_EQ(job.ask<reply::Summaries>("stats boxes(1)%items").statistics.value().count, 2000000);
+    EXPECT_EQ(job.ask<reply::Summaries>("stats abs(line - 5)").statistics.value().max, "4");
+    EXPECT_EQ(variablesOf(job.must("expand boxes(2)%items * 2")).back().groups.front().value->expression,
               "(boxes(2)%items * 2)(2)");
 
     job.must("set var line(2:6:2) = line(1:3)");
     job.must("set var line([9, 8]) = 0");
     job.must("set var boxes(1)%items(2:) = 1");
     EXPECT_FALSE(job.run("set var line(1:3) = 6 / [3, 2, 0]").ok);
-    EXPECT_THAT(summary(job.run("set var boxes(1) = boxes(2)").groups),
-                HasSubstr("only the program can copy"));
+    EXPECT_THAT(summary(job.run("set var boxes(1) = boxes(2)")), HasSubstr("only the program can copy"));
     expectValues({{"line", "(1, 1, 3, 2, 5, 3, 7, 0, 0)"}, {"sum(boxes(1)%items)", "2000006"}});
     EXPECT_TRUE(job.run("assert line >= 0").ok);
     EXPECT_FALSE(job.run("assert line > 0").ok) << "every element must hold";
@@ -123,7 +123,7 @@ TEST_F(Objects, EachRankHasItsOwnVariablesAndCanReadAnothers) {
     runTo(in("filled"));
     job.must("set $mine = $rank*10");
     EXPECT_EQ(job.print("$mine + 1"), "0: 1; 1: 11; 2: 21");
-    const auto kept = "$" + std::to_string(job.must("print u(1, :)").history.value());
+    const auto kept = "$" + std::to_string(job.ask<reply::Values>("print u(1, :)").history.value());
     job.must("set var u = u + 0");
     EXPECT_EQ(job.print("maxval(abs(u(0, :) - @($rank-1)(u(3, :))))"),
               "0: error: @ names rank -1, which is not being debugged.; 1: 0; 2: 108");
@@ -138,13 +138,14 @@ TEST_F(Objects, EachRankHasItsOwnVariablesAndCanReadAnothers) {
 TEST_F(Objects, InCppAMemberIsReadAcrossAnArray) {
     auto& job = start(program("members"), 2);
     runTo(in("filled", "members.cpp"));
-    EXPECT_EQ(job.must("on 1 stats particles.x").statistics, (Statistics{1000, "1", "500.5", "250.75"}));
-    EXPECT_EQ(job.must("on 0 stats particles.cell[1]").statistics.value().min, "-999");
-    EXPECT_EQ(job.must("on 0 stats (first[0]@3).x").statistics.value().max, "1");
-    EXPECT_THAT(summary(job.run("stats particles").groups), HasSubstr("name a member"));
+    EXPECT_EQ(job.ask<reply::Summaries>("on 1 stats particles.x").statistics,
+              (Statistics{1000, "1", "500.5", "250.75"}));
+    EXPECT_EQ(job.ask<reply::Summaries>("on 0 stats particles.cell[1]").statistics.value().min, "-999");
+    EXPECT_EQ(job.ask<reply::Summaries>("on 0 stats (first[0]@3).x").statistics.value().max, "1");
+    EXPECT_THAT(summary(job.run("stats particles")), HasSubstr("name a member"));
     EXPECT_EQ(job.print("half - @0(half)"), "0: 0; 1: 1");
     job.must("set $mine = $rank*10");
-    const auto kept = "$" + std::to_string(job.must("print half").history.value());
+    const auto kept = "$" + std::to_string(job.ask<reply::Values>("print half").history.value());
     runTo(in("doubled", "members.cpp"));
     EXPECT_EQ(job.print(kept + " + $mine"), "0: 0.5; 1: 11.5");
     EXPECT_THAT(parts("info locals"), Not(Contains("half = 0.5")));

@@ -5,12 +5,12 @@
 namespace rankdbg::agent {
 
 Task<Result<>> BreakpointSites::addAnchor(std::string location, bool synonym) {
-    auto inserted = co_await gdb_.insertBreakpoint(location);
+    auto inserted = co_await gdb_.breakpoints.insert(location);
     if (!inserted) {
         co_return fail(inserted.error());
     }
     if (removed_) {
-        gdb_.deleteBreakpoint(inserted->number);
+        gdb_.breakpoints.remove(inserted->number);
     } else {
         anchors_.push_back({std::move(location), std::move(*inserted), synonym});
         place();
@@ -48,7 +48,7 @@ Task<Result<>> BreakpointSites::insert() {
 void BreakpointSites::remove() {
     removed_ = true;
     for (const auto& anchor : std::exchange(anchors_, {})) {
-        gdb_.deleteBreakpoint(anchor.inGdb.number);
+        gdb_.breakpoints.remove(anchor.inGdb.number);
     }
     place();
     updateStandIns();
@@ -89,7 +89,7 @@ bool BreakpointSites::changed(const mi::Breakpoint& breakpoint) {
     anchor->inGdb.sites = breakpoint.sites;
     if (shifted) { // at once: the process runs on, and only the anchor's own site will hold it up
         if (!std::exchange(anchor->shifting, true)) {
-            gdb_.makePlain(breakpoint.number); // in case it was switched off through a lone site
+            gdb_.breakpoints.makePlain(breakpoint.number); // in case it was switched off through a lone site
         }
         place();
         updateStandIns();
@@ -103,12 +103,12 @@ Task<> BreakpointSites::restore(std::set<mi::BreakpointNumber> present) {
     std::erase_if(standIns_, [&](const auto& one) { return one.second && !present.contains(*one.second); });
     for (const auto& [key, number] : standIns_) {
         if (number) {
-            gdb_.makePlain(*number);
+            gdb_.breakpoints.makePlain(*number);
         }
     }
     for (const auto& anchor : std::vector(anchors_)) {
         if (present.contains(anchor.inGdb.number)) {
-            gdb_.makePlain(anchor.inGdb.number);
+            gdb_.breakpoints.makePlain(anchor.inGdb.number);
         } else {
             std::erase_if(anchors_,
                           [&](const Anchor& one) { return one.inGdb.number == anchor.inGdb.number; });
@@ -118,8 +118,8 @@ Task<> BreakpointSites::restore(std::set<mi::BreakpointNumber> present) {
     co_await armFor(armed_);
 }
 
-std::string BreakpointSites::whyPending() const {
-    return placed_.empty() && !anchors_.empty() ? anchors_.front().inGdb.whyPending : "";
+std::optional<Error> BreakpointSites::whyPending() const {
+    return placed_.empty() && !anchors_.empty() ? anchors_.front().inGdb.whyPending : std::nullopt;
 }
 
 const std::vector<Placement>& BreakpointSites::of(Rank rank) const {
@@ -151,7 +151,7 @@ Task<> BreakpointSites::updateStandIns() {
     }
     std::erase_if(standIns_, [&](const auto& one) {
         if (!wanted.contains(one.first) && one.second) {
-            gdb_.deleteBreakpoint(*one.second);
+            gdb_.breakpoints.remove(*one.second);
         }
         return !wanted.contains(one.first);
     });
@@ -168,12 +168,12 @@ Task<> BreakpointSites::updateStandIns() {
 
 Task<> BreakpointSites::addStandIn(Key key) {
     const auto self = shared_from_this();
-    const auto inserted = co_await gdb_.insertBreakpointAt(key.first, key.second);
+    const auto inserted = co_await gdb_.breakpoints.insertAt(key.first, key.second);
     const auto own = standIns_.find(key);
     if (inserted && own != standIns_.end() && !own->second) {
         own->second = *inserted;
     } else if (inserted) { // no longer wanted
-        gdb_.deleteBreakpoint(*inserted);
+        gdb_.breakpoints.remove(*inserted);
     } else { // GDB's own site is better than none
         standIns_.erase(key);
         for (auto& [site, placement] : placed_) {
@@ -225,10 +225,10 @@ Task<> BreakpointSites::switchSites() {
         const auto number = anchor->inGdb.number;
         for (const bool on : {true, false}) {
             if (auto indices = sitesToSwitch(*anchor, on); !indices.empty()) {
-                gdb_.enableSites(number, std::move(indices), on);
+                gdb_.breakpoints.enableSites(number, std::move(indices), on);
             }
         }
-        const auto now = co_await gdb_.readBreakpoint(number);
+        const auto now = co_await gdb_.breakpoints.read(number);
         if (!now) {
             break;
         }

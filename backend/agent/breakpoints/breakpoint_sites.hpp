@@ -8,6 +8,7 @@
 #include "agent/breakpoints/placement.hpp"
 #include "mi/gdb.hpp"
 
+#include "base/rank_set.hpp"
 #include <map>
 
 namespace rankdbg::agent {
@@ -35,7 +36,7 @@ public:
     Task<> restore(std::set<mi::BreakpointNumber> present);
 
     // GDB's words, if no loaded code had the location.
-    [[nodiscard]] std::string whyPending() const;
+    [[nodiscard]] std::optional<Error> whyPending() const;
     [[nodiscard]] const std::vector<Placement>& of(Rank rank) const;
 
 private:

@@ -12,56 +12,56 @@ std::span<const Placement> Breakpoints::Entry::placements(Rank rank) const {
     return sites ? std::span(sites->of(rank)) : std::span<const Placement>();
 }
 
-Breakpoints::Entry* Breakpoints::find(BreakpointId id) const {
-    const auto found = entries_.find(id);
+Breakpoints::Entry* Breakpoints::find(BreakpointOwner owner) const {
+    const auto found = entries_.find(owner);
     return found == entries_.end() ? nullptr : found->second.get();
 }
 
 void Breakpoints::changed(const mi::Breakpoint& breakpoint) {
-    for (const auto& [id, entry] : entries_) {
+    for (const auto& [owner, entry] : entries_) {
         if (entry->sites && entry->sites->changed(breakpoint)) {
             return;
         }
     }
 }
 
-const Breakpoints::Spec* Breakpoints::spec(BreakpointId id) const {
-    const auto* entry = find(id);
+const Breakpoints::Spec* Breakpoints::spec(BreakpointOwner owner) const {
+    const auto* entry = find(owner);
     return entry != nullptr ? &entry->spec : nullptr;
 }
 
 Task<> Breakpoints::restore(std::set<mi::BreakpointNumber> present) {
-    for (const auto& [id, entry] : std::map(entries_)) {
+    for (const auto& [owner, entry] : std::map(entries_)) {
         if (entry->sites) {
             co_await entry->sites->restore(present);
         }
     }
 }
 
-Task<Result<std::string>> Breakpoints::set(Spec spec) {
-    const auto id = spec.id;
-    const bool isNew = !entries_.contains(id);
-    const auto entry = isNew ? entries_[id] = std::make_shared<Entry>() : entries_[id];
+Task<Result<std::optional<Error>>> Breakpoints::set(BreakpointOwner owner, Spec spec) {
+    const bool isNew = !entries_.contains(owner);
+    const auto entry = isNew ? entries_[owner] = std::make_shared<Entry>() : entries_[owner];
     if (entry->spec.condition != spec.condition) { // the ranks that it could never stop may stop now
         entry->retired.clear();
     }
     entry->spec = std::move(spec);
     if (isNew && hasPlace(entry->spec.kind)) {
         const bool throws = entry->spec.kind == BreakpointKind::Throw;
-        const bool users = !throws && (id.value > 0 || id <= firstUntilBreakpoint);
+        const bool users = !throws && (std::holds_alternative<BreakpointId>(owner) ||
+                                       std::holds_alternative<UntilId>(owner));
         entry->sites = std::make_shared<BreakpointSites>(
             gdb_, processes_, throws ? "-qualified __cxa_throw" : entry->spec.location, users);
         if (const auto inserted = co_await entry->sites->insert(); !inserted) {
-            entries_.erase(id);
+            entries_.erase(owner);
             co_return fail(inserted.error());
         }
     }
-    co_await sync(id);
-    co_return entry->sites ? entry->sites->whyPending() : "";
+    co_await sync(owner);
+    co_return entry->sites ? entry->sites->whyPending() : std::nullopt;
 }
 
-Task<> Breakpoints::sync(BreakpointId id) {
-    if (const auto* entry = find(id); entry != nullptr && entry->sites) {
+Task<> Breakpoints::sync(BreakpointOwner owner) {
+    if (const auto* entry = find(owner); entry != nullptr && entry->sites) {
         RankSet armed;
         for (const auto& [inferior, process] : processes_) {
             armed |= entry->armedFor(process.rank) ? RankSet(process.rank) : RankSet();
@@ -70,44 +70,44 @@ Task<> Breakpoints::sync(BreakpointId id) {
     }
 }
 
-void Breakpoints::remove(BreakpointId id) {
-    if (const auto removed = entries_.extract(id); removed && removed.mapped()->sites) {
+void Breakpoints::remove(BreakpointOwner owner) {
+    if (const auto removed = entries_.extract(owner); removed && removed.mapped()->sites) {
         removed.mapped()->sites->remove();
     }
 }
 
-void Breakpoints::ignore(BreakpointId id, Rank rank, int count) {
-    if (auto* entry = find(id)) {
+void Breakpoints::ignore(BreakpointOwner owner, Rank rank, int count) {
+    if (auto* entry = find(owner)) {
         entry->ignore[rank] = count;
     }
 }
 
-void Breakpoints::retire(BreakpointId id, Rank rank) {
-    if (auto* entry = find(id)) {
+void Breakpoints::retire(BreakpointOwner owner, Rank rank) {
+    if (auto* entry = find(owner)) {
         entry->retired.insert(rank);
-        if (id <= firstUntilBreakpoint &&
+        if (std::holds_alternative<UntilId>(owner) &&
             static_cast<int>(entry->retired.size()) == entry->spec.ranks.size()) {
-            remove(id); // an `until` that all its ranks have finished
+            remove(owner); // an `until` that all its ranks have finished
         } else {
-            sync(id);
+            sync(owner);
         }
     }
 }
 
-std::vector<Breakpoints::Spec> Breakpoints::armedAt(Rank rank, mi::Address address) const {
-    std::vector<Spec> armed;
-    for (const auto& [id, entry] : entries_) {
+std::map<BreakpointOwner, Breakpoints::Spec> Breakpoints::armedAt(Rank rank, mi::Address address) const {
+    std::map<BreakpointOwner, Spec> armed;
+    for (const auto& [owner, entry] : entries_) {
         const auto here = [&](const Placement& placement) { return placement.at.address == address; };
         if (entry->armedFor(rank) && !entry->passingAgain.contains(rank) &&
             std::ranges::any_of(entry->placements(rank), here)) {
-            armed.push_back(entry->spec);
+            armed.emplace(owner, entry->spec);
         }
     }
     return armed;
 }
 
 void Breakpoints::noteHalt(const mi::Halt& halt, Rank rank) {
-    for (const auto& [id, entry] : entries_) {
+    for (const auto& [owner, entry] : entries_) {
         entry->passingAgain.erase(rank);
         for (const auto& placement : entry->placements(rank)) {
             if (placement.onceAfter == halt.at.address) {
@@ -118,7 +118,7 @@ void Breakpoints::noteHalt(const mi::Halt& halt, Rank rank) {
 }
 
 void Breakpoints::prepareToClassify(const mi::Halt& halt, Rank rank) {
-    for (const auto& [id, entry] : entries_) {
+    for (const auto& [owner, entry] : entries_) {
         const bool once = std::ranges::any_of(entry->placements(rank), [&](const Placement& placement) {
             return placement.onceAfter && placement.at.address == halt.at.address;
         });
@@ -129,8 +129,8 @@ void Breakpoints::prepareToClassify(const mi::Halt& halt, Rank rank) {
     }
 }
 
-bool Breakpoints::hit(BreakpointId id, Rank rank) {
-    auto* entry = find(id);
+bool Breakpoints::hit(BreakpointOwner owner, Rank rank) {
+    auto* entry = find(owner);
     if (entry == nullptr || !entry->armedFor(rank)) {
         return false; // changed while its condition was tested
     }
@@ -140,14 +140,14 @@ bool Breakpoints::hit(BreakpointId id, Rank rank) {
         return false;
     }
     if (entry->spec.temporary) {
-        retire(id, rank);
+        retire(owner, rank);
     }
     return true;
 }
 
-std::vector<mi::CodePoint> Breakpoints::sites(BreakpointId id, Rank rank) const {
+std::vector<mi::CodePoint> Breakpoints::sites(BreakpointOwner owner, Rank rank) const {
     std::vector<mi::CodePoint> points;
-    if (const auto* entry = find(id)) {
+    if (const auto* entry = find(owner)) {
         for (const auto& placement : entry->placements(rank)) {
             points.push_back(placement.at);
         }
@@ -155,8 +155,8 @@ std::vector<mi::CodePoint> Breakpoints::sites(BreakpointId id, Rank rank) const 
     return points;
 }
 
-std::optional<std::string> Breakpoints::note(BreakpointId id, Rank rank) const {
-    if (const auto* entry = find(id)) {
+std::optional<std::string> Breakpoints::note(BreakpointOwner owner, Rank rank) const {
+    if (const auto* entry = find(owner)) {
         for (const auto& placement : entry->placements(rank)) {
             if (placement.note) {
                 return placement.note;
@@ -166,8 +166,8 @@ std::optional<std::string> Breakpoints::note(BreakpointId id, Rank rank) const {
     return std::nullopt;
 }
 
-int Breakpoints::hits(BreakpointId id, Rank rank) const {
-    const auto* entry = find(id);
+int Breakpoints::hits(BreakpointOwner owner, Rank rank) const {
+    const auto* entry = find(owner);
     return entry != nullptr && entry->hits.contains(rank) ? entry->hits.at(rank) : 0;
 }
 

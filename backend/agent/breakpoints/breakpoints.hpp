@@ -8,16 +8,11 @@
 #include "agent/breakpoints/breakpoint_sites.hpp"
 #include "wire/queries.hpp"
 
+#include "agent/breakpoints/owner.hpp"
 #include <set>
 #include <span>
 
 namespace rankdbg::agent {
-
-// The agent's own breakpoints have ids below zero. After these two come those that catch crashes.
-constexpr BreakpointId mainBreakpoint{-1};
-constexpr BreakpointId fortranMainBreakpoint{-2};
-// This one and all below it each serve an `until`.
-constexpr BreakpointId firstUntilBreakpoint{-100};
 
 // Whether it stands at a place in the code. The others are for Watchpoints.
 inline bool hasPlace(BreakpointKind kind) {
@@ -26,7 +21,7 @@ inline bool hasPlace(BreakpointKind kind) {
 
 class Breakpoints {
 public:
-    using Spec = wire::query::SetBreakpoint;
+    using Spec = wire::query::BreakpointSpec;
 
     explicit Breakpoints(mi::Gdb& gdb) : gdb_(gdb) {}
 
@@ -34,29 +29,29 @@ public:
     void changed(const mi::Breakpoint& breakpoint);
 
     // Done when it is in force. Gives GDB's words if the location is pending.
-    Task<Result<std::string>> set(Spec spec);
-    void remove(BreakpointId id);
-    void ignore(BreakpointId id, Rank rank, int count);
+    Task<Result<std::optional<Error>>> set(BreakpointOwner owner, Spec spec);
+    void remove(BreakpointOwner owner);
+    void ignore(BreakpointOwner owner, Rank rank, int count);
     // The rank can never stop there again, so it need not be slowed there.
-    void retire(BreakpointId id, Rank rank);
+    void retire(BreakpointOwner owner, Rank rank);
 
     // After a command for GDB itself: puts back what is not `present`.
     Task<> restore(std::set<mi::BreakpointNumber> present);
 
-    [[nodiscard]] const Spec* spec(BreakpointId id) const;
+    [[nodiscard]] const Spec* spec(BreakpointOwner owner) const;
     // Those that are armed for this rank at this address.
-    [[nodiscard]] std::vector<Spec> armedAt(Rank rank, mi::Address address) const;
+    [[nodiscard]] std::map<BreakpointOwner, Spec> armedAt(Rank rank, mi::Address address) const;
     // A breakpoint on a procedure that begins with a loop is armed for the first pass alone. For that it must
     // hear of every halt as it comes, and again just before armedAt is asked about it.
     void noteHalt(const mi::Halt& halt, Rank rank);
     void prepareToClassify(const mi::Halt& halt, Rank rank);
     // Counts a hit whose condition held. False if it is to be ignored.
-    bool hit(BreakpointId id, Rank rank);
+    bool hit(BreakpointOwner owner, Rank rank);
 
-    [[nodiscard]] std::vector<mi::CodePoint> sites(BreakpointId id, Rank rank) const;
+    [[nodiscard]] std::vector<mi::CodePoint> sites(BreakpointOwner owner, Rank rank) const;
     // Why it does not stand where the user asked.
-    [[nodiscard]] std::optional<std::string> note(BreakpointId id, Rank rank) const;
-    [[nodiscard]] int hits(BreakpointId id, Rank rank) const;
+    [[nodiscard]] std::optional<std::string> note(BreakpointOwner owner, Rank rank) const;
+    [[nodiscard]] int hits(BreakpointOwner owner, Rank rank) const;
 
 private:
     struct Entry {
@@ -73,12 +68,12 @@ private:
         [[nodiscard]] std::span<const Placement> placements(Rank rank) const;
     };
 
-    [[nodiscard]] Entry* find(BreakpointId id) const;
-    Task<> sync(BreakpointId id);
+    [[nodiscard]] Entry* find(BreakpointOwner owner) const;
+    Task<> sync(BreakpointOwner owner);
 
     mi::Gdb& gdb_;
     Processes processes_;
-    std::map<BreakpointId, std::shared_ptr<Entry>> entries_;
+    std::map<BreakpointOwner, std::shared_ptr<Entry>> entries_;
 };
 
 } // namespace rankdbg::agent

@@ -5,7 +5,7 @@ namespace rankdbg::agent {
 void CallbackBreakpoints::acquire(const std::vector<std::string>& locations) {
     for (const auto& location : locations) {
         if (!entries_.contains(location)) {
-            entries_.emplace(location, Entry{gdb_.insertCallbackBreakpoint(location)});
+            entries_.emplace(location, Entry{gdb_.breakpoints.insertCallback(location)});
         }
         ++entries_.at(location).users;
     }
@@ -21,7 +21,7 @@ void CallbackBreakpoints::release(const std::vector<std::string>& locations) {
 
 Task<> CallbackBreakpoints::remove(Task<Result<mi::Breakpoint>> inserted) {
     if (const auto breakpoint = co_await inserted) {
-        gdb_.deleteBreakpoint(breakpoint->number);
+        gdb_.breakpoints.remove(breakpoint->number);
     }
 }
 

@@ -54,23 +54,26 @@ std::string fortranTarget(Frames& frames, const std::string& expression,
     show = [value](Frames& later) {
         auto now = value;
         now.memory = later.memory;
-        return later.fortran == nullptr ? "?"
-                                        : later.fortran->answer([&] { return now; }).value.value_or("?");
+        return later.fortran == nullptr
+                   ? "?"
+                   : later.fortran->answer([&] { return now; }).value_or(ValueText{"?"}).value;
     };
     return fmt::format("(unsigned char (*)[{}]) {:#x}", size, value.address);
 }
 
 } // namespace
 
-Task<Result<>> Watchpoints::set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Evaluation> frame) {
+Task<Result<>> Watchpoints::set(BreakpointId id, Breakpoints::Spec spec, mi::ThreadId thread,
+                                Result<Evaluation> frame) {
     if (!spec.ranks.contains(rank_)) {
-        remove(spec.id);
+        remove(id);
         co_return Result<>();
     }
-    Entry entry = has(spec.id) ? watchpoints_[spec.id] : Entry();
+    Entry entry = has(id) ? watchpoints_[id] : Entry();
+    entry.id = id;
     entry.spec = spec;
     Result<> done;
-    if (!has(spec.id) && spec.kind == BreakpointKind::Watchpoint) {
+    if (!has(id) && spec.kind == BreakpointKind::Watchpoint) {
         if (!frame) {
             co_return fail(frame.error());
         }
@@ -80,21 +83,21 @@ Task<Result<>> Watchpoints::set(Breakpoints::Spec spec, mi::ThreadId thread, Res
         done = co_await insert(entry, thread);
     }
     if (done) {
-        watchpoints_[spec.id] = entry;
+        watchpoints_[id] = entry;
     }
     co_return done;
 }
 
 // GDB is given a pointer: its own `watch -l` fails on Fortran's types.
 Task<Result<>> Watchpoints::aim(Entry& entry, Evaluation how) {
-    entry.pointer = fmt::format("$rankdbg_watch_{}_{}", rank_.value, entry.spec.id.value);
+    entry.pointer = fmt::format("$rankdbg_watch_{}_{}", rank_.value, entry.id.value);
     entry.aimedIn = {how.context, how.at, how.innermost};
     const std::function<mi::Address(Frames&)> point = [&](Frames& frames) {
         const auto target = frames.fortran != nullptr ? fortranTarget(frames, entry.spec.location, entry.show)
                                                       : cTarget(frames, entry.spec.location);
-        const auto address = addressIn(
-            waitFor(gdb_.evaluate(how.context, entry.pointer + " = " + target,
-                                  frames.fortran != nullptr ? mi::Language::C : mi::Language::OfFrame)));
+        const auto address = addressIn(waitFor(
+            gdb_.expressions.evaluate(how.context, entry.pointer + " = " + target,
+                                      frames.fortran != nullptr ? mi::Language::C : mi::Language::OfFrame)));
         if (!address) {
             notInMemory();
         }
@@ -111,14 +114,14 @@ Task<Result<>> Watchpoints::aim(Entry& entry, Evaluation how) {
 Task<std::string> Watchpoints::valueOf(Entry entry, mi::ThreadId thread) {
     entry.aimedIn.context = {thread};
     auto reading = entry.show ? evaluator_.inFrame(entry.aimedIn, entry.show)
-                              : gdb_.evaluate(entry.aimedIn.context, '*' + entry.pointer);
+                              : gdb_.expressions.evaluate(entry.aimedIn.context, '*' + entry.pointer);
     co_return (co_await reading).value_or("?");
 }
 
 // Anew each time: GDB would enable an old one in whichever process it has selected.
 Task<Result<>> Watchpoints::insert(Entry& entry, mi::ThreadId thread) {
     if (const auto old = std::exchange(entry.number, std::nullopt)) {
-        gdb_.deleteBreakpoint(*old);
+        gdb_.breakpoints.remove(*old);
     }
     if (!entry.spec.enabled) {
         co_return Result<>();
@@ -127,17 +130,17 @@ Task<Result<>> Watchpoints::insert(Entry& entry, mi::ThreadId thread) {
     if (watches) {
         entry.value = co_await valueOf(entry, thread);
     }
-    auto inserting = watches ? gdb_.watchTarget(thread, entry.pointer, entry.spec.access)
-                             : gdb_.catchSyscalls(thread, entry.spec.location);
+    auto inserting = watches ? gdb_.breakpoints.watchTarget(thread, entry.pointer, entry.spec.access)
+                             : gdb_.breakpoints.catchSyscalls(thread, entry.spec.location);
     co_return (co_await inserting).map([&](mi::BreakpointNumber number) { entry.number = number; });
 }
 
 Task<std::optional<Watchpoints::Home>> Watchpoints::frameAt(mi::ThreadId thread, int depth) {
-    const int level = (co_await gdb_.stackDepth(thread)).value_or(0) - depth;
+    const int level = (co_await gdb_.frames.stackDepth(thread)).value_or(0) - depth;
     if (level < 0) {
         co_return std::nullopt;
     }
-    const auto points = co_await gdb_.stack(thread, level + 1);
+    const auto points = co_await gdb_.frames.stack(thread, level + 1);
     co_return points && !points->empty() ? std::optional(Home{thread, depth, points->back().place.function})
                                          : std::nullopt;
 }
@@ -145,18 +148,18 @@ Task<std::optional<Watchpoints::Home>> Watchpoints::frameAt(mi::ThreadId thread,
 Task<std::optional<Watchpoints::Home>> Watchpoints::homeOf(mi::Address address, mi::Context context) {
     constexpr mi::Address redZone = 512; // a leaf function keeps its locals below the stack pointer
     const mi::Context caller{context.thread, context.frame + 1};
-    const auto low = addressIn(co_await gdb_.evaluate(context, "$sp", mi::Language::C));
-    const auto high = addressIn(co_await gdb_.evaluate(caller, "$sp", mi::Language::C));
+    const auto low = addressIn(co_await gdb_.expressions.evaluate(context, "$sp", mi::Language::C));
+    const auto high = addressIn(co_await gdb_.expressions.evaluate(caller, "$sp", mi::Language::C));
     if (!low || !high || address + redZone < *low || address >= *high) {
         co_return std::nullopt;
     }
-    const int depth = (co_await gdb_.stackDepth(context.thread)).value_or(0) - context.frame;
+    const int depth = (co_await gdb_.frames.stackDepth(context.thread)).value_or(0) - context.frame;
     co_return co_await frameAt(context.thread, depth);
 }
 
 void Watchpoints::remove(BreakpointId id) {
     if (const auto entry = watchpoints_.extract(id); entry && entry.mapped().number) {
-        gdb_.deleteBreakpoint(*entry.mapped().number);
+        gdb_.breakpoints.remove(*entry.mapped().number);
     }
 }
 
@@ -173,27 +176,27 @@ Task<std::optional<Watchpoints::Trigger>> Watchpoints::classify(mi::Halt halt) {
     }
     const auto entry = found->second;
     if (halt.syscall) {
-        co_return Trigger{entry.spec.id, "It makes the system call " + *halt.syscall + '.'};
+        co_return Trigger{entry.id, "It makes the system call " + *halt.syscall + '.'};
     }
     if (entry.home) {
         const auto now = co_await frameAt(entry.home->thread, entry.home->depth);
         // The home of another thread that runs cannot be looked at, and is taken to be there.
         if (now ? now->function != entry.home->function : halt.thread == entry.home->thread) {
-            remove(entry.spec.id);
-            co_return Trigger{entry.spec.id,
+            remove(entry.id);
+            co_return Trigger{entry.id,
                               entry.spec.location + " is watched no more: its function has returned.", true};
         }
     }
     const auto value = co_await valueOf(entry, halt.thread);
-    if (watchpoints_.contains(entry.spec.id)) {
-        watchpoints_[entry.spec.id].value = value;
+    if (watchpoints_.contains(entry.id)) {
+        watchpoints_[entry.id].value = value;
     }
     if (entry.spec.access == Access::Read || (entry.spec.access && value == entry.value)) {
-        co_return Trigger{entry.spec.id,
+        co_return Trigger{entry.id,
                           fmt::format("{} was {}. Its value is {}.", entry.spec.location,
                                       entry.spec.access == Access::Read ? "read" : "accessed", value)};
     }
-    co_return Trigger{entry.spec.id,
+    co_return Trigger{entry.id,
                       fmt::format("{} changed from {} to {}.", entry.spec.location, entry.value, value)};
 }
 

@@ -13,7 +13,8 @@ public:
         : gdb_(gdb), evaluator_(evaluator), rank_(rank) {}
 
     // Creates or changes it. Only a new watchpoint needs the frame, which a running rank does not have.
-    Task<Result<>> set(Breakpoints::Spec spec, mi::ThreadId thread, Result<Evaluation> frame);
+    Task<Result<>> set(BreakpointId id, Breakpoints::Spec spec, mi::ThreadId thread,
+                       Result<Evaluation> frame);
     void remove(BreakpointId id);
     [[nodiscard]] bool has(BreakpointId id) const { return watchpoints_.contains(id); }
 
@@ -35,6 +36,7 @@ private:
         std::optional<std::string> function;
     };
     struct Entry {
+        BreakpointId id;
         Breakpoints::Spec spec;
         std::optional<mi::BreakpointNumber> number; // absent while it is disabled
         std::string pointer;                      // a convenience variable that points to the watched memory

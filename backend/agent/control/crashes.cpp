@@ -11,27 +11,21 @@
 namespace rankdbg::agent {
 namespace {
 
-enum class Hook { Exit, QuickExit, Finalize, MpiAbort, OpenMpiError, MpichError, Sanitizer, Ubsan, Flush };
-
 struct HookSpec {
-    Hook hook;
+    CrashHook hook;
     const char* function;
     bool always; // otherwise only if the rank has the function
 };
 constexpr std::array hooks = {
-    HookSpec{Hook::Exit, "exit", true},
-    HookSpec{Hook::QuickExit, "_exit", true},
-    HookSpec{Hook::Finalize, "PMPI_Finalize", true},
-    HookSpec{Hook::MpiAbort, "PMPI_Abort", true},
-    HookSpec{Hook::OpenMpiError, "ompi_mpi_abort", false},
-    HookSpec{Hook::MpichError, "MPIR_Err_return_comm", false},
-    HookSpec{Hook::Sanitizer, "__sanitizer_report_error_summary", false},
-    HookSpec{Hook::Ubsan, "__ubsan_on_report", false},
+    HookSpec{CrashHook::Exit, "exit", true},
+    HookSpec{CrashHook::QuickExit, "_exit", true},
+    HookSpec{CrashHook::Finalize, "PMPI_Finalize", true},
+    HookSpec{CrashHook::MpiAbort, "PMPI_Abort", true},
+    HookSpec{CrashHook::OpenMpiError, "ompi_mpi_abort", false},
+    HookSpec{CrashHook::MpichError, "MPIR_Err_return_comm", false},
+    HookSpec{CrashHook::Sanitizer, "__sanitizer_report_error_summary", false},
+    HookSpec{CrashHook::Ubsan, "__ubsan_on_report", false},
 };
-
-BreakpointId idOf(Hook hook) {
-    return {fortranMainBreakpoint.value - 1 - static_cast<int>(hook)};
-}
 
 // Whether a frame inside the user's innermost call has a function or library whose name starts so.
 bool passesThrough(const Stack& stack, std::string_view start) {
@@ -80,7 +74,8 @@ Task<std::optional<std::string>> describeThrow(mi::Gdb& gdb, mi::ThreadId thread
     constexpr std::string_view lead = "<typeinfo for ";
     const mi::Context innermost{thread};
     const auto type =
-        (co_await gdb.evaluate(innermost, "(void*)" + argumentRegister(2), mi::Language::C)).value_or("");
+        (co_await gdb.expressions.evaluate(innermost, "(void*)" + argumentRegister(2), mi::Language::C))
+            .value_or("");
     const auto at = type.find(lead);
     if (at == std::string::npos) {
         co_return std::nullopt;
@@ -117,21 +112,17 @@ Stop signalStop(const std::string& signal, const Stack& stack) {
     return stop;
 }
 
-bool Crashes::owns(BreakpointId id) {
-    return id <= idOf(Hook::Exit) && id >= idOf(Hook::Flush);
-}
-
 Task<> Crashes::arm(mi::ThreadId thread) {
     for (const auto& [hook, function, always] : hooks) {
-        bool wanted = breakpoints_.spec(idOf(hook)) == nullptr;
+        bool wanted = breakpoints_.spec(hook) == nullptr;
         if (wanted && !always) {
-            wanted = co_await gdb_.hasSymbol(thread, function);
+            wanted = co_await gdb_.symbols.hasSymbol(thread, function);
         }
         if (wanted) {
-            const Breakpoints::Spec spec{.id = idOf(hook),
-                                         .location = std::string("-qualified ") + function,
+            const Breakpoints::Spec spec{.location = std::string("-qualified ") + function,
                                          .ranks = RankSet::firstN(RankSet::maxRanks)};
-            co_await breakpoints_.set(spec);
+            const BreakpointOwner owner = hook;
+            co_await breakpoints_.set(owner, spec);
         }
     }
 }
@@ -144,29 +135,30 @@ Task<Stack> Crashes::stackOf(mi::ThreadId thread) {
 Task<std::optional<int>> Crashes::integer(mi::ThreadId thread, std::string expression) {
     const mi::Context innermost{thread};
     co_return parseInt(
-        (co_await gdb_.evaluate(innermost, "(int)" + expression, mi::Language::C)).value_or(""));
+        (co_await gdb_.expressions.evaluate(innermost, "(int)" + expression, mi::Language::C)).value_or(""));
 }
 
-Task<std::optional<Stop>> Crashes::classifyBreakpoint(BreakpointId id, mi::Halt halt) {
+Task<std::optional<Stop>> Crashes::classifyBreakpoint(CrashHook hook, mi::Halt halt) {
     const auto thread = halt.thread;
-    const auto hook = static_cast<Hook>(idOf(Hook::Exit).value - id.value);
+
     std::optional<Stop> stop;
     // In a Fortran frame GDB ignores case, and also breaks at the binding pmpi_abort, which calls the C one.
-    if (doomed_ || (hook == Hook::MpiAbort && !halt.at.place.function.value_or("").ends_with("MPI_Abort"))) {
+    if (doomed_ ||
+        (hook == CrashHook::MpiAbort && !halt.at.place.function.value_or("").ends_with("MPI_Abort"))) {
         co_return stop;
     }
-    if (hook == Hook::Exit || hook == Hook::QuickExit) {
+    if (hook == CrashHook::Exit || hook == CrashHook::QuickExit) {
         stop = co_await classifyExit(thread);
-    } else if (hook == Hook::Finalize) {
+    } else if (hook == CrashHook::Finalize) {
         finalized_ = true;
-    } else if (hook == Hook::MpiAbort) {
+    } else if (hook == CrashHook::MpiAbort) {
         stop = abortFor("MPI_Abort");
         stop->code = co_await integer(thread, argumentRegister(2));
-    } else if (hook == Hook::OpenMpiError) {
+    } else if (hook == CrashHook::OpenMpiError) {
         stop = abortFor("mpi-error");
-    } else if (hook == Hook::MpichError) {
+    } else if (hook == CrashHook::MpichError) {
         co_await watchFlushes(true);
-    } else if (hook == Hook::Flush) {
+    } else if (hook == CrashHook::Flush) {
         stop = co_await classifyFlush(thread);
     } else {
         stop = abortFor("sanitizer");
@@ -200,12 +192,13 @@ Task<std::optional<Stop>> Crashes::classifyExit(mi::ThreadId thread) {
 // MPICH exports one function that every error passes, fatal or not, and none on the way from there to the
 // launcher. But only a fatal error flushes a message before that function returns.
 Task<> Crashes::watchFlushes(bool on) {
-    Breakpoints::Spec spec{.id = idOf(Hook::Flush), .location = "-qualified fflush"};
-    if (const auto* known = breakpoints_.spec(spec.id)) {
+    const BreakpointOwner owner = CrashHook::Flush;
+    Breakpoints::Spec spec{.location = "-qualified fflush"};
+    if (const auto* known = breakpoints_.spec(owner)) {
         spec = *known;
     }
     spec.ranks = on ? spec.ranks | RankSet(rank_) : spec.ranks - RankSet(rank_);
-    co_await breakpoints_.set(spec);
+    co_await breakpoints_.set(owner, spec);
 }
 
 Task<std::optional<Stop>> Crashes::classifyFlush(mi::ThreadId thread) {
@@ -237,13 +230,13 @@ Task<std::optional<Stop>> Crashes::classifySignal(mi::Halt halt) {
 Task<std::optional<std::string>> Crashes::explainSignal(mi::ThreadId thread, std::string signal) {
     const auto code = co_await integer(thread, "$_siginfo.si_code");
     if (signal == "SIGFPE") {
-        const std::map<int, const char*> watchpoints = {{FPE_INTDIV, "Integer division by zero."},
-                                                        {FPE_FLTDIV, "Floating-point division by zero."},
-                                                        {FPE_FLTOVF, "Floating-point overflow."},
-                                                        {FPE_FLTUND, "Floating-point underflow."},
-                                                        {FPE_FLTINV, "Invalid floating-point operation."}};
-        co_return watchpoints.contains(code.value_or(0)) ? std::optional<std::string>(watchpoints.at(*code))
-                                                         : std::nullopt;
+        const std::map<int, const char*> faults = {{FPE_INTDIV, "Integer division by zero."},
+                                                   {FPE_FLTDIV, "Floating-point division by zero."},
+                                                   {FPE_FLTOVF, "Floating-point overflow."},
+                                                   {FPE_FLTUND, "Floating-point underflow."},
+                                                   {FPE_FLTINV, "Invalid floating-point operation."}};
+        co_return faults.contains(code.value_or(0)) ? std::optional<std::string>(faults.at(*code))
+                                                    : std::nullopt;
     }
     if (signal == "SIGSEGV" && code == SEGV_MAPERR) {
         const auto low =

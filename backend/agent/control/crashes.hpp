@@ -16,10 +16,9 @@ public:
 
     // Before the first resume, when the attaches that would pay for the breakpoints are over.
     Task<> arm(mi::ThreadId thread);
-    static bool owns(BreakpointId id);
 
     // Each gives nothing if the rank should run on.
-    Task<std::optional<Stop>> classifyBreakpoint(BreakpointId id, mi::Halt halt);
+    Task<std::optional<Stop>> classifyBreakpoint(CrashHook hook, mi::Halt halt);
     Task<std::optional<Stop>> classifySignal(mi::Halt halt);
     Task<std::optional<std::string>> explainSignal(mi::ThreadId thread, std::string signal);
 

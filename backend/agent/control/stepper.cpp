@@ -1,4 +1,5 @@
 #include "agent/control/stepper.hpp"
+#include "mi/standard_library.hpp"
 
 namespace rankdbg::agent {
 namespace {

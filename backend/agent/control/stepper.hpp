@@ -5,9 +5,9 @@
 // stack depth and a line, and each halt is held against it.
 #pragma once
 
+#include "agent/control/step_plan.hpp"
 #include "agent/stack/stack.hpp"
-#include "api/commands.hpp"
-#include "mi/gdb.hpp"
+#include "api/commands/running.hpp"
 
 namespace rankdbg::agent {
 
@@ -21,12 +21,6 @@ struct Position {
     bool skipsLibrary = false; // in the C++ standard library, which `step` is to pass over
 
     [[nodiscard]] int depthOf(int level) const { return depth - stack.gdbFrame(level); }
-};
-
-struct StepMove {
-    mi::Move move = mi::Move::Continue;
-    int frame = 0;                 // the one that Finish leaves
-    std::optional<mi::Address> to; // for Until
 };
 
 class Stepper {

@@ -1,11 +1,12 @@
 #include "agent/control/threads.hpp"
+#include <algorithm>
 
 namespace rankdbg::agent {
 
 void Threads::started(mi::ThreadId thread) {
     running_[thread] = true;
     if (halting_) {
-        gdb_.interrupt(thread); // it was born after the last interrupt
+        execution_.interrupt(thread); // it was born after the last interrupt
     }
 }
 
@@ -80,7 +81,7 @@ void Threads::move(mi::Context context, mi::Move move, std::optional<mi::Address
             wake();
         }
     };
-    gdb_.move(context, move, refused, to);
+    execution_.move(context, move, refused, to);
 }
 
 // One by one: a command for the whole process could also catch a thread that has just halted.
@@ -102,7 +103,7 @@ Task<> Threads::haltAll(bool interrupt) {
     halting_ = interrupt;
     for (const auto& [thread, running] : running_) {
         if (interrupt && running) {
-            gdb_.interrupt(thread);
+            execution_.interrupt(thread);
         }
     }
     while (!closed_ && !allHalted()) {

@@ -1,7 +1,7 @@
 // The threads of one rank under a non-stop GDB: which of them run, and the halts not yet dealt with.
 #pragma once
 
-#include "mi/gdb.hpp"
+#include "mi/execution.hpp"
 
 #include <deque>
 #include <set>
@@ -10,7 +10,7 @@ namespace rankdbg::agent {
 
 class Threads {
 public:
-    explicit Threads(mi::Gdb& gdb) : gdb_(gdb) {}
+    explicit Threads(mi::Execution& execution) : execution_(execution) {}
 
     void started(mi::ThreadId thread);
     void ended(mi::ThreadId thread);
@@ -52,7 +52,7 @@ public:
 private:
     [[nodiscard]] bool allHalted() const;
 
-    mi::Gdb& gdb_;
+    mi::Execution& execution_;
     std::map<mi::ThreadId, bool> running_;
     std::map<mi::ThreadId, mi::Address> haltedAt_;
     std::deque<mi::Halt> halts_;

@@ -6,6 +6,7 @@
 #include "syntax/lexer.hpp"
 #include "values/packing.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <ranges>
 
@@ -153,12 +154,12 @@ bool CFrame::gdbHas(const std::string& name) {
 }
 
 Result<std::string> CFrame::probe(const std::string& text) {
-    gdb_.allowCalls(false);
-    return waitFor(gdb_.evaluate(context_, text));
+    gdb_.expressions.allowCalls(false);
+    return waitFor(gdb_.expressions.evaluate(context_, text));
 }
 
 Result<std::string> CFrame::typeOf(const std::string& text, bool unrolled) {
-    return waitFor(gdb_.typeOf(context_, text, unrolled));
+    return waitFor(gdb_.expressions.typeOf(context_, text, unrolled));
 }
 
 std::optional<values::Element> CFrame::numberType(const std::string& text) {
@@ -168,8 +169,8 @@ std::optional<values::Element> CFrame::numberType(const std::string& text) {
 }
 
 Value CFrame::scalar(const std::string& text) {
-    gdb_.allowCalls(false);
-    const auto said = obtain(gdb_.evaluate(context_, text, mi::Language::C));
+    gdb_.expressions.allowCalls(false);
+    const auto said = obtain(gdb_.expressions.evaluate(context_, text, mi::Language::C));
     if (said == "void") {
         symbols::unavailable(fmt::format("{0} has no value. `set {0} = 1` gives it one.", text));
     }
@@ -193,9 +194,10 @@ Value CFrame::scalar(const std::string& text) {
 }
 
 symbols::Address CFrame::addressOf(const std::string& text) {
-    gdb_.allowCalls(false);
-    return std::strtoull(obtain(gdb_.evaluate(context_, "(unsigned long long) &(" + text + ')')).c_str(),
-                         nullptr, 0);
+    gdb_.expressions.allowCalls(false);
+    return std::strtoull(
+        obtain(gdb_.expressions.evaluate(context_, "(unsigned long long) &(" + text + ')')).c_str(), nullptr,
+        0);
 }
 
 } // namespace rankdbg::agent

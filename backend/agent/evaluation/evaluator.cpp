@@ -28,6 +28,12 @@ Evaluation Evaluation::in(const Stack& stack, int level, mi::ThreadId thread) {
             isInnermost(stack.points(), stack.gdbFrame(level))};
 }
 
+Evaluation Evaluation::in(const Selection& frame) {
+    auto how = in(*frame.stack, frame.level, frame.context.thread);
+    how.stack = frame.stack;
+    return how;
+}
+
 Evaluator::Evaluator(Services services, const RankFacts& facts)
     : services_(std::move(services)), variables_(std::make_unique<UserVariables>(facts)) {}
 
@@ -100,11 +106,12 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
         return stopped && current() && changes_ == seen;
     });
     if (!done) {
-        symbols::unavailable(done.error().message);
+        symbols::raise(done.error());
     }
 }
 
-Answer Evaluator::fortranValue(Frames& frames, const std::string& expression, const Evaluation& how) {
+Result<ValueText> Evaluator::fortranValue(Frames& frames, const std::string& expression,
+                                          const Evaluation& how) {
     auto& evaluation = frames.fortran->evaluation();
     const auto tree = evaluation.parse(expression);
     const auto kept = tree.node == syntax::Node::Dollar ? variables_->find(tree.text) : std::nullopt;
@@ -113,16 +120,16 @@ Answer Evaluator::fortranValue(Frames& frames, const std::string& expression, co
     }
     const auto value = evaluation.valueOrNothing(tree);
     if (!value) {
-        return {.value = "void"};
+        return ValueText{"void"};
     }
     auto answer = frames.fortran->answer([&] { return *value; }, how.format);
-    if (how.history && answer.value) {
+    if (how.history && answer) {
         variables_->keep(std::to_string(*how.history), *value);
     }
     return answer;
 }
 
-Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
+Result<ValueText> Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
     const auto number = std::to_string(how.history.value_or(0));
     if (!how.format && std::ranges::all_of(expression, isNameChar)) {
         const auto frame = frameFor(how);
@@ -132,28 +139,26 @@ Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Ev
             if (how.history) {
                 variables_->keep(number, *local);
             }
-            return {.value = values::Printer(objects).print(*local)};
+            return ValueText{values::Printer(objects).print(*local)};
         }
     }
     const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
     const auto text = frames.forGdb(expression);
-    Answer answer{.value = waitFor(numberInGdb(services_.gdb, how.context, text, inGdb))};
-    if (!answer.value) {
-        answer = waitFor(evaluateInGdb(services_.gdb, how.context, text, inGdb));
-    }
-    if (how.history && answer.value && answer.value != "void") {
+    const auto plain = waitFor(numberInGdb(services_.gdb, how.context, text, inGdb));
+    auto answer = plain ? ValueText{*plain} : waitFor(evaluateInGdb(services_.gdb, how.context, text, inGdb));
+    if (how.history && answer && answer->value != "void") {
         variables_->keepInGdb(number);
     }
     return answer;
 }
 
-Task<Answer> Evaluator::value(std::string expression, Evaluation how) {
-    const std::function<Answer(Frames&)> work = [&](Frames& frames) {
+Task<Result<ValueText>> Evaluator::value(std::string expression, Evaluation how) {
+    const std::function<Result<ValueText>(Frames&)> work = [&](Frames& frames) {
         return frames.fortran != nullptr ? fortranValue(frames, expression, how)
                                          : cValue(frames, expression, how);
     };
     const auto answer = co_await inFrame(how, work);
-    co_return answer ? *answer : Answer::failure(answer.error().message);
+    co_return answer ? *answer : fail(answer.error());
 }
 
 Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {

@@ -3,7 +3,7 @@
 
 #include "agent/control/threads.hpp"
 #include "agent/evaluation/fiber.hpp"
-#include "agent/stack/stack.hpp"
+#include "agent/stack/rank_stacks.hpp"
 #include "io/core_file.hpp"
 #include "wire/contact.hpp"
 #include "wire/queries.hpp"
@@ -32,6 +32,7 @@ struct Evaluation {
     std::vector<wire::query::Borrowed> borrowed;
 
     static Evaluation in(const Stack& stack, int level, mi::ThreadId thread);
+    static Evaluation in(const Selection& frame);
 };
 
 // One frame during one evaluation. `fortran` is null unless that is its language.
@@ -70,8 +71,7 @@ public:
         });
     }
 
-    // The value, or its error.
-    Task<Answer> value(std::string expression, Evaluation how);
+    Task<Result<ValueText>> value(std::string expression, Evaluation how);
     // Of a logical array, whether every element holds.
     Task<Result<bool>> truth(std::string expression, Evaluation how);
     // Whether the expression makes sense at a place that the rank has not reached.
@@ -85,8 +85,8 @@ public:
 private:
     void withFrames(const Evaluation& how, const std::function<void(Frames&)>& work);
     std::shared_ptr<GdbFrame> frameFor(const Evaluation& how);
-    Answer fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);
-    Answer cValue(Frames& frames, const std::string& expression, const Evaluation& how);
+    Result<ValueText> fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);
+    Result<ValueText> cValue(Frames& frames, const std::string& expression, const Evaluation& how);
 
     Services services_;
     std::unique_ptr<UserVariables> variables_;

@@ -50,7 +50,7 @@ template <class T>
 T obtain(Task<Result<T>> task) {
     auto result = waitFor(std::move(task));
     if (!result) {
-        symbols::unavailable(result.error().message);
+        symbols::raise(result.error());
     }
     if constexpr (!std::is_void_v<T>) {
         return std::move(*result);

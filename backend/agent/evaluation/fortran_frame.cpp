@@ -29,15 +29,15 @@ FortranFrame::FortranFrame(const symbols::Activation& activation, std::shared_pt
     : objects_(activation, std::move(memory)), evaluation_(objects_, *this), inGdb_(inGdb),
       variables_(variables), allowed_(std::move(allowed)) {}
 
-Answer FortranFrame::answer(const std::function<Value()>& value, std::optional<char> format, int budget) {
-    const auto answered = symbols::attempt([&] {
+Result<ValueText> FortranFrame::answer(const std::function<Value()>& value, std::optional<char> format,
+                                       int budget) {
+    return symbols::attempt([&] {
         const auto found = value();
         values::Printer printer(objects_, format, budget);
-        return Answer{.value = printer.print(found),
-                      .cut = printer.cut() ? std::optional(true) : std::nullopt,
-                      .expandable = values::hasParts(found) ? std::optional(true) : std::nullopt};
+        return ValueText{.value = printer.print(found),
+                         .cut = printer.cut() ? std::optional(true) : std::nullopt,
+                         .expandable = values::hasParts(found) ? std::optional(true) : std::nullopt};
     });
-    return answered ? *answered : Answer::failure(answered.error().message);
 }
 
 Value FortranFrame::variable(const std::string& name) {
@@ -55,8 +55,8 @@ void FortranFrame::setVariable(const std::string& name, const Value& value) {
         variables_.keep(name, value);
     } else {
         called_ = true; // a register may have changed
-        obtain(
-            inGdb_.gdb().evaluate(inGdb_.context(), '$' + name + " = " + literalInC(value), mi::Language::C));
+        obtain(inGdb_.gdb().expressions.evaluate(inGdb_.context(), '$' + name + " = " + literalInC(value),
+                                                 mi::Language::C));
     }
 }
 
@@ -89,8 +89,8 @@ std::optional<Value> FortranFrame::run(const values::ProgramCall& call) {
         fmt::format("(({} (*)({})) {:#x})({})", call.result ? typeInC(*call.result) : "void",
                     types.empty() ? "void" : join(types, ", "), call.procedure, join(arguments, ", "));
     called_ = true;
-    inGdb_.gdb().allowCalls(true);
-    const auto said = obtain(inGdb_.gdb().evaluate(inGdb_.context(), text, mi::Language::C));
+    inGdb_.gdb().expressions.allowCalls(true);
+    const auto said = obtain(inGdb_.gdb().expressions.evaluate(inGdb_.context(), text, mi::Language::C));
     if (!call.result) {
         return std::nullopt;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/evaluation/c_frame.hpp"
+#include "api/answers.hpp"
 #include "values/evaluation.hpp"
 #include "values/printer.hpp"
 
@@ -22,8 +23,8 @@ public:
     values::Evaluation& evaluation() { return evaluation_; }
     values::Value value(std::string_view text) { return evaluation_.value(evaluation_.parse(text)); }
     // With `cut` and `expandable`, or the error if it cannot be read.
-    Answer answer(const std::function<values::Value()>& value, std::optional<char> format = {},
-                  int budget = values::Printer::usualBudget);
+    Result<ValueText> answer(const std::function<values::Value()>& value, std::optional<char> format = {},
+                             int budget = values::Printer::usualBudget);
     [[nodiscard]] bool hasCalled() const { return called_; }
 
 private:

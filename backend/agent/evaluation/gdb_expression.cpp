@@ -24,7 +24,7 @@ void collectCallees(const syntax::Expression& node, std::vector<const syntax::Ex
 
 // GDB calls an object only by `operator()`. It fails on a lambda's nameless class in any case.
 Task<bool> isFunctionObject(mi::Gdb& gdb, mi::Context context, std::string callee) {
-    const auto type = (co_await gdb.typeOf(context, std::move(callee), true)).value_or("");
+    const auto type = (co_await gdb.expressions.typeOf(context, std::move(callee), true)).value_or("");
     co_return (type.ends_with('}') || type.ends_with("} &")) && type.find("struct {") > type.find('\n');
 }
 
@@ -49,7 +49,7 @@ Task<Prepared> prepare(mi::Gdb& gdb, mi::Context context, std::string expression
 
 // Without Python the expression is evaluated as it is shown, and only a repeatable one may be read again.
 Task<Result<mi::Held>> holdWithoutPython(mi::Gdb& gdb, mi::Context context, std::string text) {
-    const auto type = (co_await gdb.typeOf(context, text)).value_or("");
+    const auto type = (co_await gdb.expressions.typeOf(context, text)).value_or("");
     const bool reference = type.ends_with('&') || type.find("(&)[") != std::string::npos;
     co_return mi::Held{.text = reference ? "*&(" + text + ')' : text};
 }
@@ -59,33 +59,27 @@ bool isPlainName(const syntax::Expression& node) {
            (node.node == syntax::Node::Member && isPlainName(node.operands[0]));
 }
 
-Error explained(Error error) {
-    if (error.message.find("may-call-functions") != std::string::npos) {
-        error.message =
-            "A watch or a hover cannot call a function of the program. Name the data itself, or use `print`.";
-    }
-    return error;
-}
-
 } // namespace
 
-Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how) {
-    const bool python = co_await gdb.defineOperators();
+Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
+                                      GdbEvaluation how) {
+    const bool python = co_await gdb.expressions.defineOperators();
     auto prepared = co_await prepare(gdb, context, std::move(expression), python);
-    gdb.allowCalls(how.calls);
+    gdb.expressions.allowCalls(how.calls);
     if (!python && !how.keepAs.empty()) {
-        const auto kept = co_await gdb.evaluate(context, how.keepAs + " = (" + prepared.text + ')');
+        const auto kept =
+            co_await gdb.expressions.evaluate(context, how.keepAs + " = (" + prepared.text + ')');
         if (!prepared.repeatable && !kept) {
-            co_return Answer::failure(explained(kept.error()).message);
+            co_return fail(kept.error());
         }
         prepared.text = prepared.repeatable ? prepared.text : how.keepAs;
     }
-    auto holding =
-        python ? gdb.hold(context, prepared.text, prepared.repeatable, how.format.has_value(), how.keepAs)
-               : holdWithoutPython(gdb, context, prepared.text);
+    auto holding = python ? gdb.expressions.hold(context, prepared.text, prepared.repeatable,
+                                                 how.format.has_value(), how.keepAs)
+                          : holdWithoutPython(gdb, context, prepared.text);
     const auto held = co_await holding;
     if (!held) {
-        co_return Answer::failure(explained(held.error()).message);
+        co_return fail(held.error());
     }
     Result<std::string> value = held->scalar.value_or("");
     if (!held->scalar) {
@@ -95,7 +89,7 @@ Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expres
         value = co_await writing;
     }
     if (!value) {
-        co_return Answer::failure(explained(value.error()).message);
+        co_return fail(value.error());
     }
     auto answer = answerForGdbValue(std::move(*value));
     answer.expandable = how.format ? std::nullopt : answer.expandable;
@@ -107,9 +101,9 @@ Task<std::optional<std::string>> numberInGdb(mi::Gdb& gdb, mi::Context context, 
     if (const auto tree = syntax::parseC(expression); how.format || !tree || !isPlainName(*tree)) {
         co_return std::nullopt;
     }
-    gdb.allowCalls(false);
+    gdb.expressions.allowCalls(false);
     const auto text = how.keepAs.empty() ? expression : how.keepAs + " = " + expression;
-    const auto value = co_await gdb.evaluate(context, text);
+    const auto value = co_await gdb.expressions.evaluate(context, text);
     const bool number = value && !value->empty() &&
                         value->find_first_not_of("0123456789.e+-") == std::string::npos &&
                         parseNumber(*value);
@@ -117,22 +111,22 @@ Task<std::optional<std::string>> numberInGdb(mi::Gdb& gdb, mi::Context context, 
 }
 
 Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how) {
-    const bool python = co_await gdb.defineOperators();
+    const bool python = co_await gdb.expressions.defineOperators();
     const auto prepared = co_await prepare(gdb, context, std::move(expression), python);
-    gdb.allowCalls(how.calls);
-    const auto value = co_await gdb.evaluate(context, "!!(" + prepared.text + ')');
+    gdb.expressions.allowCalls(how.calls);
+    const auto value = co_await gdb.expressions.evaluate(context, "!!(" + prepared.text + ')');
     if (!value) {
-        co_return fail(explained(value.error()));
+        co_return fail(value.error());
     }
     co_return *value == "1" || *value == "true";
 }
 
 Task<Result<>> checkInGdb(mi::Gdb& gdb, mi::ThreadId thread, mi::Address address, std::string expression) {
-    const Rewriting how{.standIns = co_await gdb.defineOperators()};
+    const Rewriting how{.standIns = co_await gdb.expressions.defineOperators()};
     if (const auto tree = syntax::parseC(expression)) { // std::sqrt need not be in the program
         expression = rewriteOperators(*tree, expression, how);
     }
-    co_return co_await gdb.checkExpression(thread, address, std::move(expression));
+    co_return co_await gdb.breakpoints.checkExpression(thread, address, std::move(expression));
 }
 
 } // namespace rankdbg::agent

@@ -1,6 +1,7 @@
 // C and C++ expressions, which GDB evaluates. The caller has already replaced $rank and its like.
 #pragma once
 
+#include "api/answers.hpp"
 #include "mi/gdb.hpp"
 
 namespace rankdbg::agent {
@@ -12,7 +13,8 @@ struct GdbEvaluation {
 };
 
 // The value with `cut` and `expandable`, or the error. A side effect happens once.
-Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
+Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
+                                      GdbEvaluation how);
 // The usual case at half the cost, without Python: the value of a variable or member, if that is a number.
 Task<std::optional<std::string>> numberInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
                                              GdbEvaluation how);

@@ -65,8 +65,8 @@ GdbFrame::GdbFrame(Process process, mi::Context context, const mi::CodePoint& at
       innermost_(innermost) {}
 
 std::uint64_t GdbFrame::word(const std::string& expression) {
-    const auto text =
-        obtain(process_.gdb.evaluate(context_, "(unsigned long long) " + expression, mi::Language::C));
+    const auto text = obtain(
+        process_.gdb.expressions.evaluate(context_, "(unsigned long long) " + expression, mi::Language::C));
     char* end = nullptr;
     const auto number = std::strtoull(text.c_str(), &end, 0);
     if (end == text.c_str()) { // <not saved>
@@ -96,7 +96,8 @@ void GdbFrame::writeRegister(unsigned number, std::string_view bytes) {
     for (const auto& expression : registerNumbered(number).words) {
         std::uint64_t bits = 0;
         bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&bits), sizeof bits));
-        obtain(process_.gdb.evaluate(context_, fmt::format("{} = {:#x}", expression, bits), mi::Language::C));
+        obtain(process_.gdb.expressions.evaluate(context_, fmt::format("{} = {:#x}", expression, bits),
+                                                 mi::Language::C));
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "agent/control/threads.hpp"
 #include "agent/stack/stack.hpp"
+#include "mi/gdb.hpp"
 #include "symbols/machine.hpp"
 
 namespace rankdbg::agent {

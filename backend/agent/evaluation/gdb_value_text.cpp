@@ -33,7 +33,7 @@ bool isCut(std::string_view value) {
 
 } // namespace
 
-Answer answerForGdbValue(std::string value) {
+ValueText answerForGdbValue(std::string value) {
     const auto first = value.find_first_of("{\"'");
     const bool aggregate =
         first != std::string::npos && value[first] == '{' && value.find("} 0x") == std::string::npos;

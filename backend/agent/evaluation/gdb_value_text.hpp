@@ -1,12 +1,12 @@
 // Tidies a C or C++ value as GDB wrote it.
 #pragma once
 
-#include "mi/gdb.hpp"
+#include "api/answers.hpp"
 
 namespace rankdbg::agent {
 
 // With `cut` and `expandable`.
-Answer answerForGdbValue(std::string value);
+ValueText answerForGdbValue(std::string value);
 // Whether the value has a table pointer, or a reference as its address. GDB's prompt shows both better.
 bool needsPromptsForm(std::string_view value);
 // They are not the user's, and keep equal objects from merging.

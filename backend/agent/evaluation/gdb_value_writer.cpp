@@ -28,13 +28,14 @@ std::optional<std::int64_t> countIn(const Result<std::string>& value) {
 } // namespace
 
 Task<Result<std::string>> GdbValueWriter::probe(const std::string& text) {
-    gdb_.allowCalls(false);
-    return gdb_.evaluate(context_, text);
+    gdb_.expressions.allowCalls(false);
+    return gdb_.expressions.evaluate(context_, text);
 }
 
 Task<Result<std::string>> GdbValueWriter::writeOnce(std::string text, bool calls) {
-    gdb_.allowCalls(calls);
-    co_return (co_await gdb_.show(context_, std::move(text), format_)).and_then(withPrinterFailure);
+    gdb_.expressions.allowCalls(calls);
+    co_return (co_await gdb_.expressions.show(context_, std::move(text), format_))
+        .and_then(withPrinterFailure);
 }
 
 Task<Result<std::string>> GdbValueWriter::write(std::string text, std::string className) {
@@ -43,8 +44,9 @@ Task<Result<std::string>> GdbValueWriter::write(std::string text, std::string cl
     if (!nested) {
         auto value = co_await writeOnce(text, false);
         if (value && !format_ && needsPromptsForm(*value)) {
-            gdb_.allowCalls(false);
-            const auto fuller = (co_await gdb_.show(context_, text, {}, true)).and_then(withPrinterFailure);
+            gdb_.expressions.allowCalls(false);
+            const auto fuller =
+                (co_await gdb_.expressions.show(context_, text, {}, true)).and_then(withPrinterFailure);
             value = withoutTablePointers(fuller && !isTooLarge(fuller) ? *fuller : *value);
         }
         if (!isTooLarge(value)) {
@@ -72,7 +74,7 @@ Task<std::string> GdbValueWriter::writePart(std::string text, std::string classN
 Task<std::optional<GdbValueWriter::Elements>> GdbValueWriter::elementsOf(std::string text, bool orContainer) {
     for (const char* member : {"._M_elems", ".__elems_", ""}) { // std::array, or a built-in one
         const auto base = text + member;
-        const auto type = (co_await gdb_.typeOf(context_, '&' + base, true)).value_or("");
+        const auto type = (co_await gdb_.expressions.typeOf(context_, '&' + base, true)).value_or("");
         // "double (*)[2][3]", or the same after a structure's body.
         if (type.find("(*)[", type.rfind('}') + 1) != std::string::npos) {
             const auto count = countIn(co_await probe(fmt::format("sizeof({0}) / sizeof({0}[0])", base)));
@@ -101,11 +103,13 @@ Task<std::vector<std::string>> GdbValueWriter::firstNumbers(Elements elements) {
     }
     std::optional<char> letter;
     if (first.ends_with('\'')) { // GDB would write characters as a string
-        const auto type = (co_await gdb_.typeOf(context_, elements.base + "[0]", true)).value_or("");
+        const auto type =
+            (co_await gdb_.expressions.typeOf(context_, elements.base + "[0]", true)).value_or("");
         letter = type.find("unsigned") == std::string::npos ? 'd' : 'u';
     }
-    gdb_.allowCalls(false);
-    const auto shown = co_await gdb_.show(context_, fmt::format("{}[0]@{}", elements.base, wanted), letter);
+    gdb_.expressions.allowCalls(false);
+    const auto shown =
+        co_await gdb_.expressions.show(context_, fmt::format("{}[0]@{}", elements.base, wanted), letter);
     const auto list = shown && shown->text.starts_with('{') ? shown->text : "{}";
     for (const auto run : split(std::string_view(list).substr(1, list.size() - 2), ',')) {
         const auto [number, repeats] = splitWord(run); // 7 <repeats 30 times>
@@ -133,7 +137,7 @@ Task<Result<std::string>> GdbValueWriter::writeElements(Elements elements) {
     if (!inner) {
         parts = co_await firstNumbers(elements);
     }
-    auto className = (co_await gdb_.typeOf(context_, first, true)).value_or("");
+    auto className = (co_await gdb_.expressions.typeOf(context_, first, true)).value_or("");
     className.erase(0, std::min(className.find("std::"), className.find('\n')));
     while (budget_ >= 0 && std::ssize(parts) < elements.count) {
         const auto element = fmt::format("{}[{}]", elements.base, parts.size());
@@ -156,7 +160,7 @@ Task<Result<std::string>> GdbValueWriter::writeElements(Elements elements) {
 // Of a structure that is too large to be read whole.
 Task<Result<std::string>> GdbValueWriter::writeMembers(std::string text) {
     const std::vector<int> top;
-    const auto members = co_await gdb_.children(context_, std::move(text), top, 0, usualBudget);
+    const auto members = co_await gdb_.members.page(context_, std::move(text), top, 0, usualBudget);
     if (!members) {
         co_return fail(members.error());
     }

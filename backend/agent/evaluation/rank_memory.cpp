@@ -39,7 +39,7 @@ void RankMemory::beforeAccess(std::size_t size) {
             symbols::unavailable(
                 "It was too large to be kept, or lies behind a pointer, and the program has changed since.");
         }
-        throw symbols::Problem(symbols::Trouble::Abandoned, "The rank ran on while its memory was read.");
+        throw symbols::Problem(ErrorKind::Running, "The rank ran on while its memory was read.");
     }
 }
 
@@ -59,7 +59,7 @@ void RankMemory::read(symbols::Address address, std::span<char> to) {
     }
     for (std::size_t done = 0; done < to.size(); done += mostThroughGdb) {
         const auto size = std::min(mostThroughGdb, to.size() - done);
-        const auto bytes = waitFor(source_.gdb.readMemory(source_.thread, address + done, size));
+        const auto bytes = waitFor(source_.gdb.memory.read(source_.thread, address + done, size));
         if (!bytes) {
             inaccessible(address + done);
         }
@@ -84,7 +84,7 @@ void RankMemory::write(symbols::Address address, std::string_view bytes) {
             "Cannot write at address {:#x}. It may be a constant that was passed as an argument.", address));
     }
     for (std::size_t done = 0; done < bytes.size(); done += mostThroughGdb) {
-        obtain(source_.gdb.writeMemory(source_.thread, address + done, bytes.substr(done, mostThroughGdb)));
+        obtain(source_.gdb.memory.write(source_.thread, address + done, bytes.substr(done, mostThroughGdb)));
     }
 }
 

@@ -1,9 +1,9 @@
-#include "agent/mpi/call_sampling.hpp"
+// One rank's answers about its MPI calls.
 
 #include "agent/mpi/call_records.hpp"
-#include "agent/queries/inspection.hpp"
 #include "base/text.hpp"
 
+#include "agent/queries/queries.hpp"
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
@@ -30,7 +30,7 @@ Task<Place> placeOf(DebuggedRank& rank, std::uint64_t returnAddress) {
         auto answer = site.waiters.emplace_back().task();
         co_return co_await answer;
     }
-    Place place = co_await rank.gdb().placeAt(rank.inferior(), returnAddress - 1);
+    Place place = co_await rank.gdb().symbols.placeAt(rank.inferior(), returnAddress - 1);
     const auto waiters = std::move(site.waiters);
     if (!place.line) {
         place.library = baseName(location->first);
@@ -55,8 +55,9 @@ mpi::Site keyOf(const Place& place) {
 
 } // namespace
 
-Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::SampleCalls query) {
-    wire::Findings findings;
+Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::query::SampleCalls query) {
+    DebuggedRank& rank = asked.rank;
+    Findings<wire::answer::CallSample> findings;
     // One that is no longer traced could exit or be replaced unseen.
     if (!rank.records().present() || rank.state() == RankState::Lost || rank.state() == RankState::Detached) {
         co_return findings;
@@ -76,16 +77,16 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::SampleCalls query)
         }
         mpi::forEachSite(sample, [&](mpi::Site& site) { site = keys[site]; });
     }
-    findings.samples.push_back(mpi::pack(sample));
+    findings.groups = asked.answers(wire::answer::CallSample{mpi::pack(sample)});
     co_return findings;
 }
 
-Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::FindStalled /*query*/) {
-    if (!rank.records().present()) {
-        co_return wire::Findings();
+Task<Result<Findings<wire::answer::Pulse>>> answer(AskedRank asked, wire::query::FindStalled /*query*/) {
+    Findings<wire::answer::Pulse> findings;
+    if (auto& records = asked.rank.records(); records.present()) {
+        findings.groups = asked.answers(wire::answer::Pulse{records.stalled()});
     }
-    const bool stalled = rank.records().stalled();
-    co_return findingsOf(rank.rank(), {.pending = stalled});
+    co_return findings;
 }
 
 } // namespace rankdbg::agent

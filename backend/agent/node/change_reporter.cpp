@@ -13,7 +13,7 @@ void ChangeReporter::exited(Rank rank, Exit exit) {
 }
 
 void ChangeReporter::lost(Rank rank, std::string reason) {
-    lost_.add(RankSet(rank), Answer::failure(std::move(reason)));
+    lost_.add(RankSet(rank), {std::move(reason)});
     send();
 }
 

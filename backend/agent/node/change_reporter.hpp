@@ -23,7 +23,7 @@ private:
     OutputRelay& output_;
     Merger<Stop> stopped_;
     Merger<Exit> exited_;
-    Merger<Answer> lost_;
+    Merger<Label> lost_;
     bool sending_ = false;
     bool silent_ = false;
 };

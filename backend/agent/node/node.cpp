@@ -2,11 +2,11 @@
 
 #include "io/files.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 
 namespace rankdbg::agent {
 
-using namespace std::chrono_literals;
 using Decision = handshake::Decision::Kind;
 
 Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess relay)
@@ -26,7 +26,7 @@ Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess 
 }
 
 Task<> Node::admit(std::shared_ptr<ArrivingRank> arrival) {
-    visitors_.insert(arrival);
+    arrivals_.insert(arrival);
     std::optional<GdbSlot> slot;
     if (contact_.debugsAll && ranks_.empty() && !endReason_) {
         slot = reserveSlot(programOf(arrival->pid()));
@@ -45,7 +45,7 @@ Task<> Node::admit(std::shared_ptr<ArrivingRank> arrival) {
         }
         rank = *attached;
     }
-    visitors_.erase(arrival);
+    arrivals_.erase(arrival);
     if (endReason_ || !identity) {
         arrival->dismiss(detaching_ ? Decision::Proceed : Decision::Fail, endReason_.value_or(""));
         co_return;
@@ -122,7 +122,7 @@ Task<wire::down::Verdict> Node::claim(const Identity& identity) {
     }
     open->claim.ranks |= RankSet(identity.rank);
     if (!claimTimer_.active()) {
-        claimTimer_.start(2ms, [this] { sendClaims(); });
+        claimTimer_.start(durations::gatherClaims, [this] { sendClaims(); });
     }
     return open->waiters.emplace_back().task();
 }
@@ -146,7 +146,8 @@ void Node::receive(wire::Down message) {
                    [this](wire::down::Ask& ask) { answer(std::move(ask)); },
                    [this](wire::down::Abandon& abandon) {
                        if (const auto fanOut = fanOuts_.find(abandon.id); fanOut != fanOuts_.end()) {
-                           std::shared_ptr(fanOut->second)->giveUp();
+                           std::shared_ptr(fanOut->second)
+                               ->giveUp(abandon.cancelled ? ErrorKind::Cancelled : ErrorKind::TimedOut);
                        }
                    },
                    [this](wire::down::End& order) { end(order.detach, "The session has ended."); },
@@ -166,7 +167,7 @@ Task<> Node::answer(wire::down::Ask ask) {
         co_await output_.flush();
     }
     const auto fanOut = fanOuts_[ask.id] = std::make_shared<QueryFanOut>(loop_, std::move(asked));
-    auto findings = co_await fanOut->run(ask.id, ask.query);
+    auto findings = co_await fanOut->run(ask);
     fanOuts_.erase(ask.id);
     channel_.send(wire::up::Reply{ask.id, std::move(findings)});
 }
@@ -206,11 +207,15 @@ Task<> Node::end(bool detach, std::string reason) {
         co_await gdb->ended();
     }
     // A rank that is still in MPI_Init learns afterwards why it cannot go on, or that it runs free.
-    const io::Duration patience = detach ? 10min : channel_.wasOpen() ? 0s : 20s;
-    for (auto waited = 0ms; waited < patience && (waited < 100ms || !visitors_.empty()); waited += 10ms) {
-        co_await loop_.sleep(10ms);
+    const io::Duration patience = detach               ? durations::lingerDetached
+                                  : channel_.wasOpen() ? io::Duration()
+                                                       : durations::lingerUnconnected;
+    for (io::Duration waited{};
+         waited < patience && (waited < durations::lingerAtLeast || !arrivals_.empty());
+         waited += durations::lingerPoll) {
+        co_await loop_.sleep(durations::lingerPoll);
     }
-    for (const auto& arrival : visitors_) {
+    for (const auto& arrival : arrivals_) {
         arrival->dismiss(detach ? Decision::Proceed : Decision::Fail, reason);
     }
     if (!detach) {

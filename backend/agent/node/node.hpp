@@ -45,7 +45,7 @@ private:
     std::vector<std::unique_ptr<SharedGdb>> gdbs_;
     std::map<SharedGdb*, std::optional<Task<>>> lastAttach_;
     std::map<Rank, DebuggedRank*> ranks_;
-    std::set<std::shared_ptr<ArrivingRank>> visitors_;
+    std::set<std::shared_ptr<ArrivingRank>> arrivals_;
     std::vector<OpenClaim> unsent_;
     std::map<int, OpenClaim> sent_;
     std::map<int, std::shared_ptr<QueryFanOut>> fanOuts_;

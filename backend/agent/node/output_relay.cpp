@@ -2,14 +2,13 @@
 
 #include "agent/node/relay_process.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 #include <poll.h>
 #include <sys/prctl.h>
 
 namespace rankdbg::agent {
 namespace {
-
-using namespace std::chrono_literals;
 
 Task<> resolveAfter(io::Loop& loop, io::Duration delay, Promise<> promise) {
     co_await loop.sleep(delay);
@@ -50,7 +49,7 @@ Task<> OutputRelay::flush() {
     pollfd room{process_.socket.get(), POLLOUT, 0};
     if (::poll(&room, 1, 0) > 0 && handshake::send(process_.socket.get(), relayMark)) {
         marks_.push_back(flushed);
-        resolveAfter(loop_, 500ms, flushed);
+        resolveAfter(loop_, durations::relayFlush, flushed);
     } else {
         flushed.resolve();
     }

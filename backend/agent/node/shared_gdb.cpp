@@ -33,7 +33,7 @@ SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, C
 
 Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
     ++reserved_;
-    return gdb_.addInferior(program);
+    return gdb_.processes.addInferior(program);
 }
 
 DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) {
@@ -43,8 +43,8 @@ DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) 
     breakpoints_.addRank(inferior, {identity.rank, &rank->program()});
     if (identity.beforeMain && !std::exchange(stopsAtMain_, true)) {
         const auto everyRank = RankSet::firstN(identity.size);
-        breakpoints_.set({.id = mainBreakpoint, .location = "main", .ranks = everyRank});
-        breakpoints_.set({.id = fortranMainBreakpoint, .location = "MAIN__", .ranks = everyRank});
+        breakpoints_.set(MainEntry::C, {.location = "main", .ranks = everyRank});
+        breakpoints_.set(MainEntry::Fortran, {.location = "MAIN__", .ranks = everyRank});
     }
     rank->threads().anyProcessIsEnding = [this] {
         return std::ranges::any_of(ranks_, [](const auto& entry) { return isEnding(*entry.second); });
@@ -72,7 +72,7 @@ void SharedGdb::threadEnded(mi::ThreadId thread) {
 
 void SharedGdb::threadResumed(mi::ThreadId thread) {
     if (const auto owner = owners_.find(thread); owner != owners_.end()) {
-        owner->second->resumedBehindOurBack(thread);
+        owner->second->runner().threadResumed(thread);
     }
 }
 

@@ -2,10 +2,9 @@
 
 #include "agent/evaluation/c_array.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
-#include "agent/queries/data_queries.hpp"
-#include "agent/queries/inspection.hpp"
 #include "values/statistics.hpp"
 
+#include "agent/queries/queries.hpp"
 #include <fmt/format.h>
 
 namespace rankdbg::agent {
@@ -84,16 +83,16 @@ Value thinned(const Value& array, ArrayData& data, std::int64_t most) {
 
 } // namespace
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Stats query) {
-    return inSelectedFrame(rank, [own = rank.rank(), query = std::move(query)](Frames& frames) {
+Task<Result<ArraySummary>> answer(AskedRank asked, command::Stats query) {
+    return inFrame<ArraySummary>(asked, [query = std::move(query)](Frames& frames) {
         const auto numbers = numbersOf(frames, query.expression);
         const auto name = [&](std::int64_t number) { return numbers.subscriptsOf(number); };
-        return findingsOf(own, {.statistics = values::statisticsOf(numbers.array, name)});
+        return ArraySummary{values::statisticsOf(numbers.array, name)};
     });
 }
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Slice query) {
-    return inSelectedFrame(rank, [own = rank.rank(), query = std::move(query)](Frames& frames) {
+Task<Result<ArraySection>> answer(AskedRank asked, command::Slice query) {
+    return inFrame<ArraySection>(asked, [query = std::move(query)](Frames& frames) {
         const auto numbers = numbersOf(frames, query.expression);
         auto data = numbers.header();
         if (data.shape.size() > 2) {
@@ -104,12 +103,12 @@ Task<wire::Findings> inspect(DebuggedRank& rank, command::Slice query) {
         for (std::size_t at = 0; at < bytes.size(); at += numbers.array.elementSize()) {
             data.values.push_back(formatNumber(data.dtype, bytes.data() + at));
         }
-        return findingsOf(own, {.array = std::move(data)});
+        return ArraySection{std::move(data)};
     });
 }
 
-Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::ReadArray query) {
-    return inSelectedFrame(rank, [own = rank.rank(), query = std::move(query)](Frames& frames) {
+Task<Result<wire::answer::ArrayPiece>> answer(AskedRank asked, wire::query::ReadArray query) {
+    return inFrame<wire::answer::ArrayPiece>(asked, [query = std::move(query)](Frames& frames) {
         const auto numbers = numbersOf(frames, query.expression);
         auto data = numbers.header();
         const bool turned = query.byRows && std::exchange(data.fortranOrder, false);
@@ -117,7 +116,7 @@ Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::ReadArray query) {
         const auto count = std::max<std::int64_t>(std::min(query.count, array.count() - query.first), 0);
         std::string bytes(static_cast<std::size_t>(count) * array.elementSize(), '\0');
         array.read(query.first, count, bytes.data());
-        return findingsOf(own, {.value = std::move(bytes), .array = std::move(data)});
+        return wire::answer::ArrayPiece{std::move(data), std::move(bytes)};
     });
 }
 

@@ -4,10 +4,9 @@
 #include "agent/evaluation/fortran_frame.hpp"
 #include "agent/evaluation/gdb_expression.hpp"
 #include "agent/evaluation/gdb_value_text.hpp"
-#include "agent/queries/data_queries.hpp"
-#include "agent/queries/inspection.hpp"
 #include "base/text.hpp"
 
+#include "agent/queries/queries.hpp"
 #include <fmt/format.h>
 
 namespace rankdbg::agent {
@@ -19,7 +18,7 @@ constexpr int previewBudget = 8;
 
 struct Part {
     std::string name;
-    Answer answer;
+    Result<ValueText> value;
     std::string expression;
 };
 
@@ -90,7 +89,7 @@ Page fortranPage(FortranFrame& frame, const command::Expand& query) {
     });
 }
 
-Answer preview(CFrame& frame, const std::string& text) {
+Result<ValueText> preview(CFrame& frame, const std::string& text) {
     return waitFor(evaluateInGdb(frame.gdb(), frame.context(), text, {}));
 }
 
@@ -107,20 +106,22 @@ Page membersOf(CFrame& frame, const command::Expand& query) {
         symbols::invalid(fmt::format("Only the first {} parts of such a value can be reached.", furthest));
     }
     const auto first = static_cast<int>(query.first);
-    const auto members =
-        obtain(frame.gdb().children(frame.context(), std::string(steps[0]), path, first, query.count + 1));
+    const auto members = obtain(
+        frame.gdb().members.page(frame.context(), std::string(steps[0]), path, first, query.count + 1));
     Page page{.more = std::ssize(members) > query.count};
     for (int i = 0; i < query.count && i < std::ssize(members); ++i) {
         const auto& member = members[static_cast<std::size_t>(i)];
         // GDB gives an array's length, as in [2], which would pass for its value.
-        auto answer =
+        Result<ValueText> value =
             answerForGdbValue(member.expandable && member.value.starts_with('[') ? "{...}" : member.value);
         if (member.expandable && !member.expression.empty() && !member.type.ends_with('*') &&
             member.name != member.type) {
-            answer = preview(frame, member.expression);
+            value = preview(frame, member.expression);
         }
-        answer.expandable = member.expandable ? std::optional(true) : std::nullopt;
-        page.parts.push_back({member.name, answer,
+        if (value) {
+            value->expandable = member.expandable ? std::optional(true) : std::nullopt;
+        }
+        page.parts.push_back({member.name, value,
                               member.expression.empty() ? fmt::format("{}#{}", query.expression, first + i)
                                                         : member.expression});
     }
@@ -143,15 +144,17 @@ Page cPage(Frames& frames, command::Expand query) {
 
 } // namespace
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Expand query) {
+Task<Result<Findings<PageExtent>>> answer(AskedRank asked, command::Expand query) {
     query.expression = trim(query.expression);
-    return inSelectedFrame(rank, [own = rank.rank(), query = std::move(query)](Frames& frames) {
+    return inFrame<Findings<PageExtent>>(asked, [asked, query = std::move(query)](Frames& frames) {
         auto page = frames.fortran != nullptr ? fortranPage(*frames.fortran, query) : cPage(frames, query);
-        auto findings =
-            findingsOf(own, {.cut = page.more ? std::optional(true) : std::nullopt, .total = page.total});
-        for (auto& [name, answer, expression] : page.parts) {
-            answer.expression = expression;
-            findings.variables.push_back({name, {{RankSet(own), std::move(answer)}}});
+        Findings<PageExtent> findings{
+            asked.answers(PageExtent{page.more ? std::optional(true) : std::nullopt, page.total})};
+        for (auto& [name, value, expression] : page.parts) {
+            if (value) {
+                value->expression = expression;
+            }
+            findings.variables.push_back(asked.variable(name, std::move(value)));
         }
         return findings;
     });

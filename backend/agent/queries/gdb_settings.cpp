@@ -1,17 +1,10 @@
-#include "agent/queries/gdb_settings.hpp"
+// Settings that belong to a GDB and not to a process, and so are made once for all the ranks that share it.
 
+#include "agent/queries/queries.hpp"
 #include "base/json_names.hpp"
 
 namespace rankdbg::agent {
 namespace {
-
-wire::Findings forAll(const std::vector<DebuggedRank*>& ranks, const Result<std::string>& said) {
-    RankSet all;
-    for (const auto* rank : ranks) {
-        all |= RankSet(rank->rank());
-    }
-    return {.groups = {{all, said ? Answer{.value = *said} : Answer::failure(said.error().message)}}};
-}
 
 std::vector<std::string> wordsOf(const command::Skip& query) {
     std::vector<std::string> words;
@@ -35,21 +28,16 @@ std::vector<std::string> wordsOf(const command::Skip& query) {
 
 } // namespace
 
-Task<wire::Findings> configure(std::vector<DebuggedRank*> ranks, command::Skip query) {
-    auto& gdb = ranks.front()->gdb();
-    auto asking = query.action == command::SkipAction::List ? gdb.listSkips() : gdb.skip(wordsOf(query));
-    auto said = co_await asking;
-    // GDB calls it an error to delete, enable or disable all of no entries.
-    if (!said && query.action != command::SkipAction::Add && query.numbers.empty() &&
-        said.error().message.starts_with("No skiplist entries")) {
-        said = "";
-    }
-    co_return forAll(ranks, said);
+Task<Result<ValueText>> answer(AskedGdb asked, command::Skip query) {
+    auto& settings = asked.ranks.front()->gdb().settings;
+    auto asking =
+        query.action == command::SkipAction::List ? settings.listSkips() : settings.skip(wordsOf(query));
+    co_return (co_await asking).map([](const std::string& said) { return ValueText{said}; });
 }
 
-Task<wire::Findings> configure(std::vector<DebuggedRank*> ranks, command::Handle query) {
-    const auto said = co_await ranks.front()->gdb().handleSignals(query.names, query.actions);
-    co_return forAll(ranks, said);
+Task<Result<ValueText>> answer(AskedGdb asked, command::Handle query) {
+    const auto table = co_await asked.ranks.front()->gdb().settings.handleSignals(query.names, query.actions);
+    co_return table.map([](const std::string& said) { return ValueText{said}; });
 }
 
 } // namespace rankdbg::agent

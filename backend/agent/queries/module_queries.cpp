@@ -1,10 +1,9 @@
 // `info modules` and `info module variables`.
 
-#include "agent/queries/data_queries.hpp"
-#include "agent/queries/inspection.hpp"
 #include "base/text.hpp"
 #include "values/type_text.hpp"
 
+#include "agent/queries/queries.hpp"
 #include <regex.h>
 
 namespace rankdbg::agent {
@@ -31,11 +30,11 @@ private:
     regex_t compiled_{};
 };
 
-wire::Findings listModules(symbols::Program& program, Rank rank, const command::ListModules& query) {
+Findings<Done> listModules(AskedRank asked, const command::ListModules& query) {
     const Pattern modules(query.variables ? query.module : query.pattern);
     const Pattern names(query.pattern);
-    auto findings = findingsOf(rank, {});
-    for (const auto& module : symbols::Modules(program).all()) {
+    Findings<Done> findings{asked.answers(Done())};
+    for (const auto& module : symbols::Modules(asked.rank.program()).all()) {
         if (!modules.matches(module.module)) {
             continue;
         }
@@ -43,18 +42,17 @@ wire::Findings listModules(symbols::Program& program, Rank rank, const command::
             findings.names.push_back(module.module);
             continue;
         }
-        std::map<std::string, Answer> types;
+        std::map<std::string, Result<ValueText>> types;
         for (const auto& [name, die] : symbols::Catalogue::of(*module.image.binary).membersOf(module.die)) {
             if (symbols::Symbol{die}.isData() && !symbols::isArtificial(name) && names.matches(name)) {
-                const auto type = symbols::attempt(
-                    [&, die = die] { return values::declaredType(symbols::Type::of(die, module.image)); });
-                types[name] =
-                    type ? Answer{.value = *type + (die.tag() == DW_TAG_constant ? ", parameter" : "")}
-                         : Answer::failure(type.error().message);
+                types[name] = symbols::attempt([&, die = die] {
+                    return ValueText{values::declaredType(symbols::Type::of(die, module.image)) +
+                                     (die.tag() == DW_TAG_constant ? ", parameter" : "")};
+                });
             }
         }
         for (const auto& [name, type] : types) {
-            findings.variables.push_back({module.module + "::" + name, {{RankSet(rank), type}}});
+            findings.variables.push_back(asked.variable(module.module + "::" + name, type));
         }
     }
     return findings;
@@ -62,9 +60,8 @@ wire::Findings listModules(symbols::Program& program, Rank rank, const command::
 
 } // namespace
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::ListModules query) {
-    const auto findings = symbols::attempt([&] { return listModules(rank.program(), rank.rank(), query); });
-    co_return findings ? *findings : failure(rank, findings.error());
+Task<Result<Findings<Done>>> answer(AskedRank asked, command::ListModules query) {
+    co_return symbols::attempt([&] { return listModules(asked, query); });
 }
 
 } // namespace rankdbg::agent

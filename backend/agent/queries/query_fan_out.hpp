@@ -2,43 +2,33 @@
 #pragma once
 
 #include "agent/control/debugged_rank.hpp"
+#include "wire/messages.hpp"
 
 namespace rankdbg::agent {
 
 class QueryFanOut : public std::enable_shared_from_this<QueryFanOut> {
 public:
-    QueryFanOut(io::Loop& loop, std::vector<DebuggedRank*> ranks)
-        : ranks_(std::move(ranks)), stragglers_(loop) {}
+    using Ranks = std::vector<DebuggedRank*>;
 
-    // `id` is the session's number for the query.
-    Task<wire::Findings> run(int id, const wire::Query& query);
+    QueryFanOut(io::Loop& loop, Ranks ranks) : ranks_(std::move(ranks)), stragglers_(loop) {}
+
+    // Gives the packed findings.
+    Task<std::string> run(const wire::down::Ask& ask);
     // Replies now, with an error for each rank that has not answered.
-    void giveUp();
+    void giveUp(ErrorKind kind);
 
 private:
-    void ask(const wire::query::SetBreakpoint& query);
-    void ask(const wire::query::RemoveBreakpoint& query);
-    void ask(const command::Ignore& query);
-    void ask(const command::Resume& query);
-    void ask(const command::Interrupt& query);
-    void ask(const command::RawGdb& query);
-    void ask(const command::Skip& query);
-    void ask(const command::Handle& query);
-    void ask(const wire::query::FlushOutput& /*query*/) {}
     template <class Query>
-    void ask(const Query& query);
+    void start(const wire::down::Ask& ask, const Query& query);
+    void answered(const Ranks& ranks);
 
-    // The ranks of each GDB, by its breakpoints.
-    [[nodiscard]] std::map<Breakpoints*, std::vector<DebuggedRank*>> byGdb() const;
-    Task<> collect(std::vector<DebuggedRank*> ranks, Task<wire::Findings> answer);
-
-    std::vector<DebuggedRank*> ranks_;
+    Ranks ranks_;
     std::set<DebuggedRank*> unanswered_;
-    wire::FindingsMerger merger_;
-    Promise<wire::Findings> reply_;
+    // These two reach the merger, whose type is the query's.
+    std::function<void(const RankSet&, const Error&)> addError_;
+    std::function<std::string()> takeFindings_;
+    Promise<std::string> reply_;
     io::Timer stragglers_;
-    int id_ = 0;
-    bool asking_ = false;
     bool mayCall_ = false;
 };
 

@@ -4,13 +4,12 @@
 #include "agent/evaluation/fortran_frame.hpp"
 #include "agent/evaluation/gdb_expression.hpp"
 #include "agent/evaluation/gdb_value_text.hpp"
-#include "agent/queries/data_queries.hpp"
-#include "agent/queries/inspection.hpp"
 #include "base/text.hpp"
 #include "syntax/analysis.hpp"
 #include "values/packing.hpp"
 #include "values/type_text.hpp"
 
+#include "agent/queries/queries.hpp"
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
@@ -41,7 +40,7 @@ std::string cType(Frames& frames, const std::string& text, bool whole) {
     if (trim(own).starts_with('/')) { // it would be an option of GDB's command
         symbols::invalid("An expression or a type's name cannot start with /.");
     }
-    const auto said = obtain(frames.c.gdb().runForUser(frames.c.context(), line));
+    const auto said = obtain(frames.c.gdb().execution.runForUser(frames.c.context(), line));
     return std::string(trim(said.substr(said.find('=') + 1)));
 }
 
@@ -50,12 +49,12 @@ std::string addressIn(Frames& frames, const std::string& text, const Evaluation&
         const auto own = frames.forGdb(text);
         const GdbEvaluation inGdb{'x', how.calls};
         const auto said = waitFor(evaluateInGdb(frames.c.gdb(), how.context, own, inGdb));
-        if (said.error) {
-            symbols::unavailable(*said.error);
+        if (!said) {
+            symbols::raise(said.error());
         }
         const auto type = frames.c.typeOf(own, false).value_or("");
         const bool function = type.ends_with(')') && type.find("(*") == std::string::npos;
-        return said.value->starts_with("0x") && !function ? *said.value
+        return said->value.starts_with("0x") && !function ? said->value
                                                           : fmt::format("{:#x}", frames.c.addressOf(own));
     }
     auto value = frames.fortran->value(text);
@@ -77,8 +76,8 @@ std::string packedValue(Frames& frames, const std::string& text) {
         return values::packed(array->numbers(frames.c, frames.memory));
     }
     const GdbEvaluation once{.keepAs = fmt::format("$rankdbg_lent_{}", frames.c.context().thread.value)};
-    if (const auto said = waitFor(evaluateInGdb(frames.c.gdb(), frames.c.context(), own, once)); said.error) {
-        symbols::unavailable(*said.error);
+    if (const auto said = waitFor(evaluateInGdb(frames.c.gdb(), frames.c.context(), own, once)); !said) {
+        symbols::raise(said.error());
     }
     return values::packed(frames.c.scalar(once.keepAs));
 }
@@ -87,7 +86,7 @@ bool isWanted(command::Scope scope, bool argument) {
     return scope == command::Scope::Both || argument == (scope == command::Scope::Arguments);
 }
 
-using Named = std::vector<std::pair<std::string, Answer>>;
+using Named = std::vector<std::pair<std::string, Result<ValueText>>>;
 
 Named fortranLocals(FortranFrame& frame, command::Scope scope) {
     Named found;
@@ -103,7 +102,7 @@ Named fortranLocals(FortranFrame& frame, command::Scope scope) {
 Named cLocals(CFrame& frame, command::Scope scope) {
     Named found;
     std::set<std::string> seen; // an inner block's variable hides an outer one's
-    for (const auto& local : obtain(frame.gdb().locals(frame.context()))) {
+    for (const auto& local : obtain(frame.gdb().frames.locals(frame.context()))) {
         if (!isWanted(scope, local.argument) || local.name.ends_with("@entry") ||
             !seen.insert(local.name).second) {
             continue;
@@ -117,13 +116,13 @@ Named cLocals(CFrame& frame, command::Scope scope) {
     return found;
 }
 
-Task<Answer> answerTo(Evaluator& evaluator, wire::query::Evaluate query, Evaluation how) {
+Task<Result<ValueText>> answerTo(Evaluator& evaluator, wire::query::Evaluate query, Evaluation how) {
     if (query.want == Want::Value) {
         co_return co_await evaluator.value(query.expression, how);
     }
     if (query.want == Want::Truth) {
         const auto truth = co_await evaluator.truth(query.expression, how);
-        co_return truth ? Answer{.value = *truth ? "true" : "false"} : Answer::failure(truth.error().message);
+        co_return truth.map([](bool holds) { return ValueText{holds ? "true" : "false"}; });
     }
     const std::function<std::string(Frames&)> work = [&](Frames& frames) {
         const bool whole = query.want == Want::WholeType;
@@ -133,66 +132,51 @@ Task<Answer> answerTo(Evaluator& evaluator, wire::query::Evaluate query, Evaluat
                                             : cType(frames, query.expression, whole);
     };
     const auto text = co_await evaluator.inFrame(how, work);
-    co_return text ? Answer{.value = *text} : Answer::failure(text.error().message);
+    co_return text.map([](const std::string& said) { return ValueText{said}; });
 }
 
 } // namespace
 
-Task<wire::Findings> inSelectedFrame(DebuggedRank& rank, std::function<wire::Findings(Frames&)> work) {
-    const auto selected = co_await rank.selection();
-    if (!selected) {
-        co_return failure(rank, selected.error());
+Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
+    DebuggedRank& rank = asked.rank;
+    const auto frame = co_await asked.frame();
+    if (!frame) {
+        co_return fail(frame.error());
     }
-    const auto findings = co_await rank.evaluator().inFrame(selected->evaluation(), work);
-    co_return findings ? *findings : failure(rank, findings.error());
-}
-
-Task<wire::Findings> inspect(DebuggedRank& rank, wire::query::Evaluate query) {
-    const auto selected = co_await rank.selection();
-    if (!selected) {
-        co_return failure(rank, selected.error());
-    }
-    auto how = selected->evaluation();
+    auto how = Evaluation::in(*frame);
     how.calls = query.calls;
     how.format = query.format ? std::optional(query.format->front()) : std::nullopt;
     how.history = query.history;
     how.borrowed = std::exchange(query.borrowed, {});
     const int writes = rank.evaluator().writes();
-    const auto answer = co_await answerTo(rank.evaluator(), query, how);
+    auto value = co_await answerTo(rank.evaluator(), query, how);
     if (rank.evaluator().writes() != writes) { // or a watchpoint would compare with the value from before
         co_await rank.watchpoints().restore(rank.thread());
     }
-    co_return findingsOf(rank.rank(), answer);
+    co_return value;
 }
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::Locals query) {
-    auto selected = co_await rank.selection();
-    if (!selected) {
-        co_return failure(rank, selected.error());
+Task<Result<Findings<CodePlace>>> answer(AskedRank asked, command::Locals query) {
+    const auto frame = co_await asked.frame();
+    if (!frame) {
+        co_return fail(frame.error());
     }
-    selected->level = query.frame.value_or(selected->level);
-    if (selected->level < 0 || selected->level >= std::ssize(selected->stack->frames())) {
-        co_return failure(rank, Error{fmt::format("No frame at level {}: the levels are 0 to {}.",
-                                                  selected->level, selected->stack->frames().size() - 1)});
-    }
-    const Place& place = selected->stack->placeAt(selected->level);
+    const Place& place = frame->place();
     if (!place.line) {
-        co_return failure(rank, Error{place.function.value_or("This frame") +
-                                      " has no debug information. Compile it with -g, or go `up`."});
+        co_return fail(ErrorKind::NoDebugInfo,
+                       place.function.value_or("This frame") +
+                           " has no debug information. Compile it with -g, or go `up`.");
     }
-    const std::function<Named(Frames&)> work = [&](Frames& frames) {
-        return frames.fortran != nullptr ? fortranLocals(*frames.fortran, query.scope)
-                                         : cLocals(frames.c, query.scope);
+    const std::function<Findings<CodePlace>(Frames&)> work = [&](Frames& frames) {
+        Findings<CodePlace> findings{asked.answers(CodePlace{{.function = place.function}})};
+        for (auto& [name, value] : frames.fortran != nullptr ? fortranLocals(*frames.fortran, query.scope)
+                                                             : cLocals(frames.c, query.scope)) {
+            findings.variables.push_back(asked.variable(name, std::move(value)));
+        }
+        return findings;
     };
-    const auto locals = co_await rank.evaluator().inFrame(selected->evaluation(), work);
-    if (!locals) {
-        co_return failure(rank, locals.error());
-    }
-    auto findings = findingsOf(rank.rank(), {.place = {.function = place.function}});
-    for (const auto& [name, answer] : *locals) {
-        findings.variables.push_back({name, {{RankSet(rank.rank()), answer}}});
-    }
-    co_return findings;
+    const auto how = Evaluation::in(*frame);
+    co_return co_await asked.rank.evaluator().inFrame(how, work);
 }
 
 } // namespace rankdbg::agent

@@ -1,18 +1,9 @@
 #include "agent/stack/thread_list.hpp"
 
-#include "agent/queries/inspection.hpp"
-#include "agent/stack/unwinding.hpp"
-
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
-
-struct ThreadView {
-    mi::ThreadId id;
-    std::shared_ptr<const Stack> stack;
-    bool helper = false;
-};
 
 bool hasFrame(const Stack& stack, FrameKind kind) {
     return std::ranges::find(stack.frames(), kind, &Frame::kind) != stack.frames().end();
@@ -24,20 +15,19 @@ bool isOpenMp(const Frame& frame) {
     return library.starts_with("libgomp") || library.starts_with("libomp.") || library.starts_with("libiomp");
 }
 
-// Without `all`, threads that are known as helpers are left out, which saves unwinding them.
-Task<std::vector<ThreadView>> viewThreads(DebuggedRank& rank, DebuggedRank::Selection selected, bool all) {
+} // namespace
+
+Task<std::vector<ThreadView>> viewThreads(DebuggedRank& rank, bool all) {
     auto& threads = rank.threads();
     std::vector<ThreadView> views;
     for (const auto id : threads.all()) {
-        auto stack = selected.stack;
-        if (id != selected.context.thread) {
-            if (!all && threads.helpers.contains(id)) {
-                continue;
-            }
-            const auto points = co_await unwind(rank.gdb(), rank.libraries(), id);
-            stack = std::make_shared<const Stack>(points.value_or(std::vector<mi::CodePoint>()),
-                                                  rank.libraries(), false);
+        if (!all && id != rank.thread() && threads.helpers.contains(id)) {
+            continue;
         }
+        const auto read = co_await rank.stacks().of(id);
+        const auto stack =
+            read ? *read
+                 : std::make_shared<const Stack>(std::vector<mi::CodePoint>(), rank.libraries(), false);
         const bool helper = id != threads.first() && !hasFrame(*stack, FrameKind::User) &&
                             std::ranges::none_of(stack->unfolded(), isOpenMp);
         if (helper && hasFrame(*stack, FrameKind::Mpi)) { // any other may just not have reached its code yet
@@ -49,68 +39,33 @@ Task<std::vector<ThreadView>> viewThreads(DebuggedRank& rank, DebuggedRank::Sele
     co_return views;
 }
 
-std::optional<bool> flag(bool set) {
-    return set ? std::optional(true) : std::nullopt;
-}
-
-} // namespace
-
-Task<std::optional<std::vector<ThreadGroup>>> otherThreads(DebuggedRank& rank, bool full) {
-    const auto selected = co_await rank.selection();
-    if (!selected) {
-        co_return std::nullopt;
-    }
-    Merger<std::vector<Frame>> merger; // thread numbers are written as rank sets are
-    int number = 0;
-    for (const auto& view : co_await viewThreads(rank, *selected, false)) {
-        if (++number; !view.helper && view.id != selected->context.thread) {
-            merger.add(RankSet(Rank{number}), full ? view.stack->unfolded() : view.stack->frames());
-        }
-    }
-    std::vector<ThreadGroup> groups;
-    for (auto& [numbers, frames] : merger.take()) {
-        groups.push_back({numbers.toString(), std::move(frames)});
-    }
-    co_return groups.empty() ? std::nullopt : std::optional(groups);
-}
-
-Task<wire::Findings> inspect(DebuggedRank& rank, command::ListThreads query) {
-    const auto selected = co_await rank.selection();
-    if (!selected) {
-        co_return failure(rank, selected.error());
-    }
-    std::vector<ThreadGroup> groups;
-    int number = 0;
-    for (const auto& [id, stack, helper] : co_await viewThreads(rank, *selected, true)) {
-        const bool current = id == selected->context.thread;
-        if (++number; query.all || !helper || current) {
-            const auto level = static_cast<std::size_t>(stack->userLevel().value_or(0));
-            groups.push_back({std::to_string(number),
-                              {stack->userLevel() ? stack->frames()[level] : stack->unfolded().front()},
-                              flag(current),
-                              flag(helper)});
-        }
-    }
-    co_return findingsOf(rank.rank(), {.threads = std::move(groups)});
-}
-
-Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectThread query) {
-    auto selected = co_await rank.selection();
-    if (!selected) {
-        co_return failure(rank, selected.error());
-    }
-    const auto views = co_await viewThreads(rank, *selected, true);
-    const auto current = std::ranges::find(views, selected->context.thread, &ThreadView::id) - views.begin();
-    const int number = query.thread.value_or(static_cast<int>(current) + 1);
+Task<Result<ThreadView>> threadNumbered(DebuggedRank& rank, int number) {
+    const auto views = co_await viewThreads(rank, true);
     if (number < 1 || number > std::ssize(views)) {
-        co_return failure(rank,
-                          Error{fmt::format("There is no thread {}. `info threads` lists them.", number)});
+        co_return fail(ErrorKind::NotFound,
+                       fmt::format("There is no thread {}. `info threads` lists them.", number));
     }
-    rank.selectThread(views[static_cast<std::size_t>(number - 1)].id);
-    selected = co_await rank.selection();
-    co_return selected
-        ? findingsOf(rank.rank(), {.place = selected->stack->placeAt(selected->level), .thread = number})
-        : failure(rank, selected.error());
+    co_return views[static_cast<std::size_t>(number - 1)];
+}
+
+Error noFrameAt(int level, const Stack& stack) {
+    return {fmt::format("No frame at level {}: the levels are 0 to {}.", level, stack.frames().size() - 1),
+            ErrorKind::NotFound};
+}
+
+Task<Result<Selection>> frameAt(DebuggedRank& rank, Viewpoint at) {
+    auto frame = co_await rank.selection();
+    if (frame && at.thread) {
+        const auto thread = co_await threadNumbered(rank, *at.thread);
+        frame = thread.map([](const ThreadView& view) { return Selection::of(view.stack, view.id, {}); });
+    }
+    if (!frame || !at.frame) {
+        co_return frame;
+    }
+    if (*at.frame < 0 || *at.frame >= std::ssize(frame->stack->frames())) {
+        co_return fail(noFrameAt(*at.frame, *frame->stack));
+    }
+    co_return Selection::of(frame->stack, frame->context.thread, at.frame);
 }
 
 } // namespace rankdbg::agent

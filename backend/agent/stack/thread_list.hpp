@@ -6,10 +6,18 @@
 
 namespace rankdbg::agent {
 
-// The stacks of the program's other threads, with equal ones merged. Nothing if it has only one.
-Task<std::optional<std::vector<ThreadGroup>>> otherThreads(DebuggedRank& rank, bool full);
+struct ThreadView {
+    mi::ThreadId id;
+    std::shared_ptr<const Stack> stack;
+    bool helper = false;
+};
 
-Task<wire::Findings> inspect(DebuggedRank& rank, command::ListThreads query);
-Task<wire::Findings> inspect(DebuggedRank& rank, command::SelectThread query);
+// Thread N is at index N - 1. Without `all`, threads that are known as helpers are left out, which saves
+// unwinding them.
+Task<std::vector<ThreadView>> viewThreads(DebuggedRank& rank, bool all);
+Task<Result<ThreadView>> threadNumbered(DebuggedRank& rank, int number);
+// The frame that a request names, or else the selected one.
+Task<Result<Selection>> frameAt(DebuggedRank& rank, Viewpoint at);
+Error noFrameAt(int level, const Stack& stack);
 
 } // namespace rankdbg::agent

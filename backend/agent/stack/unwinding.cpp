@@ -5,14 +5,14 @@ namespace rankdbg::agent {
 Task<> readLibraries(mi::Gdb& gdb, Libraries& libraries, mi::ThreadId thread, std::optional<int> count) {
     auto paths = libraries.unread(count);
     if (!paths.empty()) {
-        co_await gdb.readLibraries(thread, paths);
+        co_await gdb.processes.readLibraries(thread, paths);
         libraries.markRead(paths);
     }
 }
 
 Task<Result<std::vector<mi::CodePoint>>> unwind(mi::Gdb& gdb, Libraries& libraries, mi::ThreadId thread) {
     for (;;) {
-        auto points = co_await gdb.stack(thread, Stack::limit);
+        auto points = co_await gdb.frames.stack(thread, Stack::limit);
         // Only the first is certain: the frames beyond it are guesses.
         std::vector<std::string> paths;
         for (std::size_t i = 0; points && paths.empty() && i < points->size(); ++i) {
@@ -22,7 +22,7 @@ Task<Result<std::vector<mi::CodePoint>>> unwind(mi::Gdb& gdb, Libraries& librari
         if (paths.empty()) {
             co_return points;
         }
-        co_await gdb.readLibraries(thread, paths);
+        co_await gdb.processes.readLibraries(thread, paths);
         libraries.markRead(paths);
     }
 }

@@ -5,40 +5,53 @@
 namespace rankdbg::session {
 namespace {
 
-Answers withoutHits(Answers groups) {
-    Merger<Answer> merger;
-    for (auto& [ranks, answer] : groups) {
-        answer.hits.reset();
-        merger.add(ranks, std::move(answer));
+Answers<BreakpointPlace> withoutHits(Answers<BreakpointPlace> groups) {
+    Merger<Result<BreakpointPlace>> merger;
+    for (auto& [ranks, where] : groups) {
+        if (where) {
+            where->hits.reset();
+        }
+        merger.add(ranks, std::move(where));
     }
     return merger.take();
+}
+
+bool isPending(const Group<Result<BreakpointPlace>>& group) {
+    return group.value && group.value->pending == true;
 }
 
 } // namespace
 
 // Also to the ranks that had it until now, so that their GDBs hear of the change.
-Task<wire::Findings> BreakpointList::send(const BreakpointInfo& breakpoint) {
-    return nodes_.ask(breakpoint.ranks | ranksOf(breakpoint.groups),
-                      wire::query::SetBreakpoint{breakpoint.number, breakpoint.location, breakpoint.condition,
-                                                 breakpoint.ranks, breakpoint.enabled, breakpoint.temporary,
-                                                 breakpoint.kind, breakpoint.expressions, breakpoint.access});
+Task<BreakpointList::Added> BreakpointList::send(BreakpointInfo breakpoint, AskOptions options) {
+    const wire::query::SetBreakpoint query{breakpoint.number,
+                                           {breakpoint.location, breakpoint.condition, breakpoint.ranks,
+                                            breakpoint.enabled, breakpoint.temporary, breakpoint.kind,
+                                            breakpoint.expressions, breakpoint.access}};
+    const auto ranks = breakpoint.ranks | ranksOf(breakpoint.groups);
+    const auto findings = co_await nodes_.ask(ranks, query, options);
+    Added sent;
+    Merger<Result<BreakpointPlace>> places;
+    for (const auto& [those, set] : findings.groups) {
+        places.add(those, set.map([](const wire::answer::BreakpointSet& one) { return one.where; }));
+        sent.whyPending = set && !sent.whyPending ? set->whyPending : sent.whyPending;
+    }
+    sent.groups = places.take();
+    co_return sent;
 }
 
-Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint) {
+Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint, AskOptions options) {
     const auto number = breakpoint.number = BreakpointId{next_++};
     breakpoints_[number] = breakpoint; // a running rank may hit it before the others have answered
-    auto findings = co_await send(breakpoint);
-    Added added{.groups = findings.groups,
-                .whyPending = findings.names.empty() ? "" : findings.names.front()};
-    // The file is known, so no library will bring the line.
-    const bool noSuchLine = added.whyPending.starts_with("No line ");
-    RankSet failed = breakpoint.ranks - ranksOf(added.groups);
-    for (auto& [ranks, answer] : added.groups) {
-        if (answer.pending && noSuchLine) {
-            answer = Answer::failure(added.whyPending + " Choose a line with code; `list` shows the source.");
+    auto added = co_await send(breakpoint, options);
+    for (auto& group : added.groups) {
+        // The file is known, so no library will bring the line.
+        if (isPending(group) && added.whyPending && added.whyPending->kind == ErrorKind::NoLine) {
+            group.value = fail(ErrorKind::NoLine, added.whyPending->message +
+                                                      " Choose a line with code; `list` shows the source.");
         }
-        failed |= answer.error ? ranks : RankSet();
     }
+    const auto failed = breakpoint.ranks - answeredIn(added.groups);
     breakpoint.groups = added.groups;
     if (failed == breakpoint.ranks) {
         erase(number);
@@ -62,13 +75,14 @@ Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint) {
 
 void BreakpointList::erase(BreakpointId number) {
     breakpoints_.erase(number);
-    nodes_.ask(table_.all(), wire::query::RemoveBreakpoint{number});
+    nodes_.tell(table_.all(), wire::query::RemoveBreakpoint{number});
 }
 
 Result<std::vector<BreakpointId>> BreakpointList::check(std::vector<BreakpointId> numbers) const {
     for (const auto number : numbers) {
         if (!breakpoints_.contains(number)) {
             return fail(
+                ErrorKind::NotFound,
                 fmt::format("There is no breakpoint {}. `info breakpoints` lists them.", number.value));
         }
     }
@@ -95,7 +109,7 @@ Task<Result<>> BreakpointList::remove(std::vector<BreakpointId> numbers, std::op
             erase(number);
             continue;
         }
-        auto sent = send(found->second);
+        auto sent = send(found->second, nodes_.background());
         removeRanks(found->second.groups, *ranks);
         co_await sent;
     }
@@ -111,37 +125,39 @@ Task<Result<>> BreakpointList::enable(std::vector<BreakpointId> numbers, bool en
     for (const auto number : *checked) {
         if (const auto found = breakpoints_.find(number); found != breakpoints_.end()) {
             found->second.enabled = enabled;
-            co_await send(found->second);
+            co_await send(found->second, nodes_.background());
         }
     }
     announce();
     co_return Result<>();
 }
 
-Task<Answers> BreakpointList::setCondition(BreakpointId number, std::optional<std::string> condition) {
+Task<Groups<Error>> BreakpointList::setCondition(BreakpointId number, std::optional<std::string> condition,
+                                                 AskOptions options) {
     const auto old = std::exchange(breakpoints_.at(number).condition, std::move(condition));
-    auto rejected = (co_await send(breakpoints_.at(number))).groups;
-    std::erase_if(rejected, [](const auto& group) { return !group.value.error; });
+    const auto sent = co_await send(breakpoints_.at(number), options);
+    auto rejected = errorsIn(sent.groups);
     removeRanks(rejected, table_.all() - table_.live());
     if (const auto found = breakpoints_.find(number); found != breakpoints_.end() && !rejected.empty()) {
         found->second.condition = old;
-        co_await send(found->second);
+        co_await send(found->second, nodes_.background());
     }
     announce();
     co_return rejected;
 }
 
-Task<std::vector<BreakpointInfo>> BreakpointList::describe() {
+Task<std::vector<BreakpointInfo>> BreakpointList::describe(AskOptions options) {
     auto described = list();
     for (auto& breakpoint : described) {
-        const wire::Query query = wire::query::DescribeBreakpoint{breakpoint.number};
-        auto groups = (co_await nodes_.ask(breakpoint.ranks, query)).groups;
+        const wire::query::DescribeBreakpoint query{breakpoint.number};
+        auto groups = (co_await nodes_.ask(breakpoint.ranks, query, options)).groups;
         // GDB forgets a library's sites when its process exits, which does not make them pending.
-        for (auto& [ranks, answer] : groups) {
-            for (const auto& known : breakpoint.groups) {
-                if (answer.pending && !ranks.intersects(table_.live()) && known.ranks.intersects(ranks)) {
-                    answer.pending = known.value.pending;
-                    answer.place = known.value.place;
+        for (auto& group : groups) {
+            for (const auto& [ranks, known] : breakpoint.groups) {
+                if (known && isPending(group) && !group.ranks.intersects(table_.live()) &&
+                    ranks.intersects(group.ranks)) {
+                    group.value->pending = known->pending;
+                    group.value->place = known->place;
                 }
             }
         }
@@ -156,7 +172,7 @@ Task<std::vector<BreakpointInfo>> BreakpointList::describe() {
 
 Task<> BreakpointList::install() {
     for (const auto& breakpoint : list()) {
-        auto findings = co_await send(breakpoint);
+        auto findings = co_await send(breakpoint, nodes_.background());
         if (const auto found = breakpoints_.find(breakpoint.number); found != breakpoints_.end()) {
             found->second.groups = std::move(findings.groups);
             changed_ = true;
@@ -179,11 +195,10 @@ void BreakpointList::wasHit(BreakpointId number, const RankSet& ranks) {
 
 Task<> BreakpointList::update() {
     const auto pending = [](const auto& entry) {
-        return std::ranges::any_of(entry.second.groups,
-                                   [](const auto& group) { return group.value.pending == true; });
+        return std::ranges::any_of(entry.second.groups, isPending);
     };
     if (std::ranges::any_of(breakpoints_, pending)) {
-        co_await describe();
+        co_await describe(nodes_.background());
     }
     if (changed_) {
         announce();

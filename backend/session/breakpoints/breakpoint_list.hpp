@@ -14,17 +14,18 @@ public:
 
     struct Added {
         std::optional<BreakpointInfo> breakpoint; // absent if no rank could take it
-        Answers groups;                           // each rank's place, or its error
-        std::string whyPending;
+        Answers<BreakpointPlace> groups;          // each rank's place, or its error
+        std::optional<Error> whyPending;
     };
-    Task<Added> add(BreakpointInfo breakpoint);
+    Task<Added> add(BreakpointInfo breakpoint, AskOptions options);
     // No numbers means all. With ranks, the others keep the breakpoints.
     Task<Result<>> remove(std::vector<BreakpointId> numbers, std::optional<RankSet> ranks);
     Task<Result<>> enable(std::vector<BreakpointId> numbers, bool enabled);
     // Gives the ranks that reject the condition, with their errors. The old one then stays on every rank.
-    Task<Answers> setCondition(BreakpointId number, std::optional<std::string> condition);
+    Task<Groups<Error>> setCondition(BreakpointId number, std::optional<std::string> condition,
+                                     AskOptions options);
     // Asks the ranks where each is now, and how often they hit it.
-    Task<std::vector<BreakpointInfo>> describe();
+    Task<std::vector<BreakpointInfo>> describe(AskOptions options);
     // For ranks that have started anew.
     Task<> install();
 
@@ -39,7 +40,8 @@ public:
     void announce();
 
 private:
-    Task<wire::Findings> send(const BreakpointInfo& breakpoint);
+    // The breakpoint of the result is not set.
+    Task<Added> send(BreakpointInfo breakpoint, AskOptions options);
     void erase(BreakpointId number);
 
     NodeLinks& nodes_;

@@ -1,14 +1,13 @@
 #include "session/breakpoints/trace_log.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 
 namespace rankdbg::session {
 
-using namespace std::chrono_literals;
-
 Task<> TraceLog::fetch() {
     for (const auto number : breakpoints_.tracepoints()) {
-        const wire::Query query = wire::query::TakeTraces{number};
+        const wire::query::TakeTraces query{number};
         auto hits = (co_await nodes_.ask(table_.all(), query)).variables;
         std::ranges::sort(hits, {}, [](const Variable& hit) { return parseInt(hit.name); });
         for (auto& hit : hits) {
@@ -20,7 +19,7 @@ Task<> TraceLog::fetch() {
 
 void TraceLog::follow() {
     if (!table_.in(RankState::Running).empty() && !breakpoints_.tracepoints().empty()) {
-        timer_.start(500ms, [this] { fetch(); });
+        timer_.start(durations::betweenTraceFetches, [this] { fetch(); });
     }
 }
 

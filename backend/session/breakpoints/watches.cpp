@@ -20,10 +20,11 @@ WatchId Watches::add(const std::string& expression, const std::optional<std::str
 Result<> Watches::remove(const std::vector<WatchId>& numbers) {
     for (const auto number : numbers) {
         if (number.value == 0) {
-            return fail("$rank is always watched.");
+            return fail(ErrorKind::Invalid, "$rank is always watched.");
         }
         if (!watches_.contains(number)) {
-            return fail(fmt::format("There is no watch {}. `display` lists them.", number.value));
+            return fail(ErrorKind::NotFound,
+                        fmt::format("There is no watch {}. `display` lists them.", number.value));
         }
     }
     std::erase_if(watches_, [&](const auto& watch) {
@@ -42,18 +43,20 @@ std::vector<WatchId> Watches::numbers() const {
     return numbers;
 }
 
-Task<Answers> Watches::evaluate(Watched watched, RankSet ranks) {
+Task<Answers<ValueText>> Watches::evaluate(Watched watched, RankSet ranks) {
     const auto& [expression, format] = watched;
     if (expression == "$rank" && !format) {
         co_return *knownValue(expression, ranks, 0, {}, mostValues_);
     }
+    auto options = nodes_.background();
+    options.mostValues = mostValues_;
     if (!format || isValueFormat(*format)) {
         const wire::query::Evaluate query{expression, format};
-        co_return (co_await askToEvaluate(nodes_, ranks, query, std::nullopt, mostValues_)).groups;
+        co_return (co_await askToEvaluate(nodes_, ranks, query, options)).groups;
     }
     const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
-    const wire::Query query = wire::query::Listing{command::Examine{expression, memory.text()}, true};
-    co_return (co_await nodes_.ask(ranks, query, std::nullopt, mostValues_)).groups;
+    const wire::query::Listing query{command::Examine{expression, memory.text()}, true};
+    co_return (co_await nodes_.ask(ranks, query, options)).groups;
 }
 
 Task<> Watches::show(RankSet ranks) {
@@ -67,7 +70,7 @@ Task<> Watches::show(RankSet ranks) {
 }
 
 Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
-    std::vector<std::pair<event::Watch, Task<Answers>>> asked;
+    std::vector<std::pair<event::Watch, Task<Answers<ValueText>>>> asked;
     asked.reserve(watches_.size());
     for (const auto& [number, watched] : watches_) {
         asked.emplace_back(event::Watch{number, watched.expression, {}, watched.format},
@@ -81,7 +84,7 @@ Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
     co_return values;
 }
 
-Task<Answers> Watches::showOne(WatchId number, RankSet ranks) {
+Task<Answers<ValueText>> Watches::showOne(WatchId number, RankSet ranks) {
     const auto watched = watches_.at(number);
     event::Watch watch{number, watched.expression, {}, watched.format};
     watch.groups = co_await evaluate(watched, ranks);
@@ -89,10 +92,11 @@ Task<Answers> Watches::showOne(WatchId number, RankSet ranks) {
     co_return watch.groups;
 }
 
-std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size,
-                                  const Answers& hosts, std::optional<std::size_t> mostValues) {
+std::optional<Answers<ValueText>> knownValue(std::string_view expression, const RankSet& ranks, int size,
+                                             const Groups<Label>& hosts,
+                                             std::optional<std::size_t> mostValues) {
     expression = trim(expression);
-    Answers groups;
+    Answers<ValueText> groups;
     if (expression == "$rank") {
         const auto all = ranks.list();
         const auto shown = mostValues && all.size() > *mostValues
@@ -100,7 +104,7 @@ std::optional<Answers> knownValue(std::string_view expression, const RankSet& ra
                                : all.size();
         groups.reserve(shown + 1);
         for (std::size_t i = 0; i < shown; ++i) {
-            groups.push_back({RankSet(all[i]), {.value = std::to_string(all[i].value)}});
+            groups.push_back({RankSet(all[i]), ValueText{std::to_string(all[i].value)}});
         }
         if (shown < all.size()) {
             groups.push_back(wire::restOfSummary(
@@ -108,10 +112,11 @@ std::optional<Answers> knownValue(std::string_view expression, const RankSet& ra
                 std::pair(std::to_string(all[shown].value), std::to_string(all.back().value))));
         }
     } else if (expression == "$size") {
-        groups = {{ranks, {.value = std::to_string(size)}}};
+        groups = {{ranks, ValueText{std::to_string(size)}}};
     } else if (expression == "$host") {
-        groups = hosts;
-        removeRanks(groups, ranksOf(hosts) - ranks);
+        for (const auto& [those, host] : onlyRanks(hosts, ranks)) {
+            groups.push_back({those, ValueText{host.value}});
+        }
     } else {
         return std::nullopt;
     }

@@ -21,7 +21,7 @@ public:
     Task<> show(RankSet ranks);
     Task<std::vector<event::Watch>> read(RankSet ranks);
     // Gives them too.
-    Task<Answers> showOne(WatchId number, RankSet ranks);
+    Task<Answers<ValueText>> showOne(WatchId number, RankSet ranks);
 
 private:
     struct Watched {
@@ -29,7 +29,7 @@ private:
         std::optional<std::string> format;
     };
 
-    Task<Answers> evaluate(Watched watched, RankSet ranks);
+    Task<Answers<ValueText>> evaluate(Watched watched, RankSet ranks);
 
     NodeLinks& nodes_;
     std::optional<std::size_t> mostValues_;
@@ -39,7 +39,8 @@ private:
 };
 
 // What $rank, $size or $host is on each rank, whatever its state. Nothing for another expression.
-std::optional<Answers> knownValue(std::string_view expression, const RankSet& ranks, int size,
-                                  const Answers& hosts, std::optional<std::size_t> mostValues);
+std::optional<Answers<ValueText>> knownValue(std::string_view expression, const RankSet& ranks, int size,
+                                             const Groups<Label>& hosts,
+                                             std::optional<std::size_t> mostValues);
 
 } // namespace rankdbg::session

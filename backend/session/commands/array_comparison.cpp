@@ -11,6 +11,8 @@ namespace {
 constexpr std::int64_t piece = 131072;       // elements in one rank's answer
 constexpr std::int64_t inFlight = 8 * piece; // in all the answers to one question
 
+using Pieces = Answers<wire::answer::ArrayPiece>;
+
 struct Peer {
     ArrayData array;
     ArrayDifference difference;
@@ -22,7 +24,7 @@ public:
         : call_(std::move(call)), expression_(std::move(expression)) {}
 
     // `shapes` has an array for one rank at least.
-    Task<Answers> run(Answers shapes) {
+    Task<Answers<ComparedValue>> run(Pieces shapes) {
         sort(shapes);
         const auto all = elementsOf(array_);
         for (std::int64_t first = 0; first < all && peers_.size() > 1; first += piece) {
@@ -35,35 +37,36 @@ public:
     }
 
 private:
-    void sort(const Answers& shapes) {
+    void sort(const Pieces& shapes) {
         for (const auto& [ranks, answer] : shapes) {
-            if (answer.array && peers_.empty()) {
+            if (answer && peers_.empty()) {
                 reference_ = ranks.front();
-                array_ = *answer.array;
+                array_ = answer->array;
             }
-            if (!answer.array) {
-                settled_.add(ranks, answer);
-            } else if (auto mismatch = mismatchOf(*answer.array, array_, reference_)) {
-                settled_.add(ranks, {.value = std::move(mismatch)});
+            if (!answer) {
+                settled_.add(ranks, fail(answer.error()));
+            } else if (auto mismatch = mismatchOf(answer->array, array_, reference_)) {
+                settled_.add(ranks, ComparedValue{{std::move(*mismatch)}});
             } else {
                 for (const Rank rank : ranks.list()) {
-                    peers_[rank].array = *answer.array;
+                    peers_[rank].array = answer->array;
                 }
             }
         }
     }
 
     // Ranks that do not give the piece leave the comparison, with their error.
-    Task<Answers> read(RankSet ranks, std::int64_t first, std::int64_t count) {
-        const Call those{call_.engine, std::move(ranks)};
-        const wire::Query query = wire::query::ReadArray{expression_, first, count};
+    Task<Pieces> read(RankSet ranks, std::int64_t first, std::int64_t count) {
+        const auto those = call_.on(std::move(ranks));
+        const wire::query::ReadArray query{expression_, first, count};
         auto pieces = (co_await askStopped(those, query)).groups;
         const auto bytes = static_cast<std::size_t>(count) * sizeOfNumber(array_.dtype);
         RankSet missing = those.ranks - ranksOf(pieces);
-        drop(missing, "The rank did not answer.");
+        drop(missing, {"The rank did not answer.", ErrorKind::Lost});
         for (const auto& [theirs, answer] : pieces) {
-            if (!answer.value || answer.value->size() != bytes) {
-                drop(theirs, answer.error.value_or("The array changed while it was read."));
+            if (!answer || answer->bytes.size() != bytes) {
+                drop(theirs, answer ? Error{"The array changed while it was read.", ErrorKind::Unavailable}
+                                    : answer.error());
                 missing |= theirs;
             }
         }
@@ -81,23 +84,24 @@ private:
             batches.back() |= rank == reference_ ? RankSet() : RankSet(rank);
         }
         for (const auto& batch : batches) {
-            if (expected.empty() || call_.engine.waiter.abandoned()) {
-                drop(batch, expected.empty() ? "The array to compare it with cannot be read."
-                                             : "The comparison was broken off.");
+            if (expected.empty() || call_.limit.cancellation.cancelled()) {
+                drop(batch, expected.empty() ? Error{"The array to compare it with cannot be read.",
+                                                     ErrorKind::Unavailable}
+                                             : Error{"The comparison was broken off.", ErrorKind::Cancelled});
                 continue;
             }
             const auto pieces = co_await read(batch, first, count);
             for (const auto& [ranks, answer] : pieces) {
                 for (const Rank rank : ranks.list()) {
-                    peers_.at(rank).difference.add(array_.dtype, first, *answer.value,
-                                                   *expected.front().value.value);
+                    peers_.at(rank).difference.add(array_.dtype, first, answer->bytes,
+                                                   expected.front().value->bytes);
                 }
             }
         }
     }
 
-    void drop(const RankSet& ranks, const std::string& why) {
-        settled_.add(ranks, Answer::failure(why));
+    void drop(const RankSet& ranks, const Error& why) {
+        settled_.add(ranks, fail(why));
         for (const Rank rank : ranks.list()) {
             peers_.erase(rank);
         }
@@ -108,34 +112,33 @@ private:
     Rank reference_;
     ArrayData array_;            // the reference rank's
     std::map<Rank, Peer> peers_; // those that are still compared, the reference among them
-    Merger<Answer> settled_;
+    Merger<Result<ComparedValue>> settled_;
 };
 
 // The ranks outside the largest group of equal answers. In a tie, the reference's group is the rule.
-Answers oddOnes(const Answers& groups) {
+Groups<Label> oddOnes(const Answers<ComparedValue>& groups) {
     RankSet answered;
     RankSet commonest;
     for (const auto& [ranks, answer] : groups) {
-        answered |= answer.value ? ranks : RankSet();
-        commonest = answer.value && ranks.size() > commonest.size() ? ranks : commonest;
+        answered |= answer ? ranks : RankSet();
+        commonest = answer && ranks.size() > commonest.size() ? ranks : commonest;
     }
-    return answered == commonest ? Answers() : Answers{{answered - commonest, {.value = "differs"}}};
+    return answered == commonest ? Groups<Label>()
+                                 : Groups<Label>{{answered - commonest, {.value = "differs"}}};
 }
 
 } // namespace
 
-Task<std::optional<CommandResult>> compareArrays(Call call, std::string expression) {
-    const wire::Query query = wire::query::ReadArray{expression};
+Task<std::optional<reply::Compared>> compareArrays(Call call, std::string expression) {
+    const wire::query::ReadArray query{expression};
     auto shapes = (co_await askStopped(call, query)).groups;
-    if (std::ranges::none_of(shapes, [](const auto& group) {
-            return group.value.array && !group.value.array->shape.empty();
-        })) {
+    if (std::ranges::none_of(
+            shapes, [](const auto& group) { return group.value && !group.value->array.shape.empty(); })) {
         co_return std::nullopt;
     }
     Comparer comparer(call, expression);
-    auto result = fromGroups(co_await comparer.run(std::move(shapes)));
-    result.comparison = Comparison{.odd = oddOnes(*result.groups)};
-    co_return result;
+    const auto groups = co_await comparer.run(std::move(shapes));
+    co_return reply::Compared{groups, Comparison{.odd = oddOnes(groups)}};
 }
 
 } // namespace rankdbg::session::commands

@@ -7,11 +7,14 @@
 namespace rankdbg::session::commands {
 namespace {
 
-Task<std::vector<FrameLocals>> localsOf(Call call, Answers stacks) {
+Task<std::vector<FrameLocals>> localsOf(Call call, Answers<Backtrace> stacks) {
     std::map<std::pair<int, Place>, RankSet> ranksAt;
     for (const auto& [ranks, stack] : stacks) {
-        int level = stack.firstLevel.value_or(0);
-        for (const auto& frame : stack.frames.value_or(std::vector<Frame>())) {
+        if (!stack) {
+            continue;
+        }
+        int level = stack->firstLevel.value_or(0);
+        for (const auto& frame : stack->frames) {
             if (frame.kind == FrameKind::User && frame.place.line) {
                 ranksAt[{level, frame.place}] |= ranks;
             }
@@ -20,15 +23,14 @@ Task<std::vector<FrameLocals>> localsOf(Call call, Answers stacks) {
     }
     std::vector<FrameLocals> frames;
     for (const auto& [where, ranks] : ranksAt) {
-        const Call those{call.engine, ranks};
-        const wire::Query query = command::Locals{command::Scope::Both, where.first};
+        auto those = call.on(ranks);
+        those.at.frame = where.first;
+        const command::Locals query{command::Scope::Both};
         auto findings = co_await askStopped(those, query, call.engine.options.mostValues);
         RankSet answered = ranks;
-        for (const auto& [failing, answer] : findings.groups) {
-            if (answer.error) {
-                frames.push_back({failing, where.first, where.second, {}, answer.error});
-                answered -= failing;
-            }
+        for (const auto& [failing, error] : errorsIn(findings.groups)) {
+            frames.push_back({failing, where.first, where.second, {}, error.message, error.kind});
+            answered -= failing;
         }
         if (!answered.empty()) {
             frames.push_back({answered, where.first, where.second, std::move(findings.variables)});
@@ -39,20 +41,21 @@ Task<std::vector<FrameLocals>> localsOf(Call call, Answers stacks) {
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Where command) {
+Execution<command::Where> execute(Call call, command::Where command) {
     if (command.count == 0 || (command.locals && command.full)) {
-        co_return failed(Error{
+        co_return fail(
+            ErrorKind::Invalid,
             command.count == 0
                 ? "A count of frames cannot be 0."
-                : "The frames inside MPI have no variables to show. Ask for `full` or `--mpi`, not both."});
+                : "The frames inside MPI have no variables to show. Ask for `full` or `--mpi`, not both.");
     }
     auto stacks = (co_await askStopped(call, command)).groups;
-    auto result =
-        fromGroups(command.count ? shortenStacks(std::move(stacks), *command.count) : std::move(stacks));
+    auto response = respond(
+        reply::Stacks{command.count ? shortenStacks(std::move(stacks), *command.count) : std::move(stacks)});
     if (command.locals) {
-        result.frameLocals = co_await localsOf(call, *result.groups);
+        response.reply.frameLocals = co_await localsOf(call, response.reply.groups);
     }
-    co_return result;
+    co_return response;
 }
 
 } // namespace rankdbg::session::commands

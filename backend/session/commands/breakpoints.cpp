@@ -11,15 +11,10 @@ namespace {
 Task<std::string> suggestLocation(Call call, std::string location) {
     const auto colon = location.rfind(':');
     const bool isFile = colon != std::string::npos && parseInt(std::string_view(location).substr(colon + 1));
-    const auto stopped = call.ranks & call.engine.table.in(RankState::Stopped);
-    if (stopped.empty()) {
-        co_return "";
-    }
-    wire::Query query = command::ListSources{};
-    if (!isFile) {
-        query = wire::query::Complete{location.substr(0, 2), true};
-    }
-    auto names = (co_await call.engine.nodes.ask(RankSet(stopped.front()), query)).names;
+    const command::ListSources files;
+    const wire::query::Complete functions{location.substr(0, 2), true};
+    auto asking = isFile ? askOne(call, call.stopped(), files) : askOne(call, call.stopped(), functions);
+    auto names = (co_await asking).names;
     for (auto& name : names) { // "ns::halo(int)" and "/path/a.f90" are typed as "halo" and "a.f90"
         name = isFile ? name : name.substr(0, name.find('('));
         name.erase(0, name.find_last_of(isFile ? '/' : ':') + 1);
@@ -29,10 +24,10 @@ Task<std::string> suggestLocation(Call call, std::string location) {
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Break command) {
+Execution<command::Break> execute(Call call, command::Break command) {
     Engine& engine = call.engine;
     if (command.access && command.kind != BreakpointKind::Watchpoint) {
-        co_return failed(Error{R"("access" is only for the "kind" "watchpoint".)"});
+        co_return fail(ErrorKind::Invalid, R"("access" is only for the "kind" "watchpoint".)");
     }
     Result<std::string> location;
     if (command.kind != BreakpointKind::Breakpoint && command.kind != BreakpointKind::Trace) {
@@ -44,10 +39,11 @@ Task<CommandResult> execute(Call call, command::Break command) {
         location = co_await resolveLocation(call, command.location);
     }
     if (!location) {
-        co_return failed(location.error());
+        co_return fail(location.error());
     }
-    if (!call.ranks.intersects(engine.table.live())) {
-        co_return fromGroups(engine.table.explainNotStopped(call.ranks));
+    if (call.live().empty()) {
+        co_return Response<reply::Breakpoints>{
+            {asAnswers<BreakpointPlace>(engine.table.explainNotStopped(call.ranks))}, false};
     }
     const BreakpointInfo wanted{.location = *location,
                                 .ranks = call.ranks,
@@ -58,73 +54,69 @@ Task<CommandResult> execute(Call call, command::Break command) {
                                 .kind = command.kind,
                                 .expressions = command.expressions,
                                 .access = command.access};
-    const auto added = co_await engine.breakpoints.add(wanted);
-    auto result = fromGroups(added.groups);
+    const auto added = co_await engine.breakpoints.add(wanted, call.asking());
+    Response<reply::Breakpoints> response{{added.groups}, anyAnswered(added.groups)};
     if (!added.breakpoint) {
-        result.message = "No breakpoint was set.";
-        co_return result;
+        response.message = "No breakpoint was set.";
+        co_return response;
     }
-    result.breakpoints.emplace().push_back(*added.breakpoint);
+    response.reply.breakpoints.emplace().push_back(*added.breakpoint);
     engine.control.traces().follow();
-    if (!added.whyPending.empty() && command.kind == BreakpointKind::Throw) {
-        result.message =
+    if (added.whyPending && command.kind == BreakpointKind::Throw) {
+        response.message =
             "No loaded code throws C++ exceptions. The catchpoint waits for a library that does.";
-    } else if (!added.whyPending.empty()) {
+    } else if (added.whyPending) {
         const auto suggestion = co_await suggestLocation(call, *location);
-        result.message =
+        response.message =
             fmt::format("{}{} The breakpoint is pending: it takes effect if a library brings that "
                         "location. Otherwise `delete {}`, and check the spelling and that the code "
                         "was compiled with -g.",
-                        added.whyPending, suggestion, added.breakpoint->number.value);
+                        added.whyPending->message, suggestion, added.breakpoint->number.value);
     }
-    co_return result;
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Delete command) {
+Execution<command::Delete> execute(Call call, command::Delete command) {
     const auto ranks = call.chosen ? std::optional(call.ranks) : std::nullopt;
     co_await call.engine.control.traces().fetch(); // what a tracepoint logged last
     co_return outcomeOf(co_await call.engine.breakpoints.remove(command.breakpoints, ranks));
 }
 
-Task<CommandResult> execute(Call call, command::Enable command) {
+Execution<command::Enable> execute(Call call, command::Enable command) {
     if (call.chosen && call.ranks != call.engine.table.all()) {
-        co_return failed(
-            Error{"A breakpoint is on or off for all its ranks. `on SET delete` takes ranks from it."});
+        co_return fail(ErrorKind::Invalid,
+                       "A breakpoint is on or off for all its ranks. `on SET delete` takes ranks from it.");
     }
     co_return outcomeOf(co_await call.engine.breakpoints.enable(command.breakpoints, command.enabled));
 }
 
-Task<CommandResult> execute(Call call, command::Ignore command) {
+Execution<command::Ignore> execute(Call call, command::Ignore command) {
     if (const auto known = call.engine.breakpoints.check(std::vector(1, command.breakpoint)); !known) {
-        co_return failed(known.error());
+        co_return fail(known.error());
     }
-    const wire::Query query = command;
-    co_await call.engine.nodes.ask(call.ranks, query);
-    CommandResult result{.message =
-                             fmt::format("Each of {} will pass breakpoint {} the next {} time(s).",
-                                         call.ranks.describe(), command.breakpoint.value, command.count)};
-    co_return result;
+    co_await call.engine.nodes.ask(call.ranks, command, call.asking());
+    co_return respondWith(fmt::format("Each of {} will pass breakpoint {} the next {} time(s).",
+                                      call.ranks.describe(), command.breakpoint.value, command.count));
 }
 
-Task<CommandResult> execute(Call call, command::ListBreakpoints /*command*/) {
-    CommandResult result;
-    result.breakpoints = co_await call.engine.breakpoints.describe();
-    if (result.breakpoints->empty()) {
-        result.message = "There are no breakpoints.";
+Execution<command::ListBreakpoints> execute(Call call, command::ListBreakpoints /*command*/) {
+    Response<reply::Breakpoints> response;
+    response.reply.breakpoints = co_await call.engine.breakpoints.describe(call.asking());
+    if (response.reply.breakpoints->empty()) {
+        response.message = "There are no breakpoints.";
     }
-    co_return result;
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::SetStopMode command) {
+Execution<command::SetStopMode> execute(Call call, command::SetStopMode command) {
     auto& control = call.engine.control;
     if (command.stop) {
         control.setStopMode(*command.stop);
         call.engine.announceSettings();
     }
-    CommandResult result{.message = control.stopMode() == StopMode::All
-                                        ? "All-stop: a breakpoint stops every rank."
-                                        : "Single-stop: a breakpoint stops only the ranks that hit it."};
-    co_return result;
+    co_return respondWith(control.stopMode() == StopMode::All
+                              ? "All-stop: a breakpoint stops every rank."
+                              : "Single-stop: a breakpoint stops only the ranks that hit it.");
 }
 
 } // namespace rankdbg::session::commands

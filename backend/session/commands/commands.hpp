@@ -1,34 +1,12 @@
-// One function for each command. Session::carryOut picks it by the command's type.
+// One function for each command. dispatch() picks it by the command's type.
 #pragma once
 
-#include "session/engine.hpp"
+#include "session/commands/call.hpp"
 
 namespace rankdbg::session::commands {
 
-using event::CommandResult;
+Task<event::CommandResult> dispatch(Call call, Command command);
 
-struct Call {
-    Engine& engine;
-    RankSet ranks;       // the focus, or what `on` put in its place
-    bool chosen = false; // by `on`
-};
-
-inline CommandResult failed(const Error& error) {
-    return {.ok = false, .error = error.message};
-}
-
-inline CommandResult outcomeOf(const Result<>& result) {
-    return result ? CommandResult() : failed(result.error());
-}
-
-// Fails only if every rank did.
-inline CommandResult fromGroups(Answers groups) {
-    const bool ok = std::ranges::any_of(groups, [](const auto& group) { return !group.value.error; });
-    return {.ok = ok, .groups = std::move(groups)};
-}
-
-// Asks those of the ranks that are stopped. The others answer with their state as an error.
-Task<wire::Findings> askStopped(Call call, wire::Query query, std::optional<std::size_t> mostValues = {});
 // The selected frame's place on the lowest stopped rank, or else where a rank last stopped.
 Task<Result<Place>> currentPlace(Call call);
 // Completes a location that is a bare line number, or nothing, from the current place.
@@ -36,85 +14,85 @@ Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> 
 std::string locationOf(const std::string& file, int line);
 // A source file's path as the build knew it, given where the file is today.
 Task<std::string> pathInBuild(Call call, std::string path);
-// Adds what to do about a name that no rank knows.
-Task<CommandResult> withAdvice(Call call, Answers groups);
 // Nothing if the expression is no array of numbers on any rank.
-Task<std::optional<CommandResult>> compareArrays(Call call, std::string expression);
+Task<std::optional<reply::Compared>> compareArrays(Call call, std::string expression);
 
 // ranks.cpp
-Task<CommandResult> execute(Call call, command::Focus command);
-Task<CommandResult> execute(Call call, command::NameGroup command);
-Task<CommandResult> execute(Call call, command::Status command);
-Task<CommandResult> execute(Call call, command::ListFailures command);
-Task<CommandResult> execute(Call call, command::FilterOutput command);
+Execution<command::Focus> execute(Call call, command::Focus command);
+Execution<command::NameGroup> execute(Call call, command::NameGroup command);
+Execution<command::Status> execute(Call call, command::Status command);
+Execution<command::ListFailures> execute(Call call, command::ListFailures command);
+Execution<command::FilterOutput> execute(Call call, command::FilterOutput command);
 // breakpoints.cpp
-Task<CommandResult> execute(Call call, command::Break command);
-Task<CommandResult> execute(Call call, command::Delete command);
-Task<CommandResult> execute(Call call, command::Enable command);
-Task<CommandResult> execute(Call call, command::Ignore command);
-Task<CommandResult> execute(Call call, command::ListBreakpoints command);
-Task<CommandResult> execute(Call call, command::SetStopMode command);
+Execution<command::Break> execute(Call call, command::Break command);
+Execution<command::Delete> execute(Call call, command::Delete command);
+Execution<command::Enable> execute(Call call, command::Enable command);
+Execution<command::Ignore> execute(Call call, command::Ignore command);
+Execution<command::ListBreakpoints> execute(Call call, command::ListBreakpoints command);
+Execution<command::SetStopMode> execute(Call call, command::SetStopMode command);
 // breakpoint_sets.cpp
-Task<CommandResult> execute(Call call, command::SetCondition command);
-Task<CommandResult> execute(Call call, command::BreakMatching command);
-Task<CommandResult> execute(Call call, command::SaveBreakpoints command);
+Execution<command::SetCondition> execute(Call call, command::SetCondition command);
+Execution<command::BreakMatching> execute(Call call, command::BreakMatching command);
+Execution<command::SaveBreakpoints> execute(Call call, command::SaveBreakpoints command);
 // running.cpp
-Task<CommandResult> execute(Call call, command::Resume command);
-Task<CommandResult> execute(Call call, command::Interrupt command);
-Task<CommandResult> execute(Call call, command::Wait command);
+Execution<command::Resume> execute(Call call, command::Resume command);
+Execution<command::Interrupt> execute(Call call, command::Interrupt command);
+Execution<command::Wait> execute(Call call, command::Wait command);
 // backtrace.cpp
-Task<CommandResult> execute(Call call, command::Where command);
+Execution<command::Where> execute(Call call, command::Where command);
 // looking.cpp
-Task<CommandResult> execute(Call call, command::SelectFrame command);
-Task<CommandResult> execute(Call call, command::Print command);
-Task<CommandResult> execute(Call call, command::Assert command);
-Task<CommandResult> execute(Call call, command::Locals command);
-Task<CommandResult> execute(Call call, command::Display command);
-Task<CommandResult> execute(Call call, command::Undisplay command);
-Task<CommandResult> execute(Call call, command::ListThreads command);
-Task<CommandResult> execute(Call call, command::SelectThread command);
+Execution<command::SelectFrame> execute(Call call, command::SelectFrame command);
+Execution<command::Print> execute(Call call, command::Print command);
+Execution<command::Assert> execute(Call call, command::Assert command);
+Execution<command::Locals> execute(Call call, command::Locals command);
+Execution<command::Display> execute(Call call, command::Display command);
+Execution<command::Undisplay> execute(Call call, command::Undisplay command);
+Execution<command::ListThreads> execute(Call call, command::ListThreads command);
+Execution<command::SelectThread> execute(Call call, command::SelectThread command);
 // data.cpp
-Task<CommandResult> execute(Call call, command::Assign command);
-Task<CommandResult> execute(Call call, command::Compare command);
-Task<CommandResult> execute(Call call, command::Stats command);
-Task<CommandResult> execute(Call call, command::Dump command);
-Task<CommandResult> execute(Call call, command::Expand command);
-Task<CommandResult> execute(Call call, command::Slice command);
+Execution<command::Assign> execute(Call call, command::Assign command);
+Execution<command::Compare> execute(Call call, command::Compare command);
+Execution<command::Stats> execute(Call call, command::Stats command);
+Execution<command::Dump> execute(Call call, command::Dump command);
+Execution<command::Expand> execute(Call call, command::Expand command);
+Execution<command::Slice> execute(Call call, command::Slice command);
 // symbols.cpp
-Task<CommandResult> execute(Call call, command::DescribeType command);
-Task<CommandResult> execute(Call call, command::Examine command);
-Task<CommandResult> execute(Call call, command::Disassemble command);
-Task<CommandResult> execute(Call call, command::Info command);
-Task<CommandResult> execute(Call call, command::ListModules command);
+Execution<command::DescribeType> execute(Call call, command::DescribeType command);
+Execution<command::Examine> execute(Call call, command::Examine command);
+Execution<command::Disassemble> execute(Call call, command::Disassemble command);
+Execution<command::Info> execute(Call call, command::Info command);
+Execution<command::ListModules> execute(Call call, command::ListModules command);
 // calls.cpp
-Task<CommandResult> execute(Call call, command::CallFunction command);
-Task<CommandResult> execute(Call call, command::Printf command);
+Execution<command::CallFunction> execute(Call call, command::CallFunction command);
+Execution<command::Printf> execute(Call call, command::Printf command);
 // gdb_settings.cpp
-Task<CommandResult> execute(Call call, command::Skip command);
-Task<CommandResult> execute(Call call, command::Handle command);
+Execution<command::Skip> execute(Call call, command::Skip command);
+Execution<command::Handle> execute(Call call, command::Handle command);
 // source_paths.cpp
-Task<CommandResult> execute(Call call, command::Directory command);
-Task<CommandResult> execute(Call call, command::SubstitutePath command);
+Execution<command::Directory> execute(Call call, command::Directory command);
+Execution<command::SubstitutePath> execute(Call call, command::SubstitutePath command);
 // raw_gdb.cpp
-Task<CommandResult> execute(Call call, command::RawGdb command);
+Execution<command::RawGdb> execute(Call call, command::RawGdb command);
 // sources.cpp
-Task<CommandResult> execute(Call call, command::List command);
-Task<CommandResult> execute(Call call, command::ReadSource command);
-Task<CommandResult> execute(Call call, command::ListSources command);
+Execution<command::List> execute(Call call, command::List command);
+Execution<command::ReadSource> execute(Call call, command::ReadSource command);
+Execution<command::ListSources> execute(Call call, command::ListSources command);
+// state.cpp
+Execution<command::State> execute(Call call, command::State command);
 // job.cpp
-Task<CommandResult> execute(Call call, command::Environment command);
-Task<CommandResult> execute(Call call, command::Input command);
-Task<CommandResult> execute(Call call, command::Restart command);
+Execution<command::Environment> execute(Call call, command::Environment command);
+Execution<command::Input> execute(Call call, command::Input command);
+Execution<command::Restart> execute(Call call, command::Restart command);
 // hangs.cpp
-Task<CommandResult> execute(Call call, command::Why command);
-Task<CommandResult> execute(Call call, command::Queues command);
+Execution<command::Why> execute(Call call, command::Why command);
+Execution<command::Queues> execute(Call call, command::Queues command);
 // completion.cpp
-Task<CommandResult> execute(Call call, command::Complete command);
-Task<CommandResult> execute(Call call, command::Help command);
+Execution<command::Complete> execute(Call call, command::Complete command);
+Execution<command::Help> execute(Call call, command::Help command);
 
 // The session itself carries this one out.
-inline Task<CommandResult> execute(Call /*call*/, command::Quit /*command*/) {
-    co_return CommandResult();
+inline Execution<command::Quit> execute(Call /*call*/, command::Quit /*command*/) {
+    co_return Response<reply::None>();
 }
 
 } // namespace rankdbg::session::commands

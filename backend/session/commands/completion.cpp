@@ -1,5 +1,6 @@
 #include "session/commands/commands.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 #include "syntax/commands/command_parser.hpp"
 #include "syntax/commands/command_table.hpp"
@@ -38,13 +39,13 @@ Names commandWordsFor(const std::string& lead, const std::string& word) {
 
 // GDB offers `ns::halo` for "ha" too, and takes the bare name.
 Task<Names> programNames(Call call, std::string word, bool location) {
-    const auto stopped = call.ranks & call.engine.table.in(RankState::Stopped);
+    const auto stopped = call.stopped();
     Names names = location ? Names() : Names{"$rank", "$size", "$host"};
     // After a $, GDB would offer every function of the program.
     if (!stopped.empty() && !word.empty() && !word.starts_with('$')) {
-        const wire::Query query = wire::query::Complete{word, location};
-        const auto found =
-            co_await call.engine.nodes.ask(RankSet(stopped.front()), query, io::Duration(2000));
+        const wire::query::Complete query{word, location};
+        call.limit = call.limit.within(durations::completion);
+        const auto found = co_await askOne(call, stopped, query);
         for (const auto& name : found.names) {
             const auto colons = name.rfind("::", name.find('('));
             names.push_back(name.starts_with(word) || colons == std::string::npos ? name
@@ -81,7 +82,7 @@ Task<Names> candidates(Call call, std::string before, std::string word) {
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Complete command) {
+Execution<command::Complete> execute(Call call, command::Complete command) {
     const auto start = command.text.find_last_of(command::Complete::separators) + 1;
     const auto word = command.text.substr(start);
     const auto before = command.text.substr(0, start);
@@ -91,17 +92,11 @@ Task<CommandResult> execute(Call call, command::Complete command) {
     });
     std::sort(names.begin(), names.end());
     names.erase(std::unique(names.begin(), names.end()), names.end());
-    CommandResult result{.names = std::move(names)};
-    co_return result;
+    co_return Response<reply::Listing>{{.names = std::move(names)}};
 }
 
-Task<CommandResult> execute(Call /*call*/, command::Help command) {
-    const auto text = helpText(command.topic);
-    CommandResult result = text ? CommandResult() : failed(text.error());
-    if (text) {
-        result.message = *text;
-    }
-    co_return result;
+Execution<command::Help> execute(Call /*call*/, command::Help command) {
+    co_return helpText(command.topic).map(respondWith);
 }
 
 } // namespace rankdbg::session::commands

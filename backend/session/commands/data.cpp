@@ -27,23 +27,23 @@ Task<Result<>> dumpRank(Call call, std::string expression, std::string path, io:
     constexpr std::int64_t piece = 131072;
     const bool csv = path.ends_with(".csv");
     for (std::int64_t first = 0;; first += piece) {
-        const wire::Query query = wire::query::ReadArray{expression, first, piece, csv};
+        const wire::query::ReadArray query{expression, first, piece, csv};
         const auto groups = (co_await askStopped(call, query)).groups;
-        if (groups.empty() || !groups.front().value.array) {
-            co_return fail(groups.empty() ? "The rank did not answer."
-                                          : groups.front().value.error.value_or(""));
+        if (groups.empty() || !groups.front().value) {
+            co_return fail(groups.empty() ? Error{"The rank did not answer.", ErrorKind::Lost}
+                                          : groups.front().value.error());
         }
-        const ArrayData& array = *groups.front().value.array;
-        const auto bytes = groups.front().value.value.value_or("");
+        const auto& [array, bytes] = *groups.front().value;
         if (csv && array.shape.size() > 2) {
-            co_return fail(fmt::format("CSV holds two dimensions, not {}. Use .npy.", array.shape.size()));
+            co_return fail(ErrorKind::Invalid,
+                           fmt::format("CSV holds two dimensions, not {}. Use .npy.", array.shape.size()));
         }
         if (first == 0) {
             file.reset(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
         }
         const auto text = csv ? csvText(array, first, bytes) : (first == 0 ? npyHeader(array) : "") + bytes;
         if (!file || !io::writeAll(file.get(), text)) {
-            co_return fail(fmt::format("Cannot write {}: {}.", path, std::strerror(errno)));
+            co_return fail(ErrorKind::File, fmt::format("Cannot write {}: {}.", path, std::strerror(errno)));
         }
         if (bytes.size() < piece * sizeOfNumber(array.dtype)) {
             co_return Result<>();
@@ -53,76 +53,77 @@ Task<Result<>> dumpRank(Call call, std::string expression, std::string path, io:
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Assign command) {
+Execution<command::Assign> execute(Call call, command::Assign command) {
     const command::Print print{.expression = command.expression, .history = false};
-    auto result = co_await execute(call, print);
-    if (result.ok && call.engine.watches.numbers().size() > 1) { // $rank alone cannot have changed
-        co_await call.engine.watches.show(call.ranks & call.engine.table.in(RankState::Stopped));
+    auto response = co_await execute(call, print);
+    if (response && response->ok) {
+        co_await refreshWatches(call);
     }
-    co_return result;
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Compare command) {
+Execution<command::Compare> execute(Call call, command::Compare command) {
     if (auto arrays = co_await compareArrays(call, command.expression)) {
-        co_return std::move(*arrays);
+        co_return respond(std::move(*arrays));
     }
     const command::Print print{.expression = command.expression, .history = false};
-    auto result = co_await execute(call, print);
-    if (result.ok) {
-        result.comparison = compareRanks(*result.groups);
-    }
-    co_return result;
+    const auto values = co_await execute(call, print);
+    co_return values.map([](const Response<reply::Values>& printed) {
+        return Response<reply::Compared>{compared(printed.reply.groups), printed.ok, {}, printed.message};
+    });
 }
 
-Task<CommandResult> execute(Call call, command::Stats command) {
-    auto result = fromGroups((co_await askStopped(call, command)).groups);
-    result.statistics = combineStatistics(*result.groups);
-    co_return result;
+Execution<command::Stats> execute(Call call, command::Stats command) {
+    const auto groups = (co_await askStopped(call, command)).groups;
+    co_return respond(reply::Summaries{groups, combineStatistics(groups)});
 }
 
-Task<CommandResult> execute(Call call, command::Dump command) {
+Execution<command::Dump> execute(Call call, command::Dump command) {
     if (!command.file.ends_with(".npy") && !command.file.ends_with(".csv")) {
-        co_return failed(Error{"The file's name must end in .npy or .csv, which chooses its format."});
+        co_return fail(ErrorKind::Invalid,
+                       "The file's name must end in .npy or .csv, which chooses its format.");
     }
-    Merger<Answer> merger;
+    Merger<Result<ValueText>> merger;
     for (const Rank rank : call.ranks.list()) {
         const auto path = fileFor(command.file, rank, call.ranks.size() > 1);
-        const Call one{call.engine, RankSet(rank)};
+        const auto one = call.on(RankSet(rank));
         io::Fd file;
         const auto written = co_await dumpRank(one, command.expression, path, file);
         if (!written && file) {
             ::unlink(path.c_str()); // half an array could be taken for the whole
         }
-        merger.add(one.ranks, written ? Answer{.value = path} : Answer::failure(written.error().message));
+        merger.add(one.ranks, written.map([&] { return ValueText{path}; }));
     }
-    co_return fromGroups(merger.take());
+    co_return respond(reply::Values{merger.take()});
 }
 
-Task<CommandResult> execute(Call call, command::Expand command) {
+Execution<command::Expand> execute(Call call, command::Expand command) {
     constexpr int most = 1000;
     if (command.first < 0 || command.count < 1 || command.count > most) {
-        co_return failed(Error{fmt::format("A page starts at 0 or later, and has 1 to {} parts.", most)});
+        co_return fail(ErrorKind::Invalid,
+                       fmt::format("A page starts at 0 or later, and has 1 to {} parts.", most));
     }
     auto findings = co_await askStopped(call, command);
-    auto result = fromGroups(std::move(findings.groups));
-    if (result.ok && findings.variables.empty()) {
-        result.message = command.first == 0 ? "It has no parts." : "It has no more parts.";
-    } else if (std::ranges::any_of(*result.groups,
-                                   [](const auto& group) { return group.value.cut == true; })) {
-        result.message = fmt::format("`expand --from {} {}` shows more.", command.first + command.count,
-                                     command.expression);
+    auto response = respond(reply::Parts{std::move(findings.groups), std::move(findings.variables)});
+    if (response.ok && response.reply.variables.empty()) {
+        response.message = command.first == 0 ? "It has no parts." : "It has no more parts.";
+    } else if (std::ranges::any_of(response.reply.groups,
+                                   [](const auto& group) { return group.value && group.value->cut; })) {
+        response.message = fmt::format("`expand --from {} {}` shows more.", command.first + command.count,
+                                       command.expression);
     }
-    result.variables = std::move(findings.variables);
-    co_return result;
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Slice command) {
+Execution<command::Slice> execute(Call call, command::Slice command) {
     constexpr int most = 1 << 20;
     if (command.most < 1 || std::int64_t{command.most} * call.ranks.size() > most) {
-        co_return failed(
-            Error{fmt::format("A slice has 1 to {} numbers over all its ranks. Choose fewer ranks.", most)});
+        co_return fail(
+            ErrorKind::TooLarge,
+            fmt::format("A slice has 1 to {} numbers over all its ranks. Choose fewer ranks.", most));
     }
-    co_return fromGroups((co_await askStopped(call, command)).groups);
+    auto findings = co_await askStopped(call, command);
+    co_return respond(reply::Sections{std::move(findings.groups)});
 }
 
 } // namespace rankdbg::session::commands

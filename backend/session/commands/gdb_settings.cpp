@@ -10,36 +10,41 @@ namespace rankdbg::session::commands {
 namespace {
 
 // With `changes`, the next run's GDBs get the setting too.
-Task<CommandResult> configure(Call call, wire::Query setting, bool changes) {
+template <class Setting>
+Execution<Setting> configure(Call call, Setting setting, bool changes) {
     Engine& engine = call.engine;
     if (changes && call.chosen && call.ranks != engine.table.all()) {
-        co_return failed(Error{"Ranks share a GDB, so this holds for every rank. Give it without `on`."});
+        co_return fail(ErrorKind::Invalid,
+                       "Ranks share a GDB, so this holds for every rank. Give it without `on`.");
     }
-    auto groups = (co_await engine.nodes.ask(engine.table.live(), setting)).groups;
+    auto findings = co_await engine.nodes.ask(engine.table.live(), setting, call.asking());
+    auto groups = std::move(findings.groups);
     if (groups.empty()) {
-        co_return fromGroups(engine.table.explainNotStopped(engine.table.all()));
+        co_return respond(
+            reply::Values{asAnswers<ValueText>(engine.table.explainNotStopped(engine.table.all()))});
     }
-    auto result = fromGroups(std::move(groups));
-    if (result.ok && changes) {
-        engine.gdbSettings.push_back(std::move(setting));
+    auto response = respond(reply::Values{std::move(groups)});
+    if (response.ok && changes) {
+        engine.gdbSettings.emplace_back(std::move(setting));
     }
-    std::erase_if(*result.groups, [](const auto& group) { return group.value.value == ""; });
-    co_return result;
+    std::erase_if(response.reply.groups,
+                  [](const auto& group) { return group.value && group.value->value.empty(); });
+    co_return response;
 }
 
 // GDB skips only by the whole name, which for a module's procedure is module::name in lower case.
 // Nothing if the program has no such function.
 Task<std::optional<std::string>> wholeName(Call call, std::string name) {
-    const auto live = call.ranks & call.engine.table.live();
-    const wire::Query query = wire::query::Locate{name};
+    const auto live = call.live();
+    const wire::query::Locate query{name};
     if (live.empty()) {
         co_return name;
     }
-    const auto found = (co_await call.engine.nodes.ask(RankSet(live.front()), query)).groups;
-    if (found.empty() || found.front().value.error) {
+    const auto found = (co_await askOne(call, live, query)).groups;
+    if (found.empty() || !found.front().value) {
         co_return std::nullopt;
     }
-    auto whole = found.front().value.place.function.value_or("");
+    auto whole = found.front().value->place.function.value_or("");
     whole = whole.substr(0, whole.find('('));
     co_return toLower("::" + whole).ends_with(toLower("::" + name)) ? whole : name;
 }
@@ -74,7 +79,7 @@ Result<> check(const command::Handle& command) {
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Skip command) {
+Execution<command::Skip> execute(Call call, command::Skip command) {
     const bool adds = command.action == command::SkipAction::Add;
     if (adds && !command.function && !command.functionPattern && !command.file && !command.filePattern) {
         command.function = "";
@@ -91,22 +96,24 @@ Task<CommandResult> execute(Call call, command::Skip command) {
     if (adds && (command.function == "" || command.file == "")) {
         const auto here = co_await currentPlace(call);
         if (!here || !here->function) {
-            co_return failed(
-                Error{"The selected frame has no debug information. Name the function or file to skip."});
+            co_return fail(ErrorKind::NoDebugInfo,
+                           "The selected frame has no debug information. Name the function or file to skip.");
         }
         command.function = command.function == "" ? here->function : command.function;
         command.file = command.file == "" ? here->path : command.file;
     } else if (adds && command.file) {
         command.file = co_await pathInBuild(call, *command.file);
     }
-    auto result = co_await configure(call, command, command.action != command::SkipAction::List);
-    result.message = result.ok ? doubt : std::nullopt;
-    co_return result;
+    auto response = co_await configure(call, command, command.action != command::SkipAction::List);
+    if (response && response->ok) {
+        response->message = doubt;
+    }
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Handle command) {
+Execution<command::Handle> execute(Call call, command::Handle command) {
     if (const auto checked = check(command); !checked) {
-        co_return failed(checked.error());
+        co_return fail(ErrorKind::Invalid, checked.error().message);
     }
     co_return co_await configure(call, command, !command.actions.empty());
 }

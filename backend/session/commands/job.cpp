@@ -12,26 +12,23 @@ namespace {
 constexpr const char* notSet = "(not set)";
 
 bool differs(const Variable& variable) {
-    return variable.groups.size() > 1 || variable.groups.front().value.value != variable.shell;
+    return variable.groups.size() > 1 ||
+           variable.groups.front().value != ValueText{variable.shell.value_or("")};
 }
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Environment command) {
+Execution<command::Environment> execute(Call call, command::Environment command) {
     Engine& engine = call.engine;
-    const wire::Query query = command;
-    const auto live = call.ranks & engine.table.live();
-    auto findings = co_await engine.nodes.ask(live, query, engine.options.timeout);
-    RankSet answered;
-    for (const auto& [ranks, answer] : findings.groups) {
-        answered |= answer.error ? RankSet() : ranks;
-    }
-    for (auto& group : engine.table.explainNotStopped(call.ranks - live)) {
-        findings.groups.push_back(std::move(group));
-    }
-    auto result = fromGroups(std::move(findings.groups));
-    if (!result.ok) {
-        co_return result;
+    const auto live = call.live();
+    const AskOptions options{call.nextWait()};
+    auto findings = co_await engine.nodes.ask(live, command, options);
+    const auto answered = answeredIn(findings.groups);
+    std::ranges::move(asAnswers<Done>(engine.table.explainNotStopped(call.ranks - live)),
+                      std::back_inserter(findings.groups));
+    Response<reply::Listing> response{{std::move(findings.groups)}, !answered.empty()};
+    if (!response.ok) {
+        co_return response;
     }
     std::map<std::string, Variable> byName;
     for (auto& variable : findings.variables) {
@@ -41,7 +38,7 @@ Task<CommandResult> execute(Call call, command::Environment command) {
     for (auto& [name, value] : command.limits ? engine.shellLimits : io::environmentOf(::getpid())) {
         byName[name].shell = std::move(value);
     }
-    auto& variables = result.variables.emplace();
+    auto& variables = response.reply.variables.emplace();
     for (auto& [name, variable] : byName) {
         if (toLower(name).find(toLower(command.match.value_or(""))) == std::string::npos) {
             continue;
@@ -49,33 +46,35 @@ Task<CommandResult> execute(Call call, command::Environment command) {
         variable.name = name;
         variable.shell = variable.shell.value_or(notSet);
         if (const auto without = answered - ranksOf(variable.groups); !without.empty()) {
-            variable.groups.push_back({without, {.value = notSet}});
+            variable.groups.push_back({without, ValueText{notSet}});
         }
         variables.push_back(std::move(variable));
     }
     // The differences last, where the eye is when the prompt comes back.
     const auto different = std::ranges::stable_partition(variables, std::not_fn(differs)).size();
-    result.message = variables.empty()
-                         ? fmt::format("No name holds \"{}\".", command.match.value_or(""))
-                         : fmt::format("{} of {} differ from your shell.", different, variables.size());
-    co_return result;
+    response.message = variables.empty()
+                           ? fmt::format("No name holds \"{}\".", command.match.value_or(""))
+                           : fmt::format("{} of {} differ from your shell.", different, variables.size());
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Restart /*command*/) {
-    co_return outcomeOf(co_await call.engine.restart());
+Execution<command::Restart> execute(Call call, command::Restart /*command*/) {
+    co_return outcomeOf(co_await call.engine.restart(call.limit));
 }
 
-Task<CommandResult> execute(Call call, command::Input command) {
+Execution<command::Input> execute(Call call, command::Input command) {
     Engine& engine = call.engine;
     if (!engine.launcherRuns()) {
-        co_return failed(Error{engine.attachment ? "A job that was attached to keeps its own standard input."
-                                                 : "The program has ended."});
+        co_return fail(engine.attachment ? ErrorKind::Invalid : ErrorKind::Exited,
+                       engine.attachment ? "A job that was attached to keeps its own standard input."
+                                         : "The program has ended.");
     }
     if (engine.options.input >= 0) {
-        co_return failed(Error{"The program reads this run's own standard input. Put the text there."});
+        co_return fail(ErrorKind::Invalid,
+                       "The program reads this run's own standard input. Put the text there.");
     }
     engine.nodes.tellSupervisor(wire::down::Input{command.end ? "" : command.text + '\n', command.end});
-    co_return CommandResult();
+    co_return Response<reply::None>();
 }
 
 } // namespace rankdbg::session::commands

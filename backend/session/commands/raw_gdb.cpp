@@ -53,20 +53,20 @@ std::optional<std::string_view> whyRefused(std::string_view text) {
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::RawGdb command) {
+Execution<command::RawGdb> execute(Call call, command::RawGdb command) {
     if (const auto why = whyRefused(command.text)) {
-        co_return failed(Error{fmt::format("GDB's `{}` {}", command.text, *why)});
+        co_return fail(ErrorKind::Invalid, fmt::format("GDB's `{}` {}", command.text, *why));
     }
     Engine& engine = call.engine;
     auto findings = co_await askStopped(call, command);
     // A stop that the command caused leaves its agent behind the output.
     co_await engine.output.flush();
-    co_await engine.waiter.untilOrAbandoned([&] { return engine.control.settled(); });
-    auto result = fromGroups(std::move(findings.groups));
+    co_await engine.waiter.until([&] { return engine.control.settled(); }, call.limit);
+    auto response = respond(reply::Values{std::move(findings.groups)});
     if (!findings.names.empty()) {
-        result.message = findings.names.front();
+        response.message = findings.names.front();
     }
-    co_return result;
+    co_return response;
 }
 
 } // namespace rankdbg::session::commands

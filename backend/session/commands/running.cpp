@@ -1,15 +1,14 @@
 #include "session/commands/commands.hpp"
 
+#include "base/durations.hpp"
 #include <fmt/core.h>
 
 namespace rankdbg::session::commands {
 namespace {
 
-using namespace std::chrono_literals;
-
 // Waits for the ranks to stop, or with `untilHit` for one of them to hit a breakpoint. A `brief` wait
-// gives a user the prompt back after a moment. Adds who still runs to the result.
-Task<> await(Call call, bool untilHit, bool brief, CommandResult& result) {
+// gives a user the prompt back after a moment. Adds who still runs to the response.
+Task<> await(Call call, bool untilHit, bool brief, Response<reply::Waited>& response) {
     Engine& engine = call.engine;
     const auto running = [&] { return call.ranks & engine.table.in(RankState::Running); };
     const auto done = [&] {
@@ -17,76 +16,88 @@ Task<> await(Call call, bool untilHit, bool brief, CommandResult& result) {
                                             (untilHit && engine.control.hit().intersects(call.ranks)));
     };
     brief = brief && !engine.options.batch;
-    const auto limit = brief ? std::optional<io::Duration>(2s) : engine.options.timeout;
-    const auto end = co_await engine.waiter.untilOrAbandoned(done, limit);
-    co_await engine.waiter.untilOrAbandoned([&] { return engine.control.settled(); });
+    const auto limit = brief ? call.limit.within(durations::briefWait) : call.nextWait();
+    const auto end = co_await engine.waiter.until(done, limit);
+    // What explains a time-out needs time of its own.
+    const auto afterwards = call.limit.withoutDeadline();
+    co_await engine.waiter.until([&] { return engine.control.settled(); }, afterwards);
     if (running().empty()) {
         co_return;
     }
-    result.running = running();
+    response.reply.running = running();
     if (end == WaitEnd::TimedOut && !brief) {
         engine.timedOut = true;
-        result.ok = false;
-        result.error = fmt::format("Timed out after {:g} s.", static_cast<double>(limit->count()) / 1000);
+        const std::chrono::duration<double> allowed = call.timeout ? *call.timeout : *engine.options.timeout;
+        response.error = {fmt::format("Timed out after {:g} s.", allowed.count()), ErrorKind::TimedOut};
+        if (engine.options.recordCalls && !engine.hangs.endsWait()) {
+            co_await engine.hangs.explain(afterwards);
+        }
     }
-    co_await engine.hangs.explainWait(result, end == WaitEnd::TimedOut && !brief);
+    if (engine.hangs.endsWait()) {
+        response.error = response.error.value_or(Error{"The job is in a deadlock.", ErrorKind::Deadlock});
+        response.reply.running.reset();
+        response.reply.groups = co_await engine.hangs.stopDeadlocked(afterwards);
+    }
+    response.ok = response.ok && !response.error;
 }
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::Resume command) {
+Execution<command::Resume> execute(Call call, command::Resume command) {
     Engine& engine = call.engine;
     if (command.location && (command.motion == Motion::Until || command.motion == Motion::Advance)) {
         const auto location = co_await resolveLocation(call, command.location);
         if (!location) {
-            co_return failed(location.error());
+            co_return fail(location.error());
         }
         command.location = *location;
         command.motion = Motion::Until; // with a location the two are the same
     } else if (command.motion == Motion::Advance) {
-        co_return failed(Error{"`advance` needs a location."});
+        co_return fail(ErrorKind::Invalid, "`advance` needs a location.");
     } else if (command.location || command.count < 1) {
-        co_return failed(Error{"Only `until` and `advance` take a location, and a count starts at 1."});
+        co_return fail(ErrorKind::Invalid,
+                       "Only `until` and `advance` take a location, and a count starts at 1.");
     }
     engine.listed.reset();
     const bool continuing = command.motion == Motion::Continue;
-    const auto stopped = call.ranks & engine.table.in(RankState::Stopped);
+    const auto stopped = call.stopped();
     const auto running = call.ranks & engine.table.in(RankState::Running);
     if (stopped.empty() && (running.empty() || !continuing)) {
-        co_return fromGroups(engine.table.explainNotStopped(call.ranks));
+        co_return Response<reply::Waited>{{asAnswers<Backtrace>(engine.table.explainNotStopped(call.ranks))},
+                                          false};
     }
-    Answers refused;
+    Groups<Error> refused;
     if (!stopped.empty()) {
-        refused = co_await engine.control.resume(stopped, command);
+        refused = co_await engine.control.resume(stopped, command, call.limit);
     }
-    const Call moving{engine, (continuing ? stopped | running : stopped) - ranksOf(refused)};
-    CommandResult result{.ok = !moving.ranks.empty()};
+    const auto moving = call.on((continuing ? stopped | running : stopped) - ranksOf(refused));
+    Response<reply::Waited> response{.ok = !moving.ranks.empty()};
     for (auto& group : engine.table.explainNotStopped(continuing ? RankSet() : running)) {
         refused.push_back(std::move(group));
     }
     if (!refused.empty()) {
-        result.groups = std::move(refused);
+        response.reply.groups = asAnswers<Backtrace>(refused);
     }
-    if (result.ok && !command.background) {
-        co_await await(moving, continuing, !continuing, result);
+    if (response.ok && !command.background) {
+        co_await await(moving, continuing, !continuing, response);
     }
-    co_return result;
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Interrupt command) {
-    CommandResult result;
+Execution<command::Interrupt> execute(Call call, command::Interrupt command) {
+    Response<reply::Waited> response;
     call.engine.hangs.forget();
     call.engine.control.interrupt(call.ranks);
     if (!command.background) {
-        co_await await(call, false, true, result);
+        co_await await(call, false, true, response);
     }
-    co_return result;
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::Wait /*command*/) {
-    CommandResult result;
-    co_await await(call, false, false, result);
-    co_return result;
+Execution<command::Wait> execute(Call call, command::Wait /*command*/) {
+    Response<reply::Waited> response;
+    co_await await(call, false, false, response);
+    co_return response;
 }
 
 } // namespace rankdbg::session::commands

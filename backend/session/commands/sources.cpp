@@ -15,70 +15,68 @@ Result<SourceText> around(const Engine& engine, const std::string& path, int lin
     return engine.sources.read(path, first, first + linesShown - 1);
 }
 
-CommandResult excerpt(Engine& engine, const Result<SourceText>& source) {
+Result<Response<reply::Sources>> excerpt(Engine& engine, const Result<SourceText>& source) {
     if (!source) {
-        return failed(source.error());
+        return fail(source.error());
     }
     engine.listed = *source;
-    return {.sources = {{*source}}};
+    return Response<reply::Sources>{{.sources = {*source}}};
 }
 
 // The source at each place where the ranks are.
-Task<CommandResult> listPlaces(Call call) {
+Execution<command::List> listPlaces(Call call) {
     constexpr std::size_t mostPlaces = 5;
     Engine& engine = call.engine;
     const command::SelectFrame current;
-    auto places = (co_await askStopped(call, current)).groups;
-    if (const auto live = call.ranks & engine.table.live();
-        !live.empty()) { // it may have loaded more since its start
-        const wire::Query libraries = wire::query::ListLibraries{};
-        engine.sources.addLibraries((co_await engine.nodes.ask(RankSet(live.front()), libraries)).names);
+    auto frames = (co_await askStopped(call, current)).groups;
+    const wire::query::ListLibraries libraries; // the program may have loaded more since its start
+    engine.sources.addLibraries((co_await askOne(call, call.live(), libraries)).names);
+    engine.sources.presentAll(frames);
+    Merger<Result<Place>> places;
+    for (const auto& [ranks, frame] : frames) {
+        places.add(ranks, frame.map([](const SelectedFrame& selected) { return selected.place; }));
     }
-    engine.sources.present(places);
-    Merger<Answer> merger;
-    for (auto& [ranks, answer] : places) {
-        answer.level.reset();
-        merger.add(ranks, std::move(answer));
-    }
-    CommandResult result{.groups = Answers(), .sources = std::vector<SourceText>()};
+    Response<reply::Sources> response;
+    auto& errors = response.reply.groups.emplace();
+    auto& sources = response.reply.sources;
     RankSet unlisted;
-    for (const auto& [ranks, answer] : merger.take()) {
-        const Place& place = answer.place;
-        auto source =
-            place.path && place.line
-                ? around(engine, *place.path, *place.line)
-                : fail(answer.error.value_or("This frame has no debug information. Compile it with -g."));
+    for (const auto& [ranks, place] : places.take()) {
+        auto source = place.and_then([&](const Place& here) {
+            return here.path && here.line ? around(engine, *here.path, *here.line)
+                                          : fail(ErrorKind::NoDebugInfo,
+                                                 "This frame has no debug information. Compile it with -g.");
+        });
         if (!source) {
-            result.groups->push_back({ranks, Answer::failure(source.error().message)});
-        } else if (result.sources->size() == mostPlaces) {
+            errors.push_back({ranks, fail(source.error())});
+        } else if (sources.size() == mostPlaces) {
             unlisted |= ranks;
         } else {
             source->ranks = ranks;
-            source->line = place.line;
-            result.sources->push_back(std::move(*source));
+            source->line = place->line;
+            sources.push_back(std::move(*source));
         }
     }
     if (!unlisted.empty()) {
-        result.message = fmt::format("Not shown: {}. Use `on SET list`.", unlisted.describe());
+        response.message = fmt::format("Not shown: {}. Use `on SET list`.", unlisted.describe());
     }
-    result.ok = !result.sources->empty();
-    if (result.ok && !call.chosen) {
-        engine.listed = result.sources->front();
+    response.ok = !sources.empty();
+    if (response.ok && !call.chosen) {
+        engine.listed = sources.front();
     }
-    co_return result;
+    co_return response;
 }
 
 Task<Result<Place>> locate(Call call, std::string location) {
-    const auto live = call.ranks & call.engine.table.live();
+    const auto live = call.live();
     if (live.empty()) {
-        co_return fail("No rank in focus is left to look that up in.");
+        co_return fail(ErrorKind::Exited, "No rank in focus is left to look that up in.");
     }
-    const wire::Query query = wire::query::Locate{std::move(location)};
-    const auto found = (co_await call.engine.nodes.ask(RankSet(live.front()), query)).groups;
-    if (found.empty() || found.front().value.error) {
-        co_return fail(found.empty() ? "The rank is gone." : *found.front().value.error);
+    const wire::query::Locate query{std::move(location)};
+    const auto found = (co_await askOne(call, live, query)).groups;
+    if (found.empty()) {
+        co_return fail(ErrorKind::Lost, "The rank is gone.");
     }
-    co_return found.front().value.place;
+    co_return found.front().value.map([](const CodePlace& named) { return named.place; });
 }
 
 } // namespace
@@ -91,17 +89,18 @@ std::string locationOf(const std::string& file, int line) {
 Task<Result<Place>> currentPlace(Call call) {
     const auto& table = call.engine.table;
     Place place;
-    if (const auto stopped = call.ranks & table.in(RankState::Stopped); !stopped.empty()) {
-        const wire::Query query = command::SelectFrame{};
-        const auto found = (co_await call.engine.nodes.ask(RankSet(stopped.front()), query)).groups;
-        place = found.empty() ? place : found.front().value.place;
+    if (const auto stopped = call.stopped(); !stopped.empty()) {
+        const command::SelectFrame query;
+        const auto found = (co_await askOne(call, stopped, query)).groups;
+        place = anyAnswered(found) ? found.front().value->place : place;
     } else {
         for (const auto& [ranks, stop] : table.lastStops()) {
             place = ranks.contains(call.ranks.front()) ? stop.place : place;
         }
     }
     if (!place.path || !place.line) {
-        co_return fail("There is no current source file. Write FILE:LINE or a function's name.");
+        co_return fail(ErrorKind::NoDebugInfo,
+                       "There is no current source file. Write FILE:LINE or a function's name.");
     }
     co_return place;
 }
@@ -132,9 +131,9 @@ Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> 
         [&](const Place& here) { return locationOf(*here.path, (relative ? *here.line : 0) + *number); });
 }
 
-Task<CommandResult> execute(Call call, command::List command) {
+Execution<command::List> execute(Call call, command::List command) {
     Engine& engine = call.engine;
-    if (!command.location && engine.listed && !call.chosen) {
+    if (!command.location && engine.listed && !call.chosen && call.at == Viewpoint()) {
         const int next = engine.listed->firstLine + static_cast<int>(engine.listed->lines.size());
         co_return excerpt(engine, engine.sources.read(engine.listed->path, next, next + linesShown - 1));
     }
@@ -147,7 +146,7 @@ Task<CommandResult> execute(Call call, command::List command) {
     const auto location =
         co_await resolveLocation(call, command.location->substr(0, last ? comma : std::string::npos));
     if (!location) {
-        co_return failed(location.error());
+        co_return fail(location.error());
     }
     // GDB moves a line to the next one with code, and knows none past the last: ask it for the file alone.
     const auto colon = location->rfind(':');
@@ -155,43 +154,36 @@ Task<CommandResult> execute(Call call, command::List command) {
     const auto asked = line ? location->substr(0, colon) + ":1" : *location;
     const auto place = co_await locate(call, asked);
     if (!place) {
-        co_return failed(place.error());
+        co_return fail(place.error());
     }
     const int first = line.value_or(*place->line);
     co_return excerpt(engine, last ? engine.sources.read(*place->path, first, *last)
                                    : around(engine, *place->path, first));
 }
 
-Task<CommandResult> execute(Call call, command::ReadSource command) {
+Execution<command::ReadSource> execute(Call call, command::ReadSource command) {
     auto source = call.engine.sources.read(command.path, 1, std::numeric_limits<int>::max());
-    CommandResult result = source ? CommandResult() : failed(source.error());
-    if (source) {
-        if (source->changed) {
-            result.message =
-                fmt::format("{} is newer than {}, so its lines may not match the code that runs.",
-                            baseName(source->path), call.engine.sources.builtInto(source->path));
-        }
-        result.sources.emplace().push_back(std::move(*source));
+    if (!source) {
+        co_return fail(source.error());
     }
-    co_return result;
+    Response<reply::Sources> response;
+    if (source->changed) {
+        response.message = fmt::format("{} is newer than {}, so its lines may not match the code that runs.",
+                                       baseName(source->path), call.engine.sources.builtInto(source->path));
+    }
+    response.reply.sources.push_back(std::move(*source));
+    co_return response;
 }
 
-Task<CommandResult> execute(Call call, command::ListSources command) {
-    // One rank for each place: ranks of different programs stand in different places.
-    RankSet asked;
-    for (const auto& [ranks, stop] : call.engine.table.lastStops()) {
-        const auto live = ranks & call.ranks & call.engine.table.live();
-        asked |= live.empty() || asked.size() >= 8 ? RankSet() : RankSet(live.front());
-    }
-    CommandResult result;
-    result.names = (co_await call.engine.nodes.ask(asked, command)).names;
-    std::erase_if(*result.names, [](const std::string& path) {
+Execution<command::ListSources> execute(Call call, command::ListSources command) {
+    auto names = (co_await call.engine.nodes.ask(oneRankOfEachPlace(call), command, call.asking())).names;
+    std::erase_if(names, [](const std::string& path) {
         return path.ends_with('>') || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
     });
-    for (auto& path : *result.names) {
+    for (auto& path : names) {
         path = call.engine.sources.find(path);
     }
-    co_return result;
+    co_return Response<reply::Listing>{{.names = std::move(names)}};
 }
 
 } // namespace rankdbg::session::commands

@@ -7,26 +7,25 @@
 namespace rankdbg::session::commands {
 namespace {
 
-Task<CommandResult> listing(Call call, wire::query::Listing wanted) {
-    const wire::Query query = std::move(wanted);
+Task<Response<reply::Values>> listing(Call call, wire::query::Listing query) {
     auto findings = co_await askStopped(call, query, call.engine.options.mostValues);
     co_return co_await withAdvice(call, std::move(findings.groups));
 }
 
 } // namespace
 
-Task<CommandResult> execute(Call call, command::DescribeType command) {
+Execution<command::DescribeType> execute(Call call, command::DescribeType command) {
     using wire::query::Want;
-    const wire::Query query = wire::query::Evaluate{.expression = command.expression,
-                                                    .want = command.whole ? Want::WholeType : Want::Type};
+    const wire::query::Evaluate query{.expression = command.expression,
+                                      .want = command.whole ? Want::WholeType : Want::Type};
     auto findings = co_await askStopped(call, query, call.engine.options.mostValues);
     co_return co_await withAdvice(call, std::move(findings.groups));
 }
 
-Task<CommandResult> execute(Call call, command::Examine command) {
+Execution<command::Examine> execute(Call call, command::Examine command) {
     const auto given = parseMemoryFormat(command.format.value_or(""));
     if (!given) {
-        co_return failed(given.error());
+        co_return fail(given.error());
     }
     // GDB's own memory of the last format is shared by ranks, and by the agent's own uses of `x`.
     auto& lastText = call.engine.examineFormat;
@@ -42,45 +41,45 @@ Task<CommandResult> execute(Call call, command::Examine command) {
     co_return co_await listing(call, wanted);
 }
 
-Task<CommandResult> execute(Call call, command::Disassemble command) {
+Execution<command::Disassemble> execute(Call call, command::Disassemble command) {
     if (command.expressions.size() > 2 ||
         command.modifiers.value_or("").find_first_not_of("smrb") != std::string::npos) {
-        co_return failed(
-            Error{"`disassemble` takes the modifiers /s, /m and /r, and at most a start and an end."});
+        co_return fail(ErrorKind::Invalid,
+                       "`disassemble` takes the modifiers /s, /m and /r, and at most a start and an end.");
     }
     const wire::query::Listing wanted{command, call.ranks.size() > 1};
     co_return co_await listing(call, wanted);
 }
 
-Task<CommandResult> execute(Call call, command::Info command) {
+Execution<command::Info> execute(Call call, command::Info command) {
     const bool line = command.subject == command::Subject::Line;
     if (line && command.argument) {
         const auto location = co_await resolveLocation(call, command.argument);
         if (!location) {
-            co_return failed(location.error());
+            co_return fail(location.error());
         }
         command.argument = *location;
     } else if (command.subject == command::Subject::Symbol && !command.argument) {
-        co_return failed(Error{"`info symbol` needs an address."});
+        co_return fail(ErrorKind::Invalid, "`info symbol` needs an address.");
     }
     const wire::query::Listing wanted{command, line && call.ranks.size() > 1};
     co_return co_await listing(call, wanted);
 }
 
-Task<CommandResult> execute(Call call, command::ListModules command) {
+Execution<command::ListModules> execute(Call call, command::ListModules command) {
     auto findings = co_await askStopped(call, command);
-    std::erase_if(findings.groups, [](const auto& group) { return !group.value.error; });
-    CommandResult result{.ok = ranksOf(findings.groups) != call.ranks, .groups = std::move(findings.groups)};
-    if (result.ok && findings.names.empty() && findings.variables.empty()) {
-        result.message =
+    const auto errors = errorsIn(findings.groups);
+    Response<reply::Listing> response{{asAnswers<Done>(errors)}, ranksOf(errors) != call.ranks};
+    if (response.ok && findings.names.empty() && findings.variables.empty()) {
+        response.message =
             command.variables ? "No variable of a Fortran module matches." : "No Fortran module matches.";
     }
     if (command.variables) {
-        result.variables = std::move(findings.variables);
+        response.reply.variables = std::move(findings.variables);
     } else {
-        result.names = std::move(findings.names);
+        response.reply.names = std::move(findings.names);
     }
-    co_return result;
+    co_return response;
 }
 
 } // namespace rankdbg::session::commands

@@ -6,23 +6,23 @@
 
 namespace rankdbg::session {
 
-Answers groupFailures(const RankTable& table, const Answers& hosts) {
-    Merger<Answer> merger;
-    for (auto& [ranks, answer] : table.failures()) {
+Groups<Failure> groupFailures(const RankTable& table, const Groups<Label>& hosts) {
+    Merger<Failure> merger;
+    for (auto& [ranks, failure] : table.failures()) {
         for (const auto& host : hosts) {
-            answer.host = host.value.value;
-            merger.add(ranks & host.ranks, answer);
+            failure.host = host.value.value;
+            merger.add(ranks & host.ranks, failure);
         }
     }
     return merger.take();
 }
 
-std::optional<std::string> blameHosts(const RankSet& failed, const Answers& hosts) {
+std::optional<std::string> blameHosts(const RankSet& failed, const Groups<Label>& hosts) {
     std::vector<std::string> bad;
     RankSet theirs;
     for (const auto& [ranks, host] : hosts) {
         if (ranks.intersects(failed)) {
-            bad.push_back(host.value.value_or(""));
+            bad.push_back(host.value);
             theirs |= ranks;
         }
     }

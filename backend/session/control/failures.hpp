@@ -5,9 +5,8 @@
 
 namespace rankdbg::session {
 
-// `hosts` has each host's name as a value.
-Answers groupFailures(const RankTable& table, const Answers& hosts);
+Groups<Failure> groupFailures(const RankTable& table, const Groups<Label>& hosts);
 // A sentence, if the failures follow the hosts and not the program.
-std::optional<std::string> blameHosts(const RankSet& failed, const Answers& hosts);
+std::optional<std::string> blameHosts(const RankSet& failed, const Groups<Label>& hosts);
 
 } // namespace rankdbg::session

@@ -22,13 +22,15 @@ Result<RankSet> RankNames::resolve(std::string_view text) const {
         return groups_.at(name);
     }
     if (isName(name) || name.empty() || name == "[]") {
-        return fail(fmt::format("\"{}\" is not a rank set or a group.{} Write ranks such as 0-3,7, or `all`.",
+        return fail(ErrorKind::NotFound,
+                    fmt::format("\"{}\" is not a rank set or a group.{} Write ranks such as 0-3,7, or `all`.",
                                 name, suggest(name, names())));
     }
     auto ranks = RankSet::parse(name);
     if (const auto unknown = ranks ? *ranks - table_.all() : RankSet(); !unknown.empty()) {
         const bool subset = table_.all().size() < table_.worldSize();
-        return fail(fmt::format("No such {}: {} {}.", unknown.describe(),
+        return fail(ErrorKind::NotFound,
+                    fmt::format("No such {}: {} {}.", unknown.describe(),
                                 subset ? "--ranks, or the cores given, left only" : "the job has",
                                 table_.all().describe()));
     }
@@ -38,6 +40,7 @@ Result<RankSet> RankNames::resolve(std::string_view text) const {
 Result<> RankNames::define(const std::string& name, RankSet ranks) {
     if (!isName(name) || name == "all") {
         return fail(
+            ErrorKind::Invalid,
             fmt::format("\"{}\" cannot name a group. Use letters, digits and _, starting with a letter, "
                         "and not `all`.",
                         name));

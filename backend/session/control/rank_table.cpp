@@ -59,19 +59,19 @@ RankSet RankTable::exit(const RankSet& ranks, const Exit& exit) {
     return moved;
 }
 
-Answers RankTable::status(const RankSet& ranks) const {
-    Merger<Answer> merger;
+RankSet RankTable::lose(const RankSet& ranks, const Label& reason) {
+    auto moved = move(ranks, Lost);
+    assign(losses_, moved, reason);
+    return moved;
+}
+
+Groups<RankStatus> RankTable::status(const RankSet& ranks) const {
+    Merger<RankStatus> merger;
     for (const auto state : {Starting, Running, Detached, Lost}) {
         merger.add(ranks & in(state), {.state = state});
     }
     for (const auto& [those, stop] : stops_) {
-        merger.add(those & ranks & in(Stopped), {.state = Stopped,
-                                                 .reason = stop.reason,
-                                                 .place = stop.place,
-                                                 .inside = stop.inside,
-                                                 .code = stop.code,
-                                                 .signal = stop.signal,
-                                                 .cause = stop.cause});
+        merger.add(those & ranks & in(Stopped), statusOf(stop));
     }
     for (const auto& [those, exit] : exits_) {
         merger.add(those & ranks, {.state = Exited, .code = exit.code, .signal = exit.signal});
@@ -79,22 +79,23 @@ Answers RankTable::status(const RankSet& ranks) const {
     return merger.take();
 }
 
-Answers RankTable::explainNotStopped(const RankSet& ranks) const {
-    Merger<Answer> merger;
-    merger.add(ranks & in(Starting), Answer::failure("The rank is not attached yet."));
-    merger.add(ranks & in(Running), Answer::failure("The rank is running. Use `interrupt` or `wait` first."));
-    merger.add(ranks & in(Exited), Answer::failure("The rank has exited."));
-    merger.add(ranks & in(Detached), Answer::failure("The rank is detached."));
-    merger.add(ranks & in(Lost), Answer::failure("The rank is lost."));
+Groups<Error> RankTable::explainNotStopped(const RankSet& ranks) const {
+    Merger<Error> merger;
+    merger.add(ranks & in(Starting), {"The rank is not attached yet.", ErrorKind::NotStarted});
+    merger.add(ranks & in(Running),
+               {"The rank is running. Use `interrupt` or `wait` first.", ErrorKind::Running});
+    merger.add(ranks & in(Exited), {"The rank has exited.", ErrorKind::Exited});
+    merger.add(ranks & in(Detached), {"The rank is detached.", ErrorKind::Detached});
+    merger.add(ranks & in(Lost), {"The rank is lost.", ErrorKind::Lost});
     return merger.take();
 }
 
-Answers RankTable::failures() const {
+Groups<Failure> RankTable::failures() const {
     RankSet endedWell;
     for (const auto& [those, exit] : exits_) {
         endedWell |= exit.clean() ? those : RankSet();
     }
-    Merger<Answer> merger;
+    Merger<Failure> merger;
     RankSet explained;
     for (const auto& [those, stop] : stops_) {
         if (stop.failure()) {

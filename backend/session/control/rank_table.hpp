@@ -7,6 +7,10 @@
 
 namespace rankdbg::session {
 
+inline RankStatus statusOf(const Stop& stop) {
+    return {RankState::Stopped, stop.reason, stop.place, stop.inside, stop.code, stop.signal, stop.cause};
+}
+
 class RankTable {
 public:
     // Starts anew, with these ranks starting.
@@ -23,15 +27,17 @@ public:
     RankSet move(const RankSet& ranks, RankState to);
     RankSet stop(const RankSet& ranks, const Stop& stop);
     RankSet exit(const RankSet& ranks, const Exit& exit);
+    RankSet lose(const RankSet& ranks, const Label& reason);
 
     // The latest stop of each rank, whatever its state now.
     [[nodiscard]] const Groups<Stop>& lastStops() const { return stops_; }
-    [[nodiscard]] Answers status(const RankSet& ranks) const;
+    [[nodiscard]] const Groups<Label>& losses() const { return losses_; }
+    [[nodiscard]] Groups<RankStatus> status(const RankSet& ranks) const;
     // An error for each of the ranks that is not stopped.
-    [[nodiscard]] Answers explainNotStopped(const RankSet& ranks) const;
+    [[nodiscard]] Groups<Error> explainNotStopped(const RankSet& ranks) const;
     [[nodiscard]] bool crashed() const;
     // The ranks that stand at a failure or have ended badly, with its cause and place.
-    [[nodiscard]] Answers failures() const;
+    [[nodiscard]] Groups<Failure> failures() const;
 
 private:
     RankSet all_;
@@ -39,6 +45,7 @@ private:
     std::array<RankSet, 6> states_;
     Groups<Stop> stops_;
     Groups<Exit> exits_;
+    Groups<Label> losses_;
 };
 
 } // namespace rankdbg::session

@@ -5,110 +5,130 @@
 namespace rankdbg::session {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
 bool isHit(const Stop& stop) {
     return stop.breakpoint || stop.failure() || stop.requested;
 }
 
 } // namespace
 
-Task<Answers> RunControl::resume(RankSet ranks, command::Resume how) {
+Task<Groups<Error>> RunControl::resume(RankSet ranks, command::Resume how, WaitLimit limit) {
     ranks = parts_.table.move(ranks, RankState::Running);
     hit_ -= ranks;
-    awaited_ |= how.motion == Motion::Continue ? RankSet() : ranks;
+    policy_.expect(how.motion == Motion::Continue ? RankSet() : ranks);
     emit_(event::Running{ranks});
     traces_.follow();
-    const wire::Query query = how;
+    const AskOptions options{limit};
     ++resuming_;
-    auto refused = (co_await parts_.nodes.ask(ranks, query)).groups;
+    const auto refusals = (co_await parts_.nodes.ask(ranks, how, options)).groups;
     --resuming_;
-    if (stoppingAll_) { // an agent ignores an interrupt that overtakes the resume
+    if (policy_.state() ==
+        StopPolicy::State::StoppingAll) { // an agent ignores an interrupt that overtakes the resume
         interrupt(ranks);
     }
     parts_.waiter.notify();
     // An agent marks the ranks that it left where they were. One that only lags may yet run them.
+    Groups<Error> errors;
     RankSet unmoved;
-    for (auto& [those, answer] : refused) {
-        unmoved |= std::exchange(answer.state, std::nullopt) == RankState::Stopped ? those : RankSet();
+    for (const auto& [those, refusal] : refusals) {
+        errors.push_back({those, refusal ? refusal->why : refusal.error()});
+        unmoved |= refusal && refusal->stopped ? those : RankSet();
     }
     unmoved = parts_.table.move(unmoved, RankState::Stopped);
-    awaited_ -= unmoved;
-    for (const auto& [those, stop] : parts_.table.lastStops()) {
-        if (const auto still = those & unmoved; !still.empty()) {
-            emit_(event::Stopped{still, stop});
-        }
-    }
+    policy_.resumed(unmoved, Clock::now());
+    announceUnmoved(unmoved);
     settle();
-    co_return refused;
+    co_return errors;
+}
+
+void RunControl::announceUnmoved(const RankSet& ranks) {
+    for (const auto& [those, stop] : onlyRanks(parts_.table.lastStops(), ranks)) {
+        emit_(event::Stopped{those, stop});
+    }
+    if (!ranks.empty() && settled()) {
+        emit_(event::Settled{});
+    }
 }
 
 void RunControl::interrupt(const RankSet& ranks) {
     const auto running = ranks & parts_.table.in(RankState::Running);
-    awaited_ |= running;
-    stopHeld(running);
-    parts_.nodes.ask(running, command::Interrupt{});
+    policy_.expect(running);
+    if (auto stops = silent_.handOver(running); !stops.empty()) {
+        parts_.loop.post([this, stops = std::move(stops)] {
+            record({.stopped = stops});
+            settle();
+        });
+    }
+    parts_.nodes.tell(running, command::Interrupt{});
+}
+
+RankSet RunControl::hold() {
+    auto ranks = parts_.table.in(RankState::Running)-policy_.expected();
+    silent_.begin(ranks);
+    parts_.nodes.tell(ranks, command::Interrupt{});
+    return ranks;
+}
+
+Task<> RunControl::release() {
+    silent_.end();
+    return resumeHeld();
+}
+
+Task<> RunControl::resumeHeld() {
+    if (const auto ranks = silent_.takeFinished(); !ranks.empty()) {
+        const wire::Query query = command::Resume{};
+        co_await parts_.nodes.tell(ranks, query);
+        interrupt(ranks & policy_.expected()); // an agent ignores an interrupt that overtakes the resume
+    }
 }
 
 void RunControl::record(wire::up::Changes changes) {
-    keepHeld(changes);
+    silent_.intercept(changes.stopped);
+    resumeHeld(); // those that halted too late to be looked at
+    parts_.waiter.notify();
     auto& table = parts_.table;
-    for (auto& [ranks, stop] : changes.stopped) {
-        const auto moved = table.stop(ranks, stop);
-        if (isHit(stop)) {
-            const auto own = stop.breakpoint ? parts_.breakpoints.stopModeOf(*stop.breakpoint) : std::nullopt;
-            anyHit_ = true;
-            stopAll_ = stopAll_ || own.value_or(mode_) == StopMode::All;
+    const auto arrived = [this](const RankSet& moved, std::optional<StopMode> hit) {
+        if (!moved.empty()) {
+            policy_.arrived(hit, Clock::now());
         }
+        return moved;
+    };
+    for (auto& [ranks, stop] : changes.stopped) {
+        const auto own = stop.breakpoint ? parts_.breakpoints.stopModeOf(*stop.breakpoint) : std::nullopt;
+        const auto moved =
+            arrived(table.stop(ranks, stop), isHit(stop) ? std::optional(own.value_or(mode_)) : std::nullopt);
         if (stop.breakpoint) {
             parts_.breakpoints.wasHit(*stop.breakpoint, moved);
         }
         stopped_.add(moved, std::move(stop));
     }
-    for (auto& [ranks, exit] : changes.exited) {
-        exited_.add(table.exit(ranks, exit), exit);
+    for (const auto& [ranks, exit] : changes.exited) {
+        exited_.add(arrived(table.exit(ranks, exit), {}), exit);
     }
-    for (auto& [ranks, why] : changes.lost) {
-        lost_.add(table.move(ranks, RankState::Lost), std::move(why));
-    }
-    if (!gathering_ && !(stopped_.empty() && exited_.empty() && lost_.empty())) {
-        gathering_ = Clock::now();
+    for (const auto& [ranks, why] : changes.lost) {
+        lost_.add(arrived(table.lose(ranks, why), {}), why);
     }
 }
 
 void RunControl::settle() {
-    if (!gathering_) {
-        return;
+    using Action = StopPolicy::Decision::Action;
+    const auto now = Clock::now();
+    const auto decision = policy_.decide(parts_.table.in(RankState::Running), now);
+    if (decision.askAgain) {
+        timer_.start(std::chrono::ceil<io::Duration>(*decision.askAgain - now), [this] { settle(); });
     }
-    const auto& running = parts_.table.in(RankState::Running);
-    const bool awaitedAreIn = !awaited_.empty() && !awaited_.intersects(running) && !anyHit_;
-    if (running.empty() || awaitedAreIn) {
+    if (decision.action == Action::InterruptAll) {
+        interrupt(parts_.table.all());
+    } else if (decision.action == Action::Publish) {
         publish();
-    } else if (!stoppingAll_) {
-        const auto longest = std::max<io::Duration>(2s, grace_);
-        const auto spent = std::chrono::duration_cast<io::Duration>(Clock::now() - *gathering_);
-        timer_.start(std::clamp(longest - spent, 0ms, grace_), [this] { graceOver(); });
     }
-}
-
-void RunControl::graceOver() {
-    if (!stopAll_) {
-        publish();
-        return;
-    }
-    stoppingAll_ = true;
-    interrupt(parts_.table.all());
-    timer_.start(5s, [this] { publish(); }); // a rank that cannot be stopped must not hide the others
 }
 
 Task<> RunControl::publish() {
     const auto stopped = stopped_.take();
     const auto exited = exited_.take();
     const auto lost = lost_.take();
-    const auto awaited = awaited_ & parts_.table.in(RankState::Running);
-    forget();
-    awaited_ = awaited;
+    timer_.cancel();
+    policy_.published(parts_.table.in(RankState::Running));
     ++publishing_;
     co_await traces_.fetch();
     parts_.output.release();
@@ -125,7 +145,7 @@ Task<> RunControl::publish() {
         emit_(event::Exited{ranks, exit});
     }
     for (const auto& [ranks, why] : lost) {
-        emit_(event::Lost{ranks, why.error.value_or("")});
+        emit_(event::Lost{ranks, why.value});
     }
     if (std::ranges::any_of(stopped, [](const auto& group) { return group.value.failure(); })) {
         if (const auto verdict = blameHosts(ranksOf(parts_.table.failures()), parts_.nodes.hosts())) {
@@ -134,7 +154,9 @@ Task<> RunControl::publish() {
     }
     co_await parts_.watches.show(ranksOf(stopped) & parts_.table.in(RankState::Stopped));
     co_await parts_.breakpoints.update();
-    --publishing_;
+    if (--publishing_ == 0) {
+        emit_(event::Settled{});
+    }
     parts_.waiter.notify();
 }
 
@@ -143,9 +165,7 @@ void RunControl::forget() {
     stopped_ = {};
     exited_ = {};
     lost_ = {};
-    awaited_ = {};
-    gathering_.reset();
-    anyHit_ = stopAll_ = stoppingAll_ = false;
+    policy_ = StopPolicy(grace_);
 }
 
 } // namespace rankdbg::session

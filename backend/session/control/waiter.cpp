@@ -2,34 +2,52 @@
 
 namespace rankdbg::session {
 
+WaitLimit WaitLimit::within(std::optional<io::Duration> time) const {
+    if (!time) {
+        return *this;
+    }
+    const auto end = Clock::now() + *time;
+    return {cancellation, std::min(deadline.value_or(end), end)};
+}
+
 void Waiter::notify() {
     for (const auto& sleeper : std::exchange(sleepers_, {})) {
         loop_.post([sleeper] { sleeper.resolve(); });
     }
 }
 
-void Waiter::setAbandoned(bool abandoned) {
-    abandoned_ = abandoned;
+void Waiter::cancel(const Cancellation& cancellation) {
+    *cancellation.cancelled_ = true;
     notify();
 }
 
-Task<WaitEnd> Waiter::until(std::function<bool()> condition, std::optional<io::Duration> limit) {
+void Waiter::renewBackground() {
+    if (background_.cancelled()) {
+        background_ = {};
+    }
+}
+
+Task<> Waiter::until(std::function<bool()> condition) {
+    while (!condition()) {
+        co_await sleepers_.emplace_back().task();
+    }
+}
+
+Task<WaitEnd> Waiter::until(std::function<bool()> condition, WaitLimit limit) {
     io::Timer timer(loop_);
-    if (limit) {
-        timer.start(*limit, [this] { notify(); });
+    if (limit.deadline) {
+        timer.start(std::chrono::ceil<io::Duration>(*limit.deadline - Clock::now()), [this] { notify(); });
     }
     while (!condition()) {
-        if (limit && !timer.active()) {
+        if (limit.cancellation.cancelled()) {
+            co_return WaitEnd::Cancelled;
+        }
+        if (limit.deadline && !timer.active()) {
             co_return WaitEnd::TimedOut;
         }
         co_await sleepers_.emplace_back().task();
     }
     co_return WaitEnd::Done;
-}
-
-Task<WaitEnd> Waiter::untilOrAbandoned(std::function<bool()> condition, std::optional<io::Duration> limit) {
-    const auto end = co_await until([&] { return abandoned_ || condition(); }, limit);
-    co_return end == WaitEnd::Done && !condition() ? WaitEnd::Abandoned : end;
 }
 
 } // namespace rankdbg::session

@@ -98,13 +98,13 @@ void ArrayDifference::add(const std::string& dtype, std::int64_t first, std::str
     });
 }
 
-Answer ArrayDifference::answer(const ArrayData& array, Rank referenceRank) const {
+ComparedValue ArrayDifference::answer(const ArrayData& array, Rank referenceRank) const {
     Difference difference{referenceRank.value, count_, nan_};
     const auto all = elementsOf(array);
     if (count_ == 0) {
-        return {.value = fmt::format("{} element{}, the same as on rank {}", all, all == 1 ? "" : "s",
-                                     referenceRank.value),
-                .difference = difference};
+        return {{fmt::format("{} element{}, the same as on rank {}", all, all == 1 ? "" : "s",
+                             referenceRank.value)},
+                difference};
     }
     difference.first = indexOf(array, first_);
     auto text = fmt::format("{} of {} elements differ{} from rank {}; first at {}: {}", count_, all,
@@ -116,7 +116,7 @@ Answer ArrayDifference::answer(const ArrayData& array, Rank referenceRank) const
         text += fmt::format("; largest difference {} at {}", *difference.largest, *difference.largestAt);
     }
     text += nan_ > 0 ? fmt::format("; {} NaN on only one of the two ranks", nan_) : "";
-    return {.value = text, .difference = difference};
+    return {{text}, difference};
 }
 
 } // namespace rankdbg

@@ -14,7 +14,7 @@ public:
     // Both hold the same elements, from number `first` on, in the order of memory. A NaN equals any NaN.
     void add(const std::string& dtype, std::int64_t first, std::string_view own, std::string_view reference);
     // With `difference`, and the same in words as `value`. Indices are those of `array`.
-    [[nodiscard]] Answer answer(const ArrayData& array, Rank referenceRank) const;
+    [[nodiscard]] ComparedValue answer(const ArrayData& array, Rank referenceRank) const;
 
 private:
     std::int64_t count_ = 0;

@@ -11,66 +11,66 @@ namespace {
 using wire::query::Evaluate;
 
 // Each rank's answer is the packed value that it borrows, or why it has none.
-Task<Answers> fetch(NodeLinks& nodes, RankSet ranks, syntax::Borrowing borrowing,
-                    std::optional<io::Duration> limit) {
+Task<Answers<ValueText>> fetch(NodeLinks& nodes, RankSet ranks, syntax::Borrowing borrowing,
+                               AskOptions options) {
     const Evaluate whose{.expression = borrowing.rank};
-    const auto numbers = (co_await askToEvaluate(nodes, ranks, whose, limit, {})).groups;
-    const auto ownerIn = [](const Answer& number) {
-        return parseInt(number.value.value_or("")).value_or(-1);
+    const auto numbers = (co_await askToEvaluate(nodes, ranks, whose, options)).groups;
+    const auto ownerIn = [](const Result<ValueText>& number) {
+        const int owner = number ? parseInt(number->value).value_or(-1) : -1;
+        return owner >= 0 ? RankSet(Rank{owner}) : RankSet();
     };
     RankSet owners;
     for (const auto& [borrowers, number] : numbers) {
-        owners |= ownerIn(number) >= 0 ? RankSet(Rank{ownerIn(number)}) : RankSet();
+        owners |= ownerIn(number);
     }
     const Evaluate what{.expression = borrowing.expression, .want = wire::query::Want::Packed};
-    const auto values = (co_await askToEvaluate(nodes, owners, what, limit, {})).groups;
-    Answers lent;
-    for (const auto& [borrowers, number] : numbers) {
-        const Rank owner{ownerIn(number)};
-        const auto found = std::ranges::find_if(
-            values, [&](const auto& group) { return owner.value >= 0 && group.ranks.contains(owner); });
-        auto answer = number.error ? number
-                      : found != values.end()
-                          ? found->value
-                          : Answer::failure(fmt::format("@ names rank {}, which is not being debugged.",
-                                                        number.value.value_or("")));
-        if (answer.error && found != values.end()) {
-            answer.error = fmt::format("On rank {}: {}", owner.value, *answer.error);
+    const auto values = (co_await askToEvaluate(nodes, owners, what, options)).groups;
+    auto lent = numbers;
+    for (auto& [borrowers, answer] : lent) {
+        const auto owner = ownerIn(answer);
+        const auto found =
+            std::ranges::find_if(values, [&](const auto& group) { return group.ranks.intersects(owner); });
+        if (found != values.end()) {
+            answer = found->value.map_error([&](const Error& error) {
+                return Error{fmt::format("On rank {}: {}", owner.toString(), error.message), error.kind};
+            });
+        } else if (answer) {
+            answer = fail(ErrorKind::NotFound,
+                          fmt::format("@ names rank {}, which is not being debugged.", answer->value));
         }
-        lent.push_back({borrowers, std::move(answer)});
     }
     co_return lent;
 }
 
 } // namespace
 
-Task<wire::Findings> askToEvaluate(NodeLinks& nodes, RankSet ranks, Evaluate query,
-                                   std::optional<io::Duration> limit, std::optional<std::size_t> mostValues) {
+Task<wire::Findings<ValueText>> askToEvaluate(NodeLinks& nodes, RankSet ranks, wire::query::Evaluate query,
+                                              AskOptions options) {
     const auto borrowings = syntax::borrowingsIn(query.expression);
     if (borrowings.empty()) {
-        const wire::Query plain = query;
-        co_return co_await nodes.ask(ranks, plain, limit, mostValues);
+        co_return co_await nodes.ask(ranks, query, options);
     }
+    const auto mostValues = std::exchange(options.mostValues, std::nullopt);
     // Ranks that borrow the same are asked together, so that no node is sent what only others need.
-    wire::FindingsMerger merger;
+    wire::FindingsMerger<ValueText> merger;
     std::vector<std::pair<RankSet, Evaluate>> parties = {{ranks, query}};
     for (const auto& borrowing : borrowings) {
-        const auto lent = co_await fetch(nodes, ranks, borrowing, limit);
+        const auto lent = co_await fetch(nodes, ranks, borrowing, options);
         for (const auto& [party, asked] : std::exchange(parties, {})) {
             for (const auto& [borrowers, answer] : lent) {
-                if (const auto both = party & borrowers; !both.empty() && answer.value) {
+                if (const auto both = party & borrowers; !both.empty() && answer) {
                     parties.emplace_back(both, asked)
-                        .second.borrowed.push_back({static_cast<int>(borrowing.begin), both, *answer.value});
-                } else if (!both.empty()) {
+                        .second.borrowed.push_back({static_cast<int>(borrowing.begin), both, answer->value});
+                } else {
                     merger.add(both, answer);
                 }
             }
         }
     }
-    std::vector<Task<wire::Findings>> asking;
+    std::vector<Task<wire::Findings<ValueText>>> asking;
     asking.reserve(parties.size());
     for (const auto& [party, asked] : parties) {
-        asking.push_back(nodes.ask(party, asked, limit));
+        asking.push_back(nodes.ask(party, asked, options));
     }
     for (auto& findings : asking) {
         merger.add(co_await findings);

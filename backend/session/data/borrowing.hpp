@@ -6,7 +6,7 @@
 namespace rankdbg::session {
 
 // Like NodeLinks::ask. A rank that cannot get what it borrows answers with the reason.
-Task<wire::Findings> askToEvaluate(NodeLinks& nodes, RankSet ranks, wire::query::Evaluate query,
-                                   std::optional<io::Duration> limit, std::optional<std::size_t> mostValues);
+Task<wire::Findings<ValueText>> askToEvaluate(NodeLinks& nodes, RankSet ranks, wire::query::Evaluate query,
+                                              AskOptions options);
 
 } // namespace rankdbg::session

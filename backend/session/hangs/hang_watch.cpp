@@ -1,23 +1,17 @@
 #include "session/hangs/hang_watch.hpp"
 
+#include "base/durations.hpp"
 #include "diagnosis/diagnose.hpp"
 #include "session/commands/commands.hpp"
 
 namespace rankdbg::session {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
-constexpr io::Duration betweenSamples = 250ms;
-// A node that never answers must not end the watch.
-constexpr io::Duration patience = 30s;
-
 // The ranks whose answer to FindStalled is yes.
-RankSet stalledIn(const Answers& groups) {
+RankSet stalledIn(const Answers<wire::answer::Pulse>& groups) {
     RankSet ranks;
     for (const auto& [those, answer] : groups) {
-        ranks |= answer.pending.value_or(false) ? those : RankSet();
+        ranks |= answer && answer->stalled ? those : RankSet();
     }
     return ranks;
 }
@@ -53,20 +47,22 @@ Task<bool> HangWatch::watchRun() {
     const auto over = [&] {
         return engine.phase() != Phase::Ready || engine.table.in(RankState::Running).empty();
     };
-    const auto period = std::clamp<io::Duration>(engine.options.hangAfter / 4, 10ms, 1s);
-    const wire::Query query = wire::query::FindStalled{};
+    const auto period = std::clamp<io::Duration>(engine.options.hangAfter / 4, durations::shortestPulse,
+                                                 durations::longestPulse);
+    const wire::query::FindStalled query;
     // The first pulses come sooner: they also show that a rank has tried, should the user interrupt it.
-    auto pause = std::min<io::Duration>(period, 100ms);
+    auto pause = std::min<io::Duration>(period, durations::firstPulse);
     RankSet stalled; // ever since
     auto since = Clock::now();
     for (;;) {
-        const auto end = co_await engine.waiter.until(over, pause);
+        const auto end = co_await engine.waiter.until(over, WaitLimit::after(pause));
         if (end == WaitEnd::Done) {
             co_return false;
         }
         pause = std::min(period, pause * 2);
         const auto running = engine.table.in(RankState::Running);
-        const auto pulse = co_await engine.nodes.ask(running, query, patience);
+        const auto pulse =
+            co_await engine.nodes.ask(running, query, engine.nodes.background(durations::sampleAnswer));
         if (pulse.groups.empty() || !deadlocked_.empty()) {
             co_return true;
         }
@@ -76,9 +72,9 @@ Task<bool> HangWatch::watchRun() {
             since = Clock::now();
         } else if (Clock::now() - since >= engine.options.hangAfter) {
             // Lines cost GDB's time, so they are looked up only when there is something to say.
-            auto found = co_await examine(false);
+            auto found = co_await examine(false, engine.waiter.background());
             if (found && found->verdict == Verdict::Deadlock && !over()) {
-                found = co_await examine(true);
+                found = co_await examine(true, engine.waiter.background());
             }
             if (found && found->verdict == Verdict::Deadlock && !over() && deadlocked_.empty()) {
                 announce(*found);
@@ -90,21 +86,24 @@ Task<bool> HangWatch::watchRun() {
     }
 }
 
-Task<diagnosis::Evidence> HangWatch::sample(bool tables, bool places, io::Duration limit) {
-    const wire::Query query = wire::query::SampleCalls{tables, places};
-    const auto findings = co_await engine_.nodes.ask(engine_.table.all(), query, limit);
+Task<diagnosis::Evidence> HangWatch::sample(bool tables, bool places, WaitLimit limit) {
+    const wire::query::SampleCalls query{tables, places};
+    const AskOptions options{limit.within(durations::sampleAnswer)};
+    const auto findings = co_await engine_.nodes.ask(engine_.table.all(), query, options);
     diagnosis::Evidence evidence{engine_.table.worldSize()};
-    for (const auto& bytes : findings.samples) {
-        if (auto one = mpi::unpack(bytes)) {
-            evidence.later.push_back(std::move(*one));
+    for (const auto& [rank, given] : findings.groups) {
+        if (given) {
+            if (auto one = mpi::unpack(given->packed)) {
+                evidence.later.push_back(std::move(*one));
+            }
         }
     }
     co_return evidence;
 }
 
 // Nothing if no rank has records.
-Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places) {
-    auto earlier = co_await sample(false, false, patience);
+Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places, WaitLimit limit) {
+    auto earlier = co_await sample(false, false, limit);
     if (earlier.later.empty()) {
         co_return std::nullopt;
     }
@@ -116,9 +115,9 @@ Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places) {
     };
     for (int round = 1;; ++round) {
         if (!engine_.table.in(RankState::Running).empty()) {
-            co_await engine_.waiter.untilOrAbandoned([] { return false; }, betweenSamples);
+            co_await engine_.waiter.until([] { return false; }, limit.within(durations::betweenSamples));
         }
-        auto evidence = co_await sample(true, places, patience);
+        auto evidence = co_await sample(true, places, limit);
         evidence.earlier = std::move(earlier.later);
         auto found = diagnosis::diagnose(evidence);
         if (found.verdict != Verdict::Waiting || round == 4 ||
@@ -143,37 +142,27 @@ bool HangWatch::endsWait() const {
     return engine_.options.batch && deadlocked_.intersects(engine_.table.in(RankState::Running));
 }
 
-Task<> HangWatch::explain() {
-    if (const auto found = co_await examine(true)) {
+Task<> HangWatch::explain(WaitLimit limit) {
+    if (const auto found = co_await examine(true, limit)) {
         announce(*found);
         co_return;
     }
     const auto stopped = engine_.table.in(RankState::Stopped);
-    const wire::Query query = command::Where{};
-    auto stacks = (co_await engine_.nodes.ask(stopped, query, patience)).groups;
-    for (const auto& [ranks, status] : engine_.table.status(engine_.table.all() - stopped)) {
-        stacks.push_back({ranks, {.state = status.state}});
-    }
-    engine_.emit(diagnosis::explainStacks(stacks, whyNoRecords()));
+    const command::Where where;
+    const AskOptions options{limit.within(durations::sampleAnswer)};
+    const auto stacks = (co_await engine_.nodes.ask(stopped, where, options)).groups;
+    engine_.emit(diagnosis::explainStacks(stacks, engine_.table.status(engine_.table.all() - stopped),
+                                          whyNoRecords()));
 }
 
-Task<> HangWatch::explainWait(event::CommandResult& result, bool timedOut) {
-    if (timedOut && engine_.options.recordCalls && !endsWait()) {
-        co_await explain();
-    }
-    if (!endsWait()) {
-        co_return;
-    }
-    result.ok = false;
-    result.error = result.error.value_or("The job is in a deadlock.");
-    result.running.reset();
-    const commands::Call all{engine_, engine_.table.live()};
+Task<Answers<Backtrace>> HangWatch::stopDeadlocked(WaitLimit limit) {
+    const commands::Call all{engine_, engine_.table.live(), false, {}, limit};
     engine_.control.interrupt(all.ranks);
-    co_await engine_.waiter.untilOrAbandoned(
+    co_await engine_.waiter.until(
         [this] { return engine_.control.settled() && engine_.table.in(RankState::Running).empty(); },
-        patience);
-    const wire::Query query = command::Where{};
-    result.groups = (co_await commands::askStopped(all, query)).groups;
+        limit.within(durations::sampleAnswer));
+    const command::Where where;
+    co_return (co_await commands::askStopped(all, where)).groups;
 }
 
 Task<> HangWatch::review() {
@@ -181,11 +170,12 @@ Task<> HangWatch::review() {
         co_return;
     }
     // Briefly: a node that is cut off must not hold up the end of the session.
-    const auto glance = co_await sample(true, false, 1s);
+    const auto glance =
+        co_await sample(true, false, engine_.waiter.background().within(durations::lastSample));
     if (diagnosis::disagreements(glance).empty()) {
         co_return;
     }
-    const auto evidence = co_await sample(true, true, patience);
+    const auto evidence = co_await sample(true, true, engine_.waiter.background());
     if (!std::exchange(reviewed_, true)) {
         for (const auto& text : diagnosis::disagreements(evidence)) {
             engine_.emit(event::Notice{Severity::Warning, text});
@@ -193,10 +183,10 @@ Task<> HangWatch::review() {
     }
 }
 
-Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent) {
-    const auto evidence = co_await sample(true, true, patience);
+Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent, WaitLimit limit) {
+    const auto evidence = co_await sample(true, true, limit);
     if (evidence.later.empty()) {
-        co_return fail(whyNoRecords());
+        co_return fail(ErrorKind::Unavailable, whyNoRecords());
     }
     engine_.emit(recent ? diagnosis::listRecentCalls(evidence, ranks)
                         : diagnosis::listQueues(evidence, ranks));
@@ -205,10 +195,11 @@ Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent) {
 
 Task<> HangWatch::look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues) {
     if (engine_.options.recordCalls) {
-        found = co_await examine(true);
+        found = co_await examine(true, engine_.waiter.background());
     }
     if (found) {
-        queues = diagnosis::listQueues(co_await sample(true, true, patience), engine_.table.all());
+        queues = diagnosis::listQueues(co_await sample(true, true, engine_.waiter.background()),
+                                       engine_.table.all());
     }
 }
 

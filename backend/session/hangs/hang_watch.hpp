@@ -3,7 +3,7 @@
 #pragma once
 
 #include "api/events.hpp"
-#include "io/loop.hpp"
+#include "session/control/waiter.hpp"
 
 namespace rankdbg::diagnosis {
 struct Evidence;
@@ -23,8 +23,8 @@ public:
     [[nodiscard]] bool endsWait() const;
     // For `interrupt`, whose own wait a deadlock must not end.
     void forget() { deadlocked_ = {}; }
-    // Adds to the result of a wait that has been given up: why, and in a deadlock the merged stacks.
-    Task<> explainWait(event::CommandResult& result, bool timedOut);
+    // The stacks of every rank, which this stops. For a wait that a deadlock has ended.
+    Task<Answers<Backtrace>> stopDeadlocked(WaitLimit limit);
     // Reports collectives that disagree, if nothing has yet. For the end of a run.
     Task<> review();
 
@@ -32,13 +32,13 @@ public:
     Task<> look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues);
 
     // Each emits its answer.
-    Task<> explain();
-    Task<Result<>> listQueues(RankSet ranks, bool recent);
+    Task<> explain(WaitLimit limit);
+    Task<Result<>> listQueues(RankSet ranks, bool recent, WaitLimit limit);
 
 private:
     Task<bool> watchRun();
-    Task<diagnosis::Evidence> sample(bool tables, bool places, io::Duration limit);
-    Task<std::optional<event::Diagnosis>> examine(bool places);
+    Task<diagnosis::Evidence> sample(bool tables, bool places, WaitLimit limit);
+    Task<std::optional<event::Diagnosis>> examine(bool places, WaitLimit limit);
     void announce(const event::Diagnosis& found);
     [[nodiscard]] std::string whyNoRecords() const;
 

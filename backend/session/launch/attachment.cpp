@@ -6,12 +6,11 @@
 #include "session/launch/attach_route.hpp"
 #include "session/launch/contact_setup.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 #include <fmt/core.h>
 
 namespace rankdbg::session {
-
-using namespace std::chrono_literals;
 
 Result<> Attachment::start() {
     const auto folder = io::stateDirectory("sessions");
@@ -68,8 +67,8 @@ Result<> Attachment::run(const std::vector<std::string>& argv) {
     return {};
 }
 
-Answers Attachment::hostsOfCores(const RankSet& ranks) const {
-    Merger<Answer> merger;
+Groups<Label> Attachment::hostsOfCores(const RankSet& ranks) const {
+    Merger<Label> merger;
     for (const auto& core : cores_) {
         merger.add(ranks & RankSet(Rank{core.rank}), {.value = core.host});
     }
@@ -88,7 +87,8 @@ Task<> Attachment::end(Waiter& waiter) {
     removeContact();
     co_await nodes_.dismissAgents(true);
     const auto running = [](const Command& command) { return command.pid.has_value(); };
-    co_await waiter.until([&] { return std::ranges::none_of(commands_, running); }, 5s);
+    co_await waiter.until([&] { return std::ranges::none_of(commands_, running); },
+                          WaitLimit::after(durations::attachCommandsEnd));
     for (const auto& command : commands_) {
         if (command.pid) {
             ::kill(*command.pid, SIGTERM);

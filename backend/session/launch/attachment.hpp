@@ -31,7 +31,7 @@ public:
     Task<> end(Waiter& waiter);
     [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
     // Where those ranks ran.
-    [[nodiscard]] Answers hostsOfCores(const RankSet& ranks) const;
+    [[nodiscard]] Groups<Label> hostsOfCores(const RankSet& ranks) const;
 
 private:
     struct Command {

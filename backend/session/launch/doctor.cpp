@@ -6,6 +6,7 @@
 #include "scheduler/schedulers.hpp"
 #include "session/launch/job.hpp"
 
+#include "base/durations.hpp"
 #include <csignal>
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -14,7 +15,6 @@
 namespace rankdbg::session {
 namespace {
 
-using namespace std::chrono_literals;
 using enum Grade;
 
 std::string firstLine(std::string_view text) {
@@ -44,13 +44,14 @@ Finding checkGdbVersion(const std::string& subject, const std::string& said) {
 }
 
 Finding checkGdb(const Options& options) {
-    const auto run = io::capture({.argv = {options.gdb, "-nx", "--version"}}, 30s);
+    const auto run = io::capture({.argv = {options.gdb, "-nx", "--version"}}, durations::doctorVersion);
     return checkGdbVersion("GDB", run ? run->out + run->err : run.error().message);
 }
 
 Finding checkMpi() {
     for (const char* launcher : {"mpirun", "mpiexec"}) {
-        if (const auto run = io::capture({.argv = {launcher, "--version"}}, 30s); run && run->exit.clean()) {
+        if (const auto run = io::capture({.argv = {launcher, "--version"}}, durations::doctorVersion);
+            run && run->exit.clean()) {
             return {"MPI", Ok, fmt::format("{}: {}", launcher, firstLine(run->out))};
         }
     }
@@ -77,7 +78,7 @@ Finding checkTracing(const Options& options) {
     }
     const auto run = io::capture({.argv = {options.gdb, "-nx", "-batch", "--readnever", "-p",
                                            std::to_string(child), "-ex", "output (long) $pc != 0"}},
-                                 60s);
+                                 durations::doctorTrace);
     ::kill(child, SIGKILL);
     ::waitpid(child, nullptr, 0);
     const std::string scope(trim(io::readFile("/proc/sys/kernel/yama/ptrace_scope").value_or("0")));
@@ -138,7 +139,8 @@ std::vector<Finding> checkNodes(io::Loop& loop, Options options) {
     if (const auto submitted = job->submit(); !submitted) {
         return {{"Compute nodes", Failed, submitted.error().message}};
     }
-    loop.run(waiter.until([&] { return ran || over; }, options.timeout.value_or(90s)));
+    loop.run(waiter.until([&] { return ran || over; },
+                          WaitLimit::after(options.timeout.value_or(durations::doctorJob))));
     const auto waited = state;
     loop.run(job->end(waiter, false));
     if (connected) {

@@ -7,13 +7,13 @@
 #include "scheduler/schedulers.hpp"
 #include "session/launch/contact_setup.hpp"
 
+#include "base/durations.hpp"
 #include <filesystem>
 #include <fmt/core.h>
 
 namespace rankdbg::session {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
 
 Result<launcher::JobPlan> planJob(const Options& options, const LaunchLine& line) {
     const auto scheduler = launcher::resolveScheduler(options.scheduler.value_or("local"));
@@ -138,7 +138,7 @@ void Job::launch() {
 // Usually the scheduler has ended the job, and will say why. If not, the job is out of reach and of no use.
 void Job::supervisorLost() {
     guard_->refresh();
-    lastChance_.start(4s, [this] {
+    lastChance_.start(durations::schedulersWord, [this] {
         if (!over_ && !ending_) {
             over_ = true;
             onOver_("The job's first node no longer answers, so the job is cancelled.");
@@ -192,7 +192,8 @@ Task<bool> Job::end(Waiter& waiter, bool detach) {
     nodes_.tellSupervisor(wire::down::End{detach});
     if (detach) {
         // The supervisor closes the link when it has heard. Were we to end first, it would end the job.
-        co_await waiter.until([this] { return !nodes_.hasSupervisor(); }, 10s);
+        co_await waiter.until([this] { return !nodes_.hasSupervisor(); },
+                              WaitLimit::after(durations::supervisorEnds));
         co_await guard_->release();
         emit_(event::Notice{
             Severity::Info,

@@ -5,6 +5,7 @@
 #include "io/process.hpp"
 #include "scheduler/schedulers.hpp"
 
+#include "base/durations.hpp"
 #include <array>
 #include <filesystem>
 #include <fmt/core.h>
@@ -14,7 +15,6 @@ namespace rankdbg::session {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
 
 bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> choices) {
@@ -59,7 +59,7 @@ struct LinkedMpi {
 };
 
 LinkedMpi findLinkedMpi(const std::string& program) {
-    const auto listing = io::capture({.argv = {"ldd", program}}, 20s);
+    const auto listing = io::capture({.argv = {"ldd", program}}, durations::listLibraries);
     LinkedMpi mpi{.isBinary = listing && listing->exit.clean()};
     for (const auto line : split(mpi.isBinary ? std::string_view(listing->out) : "", '\n')) {
         const auto [name, rest] = splitWord(line); // libmpi.so.40 => /usr/lib/libmpi.so.40 (0x...)

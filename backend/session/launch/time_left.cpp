@@ -5,12 +5,12 @@
 namespace rankdbg::session {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::system_clock;
+using WallClock = std::chrono::system_clock;
 using std::chrono::seconds;
 
 void TimeLeft::follow(const event::Job& job) {
     if (job.state == JobState::Running && job.secondsLeft) {
-        deadline_ = Clock::now() + seconds(*job.secondsLeft);
+        deadline_ = WallClock::now() + seconds(*job.secondsLeft);
         scheduleWarning();
     } else if (job.state == JobState::Ended) {
         deadline_.reset();
@@ -19,7 +19,7 @@ void TimeLeft::follow(const event::Job& job) {
 }
 
 void TimeLeft::scheduleWarning() {
-    const auto left = std::chrono::duration_cast<io::Duration>(*deadline_ - Clock::now());
+    const auto left = std::chrono::duration_cast<io::Duration>(*deadline_ - WallClock::now());
     for (const seconds notice : {300s, 60s, 30s}) {
         if (left > notice + 1s) {
             warning_.start(left - notice, [this, notice] {
@@ -40,7 +40,8 @@ std::optional<std::string> TimeLeft::text() const {
     if (!deadline_) {
         return std::nullopt;
     }
-    const auto left = std::max(0s, std::chrono::duration_cast<seconds>(*deadline_ - Clock::now())).count();
+    const auto left =
+        std::max(0s, std::chrono::duration_cast<seconds>(*deadline_ - WallClock::now())).count();
     return fmt::format("{}:{:02}:{:02}", left / 3600, left / 60 % 60, left % 60);
 }
 

@@ -2,12 +2,11 @@
 
 #include "wire/channel.hpp"
 
+#include "base/durations.hpp"
 #include <fmt/core.h>
 #include <sys/resource.h>
 
 namespace rankdbg::session {
-
-using namespace std::chrono_literals;
 
 Result<int> NodeLinks::listen(const std::string& key, bool loopbackOnly, int graceSeconds) {
     auto server =
@@ -74,7 +73,8 @@ void NodeLinks::receive(NodeId id, wire::Up message) {
                    [&](wire::up::Reply& reply) {
                        const auto found = questions_.find(reply.id);
                        if (found != questions_.end() && found->second.unanswered.erase(id) != 0) {
-                           found->second.merger.add(std::move(reply.findings));
+                           found->second.replies.push_back(
+                               {found->second.ranks & node.ranks, std::move(reply.findings)});
                            found->second.anyAnswered = true;
                        }
                    },
@@ -91,18 +91,18 @@ void NodeLinks::receive(NodeId id, wire::Up message) {
 void NodeLinks::lose(NodeId id, const std::string& reason) {
     const Node node = std::move(nodes_.extract(id).mapped());
     node.link->close();
-    const auto failure = Answer::failure(
-        fmt::format("The agent on {} is gone: {}.", node.hello ? node.hello->host : "a node", reason));
+    const auto why =
+        fmt::format("The agent on {} is gone: {}.", node.hello ? node.hello->host : "a node", reason);
     for (auto& [number, question] : questions_) {
         if (question.unanswered.erase(id) != 0) {
-            question.merger.add(question.ranks & node.ranks, failure);
+            question.replies.push_back({question.ranks & node.ranks, fail(ErrorKind::Lost, why)});
         }
     }
     if (id == supervisor_) {
         supervisor_.reset();
         listener_.onSupervisorLost();
     } else if (!node.dismissed && !node.ranks.empty()) {
-        listener_.onChanges({.lost = {{node.ranks, failure}}});
+        listener_.onChanges({.lost = {{node.ranks, {why}}}});
     }
     waiter_.notify();
 }
@@ -122,12 +122,12 @@ void NodeLinks::checkHeartbeats(io::Duration interval) {
     clock_.start(interval, [this, interval] { checkHeartbeats(interval); });
 }
 
-int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, bool everyAgent) {
+int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, const Viewpoint& at, bool everyAgent) {
     const int number = nextQuestion_++;
     Question& question = questions_[number];
     question.ranks = ranks;
     const auto frameFor = [&](const RankSet& those) {
-        return wire::encode(wire::Down(wire::down::Ask{number, those, query}));
+        return wire::encode(wire::Down(wire::down::Ask{number, those, query, at}));
     };
     // An agent picks its own ranks from any set, so a short one needs only one frame for all.
     constexpr std::size_t fewRanges = 16;
@@ -142,36 +142,42 @@ int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, bool everyAg
     return number;
 }
 
-Task<wire::Findings> NodeLinks::ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit,
-                                    std::optional<std::size_t> mostValues) {
-    const int number = pose(ranks, query, false);
+Task<NodeLinks::Replies> NodeLinks::gather(RankSet ranks, wire::Query query, AskOptions options) {
+    const int number = pose(ranks, query, options.at, false);
     Question& question = questions_.at(number);
     const auto answered = [&] { return question.unanswered.empty(); };
-    auto end = co_await waiter_.untilOrAbandoned([&] { return answered() || question.anyAnswered; }, limit);
+    auto end = co_await waiter_.until([&] { return answered() || question.anyAnswered; }, options.limit);
     while (end == WaitEnd::Done && !answered()) {
         const auto before = question.unanswered.size();
-        end = co_await waiter_.untilOrAbandoned([&] { return question.unanswered.size() < before; }, 15s);
+        const auto next = options.limit.withoutDeadline().within(durations::slowestNode);
+        end = co_await waiter_.until([&] { return question.unanswered.size() < before; }, next);
     }
     if (!answered()) {
         // A healthy node is not hurried: a request behind this one may be all that ended the wait.
-        co_await waiter_.until(answered, 1s);
+        co_await waiter_.until(answered, WaitLimit::after(durations::lastAnswer));
         for (const auto id : question.unanswered) {
-            nodes_.at(id).link->send(wire::encode(wire::Down(wire::down::Abandon{number})));
+            const wire::down::Abandon abandon{number, end == WaitEnd::Cancelled};
+            nodes_.at(id).link->send(wire::encode(wire::Down(abandon)));
         }
-        co_await waiter_.until(answered, 1s);
+        co_await waiter_.until(answered, WaitLimit::after(durations::lastAnswer));
     }
+    const auto kind = end == WaitEnd::Cancelled ? ErrorKind::Cancelled : ErrorKind::TimedOut;
     for (const auto id : question.unanswered) {
         const Node& node = nodes_.at(id);
-        question.merger.add(ranks & node.ranks, Answer::failure(node.hello->host + " has not answered."));
+        question.replies.push_back({ranks & node.ranks, fail(kind, node.hello->host + " has not answered.")});
     }
-    auto findings = question.merger.take(mostValues);
-    questions_.erase(number);
-    co_return findings;
+    co_return std::move(questions_.extract(number).mapped().replies);
+}
+
+Task<> NodeLinks::tell(RankSet ranks, wire::Query query) {
+    const auto options = background();
+    co_await gather(ranks, query, options);
 }
 
 Task<> NodeLinks::flushOutput() {
-    const int number = pose({}, wire::query::FlushOutput{}, true);
-    co_await waiter_.until([&] { return questions_.at(number).unanswered.empty(); }, 2s);
+    const int number = pose({}, wire::query::FlushOutput{}, {}, true);
+    co_await waiter_.until([&] { return questions_.at(number).unanswered.empty(); },
+                           WaitLimit::after(durations::outputFlush));
     questions_.erase(number);
 }
 
@@ -194,12 +200,12 @@ Task<> NodeLinks::dismissAgents(bool detach) {
             node.link->send(wire::encode(wire::Down(wire::down::End{detach})));
         }
     }
-    const io::Duration limit = detach ? 60s : 2s;
+    const auto limit = WaitLimit::after(detach ? durations::agentsDetach : durations::agentsEnd);
     co_await waiter_.until([this] { return !hasAgents(); }, limit);
 }
 
-Answers NodeLinks::hosts() const {
-    Merger<Answer> merger;
+Groups<Label> NodeLinks::hosts() const {
+    Merger<Label> merger;
     for (const auto& [id, node] : nodes_) {
         if (node.hello && !node.dismissed) {
             merger.add(node.ranks, {.value = node.hello->host});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "session/control/waiter.hpp"
+#include "wire/findings.hpp"
 #include "wire/link.hpp"
 #include "wire/messages.hpp"
 
@@ -10,6 +11,12 @@
 namespace rankdbg::session {
 
 using NodeId = Id<struct NodeTag>;
+
+struct AskOptions {
+    WaitLimit limit;
+    Viewpoint at;
+    std::optional<std::size_t> mostValues; // beyond that many values, a summary
+};
 
 class NodeLinks {
 public:
@@ -36,8 +43,20 @@ public:
 
     // Asks the nodes that have any of the ranks. A node that is lost, that lags far behind the others or
     // that the user gives up on yields an error for its ranks.
-    Task<wire::Findings> ask(RankSet ranks, wire::Query query, std::optional<io::Duration> limit = {},
-                             std::optional<std::size_t> mostValues = {});
+    template <class Query>
+    Task<wire::FindingsOf<Query>> ask(const RankSet& ranks, const Query& query, const AskOptions& options) {
+        return merge<wire::AnswerTo<Query>>(gather(ranks, query, options), options.mostValues);
+    }
+    // As the session's background work, with no deadline.
+    template <class Query>
+    Task<wire::FindingsOf<Query>> ask(const RankSet& ranks, const Query& query) {
+        return ask(ranks, query, background());
+    }
+    [[nodiscard]] AskOptions background(std::optional<io::Duration> limit = {}) const {
+        return {waiter_.background().within(limit)};
+    }
+    // Done when the nodes have carried it out. The answers are of no use.
+    Task<> tell(RankSet ranks, wire::Query query);
     // Done when the output that the ranks have written so far has arrived.
     Task<> flushOutput();
 
@@ -46,7 +65,7 @@ public:
     [[nodiscard]] bool hasAgents() const;
     // Done when the agents have ended or let go of their ranks, or have had their time for it.
     Task<> dismissAgents(bool detach);
-    [[nodiscard]] Answers hosts() const;
+    [[nodiscard]] Groups<Label> hosts() const;
 
 private:
     struct Node {
@@ -56,19 +75,35 @@ private:
         int silentBeats = 0;
         bool dismissed = false;
     };
+    // The asked ranks of each node, with their packed findings.
+    using Replies = Groups<Result<std::string>>;
     struct Question {
         std::set<NodeId> unanswered;
-        wire::FindingsMerger merger;
+        Replies replies;
         RankSet ranks;
         bool anyAnswered = false;
     };
+
+    Task<Replies> gather(RankSet ranks, wire::Query query, AskOptions options);
+    template <class T>
+    static Task<wire::Findings<T>> merge(Task<Replies> gathering, std::optional<std::size_t> mostValues) {
+        wire::FindingsMerger<T> merger;
+        for (const auto& [ranks, bytes] : co_await gathering) {
+            if (auto findings = bytes.and_then(wire::unpack<T>)) {
+                merger.add(std::move(*findings));
+            } else {
+                merger.add(ranks, fail(findings.error()));
+            }
+        }
+        co_return merger.take(mostValues);
+    }
 
     void accept(std::shared_ptr<wire::Link> link);
     void receive(NodeId id, wire::Up message);
     void greet(NodeId id, const wire::up::Hello& hello);
     void lose(NodeId id, const std::string& reason);
     void checkHeartbeats(io::Duration interval);
-    int pose(const RankSet& ranks, const wire::Query& query, bool everyAgent);
+    int pose(const RankSet& ranks, const wire::Query& query, const Viewpoint& at, bool everyAgent);
 
     io::Loop& loop_;
     Waiter& waiter_;

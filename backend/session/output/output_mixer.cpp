@@ -1,9 +1,8 @@
 #include "session/output/output_mixer.hpp"
+#include "base/durations.hpp"
 
 namespace rankdbg::session {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr std::size_t launcherChunk = 4096; // what Open MPI forwards at a time
 constexpr std::size_t longestLine = 65536;
@@ -94,7 +93,7 @@ void OutputMixer::add(event::Output output) {
     if (merger_.bytes() > mostHeld) {
         release();
     } else if (!gathering_.active()) {
-        gathering_.start(150ms, [this] { release(); });
+        gathering_.start(durations::gatherLines, [this] { release(); });
     }
 }
 
@@ -142,7 +141,7 @@ Task<> OutputMixer::sift() {
     }
     sifting_ = false;
     if (std::ranges::any_of(held_, [](const auto& entry) { return !entry.second.empty(); })) {
-        patience_.start(500ms, [this] { flush(); });
+        patience_.start(durations::launcherCopy, [this] { flush(); });
     }
 }
 

@@ -21,11 +21,11 @@ BOOST_DESCRIBE_STRUCT(FrameVariables, (), (ranks, function, depth, variables))
 struct Snapshot {
     static constexpr bool flatJson = true;
     Occasion occasion = Occasion::Command;
-    RankSet suspects;   // the ranks that failed, or that an assertion failed on
-    Answers status;     // as `status` gives it
-    Groups<Stop> stops; // with the ranks that were halted only for this
-    Answers failures;
-    Answers stacks;
+    RankSet suspects;          // the ranks that failed, or that an assertion failed on
+    Groups<RankStatus> status; // as `status` gives it
+    Groups<Stop> stops;        // with the ranks that were halted only for this
+    Groups<Failure> failures;
+    Answers<Backtrace> stacks;
     std::vector<FrameVariables> frames; // the most telling first
     std::vector<event::Watch> watches;
     std::optional<event::Diagnosis> diagnosis;
@@ -37,8 +37,8 @@ BOOST_DESCRIBE_STRUCT(Snapshot, (),
 
 // What the session knows without asking the ranks.
 struct Standing {
-    Answers status;
-    Answers failures;
+    Groups<RankStatus> status;
+    Groups<Failure> failures;
 };
 
 } // namespace rankdbg::session

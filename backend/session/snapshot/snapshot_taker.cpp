@@ -1,14 +1,12 @@
 #include "session/snapshot/snapshot_taker.hpp"
 
+#include "base/durations.hpp"
 #include "session/control/failures.hpp"
 #include "session/engine.hpp"
 
 namespace rankdbg::session {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr io::Duration patience = 20s;
 // Variables differ from rank to rank, so unlike stacks they grow with the job.
 constexpr int mostRanks = 32;
 constexpr int mostFramesOfARank = 6;
@@ -16,10 +14,10 @@ constexpr std::size_t mostFrames = 24;
 
 // The failing ranks first, then one of each different stack, then the lowest.
 RankSet chooseRanks(const Snapshot& snapshot) {
-    RankSet unwound;
+    const auto unwound = answeredIn(snapshot.stacks);
     RankSet oneOfEach;
     for (const auto& [ranks, answer] : snapshot.stacks) {
-        unwound |= answer.frames ? ranks : RankSet();
+
         oneOfEach |= RankSet(ranks.front());
     }
     RankSet chosen;
@@ -39,9 +37,9 @@ std::vector<FrameVariables> chooseFrames(const Snapshot& snapshot) {
     const auto chosen = chooseRanks(snapshot);
     std::vector<FrameVariables> frames;
     for (const auto& [ranks, answer] : snapshot.stacks) {
-        int depth = answer.frames && ranks.intersects(chosen) ? static_cast<int>(answer.frames->size()) : 0;
+        int depth = answer && ranks.intersects(chosen) ? static_cast<int>(answer->frames.size()) : 0;
         for (int level = 0, taken = 0; depth-- > 0 && taken < mostFramesOfARank; ++level) {
-            const Frame& frame = (*answer.frames)[static_cast<std::size_t>(level)];
+            const Frame& frame = answer->frames[static_cast<std::size_t>(level)];
             if (frame.kind != FrameKind::User || !frame.place.line) {
                 continue;
             }
@@ -63,31 +61,23 @@ std::vector<FrameVariables> chooseFrames(const Snapshot& snapshot) {
     return frames;
 }
 
-// Selects the frame at that depth, or without one the frame that was selected before.
-Task<> selectFrames(Engine& engine, const Answers& stacks, RankSet ranks, std::optional<int> depth) {
-    Merger<int> levels;
-    for (const auto& [those, answer] : stacks) {
-        if (answer.frames) {
-            levels.add(those & ranks, depth ? static_cast<int>(answer.frames->size()) - 1 - *depth
-                                            : answer.level.value_or(0));
-        }
-    }
-    for (const auto& [those, level] : levels.take()) {
-        const wire::Query query = command::SelectFrame{.level = level};
-        co_await engine.nodes.ask(those, query, patience);
-    }
-}
-
 Task<> readVariables(Engine& engine, Snapshot& snapshot) {
     snapshot.frames = chooseFrames(snapshot);
-    const wire::Query query = command::Locals{command::Scope::Both};
-    RankSet moved;
+    const command::Locals query{command::Scope::Both};
     for (auto& frame : snapshot.frames) {
-        moved |= frame.ranks;
-        co_await selectFrames(engine, snapshot.stacks, frame.ranks, frame.depth);
-        frame.variables = (co_await engine.nodes.ask(frame.ranks, query, patience)).variables;
+        Merger<int> levels;
+        for (const auto& [ranks, stack] : snapshot.stacks) {
+            levels.add(stack ? ranks & frame.ranks : RankSet(),
+                       stack ? static_cast<int>(stack->frames.size()) - 1 - frame.depth : 0);
+        }
+        wire::FindingsMerger<CodePlace> merger;
+        for (const auto& [ranks, level] : levels.take()) {
+            auto options = engine.nodes.background(durations::snapshotAnswer);
+            options.at.frame = level;
+            merger.add(co_await engine.nodes.ask(ranks, query, options));
+        }
+        frame.variables = merger.take().variables;
     }
-    co_await selectFrames(engine, snapshot.stacks, moved, std::nullopt);
 }
 
 } // namespace
@@ -97,18 +87,20 @@ Task<Snapshot> takeSnapshot(Engine& engine, Occasion occasion, RankSet suspects)
     RunControl& control = engine.control;
     // Before the halt: a proof of deadlock needs to see the ranks try.
     co_await engine.hangs.look(snapshot.diagnosis, snapshot.queues);
-    co_await engine.waiter.until([&] { return !control.resuming(); }, patience);
+    co_await engine.waiter.until([&] { return !control.resuming(); },
+                                 WaitLimit::after(durations::snapshotAnswer));
     const bool stepsEnd = occasion == Occasion::TimeLimit || occasion == Occasion::Termination ||
                           occasion == Occasion::Timeout || occasion == Occasion::End;
     if (stepsEnd) {
-        control.interrupt(control.awaited());
+        control.interrupt(control.aboutToStop());
     }
     const auto wanted = control.hold();
     const auto halted = [&] {
         return !engine.table.in(RankState::Running).intersects(wanted - ranksOf(control.held()));
     };
     co_await engine.waiter.until(
-        [&] { return halted() && control.settled() && !(stepsEnd && !control.awaited().empty()); }, 5s);
+        [&] { return halted() && control.settled() && !(stepsEnd && !control.aboutToStop().empty()); },
+        WaitLimit::after(durations::ranksHalt));
 
     const auto& stopped = engine.table.in(RankState::Stopped);
     snapshot.status = engine.table.status(engine.table.all());
@@ -121,8 +113,9 @@ Task<Snapshot> takeSnapshot(Engine& engine, Occasion occasion, RankSet suspects)
     }
     snapshot.stops = stops.take();
     const auto ranks = ranksOf(snapshot.stops);
-    const wire::Query where = command::Where{};
-    snapshot.stacks = (co_await engine.nodes.ask(ranks, where, patience)).groups;
+    const command::Where where;
+    snapshot.stacks =
+        (co_await engine.nodes.ask(ranks, where, engine.nodes.background(durations::snapshotAnswer))).groups;
     snapshot.watches = co_await engine.watches.read(ranks);
     co_await readVariables(engine, snapshot);
     co_await control.release();

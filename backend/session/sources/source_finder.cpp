@@ -1,7 +1,6 @@
 #include "session/sources/source_finder.hpp"
 
 #include "base/text.hpp"
-#include "session/snapshot/snapshot.hpp"
 #include "session/sources/source_reader.hpp"
 
 #include <filesystem>
@@ -149,77 +148,14 @@ void SourceFinder::present(Place& place) {
     place.sourceChanged = changed(*place.path) ? std::optional(true) : std::nullopt;
 }
 
-void SourceFinder::present(Answers& answers) {
-    // Thousands of stacks share a few files, which may be on a slow file system.
-    std::map<std::optional<std::string>, Place> known;
-    const auto once = [&](Place& place) {
-        if (place.path) {
-            const auto [entry, isNew] = known.try_emplace(place.path, place);
-            if (isNew) {
-                present(entry->second);
-            }
-            place.path = entry->second.path;
-            place.sourceChanged = entry->second.sourceChanged;
+void SourceFinder::present(Place& place, std::map<std::string, Place>& known) {
+    if (place.path) {
+        const auto [entry, isNew] = known.try_emplace(*place.path, place);
+        if (isNew) {
+            present(entry->second);
         }
-    };
-    const auto each = [&](std::vector<Frame>& frames) { std::ranges::for_each(frames, once, &Frame::place); };
-    for (auto& [ranks, answer] : answers) {
-        once(answer.place);
-        if (answer.frames) {
-            each(*answer.frames);
-        }
-        if (answer.threads) {
-            std::ranges::for_each(*answer.threads, each, &ThreadGroup::frames);
-        }
-    }
-}
-
-void SourceFinder::present(Event& event) {
-    std::visit(
-        [this]<class News>(News& news) {
-            if constexpr (std::is_same_v<News, event::Stopped>) {
-                present(news.stop.place);
-            } else if constexpr (std::is_same_v<News, event::Breakpoints>) {
-                for (auto& breakpoint : news.breakpoints) {
-                    present(breakpoint.groups);
-                }
-            } else if constexpr (std::is_same_v<News, event::Diagnosis> ||
-                                 std::is_same_v<News, event::Queues>) {
-                for (auto& group : news.groups) {
-                    present(group.value.place);
-                }
-            }
-        },
-        event);
-}
-
-void SourceFinder::present(event::CommandResult& result) {
-    if (result.groups) {
-        present(*result.groups);
-    }
-    if (result.breakpoints) {
-        for (auto& breakpoint : *result.breakpoints) {
-            present(breakpoint.groups);
-        }
-    }
-    if (result.frameLocals) {
-        for (auto& frame : *result.frameLocals) {
-            present(frame.place);
-        }
-    }
-}
-
-void SourceFinder::present(Snapshot& snapshot) {
-    for (auto* answers : {&snapshot.status, &snapshot.failures, &snapshot.stacks}) {
-        present(*answers);
-    }
-    for (auto& group : snapshot.stops) {
-        present(group.value.place);
-    }
-    if (snapshot.diagnosis) {
-        for (auto& group : snapshot.diagnosis->groups) {
-            present(group.value.place);
-        }
+        place.path = entry->second.path;
+        place.sourceChanged = entry->second.sourceChanged;
     }
 }
 

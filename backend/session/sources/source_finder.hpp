@@ -6,11 +6,10 @@
 
 #include "session/options.hpp"
 
+#include "session/sources/each_place.hpp"
 #include <ctime>
 
 namespace rankdbg::session {
-
-struct Snapshot;
 
 class SourceFinder {
 public:
@@ -37,12 +36,16 @@ public:
     [[nodiscard]] std::string builtInto(const std::string& file) const;
 
     void present(Place& place);
-    void present(Event& event);
-    void present(event::CommandResult& result);
-    void present(Snapshot& snapshot);
-    void present(Answers& answers);
+    // Every place inside an event, a result or a snapshot.
+    template <class T>
+    void presentAll(T& whole) {
+        // Thousands of stacks share a few files, which may be on a slow file system.
+        std::map<std::string, Place> known;
+        forEachPlace(whole, [&](Place& place) { present(place, known); });
+    }
 
 private:
+    void present(Place& place, std::map<std::string, Place>& known);
     [[nodiscard]] bool changed(const std::string& file) const;
 
     std::string program_;

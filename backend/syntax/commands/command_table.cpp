@@ -61,9 +61,9 @@ std::vector<CommandSpec> breakpointCommands() {
         {"catch syscall", "", breaks, "[NAME...] [--stop all|single] [if EXPR]",
          "Stop before these system calls, or any", "", Argument::Other,
          [](Text text) { return catchpoint(text, BreakpointKind::Syscall); }},
-        {"delete", "d", breaks, "[NUMBER...]", "Delete breakpoints, or all of them",
-         "It deletes them for every rank. `on SET delete` takes them from those ranks only.", Argument::Other,
-         remove},
+        {"delete", "d", breaks, "[NUMBER...]", "Delete the numbered breakpoints, or all",
+         "It deletes them for every rank. `on SET delete` removes them from those ranks only.",
+         Argument::Other, remove},
         {"enable", "en", breaks, "[NUMBER...]", "Switch breakpoints on", "", Argument::Other,
          [](Text text) { return enable(text, true); }},
         {"disable", "dis disa", breaks, "[NUMBER...]", "Switch breakpoints off", "", Argument::Other,
@@ -72,7 +72,8 @@ std::vector<CommandSpec> breakpointCommands() {
          Argument::Other, ignore},
         {"info breakpoints", "", breaks, "", "List the breakpoints, with each rank's hits", "",
          Argument::Other, [](Text text) { return none(text, command::ListBreakpoints{}); }},
-        {"set stop", "", breaks, "[all|single]", "Choose what a breakpoint stops unless it says otherwise",
+        {"set stop", "", breaks, "[all|single]",
+         "Choose which ranks a breakpoint stops, unless it has its own --stop",
          "It applies to existing breakpoints too, and to crashes.", Argument::Other, stopMode},
     };
 }
@@ -155,8 +156,8 @@ std::vector<CommandSpec> lookingCommands() {
 
 std::vector<CommandSpec> dataCommands() {
     return {
-        {"compare", "", data, "EXPR", "Hold a value side by side across ranks, and name the odd ones",
-         "It adds the minimum, maximum and mean, and a bar for each rank. An array is held against that of "
+        {"compare", "", data, "EXPR", "Compare a value across ranks, and name the ranks that stand out",
+         "It adds the minimum, maximum and mean, and a bar for each rank. An array is compared with that of "
          "the lowest rank in focus: how many elements differ, the first of them, and the largest difference.",
          Argument::Expression, expression<command::Compare>},
         {"stats", "", data, "ARRAY", "Show an array's minimum, maximum and mean, and find NaN and Inf",
@@ -180,7 +181,8 @@ std::vector<CommandSpec> dataCommands() {
 std::vector<CommandSpec> sessionCommands() {
     return {
         {"env", "", session, "[TEXT]", "Show each rank's environment, and how it differs from your shell's",
-         "With TEXT it shows only the names that hold it. It is the environment that the rank started with.",
+         "With TEXT it shows only the names that contain TEXT. It is the environment that the rank started "
+         "with.",
          Argument::Other, [](Text text) { return surroundings(text, false); }},
         {"limits", "", session, "[TEXT]",
          "Show each rank's resource limits, and how they differ from your shell's", "", Argument::Other,
@@ -216,18 +218,18 @@ std::vector<CommandSpec> scriptCommands() {
     constexpr Text conditions =
         "EXPR must be true on every rank in focus that has not exited, or with `--any` on one.";
     return {
-        {"snapshot", "", scripts, "[FILE]", "Record every rank's stack and variables, and let it go on",
-         "FILE gets a whole report: .html, .json or .txt. Without it the snapshot goes into the reports of "
+        {"snapshot", "", scripts, "[FILE]",
+         "Record every rank's stack and variables, and let the ranks go on",
+         "FILE gets a whole report: .html, .json or .txt. Without FILE the snapshot goes into the reports of "
          "--report, or else to the screen.",
          Argument::Other, scriptWord},
         {"commands", "", scripts, "[NUMBER...]", "Attach the lines up to `end` to a breakpoint",
          "The default is the last breakpoint that was set. They run at each hit, on the ranks that hit it. A "
-         "`continue` ends them and lets the job go on.",
+         "`continue` among the lines ends the block and resumes the job.",
          Argument::Other, scriptWord},
         {"repeat", "", scripts, "COUNT", "Run the lines up to `end` COUNT times",
-         "A loop also ends at a crash, a deadlock, a time-out or Ctrl-C, and with the program unless it has "
-         "a "
-         "`restart`.",
+         "A loop also ends at a crash, a deadlock, a time-out or Ctrl-C, and when the program ends, unless "
+         "the loop has a `restart`.",
          Argument::Other, scriptWord},
         {"while", "", scripts, "[--any] EXPR", "Run the lines up to `end` while EXPR is true", conditions,
          Argument::Expression, scriptWord},

@@ -31,7 +31,8 @@ std::vector<CommandSpec> gdbBreakpointCommands() {
          "`source FILE` or `-x FILE` sets them again, with their ranks and conditions.", Argument::Other,
          saveBreakpoints},
         {"handle", "", breaks, "SIGNAL... [ACTION...]", "Choose what a signal does",
-         "ACTION is stop, nostop, pass, nopass, print or noprint. Only a signal that stops is announced. "
+         "ACTION is stop, nostop, pass, nopass, print or noprint. A signal is announced only if it stops the "
+         "rank. "
          "Ranks share a GDB, so the choice holds for every rank.",
          Argument::Other, handle},
     };
@@ -80,7 +81,7 @@ std::vector<CommandSpec> gdbLookingCommands() {
          "Without a FOLDER it empties the list.", Argument::Other, directory},
         {"set substitute-path", "", looking, "FROM TO", "Say that the sources built in FROM are now in TO",
          "", Argument::Other, setSubstitution},
-        {"unset substitute-path", "", looking, "[FROM]", "Remove that rule, or all of them", "",
+        {"unset substitute-path", "", looking, "[FROM]", "Remove the rule for FROM, or every rule", "",
          Argument::Other, unsetSubstitution},
     };
 }
@@ -90,9 +91,8 @@ std::vector<CommandSpec> machineCommands() {
     return {
         {"x", "", machine, "[/FORMAT] [EXPR]", "Show the memory at a pointer, an address or an array",
          "FORMAT is a count, one of the letters x d u o t a c f s z i, and a unit b, h, w or g, as in /4xw. "
-         "Without EXPR it goes on where it ended. Addresses differ from rank to rank, so with several ranks "
-         "in "
-         "focus it shows offsets instead, and equal contents merge.",
+         "Without EXPR it continues after the memory that it showed last. Addresses differ from rank to "
+         "rank, so with several ranks in focus it shows offsets instead, and equal contents merge.",
          Argument::Expression, examine},
         {"disassemble", "", machine, "[/s|/m|/r] [EXPR | START,END | START,+LENGTH]",
          "Show a function's machine code",

@@ -1,0 +1,133 @@
+#include "agent/control/halt_classifier.hpp"
+
+#include "agent/stack/unwinding.hpp"
+#include "base/text.hpp"
+#include "syntax/analysis.hpp"
+
+namespace rankdbg::agent {
+
+Task<std::optional<Stop>> HaltClassifier::classify(mi::Halt halt, bool starting) {
+    parts_.breakpoints.prepareToClassify(halt, rank_);
+    std::optional<Stop> stop;
+    if (halt.cause == mi::Halt::Cause::Breakpoint) {
+        if (!parts_.libraries.isWrapper(halt.at.address)) {
+            stop = co_await classifyBreakpoints(halt, starting);
+        }
+    } else if (halt.cause == mi::Halt::Cause::Watchpoint) {
+        stop = co_await classifyWatchpoint(halt);
+    } else if (halt.signalRequested) {
+        stop = Stop{.reason = StopReason::Signal, .signal = halt.signal, .requested = true};
+    } else if (halt.cause == mi::Halt::Cause::Signal &&
+               !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
+        stop = co_await parts_.crashes.classifySignal(halt);
+    }
+
+    co_return stop;
+}
+
+Task<std::optional<Stop>> HaltClassifier::classifyBreakpoints(mi::Halt halt, bool starting) {
+    const Evaluation inFrame{.context = {halt.thread}, .at = halt.at, .calls = true};
+    std::optional<Stop> stop;
+    const auto armed = parts_.breakpoints.armedAt(rank_, halt.at.address);
+    for (const auto& [owner, spec] : armed) {
+        std::optional<Stop> own;
+        if (const auto* id = std::get_if<BreakpointId>(&owner)) {
+            own = co_await classifyHit(*id, spec, inFrame);
+        } else if (const auto* hook = std::get_if<CrashHook>(&owner)) {
+            own = co_await parts_.crashes.classifyBreakpoint(*hook, halt);
+        } else if (std::holds_alternative<UntilId>(owner)) {
+            own = Stop{.reason = StopReason::Step};
+        } else if (reachedMain(std::get<MainEntry>(owner), halt.at) && starting) {
+            own = Stop{.reason = StopReason::Start};
+        }
+        if (own && !(stop && (stop->breakpoint || stop->failure()))) {
+            stop = own;
+        }
+    }
+    co_return stop;
+}
+
+Task<std::optional<Stop>> HaltClassifier::classifyWatchpoint(mi::Halt halt) {
+    const auto trigger = co_await parts_.watchpoints.classify(halt);
+    const auto* spec = trigger ? parts_.breakpoints.spec(trigger->id) : nullptr;
+    if (spec == nullptr) {
+        co_return std::nullopt;
+    }
+    std::optional<Stop> stop = Stop{.reason = StopReason::Watchpoint, .breakpoint = trigger->id};
+    if (!trigger->expired) {
+        const Evaluation inFrame{.context = {halt.thread}, .at = halt.at, .calls = true};
+        stop = co_await classifyHit(trigger->id, *spec, inFrame);
+    }
+    if (stop) {
+        stop->note = trigger->note + (stop->note ? ' ' + *stop->note : "");
+    }
+    co_return stop;
+}
+
+// Tests the condition and counts the hit of one of the user's breakpoints.
+Task<std::optional<Stop>> HaltClassifier::classifyHit(BreakpointId id, Breakpoints::Spec spec,
+                                                      Evaluation inFrame) {
+    auto& breakpoints = parts_.breakpoints;
+    const bool caught = spec.kind == BreakpointKind::Throw || spec.kind == BreakpointKind::Syscall;
+    if (caught && spec.condition) { // which is about the frame that the stop would name
+        const auto points = co_await unwind(parts_.gdb, parts_.libraries, inFrame.context.thread);
+        const Stack stack(points.value_or(std::vector<mi::CodePoint>()), parts_.libraries, false);
+        inFrame = Evaluation::in(stack, blamedLevel(stack).value_or(0), inFrame.context.thread);
+        inFrame.calls = true;
+    }
+    Result<bool> holds = true;
+    if (spec.condition) {
+        holds = co_await parts_.evaluator.truth(*spec.condition, inFrame);
+        if (holds == false && syntax::isConstant(*spec.condition)) {
+            breakpoints.retire(id, rank_);
+        }
+    }
+    if (holds == false || !breakpoints.hit(id, rank_)) {
+        co_return std::nullopt;
+    }
+    if (spec.kind == BreakpointKind::Trace && holds) {
+        co_await trace(id, spec.expressions, inFrame);
+        co_return std::nullopt;
+    }
+    Stop stop{.reason = caught                                    ? StopReason::Catch
+                        : spec.kind == BreakpointKind::Watchpoint ? StopReason::Watchpoint
+                                                                  : StopReason::Breakpoint,
+              .breakpoint = id};
+    if (!holds) {
+        stop.note = "The condition cannot be tested: " + holds.error().message;
+    } else if (spec.kind == BreakpointKind::Throw) {
+        stop.note = co_await describeThrow(parts_.gdb, inFrame.context.thread);
+    }
+    co_return stop;
+}
+
+Task<> HaltClassifier::trace(BreakpointId id, std::vector<std::string> expressions, Evaluation inFrame) {
+    inFrame.calls = false;
+    ValueText logged;
+    std::vector<std::string> parts;
+    for (const auto& expression : expressions) {
+        const auto answer = co_await parts_.evaluator.value(expression, inFrame);
+        parts.push_back(expression + " = " +
+                        (answer ? answer->value : "<error: " + answer.error().message + '>'));
+        logged.cut = answer && answer->cut ? answer->cut : logged.cut;
+    }
+    logged.value = join(parts, ", ");
+    parts_.traces.add(id, parts_.breakpoints.hits(id, rank_), std::move(logged));
+}
+
+bool HaltClassifier::reachedMain(MainEntry entry, const mi::CodePoint& at) {
+    auto& breakpoints = parts_.breakpoints;
+    // A Fortran program's main() is the compiler's, and a C++ one may also have a ns::main.
+    const auto fortranMain = breakpoints.sites(MainEntry::Fortran, rank_);
+    const bool reached =
+        fortranMain.empty()
+            ? entry == MainEntry::C && (at.place.function == "main" || parts_.program.isFortranAt(at.address))
+            : entry == MainEntry::Fortran;
+    if (reached) {
+        breakpoints.retire(MainEntry::C, rank_);
+        breakpoints.retire(MainEntry::Fortran, rank_);
+    }
+    return reached;
+}
+
+} // namespace rankdbg::agent

@@ -1,0 +1,42 @@
+// Decides whether a thread's halt is a stop to the user: it tests conditions, counts hits and logs traces.
+#pragma once
+
+#include "agent/breakpoints/trace_buffer.hpp"
+#include "agent/breakpoints/watchpoints.hpp"
+#include "agent/control/crashes.hpp"
+
+namespace rankdbg::agent {
+
+class HaltClassifier {
+public:
+    struct Parts {
+        mi::Gdb& gdb;
+        Breakpoints& breakpoints;
+        Watchpoints& watchpoints;
+        Crashes& crashes;
+        Evaluator& evaluator;
+        TraceBuffer& traces;
+        Libraries& libraries;
+        symbols::Program& program;
+    };
+
+    HaltClassifier(Parts parts, Rank rank) : parts_(parts), rank_(rank) {}
+
+    // Nothing if the rank should run on. A rank that is `starting` stops at main.
+    Task<std::optional<Stop>> classify(mi::Halt halt, bool starting);
+    // The next SIGINT is the agent's own.
+    void expectSigint() { expectSigint_ = true; }
+
+private:
+    Task<std::optional<Stop>> classifyBreakpoints(mi::Halt halt, bool starting);
+    Task<std::optional<Stop>> classifyWatchpoint(mi::Halt halt);
+    Task<std::optional<Stop>> classifyHit(BreakpointId id, Breakpoints::Spec spec, Evaluation inFrame);
+    Task<> trace(BreakpointId id, std::vector<std::string> expressions, Evaluation inFrame);
+    bool reachedMain(MainEntry entry, const mi::CodePoint& at);
+
+    Parts parts_;
+    Rank rank_;
+    bool expectSigint_ = false;
+};
+
+} // namespace rankdbg::agent

@@ -1,0 +1,88 @@
+// The names in a rank's program: of functions, files and libraries.
+
+#include "agent/queries/queries.hpp"
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+Findings<Done> named(std::vector<std::string> names) {
+    return {.names = std::move(names)};
+}
+
+// Whether the path ends in that name, in whole parts.
+bool isFile(std::string_view path, const std::string& name) {
+    return path == name || path.ends_with('/' + name);
+}
+
+} // namespace
+
+Task<Result<CodePlace>> answer(AskedRank asked, wire::query::Locate query) {
+    auto& breakpoints = asked.rank.gdb().breakpoints;
+    const auto found = co_await breakpoints.insert(query.location, false);
+    if (!found) {
+        co_return fail(found.error());
+    }
+    breakpoints.remove(found->number);
+    for (const auto& site : found->sites) {
+        if (site.at.place.line) {
+            co_return CodePlace{site.at.place};
+        }
+    }
+    co_return fail(found->whyPending.value_or(
+        Error{query.location + " has no debug information.", ErrorKind::NoDebugInfo}));
+}
+
+Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::Complete query) {
+    const auto frame = co_await asked.frame();
+    if (!frame) {
+        co_return fail(frame.error());
+    }
+    co_return (co_await asked.rank.gdb().expressions.complete(frame->context, query.text, query.location))
+        .map(named);
+}
+
+Task<Result<Findings<Done>>> answer(AskedRank asked, command::ListSources /*query*/) {
+    co_return (co_await asked.rank.gdb().symbols.sourceFiles(asked.rank.thread())).map(named);
+}
+
+Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ListLibraries /*query*/) {
+    co_return named(asked.rank.libraries().paths());
+}
+
+Task<Result<Findings<Done>>> answer(AskedRank asked, command::BreakMatching query) {
+    DebuggedRank& rank = asked.rank;
+    auto functions = co_await rank.gdb().symbols.functionsMatching(rank.thread(), query.pattern);
+    if (!functions) {
+        co_return fail(functions.error());
+    }
+    // GDB calls a module's procedure module::name, but its author would write ^name.
+    if (query.pattern.starts_with('^')) {
+        const auto pattern = "::" + query.pattern.substr(1);
+        const auto inModules = co_await rank.gdb().symbols.functionsMatching(rank.thread(), pattern);
+        for (const auto& function : inModules.value_or(std::vector<mi::Symbol>())) {
+            if (isFortran({.file = function.place.path})) {
+                functions->push_back(function);
+            }
+        }
+    }
+    Findings<Done> findings;
+    for (const auto& [name, place] : *functions) {
+        const auto path = place.path.value_or("");
+        const bool wanted = query.file ? isFile(path, *query.file)
+                                       : !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/");
+        // Not what the compiler added, such as gfortran's main() and __copy_TYPE, or g++'s initialisers.
+        const bool artificial = name.starts_with("__") || name.find("::__") != std::string::npos ||
+                                name.starts_with("_GLOBAL_") || (name == "main" && isFortran({.file = path}));
+        if (wanted && !artificial) {
+            const auto file = baseName(path);
+            const bool plain = file.find_first_of(" \t:,'()") == std::string_view::npos;
+            findings.names.push_back(fmt::format("{0}{1}{0}:{2}", plain ? "" : "\"", file, name));
+        }
+    }
+    co_return findings;
+}
+
+} // namespace rankdbg::agent

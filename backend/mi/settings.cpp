@@ -1,0 +1,71 @@
+#include "mi/settings.hpp"
+
+#include "base/text.hpp"
+#include "mi/connection.hpp"
+#include "mi/decode.hpp"
+#include "mi/standard_library.hpp"
+
+#include <fmt/core.h>
+
+namespace rankdbg::mi {
+namespace {
+
+// As one word for a command that splits its arguments as a shell does.
+std::string escaped(std::string_view word) {
+    std::string text;
+    for (const char c : word) {
+        text += std::string_view(" \t\\\"'").find(c) != std::string_view::npos ? "\\" : "";
+        text += c;
+    }
+    return text;
+}
+
+} // namespace
+
+Task<Result<std::string>> Settings::skip(std::vector<std::string> words) {
+    const bool ofAll = words.size() == 1;
+    std::ranges::transform(words, words.begin(), escaped);
+    const auto said = co_await connection_.console("skip " + join(words, " "));
+    // GDB calls it an error to delete, enable or disable all of no entries.
+    co_return !said && ofAll && said.error().kind == ErrorKind::NotFound ? Result<std::string>("") : said;
+}
+
+Task<Result<std::string>> Settings::listSkips() {
+    return connection_.console("info skip");
+}
+
+Task<bool> Settings::skipsStandardLibrary() {
+    const auto table = (co_await listSkips()).value_or("");
+    co_return std::ranges::any_of(split(table, '\n'), [](std::string_view row) {
+        const bool enabled = splitWord(splitWord(row).second).first == "y"; // after the entry's number
+        return enabled && trim(row).ends_with(standardLibraryPattern);
+    });
+}
+
+Task<Result<std::string>> Settings::handleSignals(std::vector<std::string> signals,
+                                                  std::vector<std::string> actions) {
+    auto handling = connection_.console(fmt::format("handle {} {}", join(signals, " "), join(actions, " ")));
+    connection_.console(
+        "handle SIGSTOP nostop noprint nopass"); // `all` includes it; see the settings in gdb.cpp
+    const auto table = co_await handling;
+    if (!table) {
+        co_return table;
+    }
+    // Rows such as "SIGUSR1  Yes  Yes  Yes  User defined signal 1", whose first column says whether it stops.
+    std::vector<std::string> rows;
+    for (const auto row : split(*table, '\n')) {
+        const auto [name, columns] = splitWord(row);
+        if (name.empty() || name == "SIGSTOP") {
+            continue;
+        }
+        rows.emplace_back(row);
+        if (columns.starts_with("Yes")) {
+            events_.requestedSignals.emplace(name);
+        } else {
+            events_.requestedSignals.erase(std::string(name));
+        }
+    }
+    co_return join(rows, "\n");
+}
+
+} // namespace rankdbg::mi

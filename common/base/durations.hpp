@@ -1,0 +1,78 @@
+// How long rankdbg waits for things, by the program that waits. What users can change is in their options.
+#pragma once
+
+#include <chrono>
+
+namespace rankdbg::durations {
+
+using std::chrono::milliseconds;
+using namespace std::chrono_literals;
+
+// Links between the session and the job.
+constexpr milliseconds handshake = 15s;
+constexpr milliseconds shortestHeartbeat = 250ms;
+constexpr milliseconds longestHeartbeat = 5s;
+constexpr milliseconds afterFailedAccept = 100ms;
+
+// The agent.
+constexpr milliseconds gatherClaims = 2ms;      // ranks that arrive this close together share a message
+constexpr milliseconds relayFlush = 500ms;      // a relay that is blocked must not hold up a stop
+constexpr milliseconds slowestRank = 10s;       // after the last answer of another rank on the node
+constexpr milliseconds stepAlone = 100ms;       // a longer step may be waiting for the rank's other threads
+constexpr milliseconds stepAlonePerTurn = 10ms; // more for each rank that shares the core
+constexpr milliseconds runByGdb = 1s;           // for a thread that one of GDB's own commands has set going
+constexpr milliseconds lingerAtLeast = 100ms;   // an ending agent waits for ranks that are still in MPI_Init
+constexpr milliseconds lingerUnconnected = 20s;
+constexpr milliseconds lingerDetached = 10min;
+constexpr milliseconds lingerPoll = 10ms;
+
+// The session's questions to the nodes.
+constexpr milliseconds slowestNode = 15s; // after the last answer of another node
+constexpr milliseconds lastAnswer = 1s;   // before a question is abandoned, and again after
+constexpr milliseconds outputFlush = 2s;
+constexpr milliseconds completion = 2s;
+constexpr milliseconds agentsEnd = 2s;
+constexpr milliseconds agentsDetach = 60s;
+
+// The session's stops and output.
+constexpr milliseconds longestGathering = 2s; // of stops that keep arriving
+constexpr milliseconds ranksHalt = 5s;        // a rank that cannot be stopped must not hide the others
+constexpr milliseconds briefWait = 2s;        // after this a step gives the prompt back
+constexpr milliseconds betweenTraceFetches = 500ms;
+constexpr milliseconds gatherLines = 150ms;  // equal lines of different ranks are shown as one
+constexpr milliseconds launcherCopy = 500ms; // a launcher's line waits for the labelled one that it may copy
+constexpr milliseconds snapshotAnswer = 20s;
+
+// The session's watch for hangs.
+constexpr milliseconds firstPulse = 100ms;
+constexpr milliseconds shortestPulse = 10ms;
+constexpr milliseconds longestPulse = 1s;
+constexpr milliseconds betweenSamples = 250ms;
+constexpr milliseconds sampleAnswer = 30s; // a node that never answers must not end the watch
+constexpr milliseconds lastSample = 1s;    // nor hold up the end of the session
+
+// The session's start and end.
+constexpr milliseconds stillWaiting = 10s;       // until the user hears that no rank has arrived
+constexpr milliseconds stillWaitingInDoubt = 2s; // the same, if the launch line looked wrong
+constexpr milliseconds listLibraries = 20s;      // for ldd
+constexpr milliseconds schedulersWord = 4s;      // why the job ended, once its supervisor is lost
+constexpr milliseconds supervisorEnds = 10s;
+constexpr milliseconds attachCommandsEnd = 5s;
+constexpr milliseconds doctorVersion = 30s;
+constexpr milliseconds doctorTrace = 60s;
+constexpr milliseconds doctorJob = 90s;
+
+// The command line and its reports.
+constexpr milliseconds betweenProgressLines = 1s;
+constexpr milliseconds afterInputCloses = 5s; // for the requests that were read, and the launcher
+constexpr milliseconds hostedSessionPoll = 250ms;
+constexpr milliseconds routineReportWrite = 5s;
+constexpr milliseconds urgentReportWrite = 500ms;
+constexpr milliseconds lastSnapshot = 300s;
+constexpr milliseconds lastSnapshotAtSignal = 10s;
+constexpr milliseconds snapshotBeforeLimit = 60s; // unless the user chooses, or the job is short
+constexpr milliseconds limitExtended = 30s;       // a limit that moves by more than this has been extended
+constexpr milliseconds limitFiresEarly = 3s;      // a job that ends within these two has met its time limit
+constexpr milliseconds limitFiresLate = 120s;
+
+} // namespace rankdbg::durations
