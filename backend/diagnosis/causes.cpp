@@ -50,7 +50,7 @@ RankSet awaited(const WaitGraph& graph, Fits fits) {
     return ranks.set();
 }
 
-// One example for each pair of lines, and how many more ranks there are like it.
+// Keeps one example of a mistake for each pair of source lines, and counts the other ranks that make it.
 class Examples {
 public:
     template <class Describe>
@@ -81,7 +81,7 @@ private:
     std::vector<Example> examples_;
 };
 
-// A message that no receive wants, and that differs from this receive in one respect.
+// Looks for a message that no receive wants, and that differs from the `wanted` receive in one respect.
 void findNearMiss(const JobView& job, int rank, const mpi::Call& wanted, Examples& examples) {
     const auto comm = job[rank].commId(wanted);
     const auto tell = [&](const Inflow& inflow, std::string_view what, auto expected, auto actual) {
@@ -115,7 +115,7 @@ void findNearMiss(const JobView& job, int rank, const mpi::Call& wanted, Example
     }
 }
 
-// The sender has gone on to a broadcast that the receiver has not.
+// Whether the expected sender has gone on to a broadcast that the receiving rank has not called.
 bool expectsBroadcast(const JobView& job, int rank, const mpi::Call& wanted) {
     const CommView& comm = job.comm(job[rank].commId(wanted));
     const mpi::CommSample* theirs = comm.on(wanted.peer >= 0 ? wanted.peer : comm.members.front().value);
@@ -147,7 +147,7 @@ void explainAbsence(const JobView& job, const WaitGraph& graph, Texts& texts) {
     }
 }
 
-// Follows one stuck partner after another until it comes round.
+// Follows one stuck partner after another, until a rank is reached for the second time.
 std::optional<std::string> explainCycle(const JobView& job, const WaitGraph& graph) {
     std::vector<const Need*> edge(static_cast<std::size_t>(job.size()));
     int rank = -1;

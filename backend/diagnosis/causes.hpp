@@ -7,9 +7,9 @@ namespace rankdbg::diagnosis {
 
 // Collectives that differ among a communicator's members, whether or not anybody waits in them.
 std::vector<std::string> findDisagreements(const JobView& job);
-// `disagree`: that has been reported, and explains the collectives that wait.
+// `disagree` says that differing collectives have been reported, which explains the waits in collectives.
 std::vector<std::string> explainDeadlock(const JobView& job, const WaitGraph& graph, bool disagree);
-// The ranks at the end of the chains of waits.
+// Names the ranks at the ends of the chains of waits, which hold up the others.
 std::vector<std::string> explainWaiting(const JobView& job, const WaitGraph& graph);
 
 } // namespace rankdbg::diagnosis

@@ -21,7 +21,7 @@ std::vector<std::string> disagreements(const Evidence& evidence);
 event::Queues listQueues(const Evidence& evidence, const RankSet& ranks);
 event::Queues listRecentCalls(const Evidence& evidence, const RankSet& ranks);
 
-// For a job without records. `stacks` are the answers to `where`; `why` says why there are none.
+// Explains a job without records. `stacks` are the answers to `where`; `why` says why records are missing.
 event::Diagnosis explainStacks(const Answers& stacks, const std::string& why);
 
 } // namespace rankdbg::diagnosis

@@ -1,4 +1,4 @@
-// Compares the members' sequences of collectives. Equal digests settle most of them at once.
+// Compares the members' sequences of collectives. Equal digests show at once that most sequences agree.
 
 #include "base/text.hpp"
 #include "diagnosis/causes.hpp"
@@ -12,8 +12,8 @@ namespace {
 constexpr auto never = ~std::uint64_t{0};
 
 struct Divergence {
-    std::uint64_t at = never;     // a collective that differs
-    std::uint64_t before = never; // or one by which something had
+    std::uint64_t at = never;     // the number of a collective that differs
+    std::uint64_t before = never; // the sequences differ somewhere before this collective
 };
 
 void compare(const mpi::CommSample& one, const mpi::CommSample& other, Divergence& found) {
@@ -79,7 +79,7 @@ std::string describeAt(const JobView& job, const std::vector<Membership>& member
                                  : "Every rank must call the same collectives in the same order.");
 }
 
-// A member that has reached MPI_Finalize will make no more of them.
+// A member that has reached MPI_Finalize will call no more collectives, so it has skipped any that it lacks.
 std::optional<std::string> describeSkipped(const JobView& job, const std::vector<Membership>& members,
                                            const mpi::CommSample& furthest) {
     auto fewest = furthest.header.collectives;

@@ -45,7 +45,7 @@ void matchReceives(RankView& rank) {
         return;
     }
     std::map<Envelope, std::int64_t> posted;
-    std::map<Envelope, std::int64_t> offered; // to each wildcard, when the first of its kind was posted
+    std::map<Envelope, std::int64_t> offered; // messages for each wildcard, when it was first posted
     std::map<Envelope, std::int64_t> taken;
     const bool ordered = sample.threads.size() <= 1; // threads race between our record and the library
     const auto offer = [&](const Envelope& wanted) {
@@ -76,7 +76,7 @@ void matchReceives(RankView& rank) {
             taken[wanted] += ordered && !wildcard && offered.empty() ? 1 : 0;
         }
     }
-    // For the senders, one that is being cancelled may have matched first.
+    // A receive that is being cancelled may have matched first, so it counts when a send is classified.
     for (const auto& operation : sample.operations) {
         if (operation.kind == mpi::Kind::Receive && operation.cancelled) {
             ++posted[{rank.commId(operation.call), operation.call.peer, operation.call.tag}];

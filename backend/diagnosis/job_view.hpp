@@ -1,5 +1,5 @@
 // The samples of all ranks, joined: who is in which communicator, and which messages are yet to be received.
-// It points into the evidence, which must outlive it.
+// The view points into the evidence, which must outlive the view.
 #pragma once
 
 #include "diagnosis/diagnose.hpp"
@@ -17,21 +17,21 @@ struct CommView {
     RankSet members;
     RankSet firstSide;             // of an intercommunicator; otherwise all the members
     RankSet otherSide;             // otherwise empty
-    std::vector<Membership> known; // the members whose records have it, ascending
-    bool complete = false;         // that is all of them
+    std::vector<Membership> known; // the members whose records have this communicator, ascending
+    bool complete = false;         // `known` has every member
 
     [[nodiscard]] const mpi::CommSample* on(int rank) const;
     [[nodiscard]] const RankSet& peersOf(int rank) const;
 };
 
-// What one rank has sent to this one on one channel.
+// What one sender has sent to a rank, with one communicator and tag.
 struct Inflow {
     std::uint64_t comm;
     int source;
     int tag;
     const mpi::Channel* channel; // the sender's
     std::int64_t unreceived;
-    std::int64_t posted = 0; // receives that could take from it
+    std::int64_t posted = 0; // receives that could take one of these messages
 };
 
 struct RankView {
@@ -41,11 +41,11 @@ struct RankView {
     std::vector<Inflow> inbox;
     std::vector<bool> mayMatch; // by operation: a receive or probe for which a message may be on its way
 
-    // It will never send or join anything again.
+    // Whether the rank will never again send a message or join a collective.
     [[nodiscard]] bool gone() const {
         return sample != nullptr && (sample->exited || sample->stage >= mpi::Stage::Finalizing);
     }
-    // 0 for an unknown one.
+    // Gives 0 for an unknown communicator.
     [[nodiscard]] std::uint64_t commId(const mpi::Call& call) const {
         return call.comm >= 0 ? sample->comms[static_cast<std::size_t>(call.comm)].header.id : 0;
     }
@@ -72,7 +72,7 @@ private:
     std::unordered_map<mpi::Site, const Place*> places_;
 };
 
-// Collects ranks in any order, at a cost that follows the ranges when they ascend.
+// Collects ranks in any order. If they come in ascending order, memory grows only with the number of ranges.
 class RankCollector {
 public:
     void add(int rank);

@@ -124,7 +124,7 @@ std::string argumentsOf(const JobView& job, const Wait& wait, Style style) {
     return join(parts, "; ");
 }
 
-// Those that a row's ranks wait for, by what they want of them.
+// The ranks that a row's ranks wait for, sorted by what is wanted of them.
 struct Wanted {
     RankCollector senders;
     RankCollector anySenders;

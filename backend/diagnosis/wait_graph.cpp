@@ -5,9 +5,9 @@ namespace {
 
 using mpi::Needs;
 
-// Well above the libraries' eager limits, which are a few KiB to 64 KiB.
+// No library buffers a larger send: their eager limits are a few KiB to 64 KiB.
 constexpr std::int64_t neverBuffered = 256 * 1024;
-// A loop may test its requests one at a time.
+// How many recent calls count as one round of a polling loop, which may test its requests one at a time.
 constexpr std::uint64_t pollingRound = 64;
 
 bool isBlocked(const mpi::Thread& thread) {
@@ -103,7 +103,7 @@ WaitGraph::Node WaitGraph::addWait(int rank, int threadIndex) {
     return able ? free_ : gate(explanations, false);
 }
 
-// A transfer with a rank that has not had the processor may only be late.
+// The rank's node, or free_ if the rank has not had the processor: a transfer with it may then only be late.
 WaitGraph::Node WaitGraph::ifSettled(int rank) const {
     const RankView& view = job_[rank];
     return view.steady && (view.sample->tried || view.gone()) ? rank : free_;
@@ -122,8 +122,8 @@ WaitGraph::Classified WaitGraph::classifySend(int rank, const mpi::Operation& se
     }
     const mpi::Sample& sample = *job_[rank].sample;
     const bool large = send.bytes > neverBuffered;
-    // Messages match in order, so this one has a receive unless those before it use them all. Threads race
-    // between our record and the library, so there any receive may be its own.
+    // Messages match in order, so this send has a receive unless earlier messages use up all the receives.
+    // With several threads the recorded order may not be the library's, so any receive may match this send.
     const auto later = static_cast<std::int64_t>(inflow->channel->sent - send.number);
     const auto ahead =
         sample.threads.size() <= 1

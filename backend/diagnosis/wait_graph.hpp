@@ -1,7 +1,7 @@
 // Who waits for whom, and who can never go on.
 //
-// A rank can act if it is outside MPI, has moved, or waits for "all of" or "any of" ranks that can. What is
-// left when that has spread is stuck. Every doubt counts as being able to act.
+// A rank can act if it is outside MPI, has moved, or waits for "all of" or "any of" ranks that can act. The
+// ranks that this rule never reaches are stuck. In every doubt a rank counts as able to act.
 #pragma once
 
 #include "diagnosis/job_view.hpp"
@@ -13,32 +13,33 @@ namespace rankdbg::diagnosis {
 // An operation that lacks its partner.
 struct Need {
     const mpi::Operation* operation;
-    int peer;             // one rank, or else
-    const RankSet* peers; // the possible senders, or the members that have not joined
+    int peer;             // the partner, if that is one rank
+    const RankSet* peers; // otherwise the possible senders, or the members that have not joined
 };
 
 // One thread that is in a blocking call, or polls.
 struct Wait {
     int rank;
     const mpi::Thread* thread;
-    std::vector<Need> needs; // none: its partners have all arrived
+    std::vector<Need> needs; // empty if all the thread's partners have arrived
 };
 
 class WaitGraph {
 public:
     explicit WaitGraph(const JobView& job);
 
-    // By rank.
+    // In the order of the ranks.
     [[nodiscard]] const std::vector<Wait>& waits() const { return waits_; }
     [[nodiscard]] bool stuck(int rank) const;
 
 private:
     using Node = int;
-    // Hard: it cannot complete without its partner. Soft: the library may have let it complete.
+    // Met: the operation has its partner. Hard: it cannot complete without its partner. Soft: it lacks its
+    // partner, but the library may let it complete.
     enum class Strength { Met, Soft, Hard };
     struct Classified {
         Strength strength;
-        Node node; // of one that is met: what its transfer may still wait for
+        Node node; // for Met, what the transfer may still wait for
         int peer = mpi::nobody;
         const RankSet* peers = nullptr;
     };
@@ -61,8 +62,8 @@ private:
     void spread();
 
     const JobView& job_;
-    Node free_;                // always able; the nodes before it are the ranks
-    std::vector<int> missing_; // how many more of a node's inputs must become able
+    Node free_;                // a node that can always act; the nodes before it are the ranks
+    std::vector<int> missing_; // by node: how many more of its inputs must become able to act
     std::vector<std::pair<Node, Node>> edges_;
     std::vector<Wait> waits_;
     std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>, Meeting> meetings_;

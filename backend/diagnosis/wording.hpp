@@ -5,7 +5,7 @@
 
 namespace rankdbg::diagnosis {
 
-// A set with many ranges is cut.
+// The text of a rank set, cut short if the set has many ranges.
 std::string brief(const RankSet& ranks);
 // "rank 3 is" or "ranks 0-2 are".
 std::string subject(const RankSet& ranks, std::string_view one = "", std::string_view many = "");
@@ -26,7 +26,7 @@ std::string tabulate(const std::vector<std::vector<std::string>>& rows);
 // How a merged row names its peers: by rank, by their distance from each rank, or not at all.
 enum class Style { Absolute, Relative, Various };
 
-// The shorter way round, so that a ring's ends merge with its middle.
+// From rank to peer, the shorter way round the job, so that the rows of a ring's ends merge with the others.
 int distance(int rank, int peer, int worldSize);
 std::string peerText(int rank, int peer, int worldSize, Style style);
 
@@ -44,7 +44,8 @@ struct MergedRow {
     Style style;
 };
 
-// In the order of their first members. A family of more than `mostPerFamily` rows becomes one.
+// The result is in the order of each row's first member. A family of more than `mostPerFamily` rows is merged
+// into one row.
 std::vector<MergedRow> mergeRows(const std::vector<RowKey>& keys, std::size_t mostPerFamily);
 
 } // namespace rankdbg::diagnosis

@@ -10,13 +10,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Every poll is a request to a controller that thousands share.
+// Polls slow down, since each is a request to a controller that thousands of users share.
 constexpr Clock::duration firstPoll = 100ms;
 constexpr Clock::duration slowestPoll = 30s;
 // A controller may still act on a submission that its client has given up on.
 constexpr auto doubtLasts = 5s;
 constexpr auto cancelAgainAfter = 3s;
-// How long the session waits to hear that the job is gone, if cancelling fails and if it does not.
+// How long the session waits to hear that the job is gone: when the cancel command fails, and when it
+// succeeds but the job is slow to end.
 constexpr auto failurePatience = 10s;
 constexpr auto endingPatience = 30s;
 constexpr auto giveUpAfter = 1h;
@@ -48,7 +49,7 @@ public:
         if (answer.inDoubt) {
             doubtEnds_ = Clock::now() + doubtLasts;
         } else if (!scheduler_.findByTag(entry_.tag).value_or(std::nullopt)) {
-            // A site's wrapper can fail after the real command has succeeded, hence that one look.
+            // We looked for the tag once, since a site's wrapper can fail after the real command succeeded.
             return Report{.refusal = refusal_};
         }
         return follow();
@@ -137,7 +138,7 @@ private:
         return std::nullopt;
     }
 
-    // Only now is it certain that this id is ours, so this is the one chance to cancel it.
+    // A job without the tag is certainly ours only right after its submission, so it must be cancelled now.
     Report refuseUntagged(const JobStatus& status) {
         const auto cancelled = scheduler_.cancel(*entry_.id);
         refusal_ =
@@ -153,7 +154,7 @@ private:
         const auto cancelled = scheduler_.cancel(*entry_.id);
         failure_ = cancelled ? std::nullopt : std::optional(cancelled.error().message);
         if (cancelled && !std::exchange(cancelledAt_, Clock::now())) {
-            delay_ = 10ms; // a pending job is gone at once
+            delay_ = 10ms; // poll again soon, since a cancelled pending job is gone at once
         }
     }
 

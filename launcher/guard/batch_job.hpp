@@ -6,8 +6,8 @@
 
 namespace rankdbg::launcher {
 
-// Each returns the last report, once the job is gone or released. Absent if the session is dead and
-// the scheduler has not cancelled the job for an hour: then the entry stays for `rankdbg cleanup`.
+// Both functions return the last report, once the job is gone or released. They return nothing if the session
+// is dead and an hour of cancelling has failed; the ledger's entry then stays for `rankdbg cleanup`.
 std::optional<Report> runBatchJob(SessionLink& link, LedgerEntry& entry, const Scheduler& scheduler,
                                   const JobPlan& plan);
 // `formerGuard` leads the process group in which a submit command may still be at work.

@@ -73,11 +73,11 @@ public:
 
 private:
     void send(Instruction instruction) {
-        // Never waits: a guard that has not read thousands of refreshes needs no more.
+        // The send never blocks: a guard that has thousands of unread refreshes needs no more of them.
         ::send(channel_.get(), &instruction, 1, MSG_DONTWAIT | MSG_NOSIGNAL);
     }
 
-    // The first one stands, and is repeated to a new guard.
+    // Only the first instruction counts, and it is repeated to a guard that replaces a dead one.
     void instruct(Instruction instruction) {
         lastWord_ = lastWord_.value_or(instruction);
         const auto byte = static_cast<char>(*lastWord_);
@@ -153,7 +153,7 @@ private:
         if (report.job) {
             job_ = report.job;
         }
-        // The guard also cancels unasked, and then nobody awaits the failure.
+        // The guard also cancels unasked. No caller then awaits a failure, so the failure becomes a notice.
         if (report.cancelFailure && cancels_.empty() && !report.notice) {
             report.notice = {.severity = Severity::Warning, .text = *report.cancelFailure};
         }

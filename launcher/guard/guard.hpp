@@ -25,7 +25,7 @@ public:
 
     // The job has just been heard from, or has just gone silent: ask the scheduler soon.
     virtual void refresh() = 0;
-    // Ends the job. Done when the scheduler agrees that it is gone, or with the reason why it is not.
+    // Ends the job. The task ends when the scheduler agrees that the job is gone, or fails with the reason.
     virtual Task<Result<>> cancel() = 0;
     // The job is now the user's: the guard forgets it and ends, and nothing will cancel it.
     virtual Task<> release() = 0;

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// One failure is too common to mention.
+// A single failure to reach the scheduler is too common to mention to the user.
 constexpr int failuresToMention = 2;
 // LSF and PBS report times to about a minute only.
 constexpr auto endTimeSlack = 59s;
@@ -101,7 +101,7 @@ Report JobReporter::ended(const JobStatus& status, bool cancelledByUs) const {
         explainEnd(status, job);
     }
     Report report{.job = job};
-    // A job that never reached the session, say for a missing module, has left its words only there.
+    // A job that never reached the session, say for a missing module, has left its error only in its output.
     if (!cancelledByUs && !link_.jobWasHeard() && job.outputFile) {
         if (const auto words = lastLinesOf(*job.outputFile); !words.empty()) {
             report.notice = {.severity = Severity::Warning,

@@ -26,9 +26,9 @@ struct Record {
     RecordedJob job;
     std::optional<LedgerEntry> entry;
     std::optional<Scheduler> scheduler;
-    bool here = false;     // on this host
-    bool sameBoot = false; // and its pids still mean what they did
-    bool listed = false;   // the scheduler shows a job with its tag
+    bool here = false;     // the entry was written on this host
+    bool sameBoot = false; // and since the last boot, so its pids are still valid
+    bool listed = false;   // the scheduler shows a job with the entry's tag
     fs::file_time_type::duration silence{};
 };
 
@@ -43,7 +43,7 @@ void askScheduler(Record& record) {
     if (record.here) {
         scheduler->useCluster(entry.cluster);
     }
-    // Looked at before the search, so that a submission cannot slip between the two.
+    // This is checked before the search by tag, so that a submission cannot end unseen between the two.
     const bool submitting = !entry.id && record.sameBoot && io::processGroupLives(entry.guard.pid);
     const auto id = entry.id ? entry.id : scheduler->findByTag(entry.tag);
     Result<JobStatus> status = id ? Result<JobStatus>{} : fail(id.error());
@@ -87,7 +87,7 @@ Record inspect(const fs::path& path) {
                   .host = entry->machine.host,
                   .submitted = entry->submitted,
                   .sessionPid = entry->session.pid};
-    // Two machines can share a name, so another boot is no proof of death either.
+    // Two machines can share a name, so an entry from another boot does not prove that its session is dead.
     if (record.sameBoot) {
         record.job.session = entry->session.lives() ? SessionLife::Alive : SessionLife::Dead;
     } else {
@@ -117,7 +117,7 @@ Result<std::vector<Record>> inspectAll() {
             continue;
         }
         std::error_code ignored;
-        // Its guard may have finished meanwhile.
+        // The entry's guard may have finished, and removed the file, during the inspection.
         if (auto record = inspect(file.path()); fs::exists(file.path(), ignored)) {
             records.push_back(std::move(record));
         }

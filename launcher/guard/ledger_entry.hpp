@@ -12,7 +12,7 @@
 
 namespace rankdbg::launcher {
 
-// A pid alone may come to name another process.
+// A process is identified by its start time too, since the system reuses pids.
 struct ProcessIdentity {
     int pid = 0;
     std::uint64_t startTime = 0;
@@ -22,7 +22,7 @@ struct ProcessIdentity {
 };
 BOOST_DESCRIBE_STRUCT(ProcessIdentity, (), (pid, startTime))
 
-// Where pids have their meaning.
+// One boot of one host: a pid means nothing outside it.
 struct Machine {
     std::string host;
     std::string boot;
@@ -55,7 +55,7 @@ Result<std::string> entryPath(const std::string& tag);
 Result<LedgerEntry> readEntry(const std::string& path);
 Result<> writeEntry(const LedgerEntry& entry);
 void touchEntry(const LedgerEntry& entry);
-// Removes its private files too.
+// Also removes the entry's private files.
 void removeEntry(const LedgerEntry& entry);
 
 } // namespace rankdbg::launcher

@@ -39,7 +39,7 @@ public:
         while (!exit_ && !link_.cancelWanted() && !link_.released()) {
             wait(heartbeat);
             touchEntry(entry_);
-            // Until then they are kept, since they may be why the job never started.
+            // The supervisor's errors wait until the job is heard from, as they may explain a failed start.
             if (link_.jobWasHeard() && words_.ends_with('\n')) {
                 link_.notify(Severity::Warning, std::string(trim(std::exchange(words_, {}))));
             }
@@ -65,7 +65,7 @@ private:
         readErrors();
     }
 
-    // True while any child is left. As a subreaper, we have no descendant without one.
+    // True while any child is left. We are a subreaper, so with no child we have no descendant either.
     bool reap() {
         int status = 0;
         int child = 0;
@@ -100,7 +100,7 @@ private:
                 link_.send({.cancelFailure = "Some processes of the job survive SIGKILL. They may be waiting "
                                              "for a file system; rankdbg-guard keeps trying."});
             }
-            // SIGCHLD ends this wait. The limit serves a process that was forked during the sweep.
+            // SIGCHLD ends this wait. The limit is for a process forked after the signals went out.
             wait(stuck ? 1s : 50ms);
         }
     }
@@ -128,7 +128,7 @@ private:
     std::optional<Exit> exit_;
 };
 
-// Only a parent is told when a process ends.
+// Polls, since only a parent is told when a process ends.
 bool awaitEnd(const ProcessIdentity& process, Clock::duration limit) {
     for (const auto end = Clock::now() + limit; process.lives() && Clock::now() < end;) {
         std::this_thread::sleep_for(10ms);
@@ -181,7 +181,7 @@ bool endSupervisor(const ProcessIdentity& supervisor) {
     if (awaitEnd(supervisor, termGrace)) {
         return true;
     }
-    // Stopped, it starts nothing new and still holds its orphans.
+    // A stopped supervisor starts nothing new, and its orphans stay below it, where we can find them.
     ::kill(supervisor.pid, SIGSTOP);
     io::signalDescendantsOf(supervisor.pid, SIGKILL);
     ::kill(supervisor.pid, SIGKILL);

@@ -6,7 +6,7 @@
 
 namespace rankdbg::launcher {
 
-// Each returns the last report, once every process of the job has ended or the job is released.
+// Both functions return the last report, once every process of the job has ended or the job is released.
 Report runLocalJob(SessionLink& link, LedgerEntry& entry, const JobPlan& plan, io::Fd input);
 Report adoptLocalJob(SessionLink& link, const LedgerEntry& entry);
 

@@ -1,4 +1,5 @@
-// What the session and its guard say on their socket: one Order, then single bytes, against Reports.
+// What the session and its guard say on their socket. The session sends one Order and then Instructions of
+// one byte each, and the guard sends Reports.
 #pragma once
 
 #include "api/events.hpp"
@@ -35,7 +36,7 @@ std::string encodeFrame(const Report& report);
 std::optional<Result<Order>> takeOrder(std::string& bytes);
 std::optional<Result<Report>> takeReport(std::string& bytes);
 
-// Here because JSON is slow to compile, and one file of it is enough.
+// The ledger's JSON is here so that only one file includes the JSON library, which is slow to compile.
 std::string encodeEntry(const LedgerEntry& entry);
 Result<LedgerEntry> decodeEntry(std::string_view text);
 

@@ -1,5 +1,5 @@
-// The guard's end of the socket, and all else that can wake it. The guard has one job and waits for one
-// command at a time, so it blocks where the session would await.
+// The guard's end of the socket, and all else that can wake the guard. The guard has one job and waits for
+// one command at a time, so it makes blocking calls where the session uses coroutines.
 #pragma once
 
 #include "guard/messages.hpp"
@@ -13,10 +13,10 @@ using Clock = std::chrono::steady_clock;
 
 class SessionLink {
 public:
-    // Takes over the signals: SIGTERM cancels, SIGCHLD wakes, and a terminal's are ignored.
+    // Takes over the signals: SIGTERM cancels the job, SIGCHLD ends a wait, and a terminal's are ignored.
     SessionLink();
 
-    // Absent if the session ended before it had said it all.
+    // Gives nothing if the session ended before it had sent the whole order.
     std::optional<Order> receiveOrder();
     void send(const Report& report);
     void notify(Severity severity, std::string text);
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] bool sessionLives() const { return static_cast<bool>(channel_); }
     // The session asks for a refresh once the job has spoken to it.
     [[nodiscard]] bool jobWasHeard() const { return heard_; }
-    // Each is true once for all the requests since the last call.
+    // Each of these is true once, however many such requests have come since its last call.
     bool takeRefresh() { return std::exchange(refresh_, false); }
     bool takeCancelRequest() { return std::exchange(cancelRequest_, false); }
 

@@ -62,7 +62,7 @@ int dispatch(Invocation& call) {
     if (!recording) {
         return call.forward();
     }
-    // At any depth: a handle that a callback frees will come back as another communicator.
+    // Freeing is recorded even inside another call, since MPI reuses a handle that a callback has freed.
     if constexpr (std::is_same_v<Tag<Record>, Tag<recordCommChange>>) {
         return Record(call);
     }
@@ -91,8 +91,8 @@ template <Recorder Record>
     return dispatch<Record>(call);
 }
 
-// These get a copy of the whole path, in which the table's entries are constants. That saves a third of their
-// cost, and takes long to compile.
+// The wrapper of a frequent call gets its own copy of the recording code, in which the call table's entries
+// are constants. That saves a third of the wrapper's cost, but takes long to compile.
 constexpr bool isFrequent(mpi::CallId id) {
     using enum mpi::CallId;
     for (const auto frequent : {Send, Isend, Recv, Irecv, Sendrecv, Wait, Waitall, Test, Bcast, Allreduce}) {
@@ -111,7 +111,8 @@ int freeType(void* type, void*& next, const char* name, void* caller) {
 // With the error code, a Fortran call has one argument more.
 using FortranWords = std::array<Word, 13>;
 
-// The binding goes on to call the C function, whose return address is then no place in the program.
+// Notes the caller of a Fortran binding. The binding goes on to call the C function, whose own return address
+// is inside MPI and so gives no line of the program.
 [[gnu::noinline]] void throughBinding(const FortranWords& w, void*& next, const char* name, void* caller) {
     using Function = void (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
     const auto function = reinterpret_cast<Function>(resolved(next, name, caller));
@@ -166,7 +167,7 @@ using FortranWords = std::array<Word, 13>;
 
 RANKDBG_MPI_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)
 
-// A freed datatype's handle comes back with another size.
+// MPI reuses a freed datatype's handle for a type of another size, so cached sizes must be dropped.
 extern "C" [[gnu::visibility("default")]] int MPI_Type_free(void* type) {
     static void* next = nullptr;
     return freeType(type, next, "MPI_Type_free", __builtin_return_address(0));

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] bool known() const { return known_; }
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
-    // Equal groups share their runs, so making and freeing communicators in a loop fills nothing.
+    // Equal groups share their runs of ranks, so a loop that makes and frees communicators fills no table.
     [[nodiscard]] mpi::RunSpan store() const {
         for (int index = 0; index < knownGroups.used; ++index) {
             if (knownGroups[index].hash == hash_) {
@@ -163,7 +163,7 @@ void addComm(Word handle, const mpi::Call& origin, bool byTag) {
     if (origin.comm == mpi::unknownComm && !byTag) {
         return;
     }
-    if (handle == library.commNull) { // the parent's other members count it too
+    if (handle == library.commNull) { // the parent's other members count this creation, so we must too
         const Change change;
         if (!byTag) {
             nextChildOf(origin.comm);
@@ -174,9 +174,9 @@ void addComm(Word handle, const mpi::Call& origin, bool byTag) {
     askMpi("PMPI_Comm_test_inter", handle, &inter);
     const Members local(handle, "PMPI_Comm_group");
     const Members remote(handle, inter != 0 ? "PMPI_Comm_remote_group" : nullptr);
-    const auto members = local.hash() + remote.hash(); // the same from either side
+    const auto members = local.hash() + remote.hash(); // equal on both sides of an intercommunicator
     const Change change;
-    // Threads may make these at once, told apart only by parent and tag.
+    // Threads may make communicators by tag at the same time, which only their parents and tags tell apart.
     const bool ofParent = origin.id == mpi::CallId::Comm_create_group && origin.comm != mpi::unknownComm;
     const auto key = mpi::mix(mpi::mix(members, static_cast<std::uint64_t>(origin.tag)),
                               ofParent ? records->comms[origin.comm].header.id : 0);
@@ -202,7 +202,7 @@ void nameComm(int comm, const char* name) {
     if (comm != mpi::unknownComm && name != nullptr) {
         auto& kept = records->comms[comm].header.name;
         const auto length = std::strlen(name);
-        // The end of a path says the most.
+        // A long name keeps its end, which is the most telling part of a file's path.
         std::strncpy(kept.data(), name + (length < kept.size() ? 0 : length - kept.size() + 1),
                      kept.size() - 1);
     }

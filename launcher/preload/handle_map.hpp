@@ -10,12 +10,12 @@ constexpr std::size_t scatter(std::uint64_t key) {
     return key * 0x9e3779b97f4a7c15U >> 48U;
 }
 
-// From MPI's handles to rows of a table, without allocating. It is empty when zeroed, and must never be
+// Maps MPI's handles to rows of a table, without allocating. The map is empty when zeroed, and must never be
 // more than half full.
 template <std::size_t Size>
 class HandleMap {
 public:
-    // -1 if it is absent.
+    // Gives -1 if the handle is absent.
     [[nodiscard]] int find(std::uintptr_t handle) const { return slots_[slotOf(handle)].rowPlusOne - 1; }
 
     void set(std::uintptr_t handle, int row) { slots_[slotOf(handle)] = {handle, row + 1}; }

@@ -1,5 +1,5 @@
-// The library's entry points. It does nothing until a process initialises MPI.
-// Both names are needed: Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
+// The library's entry points. The library does nothing until a process initialises MPI. Both MPI_Init and
+// PMPI_Init are wrapped, since Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
 
 #include "preload/mpi_library.hpp"
 #include "preload/plugins.hpp"
@@ -14,11 +14,12 @@
 namespace rankdbg::preload {
 namespace {
 
-// Set from the outermost wrapper on: MPI_Init may call PMPI_Init, which is ours too.
+// Set by the outermost wrapper, so that inner ones only forward: MPI_Init may call our PMPI_Init.
 bool taken = false;
 bool heldBeforeMain = false;
 
-// A Fortran binding stores `ierr` only after the C function has returned, so its wrapper does the holding.
+// A Fortran binding stores `ierr` only after the C function has returned, so the binding's wrapper is the one
+// that holds the rank for the debugger.
 bool insideBinding = false;
 int waitingAgent = -1;
 handshake::Introduction waitingIntroduction;
@@ -73,7 +74,7 @@ void initialiseInFortran(const char* name, const void* caller, Arguments... argu
     }
 }
 
-// A wrapper script has the rank's variables too, but does not link MPI.
+// Holds only a process that links MPI, since a wrapper script has the rank's environment variables too.
 [[gnu::constructor]] void holdBeforeMain() {
     if (std::getenv(handshake::startAtMainVariable) == nullptr || !underDebugger()) {
         return;
@@ -109,7 +110,7 @@ extern "C" {
     return rankdbg::preload::initialise("PMPI_Init_thread", argc, argv, required, provided);
 }
 
-// `ending` is the compiler's, or mpi_f08's.
+// `ending` is the suffix that the Fortran compiler, or mpi_f08, adds to the name.
 #define RANKDBG_FORTRAN_INIT(ending)                                                                         \
     [[gnu::visibility("default")]] void mpi_init##ending(void* error) {                                      \
         rankdbg::preload::initialiseInFortran("mpi_init" #ending, __builtin_return_address(0), error);       \

@@ -1,4 +1,4 @@
-// One MPI call on its way through us, and the function that records each kind.
+// One MPI call as it passes through our wrapper, and the function that records each kind of call.
 #pragma once
 
 #include "preload/journal.hpp"
@@ -18,7 +18,7 @@ struct Library {
 inline Library library{};
 inline std::uint64_t typesFreed = 1;
 
-// True on success.
+// Calls an MPI function past our wrappers. True on success.
 template <class... Arguments>
 bool askMpi(const char* name, Arguments... arguments) {
     const auto function = reinterpret_cast<int (*)(Arguments...)>(nextDefinition(name));
@@ -30,11 +30,11 @@ inline Word handleAt(const void* handles, int index = 0) {
                                                  : static_cast<const Word*>(handles)[index];
 }
 
-// Room for a status of either family.
+// Room for an MPI_Status of Open MPI or of MPICH.
 using Status = std::array<std::uint64_t, 3>;
 
-// Every argument of these calls is an integer or a pointer, and Linux's 64-bit conventions give each a word
-// that the caller clears away. So twelve words forward any of them; those beyond its own are never used.
+// Every argument of the recorded calls is an integer or a pointer. Linux's 64-bit conventions pass each in a
+// word that the caller clears away, so twelve words forward any call, which ignores the words that it lacks.
 struct Invocation {
     using Function = int (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
@@ -43,9 +43,9 @@ struct Invocation {
     mpi::Site site;
     mpi::Thread* thread;
     mpi::CallId id;
-    bool large; // its counts are MPI_Count
-    // A copy, since GCC 12 does not fold a read of the table. With constant positions the words stay in
-    // registers.
+    bool large; // the call's counts are MPI_Count
+    // A copy of the call table's entry, since GCC 12 does not fold a read of the table into a constant. With
+    // constant argument positions, the words stay in registers.
     mpi::CallSpec ownSpec;
 
     [[nodiscard]] const mpi::CallSpec& spec() const { return ownSpec; }

@@ -30,7 +30,7 @@ std::uint16_t& indexEntry(const mpi::Call& key) {
             return entry;
         }
         const mpi::Call& other = records->channels[entry - 1].call;
-        // Not with &&, which GCC turns into one wide load.
+        // The fields are not compared with &&, which GCC turns into one wide load. See copy().
         if (((other.peer ^ key.peer) | (other.tag ^ key.tag) | (other.comm ^ key.comm)) == 0) {
             return entry;
         }
@@ -73,7 +73,7 @@ mpi::Thread* freeThreadRecord() {
 
 mpi::Thread* threadRecord() {
     if (self.record == nullptr && records->gap != mpi::Gap::Threads) {
-        // Some programs call MPI from several threads without having asked for it.
+        // Some programs call MPI from several threads without having asked for MPI_THREAD_MULTIPLE.
         records->concurrent = records->concurrent || records->threads.used > 0;
         const Change change;
         self.record = freeThreadRecord();
@@ -128,8 +128,8 @@ void removeOperation(mpi::Operation& operation) {
 }
 
 void bindRequest(Word request, mpi::Operation& operation) {
-    // Both families give one shared handle to all sends that complete at once. And a handle that another
-    // thread's wait has just freed comes back before that thread has told us.
+    // The handle may already be bound. Open MPI and MPICH give one shared handle to all sends that complete
+    // at once. And MPI may reuse a handle that another thread's wait has freed, before that thread says so.
     if (mpi::Operation* earlier = operationOf(request)) {
         const mpi::Thread* waiter = earlier->thread >= 0 ? &records->threads[earlier->thread] : nullptr;
         requestOfRow[rowOf(*earlier)] = 0;

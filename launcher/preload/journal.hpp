@@ -9,8 +9,8 @@ namespace rankdbg::preload {
 
 using Word = std::uintptr_t;
 
-// The shared memory is mapped over this, so that no call has to load its address. Aligned for any page size.
-// A union, or the records' default values would put 5 MB into the library's file.
+// The shared memory is mapped over this object, so that no call has to load the records' address. It is
+// aligned for any page size. It is a union, or the records' default values would add 5 MB to the library.
 union alignas(65536) RecordsRoom {
     char nothing = 0;
     mpi::Records records;
@@ -24,14 +24,14 @@ struct ThreadState {
     mpi::Site fortranSite; // the caller of the Fortran binding in progress
     mpi::Thread* record;
     int row; // of that record
-    // The last datatype's size, good until any datatype is freed.
+    // The last datatype that was used and its size, which stay valid until any datatype is freed.
     Word type;
     std::int64_t typeSize;
     std::uint64_t typesFreed;
 };
 [[gnu::tls_model("initial-exec")]] inline thread_local ThreadState self{};
 
-// Keeps other threads out. A rank with one thread in MPI pays for no atomic instruction.
+// Keeps other threads out of the records. A rank with one thread in MPI pays for no atomic instruction.
 class Lock {
 public:
     Lock() : held_(records->concurrent) {
@@ -52,7 +52,7 @@ private:
     bool held_;
 };
 
-// Also tells the agent that a copy taken meanwhile is torn, and that the rank has made progress.
+// A Lock that also tells the agent that a copy taken meanwhile is torn, and that the rank has made progress.
 class Change {
 public:
     Change() {
@@ -71,10 +71,10 @@ inline void noteGap(mpi::Gap gap) {
     records->gap = records->gap == mpi::Gap::None ? gap : records->gap;
 }
 
-// Null if there is no room. Not under a Change.
+// The calling thread's record, or null if the table is full. The caller must not hold a Change.
 [[gnu::noinline]] mpi::Thread* threadRecord();
 
-// Field by field: a wide load of what narrow stores have just written stalls the processor.
+// Copies field by field, since a wide load of what narrow stores have just written stalls the processor.
 inline void copy(mpi::Call& to, const mpi::Call& from) {
     to.site = from.site;
     to.peer = from.peer;
@@ -87,7 +87,7 @@ inline void remember(const mpi::Call& call) {
     copy(records->recent[records->calls++ % records->recent.size()], call);
 }
 
-// A call that does not block needs no Change for this, since no proof rests on it.
+// Entering a call that does not block needs no Change, since no proof of a deadlock rests on such a call.
 inline void enter(mpi::Thread& thread, const mpi::Call& call, bool blocking) {
     copy(thread.call, call);
     ++thread.serial;
@@ -108,7 +108,7 @@ inline void waitFor(mpi::Operation& operation, const mpi::Thread& thread) {
     operation.serial = thread.serial;
 }
 
-// Null if there is no room.
+// Gives null if the table of operations is full.
 mpi::Operation* addOperation(mpi::Kind kind, const mpi::Call& call, std::int64_t bytes);
 void activate(mpi::Operation& operation);
 void removeOperation(mpi::Operation& operation);

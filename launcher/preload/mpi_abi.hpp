@@ -20,12 +20,12 @@ struct Abi {
     Handle commNull;
     Handle requestNull;
     Handle datatypeNull;
-    std::size_t handleSize; // but a file is a pointer in both
+    std::size_t handleSize; // except for MPI_File, which is a pointer in both families
     int anySource;
     int procNull;
     std::uintptr_t statusIgnore; // for one status or many
     std::size_t statusSize;
-    std::size_t sourceOffset; // the tag follows it
+    std::size_t sourceOffset; // of MPI_SOURCE in a status; MPI_TAG follows it
 };
 
 // These are equal in both families.

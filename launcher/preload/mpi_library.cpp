@@ -7,7 +7,7 @@
 namespace rankdbg::preload {
 namespace {
 
-// Python's mpi4py loads MPI privately, out of RTLD_NEXT's sight. Then it is found by its file name.
+// Python's mpi4py loads MPI privately, where RTLD_NEXT cannot see it. This finds MPI by its file name.
 void* privateMpi() {
     const char* path = nullptr;
     ::dl_iterate_phdr(
@@ -31,7 +31,7 @@ void* find(void* scope, const char* name) {
 
 } // namespace
 
-// The program may hold the live copy of MPI's objects, so they are searched for from the start.
+// The program itself may hold the live copy of an MPI object, so the search starts at the program.
 std::uintptr_t resolve(Handle handle) {
     return handle.symbol != nullptr ? reinterpret_cast<std::uintptr_t>(find(RTLD_DEFAULT, handle.symbol))
                                     : handle.constant;

@@ -9,7 +9,7 @@ namespace rankdbg::preload {
 // The next definition of a function after ours, which may be a profiler's. Null if there is none.
 [[gnu::noinline]] void* nextDefinition(const char* name);
 
-// The one that `caller` would have reached without us. Ends the process if there is none.
+// The definition that `caller` would have reached without our library. Ends the process if there is none.
 [[gnu::noinline]] void* definitionFor(const char* name, const void* caller);
 
 // Null if the MPI is of no family that we know.

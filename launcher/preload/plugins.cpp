@@ -33,12 +33,12 @@ int countLibraries() {
     return walk(-1).seen;
 }
 
-// One walk for each, since dlopen must not be called from within one.
+// Walks the list of libraries anew for each one, since dlopen must not be called during a walk.
 void keepLibrariesLoaded(int count) {
     while (const char* name = walk(count++).name) {
         ::dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
     }
-    ::dlerror(); // none of ours is left for the program to find
+    ::dlerror(); // clears our errors, so that the program does not find them
 }
 
 } // namespace rankdbg::preload

@@ -3,10 +3,10 @@
 
 namespace rankdbg::preload {
 
-// As GDB counts them: without the program and the kernel's vDSO.
+// Counts the loaded libraries as GDB does: without the program and the kernel's vDSO.
 int countLibraries();
-// Those after the first `count` then stay until the process ends. GDB would stop the rank twice for each
-// that MPI_Finalize unloads, and read the symbols of all the others.
+// Keeps the libraries after the first `count` loaded until the process ends. Otherwise GDB would stop the
+// rank twice for each library that MPI_Finalize unloads, and read the symbols of all the others.
 void keepLibrariesLoaded(int count);
 
 } // namespace rankdbg::preload

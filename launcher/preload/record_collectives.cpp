@@ -30,14 +30,14 @@ Target targetOf(const Invocation& call) {
     }
 }
 
-// The position of the request of a call that does not block, or else -1.
+// Which argument of a non-blocking call is its request. Gives -1 for a call that blocks.
 int requestPosition(const mpi::CallSpec& spec) {
     return spec.role == Role::PostDup                                   ? spec.made + 1
            : spec.role == Role::Collective || spec.role == Role::OnFile ? spec.made
                                                                         : -1;
 }
 
-// Under a Change.
+// Records the file, window or duplicate communicator that the call has made. The caller holds a Change.
 void noteTwin(const Invocation& call, const mpi::Call& what, bool succeeded) {
     const auto& spec = call.spec();
     if (spec.role == Role::OpenFile) {
@@ -84,7 +84,7 @@ int recordCollective(Invocation& call) {
         addComm(handleAt(call.pointer(spec.made)), what, byTag);
     }
     const Change change;
-    // I/O errors are returned by default, and programs expect them.
+    // A failed I/O call leaves no gap in the records: MPI returns such errors, and programs expect them.
     if (status != 0 && target.object != Object::File && spec.role != Role::OpenFile) {
         noteGap(mpi::Gap::Failure);
     }
@@ -122,7 +122,7 @@ int recordOther(Invocation& call) {
     return status;
 }
 
-// Freeing is collective in name only: no library waits there, and programs rely on that.
+// Freeing a communicator is not recorded as a collective: no library waits in it, and programs rely on that.
 int recordCommChange(Invocation& call) {
     if (call.word(0) == 0) {
         return call.forward();
@@ -133,8 +133,8 @@ int recordCommChange(Invocation& call) {
         nameComm(commOf(Object::Comm, call.handle(0)), status == 0 ? call.pointer<char>(1) : nullptr);
         return status;
     }
-    // Its attributes' callbacks may still use it, so it is released afterwards, unless another thread has
-    // been given the same handle by then.
+    // The callbacks of the communicator's attributes may still use it, so its row is released after the call,
+    // unless another thread has been given the same handle by then.
     const Word handle = handleAt(call.pointer(0));
     const auto rowNow = [handle] {
         const Lock lock;

@@ -9,7 +9,7 @@ namespace {
 using mpi::Kind;
 using mpi::Role;
 
-// The tag follows the peer in every call. Under a Lock.
+// In every call, the tag is the argument after the peer. The caller holds a Lock.
 mpi::Call envelope(const Invocation& call, int peerAt) {
     const int peer = call.integer(peerAt);
     const int tag = call.integer(peerAt + 1);
@@ -22,7 +22,7 @@ mpi::Call envelope(const Invocation& call, int peerAt) {
             .id = call.id};
 }
 
-// The datatype follows the count. A null one is left for the call itself to report.
+// The datatype is the argument after the count. A null datatype is left for the MPI call itself to report.
 std::int64_t bytesOf(const Invocation& call, int countAt) {
     const auto count = call.large ? static_cast<std::int64_t>(call.word(countAt)) : call.integer(countAt);
     const Word type = call.handle(countAt + 1);

@@ -1,4 +1,4 @@
-// The wait and test families, and what else takes a request.
+// The MPI_Wait and MPI_Test families, and the other calls that take a request.
 
 #include "preload/invocation.hpp"
 
@@ -37,7 +37,7 @@ private:
     void* heap_ = nullptr;
 };
 
-// Where a call has its arguments; -1 for those that it lacks.
+// The positions of a call's arguments; -1 for an argument that the call lacks.
 struct Layout {
     int requests;
     int flag;
@@ -65,8 +65,8 @@ Layout layoutOf(CallId id) {
     }
 }
 
-// The call overwrites the handles of the requests that complete, so they are looked up before.
-// Gives whether any of them needs its status.
+// The call overwrites the handles of the requests that complete, so this looks them up beforehand. Gives
+// whether any of the requests needs its status.
 bool awaitRequests(const Invocation& call, const void* requests, int count, mpi::Operation** operations) {
     bool needsStatus = false;
     for (int index = 0; index < count; ++index) {
@@ -81,7 +81,7 @@ bool awaitRequests(const Invocation& call, const void* requests, int count, mpi:
             waitFor(*operation, *call.thread);
             needsStatus = needsStatus || operation->cancelled || isWildcard(operation->call);
         }
-        // Of an MPI_Isendrecv only the receive is kept.
+        // Only the receive of an MPI_Isendrecv is recorded, so the wait may be for a send that we do not see.
         if (active ? mpi::specOf(operation->call.id).role == mpi::Role::Exchange
                    : operation == nullptr && request != library.requestNull) {
             call.thread->opaque = true;
@@ -213,7 +213,7 @@ int recordRelease(Invocation& call) {
                 noteGap(mpi::Gap::Untraceable);
             }
         } else if (operation != nullptr) {
-            // A freed receive still takes a message, but nobody learns which.
+            // A freed receive still takes a message, but no status will say which message.
             if (receiving && (operation->cancelled || isWildcard(operation->call))) {
                 noteGap(mpi::Gap::Untraceable);
             } else if (receiving) {

@@ -56,7 +56,7 @@ void enterFinalize() {
 }
 
 // MPI_Finalize first deletes the attributes of MPI_COMM_SELF, and their callbacks may still communicate.
-// Ours is the oldest, so it is deleted last.
+// Our attribute is the oldest, so it is deleted last, and its callback marks the rank as finalising.
 bool announceFinalize(Word commSelf) {
     const auto copy = +[](Word, int, void*, void*, void*, int* copied) { return *copied = 0; };
     const auto remove = +[](Word, int, void*, void*) {

@@ -3,11 +3,12 @@
 
 namespace rankdbg::preload {
 
-// Makes the shared memory, unless recording is off. Before the rank is held: the agent maps it then.
+// Makes the shared memory, unless recording is off. Call it before the rank is held for the debugger, since
+// the agent maps the memory then.
 void openRecords();
-// Before MPI_Init, to tell the threads that it starts from the program's.
+// Call it before MPI_Init, so that the threads which MPI_Init starts can be told from the program's own.
 void noteProgramThreads();
-// After MPI_Init.
+// Call it after MPI_Init.
 void beginRecording();
 
 } // namespace rankdbg::preload

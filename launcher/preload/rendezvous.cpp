@@ -54,7 +54,7 @@ char** environmentWithoutPreload() {
 void startAgent(int listener) {
     posix_spawn_file_actions_t actions{};
     ::posix_spawn_file_actions_init(&actions);
-    // Through a copy: dup2 onto the same number would leave close-on-exec set.
+    // The listener is copied first, since a dup2 onto the same number would leave close-on-exec set.
     const int copy = ::fcntl(listener, F_DUPFD_CLOEXEC, handshake::listenerFd + 1);
     ::posix_spawn_file_actions_adddup2(&actions, copy, handshake::listenerFd);
     std::array<char*, 2> arguments = {const_cast<char*>(variable(handshake::agentVariable)), nullptr};
@@ -67,7 +67,7 @@ void startAgent(int listener) {
     ::posix_spawn_file_actions_destroy(&actions);
     std::free(static_cast<void*>(environment));
     ::close(copy);
-    // It forks and exits at once, so the program never meets a child that it did not make.
+    // The agent forks and its first process exits at once, so the program never meets a child of ours.
     int status = 0;
     if (TEMP_FAILURE_RETRY(::waitpid(pid, &status, 0)) == pid && status != 0) {
         die("the agent cannot run on this node: ", arguments[0]);
@@ -77,7 +77,7 @@ void startAgent(int listener) {
 void labelOutput(const std::array<int, 2>& out, const std::array<int, 2>& err) {
     ::dup2(out[1], STDOUT_FILENO);
     ::dup2(err[1], STDERR_FILENO);
-    // On a pipe C would keep the output until its buffer is full.
+    // Standard output is now a pipe, for which the C library would keep the output until its buffer is full.
     (void)std::fflush(stdout);
     (void)std::setvbuf(stdout, nullptr, _IOLBF, 0);
 }
@@ -93,8 +93,8 @@ bool underDebugger() {
 
 int reachAgent() {
     const Address address;
-    // Binding the name elects the one rank that starts the agent. The others are refused only between
-    // its bind and its listen.
+    // The one rank that manages to bind the socket's name starts the agent. The other ranks' connections are
+    // refused only between that rank's bind and its listen.
     constexpr int mostRounds = 10000;
     for (int round = 0; round < mostRounds; ++round) {
         const int socket = ::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);

@@ -9,7 +9,7 @@ namespace rankdbg::launcher {
 // The lines of a batch script that the scheduler would read as options.
 Result<Words> readDirectives(const Description& description, const std::string& scriptPath);
 
-// A bash script with these lines at its top, which loads the plan's modules and becomes its supervisor.
+// A bash script that starts with `firstLines`, loads the plan's modules, and execs the plan's supervisor.
 std::string batchScript(const Words& firstLines, const JobPlan& plan);
 
 } // namespace rankdbg::launcher

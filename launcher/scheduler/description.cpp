@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr int formatVersion = 1;
 
-// Later folders win.
+// A file in a later folder overrides the same keys from earlier folders.
 std::vector<fs::path> descriptionFolders() {
     std::vector<fs::path> folders{io::installedFile("share/rankdbg/schedulers")};
     if (const auto config = io::environmentVariable("XDG_CONFIG_HOME")) {

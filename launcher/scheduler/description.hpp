@@ -70,7 +70,7 @@ struct Description {
 
 // The built-in description, if there is one, with the site's and the user's files laid over it.
 Result<Description> loadDescription(const std::string& name);
-// Those that files add come first, then the built-in ones in the order that "auto" tries them.
+// The schedulers that files add come first, then the built-in ones, in the order that "auto" tries them.
 Words schedulerNames();
 
 struct BuiltInDescription {

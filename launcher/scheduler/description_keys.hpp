@@ -16,8 +16,8 @@ struct Key {
 
 // The keys that every description has.
 std::vector<Key> keysOf(Description& description);
-// The keys of a table whose name the file chooses, such as "cures.partition", which this adds to the
-// description. None for any other table.
+// Adds a rule to the description and gives its keys, if `table` is one whose name the file chooses, such as
+// "cures.partition". Gives no keys for any other table.
 std::vector<Key> keysOfRule(Description& description, const std::string& table);
 // The tables that hold such rules.
 Words ruleTables();

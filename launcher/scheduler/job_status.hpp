@@ -12,8 +12,8 @@ BOOST_DEFINE_ENUM_CLASS(Phase, Pending, Running, Ending, Gone)
 
 struct JobStatus {
     Phase phase = Phase::Gone;
-    std::string state;             // the scheduler's word; empty if it does not know the job
-    std::optional<std::string> id; // in full, which an id as typed need not be
+    std::string state;             // the scheduler's word; empty if the job is unknown
+    std::optional<std::string> id; // the full id, of which the user may have typed a part
     std::optional<std::string> tag;
     std::optional<std::string> owner;
     std::optional<std::string> reason;
@@ -22,7 +22,7 @@ struct JobStatus {
     std::optional<int> secondsLeft;
     std::optional<std::string> outputFile;
     std::optional<std::string> nodes; // in the scheduler's notation
-    bool impossible = false;          // it would wait for ever
+    bool impossible = false;          // the job would wait for ever
 };
 
 JobStatus readStatus(const Description& description, const std::string& id, const std::string& output);

@@ -23,13 +23,13 @@ struct Pattern {
     // What a match captures is its last group that took part, or all of it if there is none, trimmed.
     [[nodiscard]] std::optional<std::string> first(const std::string& text) const;
     [[nodiscard]] Words all(const std::string& text) const;
-    // With its placeholders replaced by text that matches just those values.
+    // This pattern, with each placeholder replaced by an expression that matches only its value.
     [[nodiscard]] Pattern with(const Values& values) const;
 };
 
 // The names in braces. Other braces, as in "a{2}" or "${HOME}", are plain text.
 Words placeholdersIn(const std::string& text);
-// One pass, so that braces in a value stay text.
+// Replaces the placeholders in one pass, so that braces in a value stay text.
 std::string expand(const std::string& text, const Values& values);
 Words expand(const Words& words, const Values& values);
 

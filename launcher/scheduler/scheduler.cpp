@@ -132,7 +132,7 @@ Result<JobStatus> Scheduler::status(const std::string& id) const {
         if (!captured) {
             return fail(captured.error());
         }
-        // A listing that succeeds may quote any text of the user's, so it is no place to look for this.
+        // A successful command's output may quote any text of the user's, so it is not searched.
         const bool failed = captured->exit.code != 0;
         if (unknown.matches(failed ? captured->err + captured->out : captured->err)) {
             return statusFromHistory(id);
@@ -143,7 +143,7 @@ Result<JobStatus> Scheduler::status(const std::string& id) const {
         output += captured->out + '\n';
     }
     auto status = readStatus(description_, id, output);
-    // Grid Engine is asked for the states of the user's own jobs only.
+    // Grid Engine is asked only for the states of the user's own jobs, so another user's job has no state.
     if (status.state.empty() && status.owner.value_or(userName()) == userName()) {
         constexpr std::size_t excerpt = 300;
         return fail(fmt::format("Found no state of job {} in the answer of {}. Check status.state in {}.toml "
@@ -164,7 +164,7 @@ Result<std::optional<std::string>> Scheduler::findByTag(const std::string& tag) 
         return fail(output.error());
     }
     auto candidates = description_.find.jobId.with({{"tag", tag}, {"user", userName()}}).all(*output);
-    // Ours is among the newest.
+    // Our job is among the newest, so those are tried first.
     std::ranges::reverse(candidates);
     for (const auto& id : candidates) {
         const auto found = status(id);

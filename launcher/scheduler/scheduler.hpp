@@ -25,23 +25,24 @@ public:
 
     static Result<Scheduler> named(const std::string& name);
     [[nodiscard]] const Description& description() const { return description_; }
-    // Fails if one of its commands is not on PATH.
+    // Fails if one of the scheduler's commands is not on PATH.
     [[nodiscard]] Result<> checkInstalled() const;
 
-    // The variables that choose among clusters, as NAME=VALUE, and how another process takes them over.
+    // cluster() gives the variables that choose a cluster, as NAME=VALUE. Another process passes them to
+    // useCluster() to reach the same cluster.
     [[nodiscard]] Words cluster() const;
     void useCluster(const Words& variables);
 
-    // The command stays in our process group, so whoever succeeds us can tell that it is still at work.
+    // The submit command stays in our process group, so a later guard can tell whether it still runs.
     [[nodiscard]] SubmitAnswer submit(const Submission& submission) const;
     [[nodiscard]] Result<JobStatus> status(const std::string& id) const;
-    // The same, but a job that lacks the tag is someone else's, so ours is gone.
+    // Like status(id), but a job that lacks the tag is someone else's, so our job counts as gone.
     [[nodiscard]] Result<JobStatus> status(const std::string& id, const std::string& tag) const;
     [[nodiscard]] Result<std::optional<std::string>> findByTag(const std::string& tag) const;
-    // Ask for the status first, to be sure whose job it is.
+    // The caller must check the job's status first, to be sure whose job has this id.
     [[nodiscard]] Result<> cancel(const std::string& id) const;
     [[nodiscard]] Result<Words> hosts(const std::string& id, const JobStatus& status) const;
-    // The entries of one of the description's listings. None if it has no command.
+    // The entries of one of the description's listings. Empty if the listing has no command.
     [[nodiscard]] Result<Words> list(const Description::Listing& listing) const;
 
     // What to do about the scheduler's complaint, on lines of its own, or nothing.

@@ -38,7 +38,7 @@ Result<Scheduler> installedScheduler(const std::string& name) {
 
 Result<JobStatus> statusOfOwnRunningJob(const Scheduler& scheduler, const std::string& id) {
     const auto& title = scheduler.description().title;
-    // Anything else could reach the scheduler's command as an option or a list of jobs.
+    // An id with other characters could reach the scheduler's command as an option or a list of jobs.
     if (!Pattern{"^[[:alnum:]][][[:alnum:]_.+@-]*$"}.matches(id) || id.find('\n') != std::string::npos) {
         return fail(
             fmt::format("\"{}\" is not a job id. Give the id that {} shows for your job.", id, title));

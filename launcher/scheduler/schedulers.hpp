@@ -29,7 +29,7 @@ struct RunningJob {
     std::string id;            // as jobIdVariable holds it
     std::string jobIdVariable; // set in every process of the job
     std::vector<std::string> hosts;
-    // Start them all: together they run the command once on each host, and end when it does.
+    // The caller starts all of these. Together they run the command once on each host, and they end with it.
     std::vector<std::vector<std::string>> commands;
 };
 // Fails unless the job is the user's and running. `scheduler` may be "auto". Blocks while it asks.

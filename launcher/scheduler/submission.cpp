@@ -12,7 +12,7 @@
 namespace rankdbg::launcher {
 namespace {
 
-// Short jobs are backfilled sooner.
+// The default time limit is short, since schedulers start short jobs sooner.
 constexpr int defaultSeconds = 30 * 60;
 
 // The options that the user gave, a line for each directive and one for the submit arguments.
@@ -25,7 +25,7 @@ std::string usersOptions(const Words& directives, const Words& arguments) {
     return options + ' ' + join(arguments, " ");
 }
 
-// A script's job is named after it, as without rankdbg. Grid Engine and PBS allow few characters.
+// A script's job is named after the script, as without rankdbg. Grid Engine and PBS allow few characters.
 std::string jobName(const JobPlan& plan) {
     std::string name =
         plan.script ? std::string(baseName(*plan.script)) : "rankdbg-" + std::string(baseName(plan.program));
@@ -105,7 +105,7 @@ Result<Submission> prepareSubmission(const Description& description, const JobPl
     ask(plan.partition.has_value(), submit.partition, "the partition");
     ask(plan.account.has_value(), submit.account, "the account");
     add(plan.submitArguments);
-    // Last, so that no argument of the user's replaces it.
+    // The tag comes last, so that no argument of the user's replaces it.
     add(expand(submit.tag, values));
 
     lines->insert(lines->end(), submit.setup.begin(), submit.setup.end());

@@ -68,13 +68,13 @@ void Supervisor::startLauncher(const wire::down::Run& run) {
                                       {1, out.write.get()},
                                       {2, err.write.get()}},
                       .ownSession = false};
-    // Added to here, not in the session: the job's modules may have set these.
+    // These variables are extended here and not in the session, since the job's modules may have set them.
     const auto extend = [&](const char* name, const std::string& ours) {
         const auto theirs = io::environmentVariable(name);
         launch.environment[name] = theirs ? ours + ':' + *theirs : ours;
     };
     extend("LD_PRELOAD", run.preload);
-    extend("ASAN_OPTIONS", "verify_asan_link_order=0"); // or it refuses to start behind our library
+    extend("ASAN_OPTIONS", "verify_asan_link_order=0"); // or ASan refuses to load after our library
     forwardThroughSsh(launch);
     const auto pid = io::spawn(launch);
     if (!pid) {
@@ -108,7 +108,7 @@ void Supervisor::forwardThroughSsh(io::Launch& launch) {
 
 void Supervisor::launcherEnded(int pid, int status) {
     if (launcher_ != pid) {
-        return; // we ended it ourselves
+        return; // we ended the launcher ourselves
     }
     launcher_.reset();
     for (auto& reader : output_) {
@@ -165,7 +165,7 @@ Task<> Supervisor::end(int status) {
     finished_.resolve(status);
 }
 
-// The launcher is asked first, so that it can end its ranks on other hosts and remove its files.
+// The launcher is told to end first, so that it can end its ranks on other hosts and remove its files.
 Task<> Supervisor::endProcesses() {
     constexpr auto tick = 5ms;
     if (launcher_) {

@@ -14,7 +14,7 @@ class Supervisor {
 public:
     Supervisor(io::Loop& loop, const wire::Contact& contact, std::string contactFile);
 
-    // Done when nothing of the job is left, with this program's exit status.
+    // The task ends when nothing of the job is left, and gives this program's exit status.
     [[nodiscard]] Task<int> finished() const { return finished_.task(); }
 
 private:
