@@ -22,7 +22,8 @@ std::vector<std::string> disagreements(const Evidence& evidence);
 event::Queues listQueues(const Evidence& evidence, const RankSet& ranks);
 event::Queues listRecentCalls(const Evidence& evidence, const RankSet& ranks);
 
-// For a job without records. `stacks` are the answers to `where`; `why` says why there are none.
+// Explains a job without records. `others` are the ranks that are not stopped; `why` says why records are
+// missing.
 event::Diagnosis explainStacks(const Answers<Backtrace>& stacks, const Groups<RankStatus>& others,
                                const std::string& why);
 
