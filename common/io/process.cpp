@@ -1,22 +1,33 @@
 #include "io/process.hpp"
 
 #include "base/text.hpp"
+#include "io/files.hpp"
 #include "io/streams.hpp"
 
+// Boost.Process 1.81 uses these two without including them when it is given std::filesystem.
+#include <boost/io/quoted.hpp>
+#include <boost/optional.hpp>
+#define BOOST_PROCESS_USE_STD_FS
+
+#include <algorithm>
 #include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/process/v2/posix/vfork_launcher.hpp>
+#include <boost/process/v2/process.hpp>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <filesystem>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 namespace rankdbg::io {
 namespace {
 
 // Asio's sockets lack close-on-exec, and a child that holds the guard's pipe keeps the guard from firing.
+// Boost.Process 1.81 closes only what lies above the highest descriptor that it keeps, and nothing before
+// Linux 5.9.
 void closeAllOnExec() {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
@@ -41,14 +52,150 @@ std::vector<std::string> environmentFor(const Launch& launch) {
     return entries;
 }
 
-std::vector<char*> pointersTo(std::vector<std::string>& strings) {
-    std::vector<char*> pointers;
+std::vector<const char*> pointersTo(const std::vector<std::string>& strings) {
+    std::vector<const char*> pointers;
     pointers.reserve(strings.size() + 1);
-    for (auto& text : strings) {
-        pointers.push_back(text.data());
+    for (const auto& text : strings) {
+        pointers.push_back(text.c_str());
     }
     pointers.push_back(nullptr);
     return pointers;
+}
+
+std::error_code lastError() {
+    return {errno, std::system_category()};
+}
+
+// Searches PATH as execvp does: a file that may not be run is passed over, and is the error if no other is
+// found.
+tl::expected<std::string, std::error_code> executableFor(const std::string& name) {
+    if (name.find('/') != std::string::npos) {
+        return name;
+    }
+    if (auto found = findProgram(name)) {
+        return std::move(*found);
+    }
+    const auto path = environmentVariable("PATH").value_or("");
+    const bool forbidden = !name.empty() && std::ranges::any_of(split(path, ':'), [&](auto folder) {
+        return ::access((std::filesystem::path(folder) / name).c_str(), F_OK) == 0;
+    });
+    return tl::unexpected(std::error_code(forbidden ? EACCES : ENOENT, std::system_category()));
+}
+
+// For each descriptor of the child, a copy of ours. The copies lie above every target, so that one dup2 never
+// overwrites the source of the next.
+tl::expected<std::map<int, Fd>, std::error_code> descriptorsFor(const Launch& launch) {
+    auto wanted = launch.descriptors;
+    std::erase_if(wanted, [](const auto& entry) { return ::fcntl(entry.second, F_GETFD) < 0; });
+    const Fd null(::open("/dev/null", O_RDWR | O_CLOEXEC));
+    if (!null) {
+        return tl::unexpected(lastError());
+    }
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        wanted.try_emplace(standard, null.get());
+    }
+    std::map<int, Fd> copies;
+    for (const auto& [theirs, ours] : wanted) {
+        Fd copy(::fcntl(ours, F_DUPFD_CLOEXEC, wanted.rbegin()->first + 1));
+        if (!copy) {
+            return tl::unexpected(lastError());
+        }
+        copies.emplace(theirs, std::move(copy));
+    }
+    return copies;
+}
+
+// A Boost.Process initializer. The child runs it in our memory, between vfork and exec, so it must not
+// allocate.
+struct ChildSetup {
+    const std::map<int, Fd>& descriptors;
+    bool ownSession;
+
+    template <class... Unused>
+    boost::system::error_code on_exec_setup(Unused&&...) const { // NOLINT(readability-identifier-naming)
+        for (const auto& [theirs, ours] : descriptors) {
+            if (::dup2(ours.get(), theirs) < 0) {
+                return {errno, boost::system::system_category()};
+            }
+        }
+        if (ownSession && ::setsid() < 0) {
+            return {errno, boost::system::system_category()};
+        }
+        for (int number = 1; number < NSIG; ++number) {
+            (void)std::signal(number, SIG_DFL);
+        }
+        sigset_t none{};
+        ::sigemptyset(&none);
+        ::sigprocmask(SIG_SETMASK, &none, nullptr);
+        return {};
+    }
+
+    // Boost.Process would call exit(), which runs our destructors and flushes our streams.
+    template <class... Unused>
+    void on_exec_error(Unused&&...) const { // NOLINT(readability-identifier-naming)
+        ::_exit(EXIT_FAILURE);
+    }
+};
+
+// Keeps our signal handlers from running in a child that still shares our memory.
+class BlockedSignals {
+public:
+    BlockedSignals() {
+        sigset_t all{};
+        ::sigfillset(&all);
+        ::pthread_sigmask(SIG_SETMASK, &all, &former_);
+    }
+    ~BlockedSignals() { ::pthread_sigmask(SIG_SETMASK, &former_, nullptr); }
+    BlockedSignals(const BlockedSignals&) = delete;
+    BlockedSignals& operator=(const BlockedSignals&) = delete;
+
+private:
+    sigset_t former_{};
+};
+
+tl::expected<int, std::error_code> startChild(const Launch& launch) {
+    const auto executable = executableFor(launch.argv.at(0));
+    if (!executable) {
+        return tl::unexpected(executable.error());
+    }
+    closeAllOnExec();
+    const auto descriptors = descriptorsFor(launch);
+    if (!descriptors) {
+        return tl::unexpected(descriptors.error());
+    }
+    const auto environment = environmentFor(launch);
+    const auto variables = pointersTo(environment);
+    auto arguments = pointersTo(launch.argv);
+
+    // Unlike the default launcher it copies no page tables, and has no pipe for errors that a dup2 could
+    // replace.
+    boost::process::v2::posix::vfork_launcher launcher;
+    launcher.env = variables.data();
+    launcher.fd_whitelist.clear();
+    for (const auto& [theirs, ours] : *descriptors) {
+        launcher.fd_whitelist.push_back(theirs);
+    }
+    // Not the loop's context: the child tells its context of the fork, which would replace our epoll set.
+    boost::asio::io_context context;
+    boost::system::error_code error;
+    try {
+        const BlockedSignals blocked;
+        // The caller waits by pid. Boost's own wait gives 9 both for SIGKILL and for exit(9).
+        launcher(context.get_executor(), error, *executable, arguments.data(),
+                 ChildSetup{*descriptors, launch.ownSession})
+            .detach();
+    } catch (const boost::system::system_error& failure) {
+        // A child is there even if its handle is not, which needs free descriptors and Linux 5.3.
+        if (launcher.pid <= 0 && !error) {
+            error = failure.code();
+        }
+    }
+    if (!error) {
+        return launcher.pid;
+    }
+    while (launcher.pid > 0 && ::waitpid(launcher.pid, nullptr, 0) < 0 && errno == EINTR) {
+    }
+    return tl::unexpected(std::error_code(error.value(), std::system_category()));
 }
 
 using Clock = std::chrono::steady_clock;
@@ -92,45 +239,11 @@ bool reap(int pid, int& status, Clock::time_point deadline) {
 } // namespace
 
 Result<int> spawn(const Launch& launch) {
-    closeAllOnExec();
-    posix_spawn_file_actions_t actions{};
-    ::posix_spawn_file_actions_init(&actions);
-    // Copies above every target, so that one dup2 never overwrites the source of the next.
-    const int above =
-        std::max(STDERR_FILENO, launch.descriptors.empty() ? 0 : launch.descriptors.rbegin()->first) + 1;
-    std::vector<Fd> copies;
-    for (const auto& [theirs, ours] : launch.descriptors) {
-        copies.emplace_back(::fcntl(ours, F_DUPFD_CLOEXEC, above));
-        ::posix_spawn_file_actions_adddup2(&actions, copies.back().get(), theirs);
+    const auto pid = startChild(launch);
+    if (!pid) {
+        return fail(fmt::format("Cannot run {}: {}.", launch.argv.front(), pid.error().message()));
     }
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (!launch.descriptors.contains(standard)) {
-            ::posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
-        }
-    }
-
-    posix_spawnattr_t attributes{};
-    ::posix_spawnattr_init(&attributes);
-    sigset_t signals{};
-    ::sigemptyset(&signals);
-    ::posix_spawnattr_setsigmask(&attributes, &signals);
-    ::sigfillset(&signals);
-    ::posix_spawnattr_setsigdefault(&attributes, &signals);
-    const int flags =
-        POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (launch.ownSession ? POSIX_SPAWN_SETSID : 0);
-    ::posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
-
-    auto arguments = launch.argv;
-    auto environment = environmentFor(launch);
-    pid_t pid = 0;
-    const int error = ::posix_spawnp(&pid, arguments.at(0).c_str(), &actions, &attributes,
-                                     pointersTo(arguments).data(), pointersTo(environment).data());
-    ::posix_spawnattr_destroy(&attributes);
-    ::posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        return fail(fmt::format("Cannot run {}: {}.", launch.argv.front(), std::strerror(error)));
-    }
-    return pid;
+    return *pid;
 }
 
 Exit exitOf(int waitStatus) {

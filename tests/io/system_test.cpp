@@ -8,7 +8,10 @@
 #include <fcntl.h>
 #include <filesystem>
 #include <gtest/gtest.h>
+#include <set>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 namespace rankdbg::io {
 namespace {
@@ -44,16 +47,18 @@ std::string errorOf(const Result<T>& result) {
 TEST(Spawn, GivesTheChildOnlyTheDescriptorsThatWereAskedFor) {
     Loop loop;
     const Fd inheritable(::open("/dev/null", O_RDONLY));
+    const Fd below(::fcntl(inheritable.get(), F_DUPFD, 40));
+    const Fd above(::fcntl(inheritable.get(), F_DUPFD, 60));
     auto in = makePipe();
     const auto out = makePipe();
     const int pid = spawn({.argv = {"cat"},
-                           .descriptors = {{0, in.read.get()}, {1, out.write.get()}, {7, out.write.get()}}})
+                           .descriptors = {{0, in.read.get()}, {1, out.write.get()}, {50, out.write.get()}}})
                         .value();
     // Once it echoes, its loader has closed the libraries that it opened.
     char echo = 0;
     ASSERT_TRUE(writeAll(in.write.get(), "x"));
     ASSERT_EQ(::read(out.read.get(), &echo, 1), 1);
-    EXPECT_EQ(namesIn("/proc/" + std::to_string(pid) + "/fd"), (Names{"0", "1", "2", "7"}));
+    EXPECT_EQ(namesIn("/proc/" + std::to_string(pid) + "/fd"), (Names{"0", "1", "2", "50"}));
     in.write.reset();
     EXPECT_EQ(awaitExit(loop, pid), "exit code 0");
 }
@@ -74,6 +79,85 @@ TEST(Spawn, DoesNotPassOnOurIgnoringOfSigpipe) {
 TEST(Spawn, NamesAMissingProgram) {
     EXPECT_EQ(errorOf(spawn({.argv = {"no-such-program"}})),
               "Cannot run no-such-program: No such file or directory.");
+}
+
+TEST(Spawn, UnblocksEverySignalInTheChildAndKeepsOurMask) {
+    sigset_t mask{};
+    ::sigemptyset(&mask);
+    ::sigaddset(&mask, SIGUSR1);
+    ::sigprocmask(SIG_BLOCK, &mask, nullptr);
+    EXPECT_EQ(capture({.argv = {"grep", "SigBlk", "/proc/self/status"}}, 60s).value().out,
+              "SigBlk:\t0000000000000000\n");
+    sigset_t after{};
+    ::sigprocmask(SIG_UNBLOCK, &mask, &after);
+    EXPECT_EQ(::sigismember(&after, SIGUSR1), 1);
+    EXPECT_EQ(::sigismember(&after, SIGTERM), 0);
+}
+
+TEST(Spawn, GivesASessionOfItsOwnUnlessToldNotTo) {
+    Loop loop;
+    auto in = makePipe();
+    const int apart = spawn({.argv = {"cat"}, .descriptors = {{0, in.read.get()}}}).value();
+    const int beside =
+        spawn({.argv = {"cat"}, .descriptors = {{0, in.read.get()}}, .ownSession = false}).value();
+    EXPECT_EQ(::getsid(apart), apart);
+    EXPECT_EQ(::getpgid(apart), apart);
+    EXPECT_EQ(::getsid(beside), ::getsid(0));
+    EXPECT_EQ(::getpgid(beside), ::getpgid(0));
+    in.write.reset();
+    EXPECT_EQ(awaitExit(loop, apart), "exit code 0");
+    EXPECT_EQ(awaitExit(loop, beside), "exit code 0");
+}
+
+TEST(Spawn, KeepsTheWorkingFolderAndTheProgramsNameAsGiven) {
+    EXPECT_EQ(shell("echo $0; pwd -P").out, "sh\n" + fs::current_path().string() + '\n');
+}
+
+TEST(Spawn, SwapsTwoDescriptors) {
+    const auto first = makePipe();
+    const auto second = makePipe();
+    const int one = first.write.get();
+    const int two = second.write.get();
+    const auto script =
+        "printf 1 >/dev/fd/" + std::to_string(one) + "; printf 2 >/dev/fd/" + std::to_string(two);
+    ASSERT_TRUE(
+        capture({.argv = {"sh", "-c", script}, .descriptors = {{one, two}, {two, one}}}, 60s)->exit.clean());
+    std::string bytes = "..";
+    ASSERT_EQ(::read(first.read.get(), bytes.data(), 1), 1);
+    ASSERT_EQ(::read(second.read.get(), &bytes[1], 1), 1);
+    EXPECT_EQ(bytes, "21");
+}
+
+TEST(Spawn, AFailedExecLeavesNoChildAndNoDescriptor) {
+    const auto before = namesIn("/proc/self/fd");
+    Launch launch{.argv = {"/no/such/program"}};
+    for (int fd = 3; fd < 20; ++fd) {
+        launch.descriptors[fd] = STDERR_FILENO;
+    }
+    EXPECT_EQ(errorOf(spawn(launch)), "Cannot run /no/such/program: No such file or directory.");
+    EXPECT_EQ(::waitpid(-1, nullptr, WNOHANG), -1);
+    EXPECT_EQ(namesIn("/proc/self/fd"), before);
+}
+
+// Boost.Process takes descriptors once the child runs, so some limit lets the child start and its handle
+// fail.
+TEST(Spawn, NearTheLimitOnOpenFilesStartsTheChildOrSaysWhyNot) {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "UBSan needs free descriptors for its own checks.";
+#endif
+    rlimit usual{};
+    ::getrlimit(RLIMIT_NOFILE, &usual);
+    std::set<std::string> outcomes;
+    for (rlim_t most = 3; most < 24; ++most) {
+        const rlimit tight{most, usual.rlim_max};
+        ::setrlimit(RLIMIT_NOFILE, &tight);
+        const auto pid = spawn({.argv = {"true"}});
+        ::setrlimit(RLIMIT_NOFILE, &usual);
+        EXPECT_EQ(::waitpid(-1, nullptr, 0), pid.value_or(-1)) << most;
+        outcomes.insert(errorOf(pid));
+    }
+    EXPECT_TRUE(outcomes.contains("no error"));
+    EXPECT_TRUE(outcomes.contains("Cannot run true: Too many open files."));
 }
 
 TEST(Spawn, ChangesOnlyTheNamedVariables) {
@@ -164,6 +248,18 @@ TEST_F(Files, TheStateFolderIsItsOwnersAlone) {
     EXPECT_EQ(fs::status(folder + "/state/jobs").permissions(), fs::perms::owner_all);
     ASSERT_TRUE(writePrivateFile(folder + "/state/file", ""));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "Set RANKDBG_STATE_DIR", errorOf(stateDirectory("file/jobs")));
+}
+
+TEST_F(Files, SpawnSaysWhyAFileOnThePathCannotRun) {
+    const auto path = environmentVariable("PATH").value();
+    ::setenv("PATH", (folder + ':' + path).c_str(), 1);
+    ASSERT_TRUE(writePrivateFile(folder + "/rankdbg-tool", "no program"));
+    ASSERT_TRUE(writePrivateFile(folder + "/sh", "passed over"));
+    EXPECT_EQ(shell("echo ran").out, "ran\n");
+    EXPECT_EQ(errorOf(spawn({.argv = {"rankdbg-tool"}})), "Cannot run rankdbg-tool: Permission denied.");
+    fs::permissions(folder + "/rankdbg-tool", fs::perms::owner_all);
+    EXPECT_EQ(errorOf(spawn({.argv = {"rankdbg-tool"}})), "Cannot run rankdbg-tool: Exec format error.");
+    ::setenv("PATH", path.c_str(), 1);
 }
 
 TEST_F(Files, AProgramIsAnExecutableFile) {
