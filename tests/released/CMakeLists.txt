@@ -1,0 +1,17 @@
+if(NOT TARGET rankdbg_test_support)
+    return()
+endif()
+rankdbg_test(released_tests SOURCES files_test.cpp fixtures.cpp protocol_test.cpp
+             USES rankdbg_test_support rankdbg_guard)
+
+if(NOT TARGET rankdbg-gui)
+    return()
+endif()
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+find_program(XVFB Xvfb)
+if(NOT XVFB)
+    message(STATUS "Not testing the window's released settings: that needs Xvfb")
+    return()
+endif()
+rankdbg_test(released_window_tests SOURCES window_test.cpp USES rankdbg_test_support Qt6::Core)
+add_dependencies(released_window_tests rankdbg-gui)
