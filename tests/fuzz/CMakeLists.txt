@@ -15,6 +15,8 @@ function(fuzzer name)
     else()
         target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
         add_test(NAME Fuzz.${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name}.txt)
+        set_tests_properties(Fuzz.${name} PROPERTIES LABELS "fuzz;unit")
+        add_dependencies(unit_tests fuzz_${name})
     endif()
 endfunction()
 

@@ -1,1 +1,1 @@
-rankdbg_test(io_tests SOURCES loop_test.cpp system_test.cpp USES rankdbg_io LABELS unit)
+rankdbg_test(io_tests SOURCES loop_test.cpp system_test.cpp USES rankdbg_io)
