@@ -6,6 +6,7 @@ option(RANKDBG_TESTS "Build the tests if their libraries are found" ON)
 option(RANKDBG_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(RANKDBG_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(RANKDBG_BATCH "Compile the sources of a folder in batches, which share their headers" ON)
+option(RANKDBG_PRECOMPILE "With GCC, precompile the headers of other libraries" ON)
 option(RANKDBG_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Settings.cmake)
@@ -38,4 +39,9 @@ if(RANKDBG_TESTS)
     else()
         message(STATUS "Not building the tests: they need GoogleTest and GoogleMock")
     endif()
+endif()
+
+# Last, since it looks at what each target has come to link.
+if(RANKDBG_PRECOMPILE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    include(cmake/Precompile.cmake)
 endif()

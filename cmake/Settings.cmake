@@ -14,7 +14,8 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    # Without these two, ccache stores nothing that makes or uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 add_library(rankdbg_warnings INTERFACE)
@@ -29,6 +30,7 @@ endif()
 # its time in the headers that it shares with its neighbours. Names in anonymous namespaces must therefore differ
 # within a folder.
 function(rankdbg_batch target)
+    set_property(GLOBAL APPEND PROPERTY RANKDBG_BATCHED ${target})
     if(NOT RANKDBG_BATCH)
         return()
     endif()
