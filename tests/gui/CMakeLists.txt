@@ -12,6 +12,7 @@ endif()
 add_executable(rankdbg_gui_tests
     bug_test.cpp cluster_test.cpp launch_test.cpp local_test.cpp main.cpp model_test.cpp panel_test.cpp
     user.cpp)
+rankdbg_batch(rankdbg_gui_tests)
 # The include guards of the headers that moc cannot parse: see gui/CMakeLists.txt.
 set_target_properties(rankdbg_gui_tests PROPERTIES
     AUTOMOC ON AUTOMOC_MOC_OPTIONS "-D_GLIBCXX_CONCEPTS;-D_GLIBCXX_COROUTINE")
