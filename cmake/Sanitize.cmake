@@ -4,6 +4,8 @@ set(ours $<NOT:$<BOOL:$<TARGET_PROPERTY:RUNS_IN_RANKS>>>)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_compile_options(rankdbg_warnings INTERFACE
     "$<${ours}:${sanitizers};-g1;$<$<BOOL:${RANKDBG_FUZZ}>:-fsanitize=fuzzer-no-link>>")
+# Clang 16 has no macro of its own for this.
+target_compile_definitions(rankdbg_warnings INTERFACE RANKDBG_SANITIZED)
 # Static, since agents start with the preload library ahead of any shared one.
 target_link_options(rankdbg_warnings INTERFACE
     "$<${ours}:${sanitizers};$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>>")

@@ -3,6 +3,7 @@
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
+#include "support/sanitized.hpp"
 
 #include <csignal>
 #include <fcntl.h>
@@ -142,9 +143,9 @@ TEST(Spawn, AFailedExecLeavesNoChildAndNoDescriptor) {
 // Boost.Process takes descriptors once the child runs, so some limit lets the child start and its handle
 // fail.
 TEST(Spawn, NearTheLimitOnOpenFilesStartsTheChildOrSaysWhyNot) {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "UBSan needs free descriptors for its own checks.";
-#endif
+    if (test::sanitized) {
+        GTEST_SKIP() << "UBSan needs free descriptors for its own checks.";
+    }
     rlimit usual{};
     ::getrlimit(RLIMIT_NOFILE, &usual);
     std::set<std::string> outcomes;

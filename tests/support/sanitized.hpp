@@ -2,7 +2,7 @@
 
 namespace rankdbg::test {
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef RANKDBG_SANITIZED
 constexpr bool sanitized = true;
 #else
 constexpr bool sanitized = false;
