@@ -15,7 +15,7 @@ include(cmake/Dependencies.cmake)
 foreach(layer common/base common/rank_abi common/api common/present common/io common/wire
               launcher/preload launcher/scheduler launcher/guard launcher/supervisor
               backend/syntax backend/syntax/commands backend/symbols backend/values backend/diagnosis backend/mi
-              backend/agent backend/session cli plugins/dap gui)
+              backend/agent backend/session cli client plugins/dap gui)
     add_subdirectory(${layer})
 endforeach()
 

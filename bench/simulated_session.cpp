@@ -30,7 +30,7 @@ public:
     explicit SimulatedJob(int size) : all_(RankSet::firstN(size)), odd_(Rank{size * 7 / 9}), focus_(all_) {
         for (int first = 0; first < size; first += ranksPerHost) {
             hosts_.push_back({RankSet::fromRanges({{first, first + ranksPerHost - 1}}) & all_,
-                              {.value = fmt::format("node{}", first / ranksPerHost)}});
+                              {fmt::format("node{}", first / ranksPerHost)}});
             emit(event::Progress{first, size});
         }
         emit(event::Ready{all_, size, hosts_});
@@ -52,20 +52,20 @@ private:
         emit(settings);
     }
 
-    [[nodiscard]] Answers valuesOf(const std::string& name, const RankSet& ranks) const {
+    [[nodiscard]] Answers<ValueText> valuesOf(const std::string& name, const RankSet& ranks) const {
         if (name != "$rank" && name != "residual") {
-            Answers groups{{ranks - odd_, {.value = name == "step" ? std::to_string(step_) : "128"}},
-                           {ranks & odd_, {.value = "127"}}};
+            Answers<ValueText> groups{{ranks - odd_, ValueText{name == "step" ? std::to_string(step_) : "128"}},
+                           {ranks & odd_, ValueText{"127"}}};
             removeRanks(groups, {});
             return groups;
         }
-        Answers groups;
+        Answers<ValueText> groups;
         for (const Rank rank : ranks.list()) {
             const double residual =
                 odd_.contains(rank) ? std::nan("") : 2 + std::sin(rank.value * 9.0 / all_.size()) / step_;
             groups.push_back(
                 {RankSet(rank),
-                 {.value = name == "$rank" ? std::to_string(rank.value) : fmt::format("{}", residual)}});
+                 ValueText{name == "$rank" ? std::to_string(rank.value) : fmt::format("{}", residual)}});
         }
         return groups;
     }
@@ -81,7 +81,8 @@ private:
         }
         for (int number = 0; number < std::ssize(watches_); ++number) {
             emit(event::Watch{{number}, watches_[number], valuesOf(watches_[number], all_)});
-        }
+}
+emit(event::Settled{});
     }
 
     // A step parts the ranks three ways. `continue` floods the output, and then stops host by host.
@@ -123,44 +124,42 @@ private:
         return {};
     }
 
-    CommandResult run(const command::Print& print) { return {.groups = valuesOf(print.expression, ranks_)}; }
+    CommandResult run(const command::Print& print) { return {.reply = reply::Values{valuesOf(print.expression, ranks_)}}; }
 
     CommandResult run(const command::Where& /*where*/) {
-        Answers stacks;
+        Answers<Backtrace> stacks;
         for (const auto& [ranks, line] : lines_) {
-            stacks.push_back({ranks, {.frames = {{{placeAt(line)}, {{.function = "main"}}}}, .level = 0}});
+            stacks.push_back({ranks, Backtrace{.frames = {{placeAt(line)}, {{.function = "main"}}}}});
         }
-        return {.groups = stacks};
+        return {.reply = reply::Stacks{stacks}};
     }
 
     CommandResult run(const command::Locals& /*locals*/) {
-        CommandResult result{.groups = {{{ranks_, {.place = {.function = "solve"}}}}},
-                             .variables = std::vector<Variable>()};
-        for (int number = 0; number < 60; ++number) {
-            result.variables->push_back(
+        reply::Locals locals{{{ranks_, CodePlace{{.function = "solve"}}}}};
+for (int number = 0; number < 60; ++number) {
+            locals.variables.push_back(
                 {fmt::format("v{}", number), valuesOf(number % 10 == 0 ? "residual" : "nx", ranks_)});
         }
-        return result;
+        return {.reply = locals};
     }
 
     CommandResult run(const command::ReadSource& source) {
-        return {.sources = {
-                    {{.path = source.path,
-                      .lines = std::vector<std::string>(5000, "   call relax(u, next, nx) ! simulated")}}}};
-    }
+        const SourceText text{.path = source.path, .lines = std::vector<std::string>(5000, "   call relax(u, next, nx) ! simulated")};
+return {.reply = reply::Sources{.sources = {text}}};
+}
 
-    CommandResult run(const command::Slice& slice) {
+CommandResult run(const command::Slice& slice) {
         const auto side = static_cast<std::int64_t>(std::sqrt(slice.most));
-        Answers arrays;
+        Answers<ArraySection> arrays;
         for (const Rank rank : ranks_.list()) {
             ArrayData array{"f8", {side, side}, {1, 1}, {1, 1}, true};
             for (int at = 0; at < side * side; ++at) {
                 array.values.push_back(at % 997 == 0 ? "nan"
                                                      : fmt::format("{}", std::sin(at * 0.37 + rank.value)));
             }
-            arrays.push_back({RankSet(rank), {.array = std::move(array)}});
+            arrays.push_back({RankSet(rank), ArraySection{std::move(array)}});
         }
-        return {.groups = arrays};
+        return {.reply = reply::Sections{arrays}};
     }
 
     CommandResult run(const command::Why& /*why*/) {
@@ -186,7 +185,7 @@ private:
     RankSet odd_;
     RankSet focus_;
     RankSet ranks_; // of the request at hand
-    Answers hosts_;
+    Groups<Label> hosts_;
     Groups<int> lines_;
     std::vector<std::string> watches_{"$rank"};
     int step_ = 1;

@@ -1,83 +1,82 @@
-#include "gui/client/job_picture.hpp"
+#include "client/job.hpp"
 
-#include "base/text.hpp"
+namespace rankdbg::client {
 
-namespace rankdbg::gui {
-namespace {
-
-// A crash matters more than a breakpoint, and that more than the interrupts that all-stop adds to it.
-int weightOf(StopReason reason) {
-    switch (reason) {
-    case StopReason::Interrupt:
-        return 1;
-    case StopReason::Start:
-    case StopReason::Step:
-        return 2;
-    case StopReason::Breakpoint:
-        return 3;
-    default:
-        return 4;
-    }
-}
-
-} // namespace
-
-bool JobPicture::apply(const Event& event) {
-    bool moved = false;
+void Job::apply(const Event& event) {
     std::visit(Overloaded{
-                   [&](const event::Job& news) { job = news; },
+                   [&](const event::Job& news) { allocation = news; },
                    [&](const event::Progress& news) { progress = news; },
                    [&](const event::Ready& ready) {
                        ranks = focus = ready.ranks;
+                       worldSize = ready.size;
                        hosts = ready.hosts;
                        statuses.clear();
                        states_ = {};
                        assign(ranks, {});
                    },
-                   [&](const event::Running& running) {
-                       assign(running.ranks, {.state = RankState::Running});
-                       followedWeight_ = 0;
+                   [&](const event::Running& news) {
+                       assign(news.ranks, {.state = RankState::Running});
                        ++resumes;
                    },
-                   [&](const event::Stopped& stopped) { moved = noteStop(stopped); },
-                   [&](const event::Exited& exited) {
-                       assign(exited.ranks, {.state = RankState::Exited, .exit = exited.exit});
+                   [&](const event::Stopped& news) {
+                       assign(news.ranks, {.state = RankState::Stopped, .stop = news.stop});
                    },
-                   [&](const event::Lost& lost) { assign(lost.ranks, {.state = RankState::Lost}); },
+                   [&](const event::Exited& news) {
+                       assign(news.ranks, {.state = RankState::Exited, .exit = news.exit});
+                   },
+                   [&](const event::Lost& news) { assign(news.ranks, {.state = RankState::Lost}); },
+                   [&](const event::Settled&) { settled_ = true; },
                    [&](const event::Breakpoints& news) { breakpoints = news.breakpoints; },
-                   [&](const event::Settings& settings) { moved = noteSettings(settings); },
+                   [&](const event::Settings& settings) {
+                       focus = settings.focus;
+                       stopMode = settings.stop;
+                   },
                    [](const auto&) {},
                },
                event);
-    return moved;
 }
 
-RankSet JobPicture::inspected() const {
-    constexpr int mostCompared = 256;
-    const auto wanted =
-        (focus.size() <= mostCompared ? focus : RankSet()) | (current ? RankSet(*current) : RankSet());
-    return wanted & inState(RankState::Stopped);
+void Job::restart() {
+    auto last = std::exchange(*this, {});
+    allocation = std::move(last.allocation);
+    breakpoints = std::move(last.breakpoints);
 }
 
-const Group<RankStatus>* JobPicture::currentStop() const {
-    for (const auto& group : statuses) {
-        if (current && group.value.state == RankState::Stopped && group.ranks.contains(*current)) {
-            return &group;
+Groups<Stop> Job::stops() const {
+    Groups<Stop> found;
+    for (const auto& [those, status] : statuses) {
+        if (status.state == RankState::Stopped) {
+            found.push_back({those, status.stop});
         }
     }
-    return nullptr;
+    return found;
 }
 
-void JobPicture::assign(const RankSet& changed, RankStatus status) {
-    auto& running = states_.at(static_cast<std::size_t>(RankState::Running));
+const Group<RunState>* Job::stopOf(Rank rank) const {
+    return stopped().contains(rank) ? groupOf(statuses, rank) : nullptr;
+}
+
+std::string Job::hostOf(Rank rank) const {
+    const auto* host = valueOf(hosts, rank);
+    return host != nullptr ? host->value : "";
+}
+
+StopMode Job::stopModeOf(std::optional<BreakpointId> breakpoint) const {
+    const auto found = std::ranges::find_if(breakpoints, [&](const auto& one) { return one.number == breakpoint; });
+    return (found != breakpoints.end() ? found->stop : std::nullopt).value_or(stopMode);
+}
+
+void Job::assign(const RankSet& changed, RunState status) {
+    settled_ = settled_ && status.state == RankState::Running; // no `settled` follows a resume
+    auto& wereRunning = states_.at(static_cast<std::size_t>(RankState::Running));
     // Mostly they all ran, and then one subtraction does. Each costs milliseconds on sets that interleave.
-    if (auto rest = running - changed; running.size() - rest.size() == changed.size()) {
+    if (auto rest = wereRunning - changed; wereRunning.size() - rest.size() == changed.size()) {
         for (auto& [those, old] : statuses) {
             if (old.state == RankState::Running) {
                 those = rest;
             }
         }
-        running = std::move(rest);
+        wereRunning = std::move(rest);
     } else {
         // Most groups have nothing to lose, and finding that out copies nothing.
         const auto take = [&](RankSet& from) {
@@ -85,12 +84,12 @@ void JobPicture::assign(const RankSet& changed, RankStatus status) {
                 from -= changed;
             }
         };
-        std::ranges::for_each(statuses, take, &Group<RankStatus>::ranks);
+        std::ranges::for_each(statuses, take, &Group<RunState>::ranks);
         std::ranges::for_each(states_, take);
     }
     std::erase_if(statuses, [](const auto& group) { return group.ranks.empty(); });
     states_.at(static_cast<std::size_t>(status.state)) |= changed;
-    const auto same = std::ranges::find(statuses, status, &Group<RankStatus>::value);
+    const auto same = std::ranges::find(statuses, status, &Group<RunState>::value);
     if (same != statuses.end()) {
         same->ranks |= changed;
     } else if (!changed.empty()) {
@@ -98,72 +97,14 @@ void JobPicture::assign(const RankSet& changed, RankStatus status) {
     }
 }
 
-bool JobPicture::noteStop(const event::Stopped& stopped) {
-    assign(stopped.ranks, {.state = RankState::Stopped, .stop = stopped.stop});
-    const int weight = weightOf(stopped.stop.reason);
-    // Late arrivals of the same kind must not pull the source away from under the reader.
-    if (stopped.ranks.empty() || weight <= followedWeight_) {
-        return false;
-    }
-    followedWeight_ = weight;
-    if (!current || !stopped.ranks.contains(*current)) {
-        const auto focused = stopped.ranks & focus;
-        current = (focused.empty() ? stopped.ranks : focused).front();
-    }
-    return true;
+const RankSet* ranksMovedBy(const Event& event) {
+    return std::visit(Overloaded{[](const event::Ready& news) { return &news.ranks; },
+                                 [](const event::Running& news) { return &news.ranks; },
+                                 [](const event::Stopped& news) { return &news.ranks; },
+                                 [](const event::Exited& news) { return &news.ranks; },
+                                 [](const event::Lost& news) { return &news.ranks; },
+                                 [](const auto&) -> const RankSet* { return nullptr; }},
+                      event);
 }
 
-bool JobPicture::noteSettings(const event::Settings& settings) {
-    stopMode = settings.stop;
-    if (std::exchange(focus, settings.focus) == settings.focus) {
-        return false;
-    }
-    const auto stopped = focus & inState(RankState::Stopped);
-    const auto& candidates = stopped.empty() ? focus : stopped;
-    if (candidates.empty()) {
-        return false;
-    }
-    if (!current || !candidates.contains(*current)) {
-        current = candidates.front();
-    }
-    return true;
-}
-
-std::vector<Place> placesOf(const BreakpointInfo& breakpoint) {
-    std::vector<Place> places;
-    if (breakpoint.kind != BreakpointKind::Breakpoint && breakpoint.kind != BreakpointKind::Trace) {
-        return places;
-    }
-    for (const auto& group : breakpoint.groups) {
-        if (group.value.place.path && group.value.place.line &&
-            std::ranges::count(places, group.value.place) == 0) {
-            places.push_back(group.value.place);
-        }
-    }
-    const auto colon = breakpoint.location.rfind(':');
-    if (places.empty() && colon != std::string::npos) {
-        const auto path = breakpoint.location.substr(0, colon);
-        if (const auto line = parseInt(std::string_view(breakpoint.location).substr(colon + 1))) {
-            places.push_back({.file = std::string(baseName(path)), .line = line, .path = path});
-        }
-    }
-    return places;
-}
-
-bool isPending(const BreakpointInfo& breakpoint) {
-    return !breakpoint.groups.empty() && std::ranges::all_of(breakpoint.groups, [](const auto& group) {
-        return group.value.pending.value_or(false);
-    });
-}
-
-Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks) {
-    return {command::Break{.location = breakpoint.location,
-                           .condition = breakpoint.condition,
-                           .stop = breakpoint.stop,
-                           .temporary = breakpoint.temporary,
-                           .kind = breakpoint.kind,
-                           .expressions = breakpoint.expressions},
-            breakpoint.ranks == allRanks ? "all" : breakpoint.ranks.toString()};
-}
-
-} // namespace rankdbg::gui
+} // namespace rankdbg::client

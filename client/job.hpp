@@ -6,67 +6,72 @@
 
 #include <array>
 
-namespace rankdbg::gui {
+namespace rankdbg::client {
 
-struct RankStatus {
+struct RunState {
     RankState state = RankState::Starting;
     Stop stop; // if Stopped
     Exit exit; // if Exited
-    auto operator<=>(const RankStatus&) const = default;
+    auto operator<=>(const RunState&) const = default;
 };
+
+// Null if no group has that rank.
+template <class T>
+const Group<T>* groupOf(const Groups<T>& groups, Rank rank) {
+    const auto found =
+        std::ranges::find_if(groups, [&](const auto& group) { return group.ranks.contains(rank); });
+    return found == groups.end() ? nullptr : &*found;
+}
 
 template <class T>
 const T* valueOf(const Groups<T>& groups, Rank rank) {
-    for (const auto& group : groups) {
-        if (group.ranks.contains(rank)) {
-            return &group.value;
-        }
-    }
-    return nullptr;
+    const auto* group = groupOf(groups, rank);
+    return group == nullptr ? nullptr : &group->value;
 }
 
-struct JobPicture {
-    std::optional<event::Job> job;
-    event::Progress progress;
-    RankSet ranks; // empty until the job is ready
-    Answers hosts;
-    Groups<RankStatus> statuses;
-    RankSet focus;
-    StopMode stopMode = StopMode::All;
-    std::vector<BreakpointInfo> breakpoints;
-    // The rank whose place, stack and variables are shown. It need not be in focus.
-    std::optional<Rank> current;
-    int resumes = 0; // tells one stop from the next
+class Job {
+public:
+    void apply(const Event& event);
+    // Forgets the ranks. The allocation and the breakpoints outlast a restart.
+    void restart();
 
-    // Returns whether the current rank or its place is new.
-    bool apply(const Event& event);
-
+    // False from a stop's or an exit's first event until the session has told all that goes with it.
+    [[nodiscard]] bool settled() const { return settled_; }
     [[nodiscard]] const RankSet& inState(RankState state) const {
         return states_.at(static_cast<std::size_t>(state));
     }
-    [[nodiscard]] bool anyLives() const {
-        return !inState(RankState::Running).empty() || !inState(RankState::Stopped).empty();
-    }
-    // The stopped ranks whose values are worth comparing unasked: the current one, and the focus if it is
-    // small.
-    [[nodiscard]] RankSet inspected() const;
-    // The current rank's stop and all the ranks that share it, if it is stopped.
-    [[nodiscard]] const Group<RankStatus>* currentStop() const;
-    [[nodiscard]] bool jobEnded() const { return job && job->state == JobState::Ended; }
+    [[nodiscard]] const RankSet& running() const { return inState(RankState::Running); }
+    [[nodiscard]] const RankSet& stopped() const { return inState(RankState::Stopped); }
+    [[nodiscard]] RankSet live() const { return running() | stopped(); }
+    [[nodiscard]] bool anyLives() const { return !running().empty() || !stopped().empty(); }
+    [[nodiscard]] bool ended() const { return allocation && allocation->state == JobState::Ended; }
+
+    [[nodiscard]] Groups<Stop> stops() const;
+    // The rank's stop and all the ranks that share it. Null unless the rank is stopped.
+    [[nodiscard]] const Group<RunState>* stopOf(Rank rank) const;
+    [[nodiscard]] std::string hostOf(Rank rank) const;
+    // The breakpoint's own mode, or else the session's.
+    [[nodiscard]] StopMode stopModeOf(std::optional<BreakpointId> breakpoint) const;
+
+    std::optional<event::Job> allocation;
+    event::Progress progress;
+    RankSet ranks; // empty until the job is ready
+    int worldSize = 0;
+    Groups<Label> hosts;
+    Groups<RunState> statuses; // in the order in which they first came about
+    RankSet focus;
+    StopMode stopMode = StopMode::All;
+    std::vector<BreakpointInfo> breakpoints;
+    int resumes = 0; // tells one stop from the next
 
 private:
-    void assign(const RankSet& changed, RankStatus status);
-    bool noteStop(const event::Stopped& stopped);
-    bool noteSettings(const event::Settings& settings);
+    void assign(const RankSet& changed, RunState status);
 
     std::array<RankSet, static_cast<std::size_t>(RankState::Lost) + 1> states_;
-    int followedWeight_ = 0; // of the stop that was followed since ranks last resumed
+    bool settled_ = true;
 };
 
-// Where a breakpoint is in the source: its resolved places, or the FILE:LINE that it still waits for.
-std::vector<Place> placesOf(const BreakpointInfo& breakpoint);
-bool isPending(const BreakpointInfo& breakpoint);
-// The request that would set this breakpoint again.
-Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks);
+// The ranks whose state the event changes. Null for any other event.
+const RankSet* ranksMovedBy(const Event& event);
 
-} // namespace rankdbg::gui
+} // namespace rankdbg::client

@@ -1,8 +1,8 @@
-#include "api/remote.hpp"
+#include "client/remote.hpp"
 
 #include "base/text.hpp"
 
-namespace rankdbg {
+namespace rankdbg::client {
 namespace {
 
 // The host's shell must see a leading "~/" unquoted, since only it knows the home folder.
@@ -31,4 +31,4 @@ std::vector<std::string> serveThroughSsh(const Remote& remote, const std::vector
     return rankdbgThroughSsh(remote, words);
 }
 
-} // namespace rankdbg
+} // namespace rankdbg::client

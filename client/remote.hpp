@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace rankdbg {
+namespace rankdbg::client {
 
 struct Remote {
     std::string host;    // [USER@]HOST
@@ -15,4 +15,4 @@ struct Remote {
 std::vector<std::string> rankdbgThroughSsh(const Remote& remote, const std::vector<std::string>& arguments);
 std::vector<std::string> serveThroughSsh(const Remote& remote, const std::vector<std::string>& arguments);
 
-} // namespace rankdbg
+} // namespace rankdbg::client

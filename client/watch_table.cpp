@@ -1,14 +1,13 @@
-#include "gui/client/watch_table.hpp"
+#include "client/watch_table.hpp"
 
 #include "base/numbers.hpp"
-#include "gui/client/background.hpp"
 #include "present/comparison.hpp"
 #include "present/format.hpp"
 
 #include <cmath>
 #include <unordered_map>
 
-namespace rankdbg::gui {
+namespace rankdbg::client {
 namespace {
 
 void addBars(WatchColumn& column, const std::vector<Rank>& ranks) {
@@ -65,10 +64,19 @@ std::vector<RankSet> ranksByClass(const std::vector<int>& classOf, std::size_t c
     return sets;
 }
 
+template <class T>
+std::shared_ptr<const T> WatchTableBuilder::share(T value) const {
+    if (!dispose_) {
+        return std::make_shared<const T>(std::move(value));
+    }
+    return {new T(std::move(value)), [dispose = dispose_](const T* done) { dispose([done] { delete done; }); }};
+}
+
 std::shared_ptr<const WatchTable> WatchTableBuilder::apply(const Event& event) {
     bool differs = false;
     std::visit(Overloaded{[&](const event::Ready& ready) {
-                              *this = {};
+                              watches_.clear();
+running_ = {};
                               ranks_ = ready.ranks;
                               differs = true;
                           },
@@ -101,9 +109,9 @@ void WatchTableBuilder::update(const event::Watch& news) {
     watch.before.resize(watch.now.size());
     std::vector<RankSet::Range> read;
     for (const auto& [ranks, answer] : news.groups) {
-        const bool cut = answer.cut.value_or(false);
-        const Reading reading{answer.value.value_or(answer.error.value_or("")) + (cut ? "…" : ""), true,
-                              !answer.value, cut};
+        const bool cut = answer && answer->cut.value_or(false);
+        const Reading reading{(answer ? answer->value : answer.error().message) + (cut ? "…" : ""), true,
+                              !answer, cut};
         // "It is running" must not replace the last value.
         const auto taken = (reading.failed ? ranks - running_ : ranks) & ranks_;
         for (const Rank rank : taken.list()) {
@@ -117,8 +125,8 @@ void WatchTableBuilder::update(const event::Watch& news) {
     watch.current |= RankSet::fromRanges(std::move(read));
     auto column = columnOf(watch);
     column.number = news.number;
-    column.expression = QString::fromStdString(titleOf(news));
-    watch.column = shareLarge(std::move(column));
+    column.expression = titleOf(news);
+    watch.column = share(std::move(column));
 }
 
 WatchColumn WatchTableBuilder::columnOf(const Watch& watch) const {
@@ -145,12 +153,12 @@ WatchColumn WatchTableBuilder::columnOf(const Watch& watch) const {
         column.valueOf[rank] = index;
         column.changed[rank] = before.known && !before.failed && !now.failed && before.text != now.text;
     }
-    Answers groups;
+    Answers<ValueText> groups;
     groups.reserve(column.values.size());
     auto sets = ranksByClass(column.valueOf, column.values.size());
     for (std::size_t index = 0; index < sets.size(); ++index) {
         if (comparable[index]) {
-            groups.push_back({std::move(sets[index]), {.value = column.values[index].text}});
+            groups.push_back({std::move(sets[index]), ValueText{column.values[index].text}});
         }
     }
     column.comparison = compareRanks(groups);
@@ -180,7 +188,7 @@ std::shared_ptr<const WatchTable> WatchTableBuilder::table() const {
         classes = split.size();
     }
     table.merged = ranksByClass(classOf, classes);
-    return shareLarge(std::move(table));
+    return share(std::move(table));
 }
 
-} // namespace rankdbg::gui
+} // namespace rankdbg::client

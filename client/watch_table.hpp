@@ -1,13 +1,13 @@
 // Every watch's value on every rank, in the form that views draw from. A table never changes once it is
-// built, so the decoder's thread can build the next one while the window shows the last.
+// built, so one thread can build the next while another shows the last.
 #pragma once
 
 #include "api/events.hpp"
 
-#include <QString>
+#include <functional>
 #include <memory>
 
-namespace rankdbg::gui {
+namespace rankdbg::client {
 
 struct WatchValue {
     std::string text;
@@ -26,7 +26,7 @@ struct WatchBar {
 
 struct WatchColumn {
     WatchId number;
-    QString expression;
+    std::string expression;
     std::vector<WatchValue> values; // each different one
     std::vector<int> valueOf;       // by rank; -1 for none
     std::vector<bool> changed;      // by rank: since that rank's stop before this one
@@ -49,6 +49,12 @@ struct WatchTable {
 
 class WatchTableBuilder {
 public:
+    // Is handed the freeing of a table that nobody holds any more. For 100,000 ranks that takes a window's
+    // thread several frames.
+    using Disposer = std::function<void(std::function<void()>)>;
+
+    explicit WatchTableBuilder(Disposer dispose = {}) : dispose_(std::move(dispose)) {}
+
     // Gives a new table if the event changes it.
     std::shared_ptr<const WatchTable> apply(const Event& event);
 
@@ -69,7 +75,10 @@ private:
     void update(const event::Watch& news);
     [[nodiscard]] WatchColumn columnOf(const Watch& watch) const;
     [[nodiscard]] std::shared_ptr<const WatchTable> table() const;
+    template <class T>
+    std::shared_ptr<const T> share(T value) const;
 
+    Disposer dispose_;
     RankSet ranks_;
     RankSet running_;
     std::map<WatchId, Watch> watches_;
@@ -80,4 +89,4 @@ std::vector<RankSet> ranksByClass(const std::vector<int>& classOf, std::size_t c
 // One more than the highest rank: the size of a vector by rank.
 int spanOf(const RankSet& ranks);
 
-} // namespace rankdbg::gui
+} // namespace rankdbg::client

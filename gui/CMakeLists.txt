@@ -20,9 +20,9 @@ set(CMAKE_AUTOMOC ON)
 # Qt 6.4's moc fails on libstdc++'s <concepts> unless a Qt header came first. This is its include guard.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
-# No widgets here: the linker keeps the client and the item models apart from them.
-rankdbg_library(rankdbg_gui_models FOLDERS client models SOURCES look/colors.cpp look/icons.cpp
-    USES rankdbg_command_syntax rankdbg_present Qt6::Gui)
+# No widgets here: the linker keeps the session and the item models apart from them.
+rankdbg_library(rankdbg_gui_models FOLDERS launch models session SOURCES look/colors.cpp look/icons.cpp
+    USES rankdbg_client rankdbg_command_syntax Qt6::Gui)
 
 rankdbg_library(rankdbg_gui_widgets FOLDERS docks source window SOURCES look/theme.cpp look/widgets.cpp
     USES rankdbg_gui_models Qt6::Widgets ${QSCINTILLA_LIBRARY})

@@ -1,8 +1,8 @@
 #include "gui/docks/array_dock.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/background.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/background.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/docks/array_picture.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
@@ -79,7 +79,7 @@ ArrayDock::ArrayDock(Session& session, Inspector& inspector)
     connect(ranks_, &QComboBox::activated, this, &ArrayDock::read);
     connect(ranks_->lineEdit(), &QLineEdit::returnPressed, this, &ArrayDock::read);
     connect(views_, &QActionGroup::triggered, this, &ArrayDock::showView);
-    connect(inspector_, &Inspector::settled, this, &ArrayDock::read);
+    connect(inspector_, &Inspector::refreshDue, this, &ArrayDock::read);
     connect(this, &QDockWidget::visibilityChanged, this, &ArrayDock::read, Qt::QueuedConnection);
     connect(picture_, &ArrayPicture::elementChosen, this, [this](int slice, int row, int column) {
         views_->actions().at(AsTable)->trigger();
@@ -137,11 +137,11 @@ void ArrayDock::showArray(const QString& expression) {
 }
 
 Result<RankSet> ArrayDock::chosenRanks() const {
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     const auto typed = ranks_->currentText().trimmed().toStdString();
-    const auto current = picture.current ? RankSet(*picture.current) : RankSet();
+    const auto current = session_->current() ? RankSet(*session_->current()) : RankSet();
     if (typed == "current" || typed == "focus" || typed.empty()) {
-        return typed == "current" || picture.focus.size() > mostRanks ? current : picture.focus;
+        return typed == "current" || job.focus.size() > mostRanks ? current : job.focus;
     }
     auto ranks = session_->ranksNamed(typed);
     if (ranks && ranks->size() > mostRanks) {
@@ -159,19 +159,19 @@ void ArrayDock::read() {
         say(ranks ? QString() : text(ranks.error().message), "danger");
         return;
     }
-    if (!all_->slices.empty() && !ranks->intersects(session_->picture().inState(RankState::Stopped))) {
+    if (!all_->slices.empty() && !ranks->intersects(session_->job().stopped())) {
         say("These are the values of the last stop.", "muted");
         return;
     }
     const int asked = ++asked_;
     const auto statistics = std::make_shared<std::optional<Statistics>>();
-    session_->ask({command::Stats{expression_}, ranks->toString()}, this,
-                  [statistics](const event::CommandResult& result) { *statistics = result.statistics; });
+    session_->ask(command::Stats{expression_}, *ranks, this,
+                  [statistics](const auto& /*result*/, const reply::Summaries& summaries) { *statistics = summaries.statistics; });
     session_->askShared(
         {command::Slice{expression_, mostNumbers / ranks->size()}, ranks->toString()}, this,
-        [=, this](const SharedResult& result) {
+        [=, this](const client::SharedResult& result) {
             const auto prepare = [result, ink = color::notNumber.rgb()] {
-                return shareLarge(prepareSlices(result->groups.value_or(Answers()), ink));
+                return shareLarge(prepareSlices(client::replyOf<reply::Sections>(*result).groups, ink));
             };
             inBackground(this, prepare, [=, this](const std::shared_ptr<const ArraySlices>& all) {
                 if (asked != asked_) {
@@ -268,9 +268,9 @@ void ArrayDock::exportNumbers(const QString& suffix) {
         session_->perform({dump, chosenRanks().value_or(RankSet()).toString()}, this,
                           [this](const event::CommandResult& result) {
                               Words files;
-                              for (const auto& group : result.groups.value_or(Answers())) {
-                                  if (group.value.value) {
-                                      files.push_back(*group.value.value);
+                              for (const auto& group : client::replyOf<reply::Values>(result).groups) {
+                                  if (group.value) {
+                                      files.push_back(group.value->value);
                                   }
                               }
                               if (!files.empty()) {

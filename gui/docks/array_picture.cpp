@@ -1,6 +1,6 @@
 #include "gui/docks/array_picture.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 
 #include <QMouseEvent>

@@ -4,6 +4,7 @@
 #include "gui/look/widgets.hpp"
 #include "gui/models/breakpoint_model.hpp"
 #include "gui/source/breakpoint_dialog.hpp"
+#include "client/breakpoints.hpp"
 
 #include <QAction>
 #include <QTableView>
@@ -48,7 +49,7 @@ BreakpointDock::BreakpointDock(Session& session, Inspector& inspector) : QDockWi
         removeAll->setEnabled(session.debugging() && model->rowCount({}) > 0);
     };
     const auto show = [=, &session] {
-        model->show(session.picture());
+        model->show(session.job());
         const int digit = table->fontMetrics().horizontalAdvance('0');
         for (int column = 0; column < BreakpointModel::Hits; ++column) {
             table->resizeColumnToContents(column);
@@ -58,13 +59,13 @@ BreakpointDock::BreakpointDock(Session& session, Inspector& inspector) : QDockWi
     };
     const auto readHits = [this, model, &session] {
         if (inView(this) && session.controlling() && model->rowCount({}) > 0) {
-            session.ask({command::ListBreakpoints{}, "all"}, this,
-                        [model](const event::CommandResult& result) {
-                            model->setHits(result.breakpoints.value_or(std::vector<BreakpointInfo>()));
+            session.ask(command::ListBreakpoints{}, "all", this,
+                        [model](const auto& /*result*/, const reply::Breakpoints& listed) {
+                            model->setHits(listed.breakpoints.value_or(std::vector<BreakpointInfo>()));
                         });
         }
     };
-    connect(&inspector, &Inspector::settled, this, readHits);
+    connect(&inspector, &Inspector::refreshDue, this, readHits);
     connect(this, &QDockWidget::visibilityChanged, this, readHits, Qt::QueuedConnection);
     connect(&session, &Session::began, model, [model] { model->setHits({}); });
     connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, enable);
@@ -73,7 +74,7 @@ BreakpointDock::BreakpointDock(Session& session, Inspector& inspector) : QDockWi
     connect(&session, &Session::settingsChanged, this, show);
     connect(table, &QTableView::doubleClicked, edit, &QAction::trigger);
     connect(table, &QTableView::clicked, this, [this, model](const QModelIndex& index) {
-        if (const auto places = placesOf(model->at(index.row())); !places.empty()) {
+        if (const auto places = client::placesOf(model->at(index.row())); !places.empty()) {
             Q_EMIT placeChosen(places.front());
         }
     });

@@ -1,7 +1,7 @@
 // The list of breakpoints, to tick, edit, delete and go to.
 #pragma once
 
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QDockWidget>
 

@@ -1,8 +1,8 @@
 #include "gui/docks/console_dock.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/background.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/background.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
 #include "present/format.hpp"
 #include "syntax/commands/command_parser.hpp"
@@ -20,11 +20,6 @@ namespace rankdbg::gui {
 namespace {
 
 constexpr const char* noJob = "There is no job to ask.";
-
-template <class... Kinds>
-bool isOneOf(const Command& command) {
-    return (std::holds_alternative<Kinds>(command) || ...);
-}
 
 // Laying out text is slow, so a long answer is cut here and says so.
 QString bounded(const std::string& answer) {
@@ -92,7 +87,7 @@ QWidget* ConsoleDock::heldUpStrip() {
 
 void ConsoleDock::showPrompt() {
     prompt_->setText(depth_ > 0 ? QString(depth_, '>')
-                                : ("(rankdbg " + rankLabel(session_->picture().focus)).trimmed() + ')');
+                                : ("(rankdbg " + rankLabel(session_->job().focus)).trimmed() + ')');
 }
 
 bool ConsoleDock::eventFilter(QObject* /*watched*/, QEvent* happened) {
@@ -143,11 +138,11 @@ void ConsoleDock::enter() {
         write(text(request.error().message));
     } else if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
         quit->detach ? session_->detach() : Q_EMIT quitRequested();
-    } else if (isOneOf<command::Restart>(request->command) && session_->launch().target == Target::NewJob) {
+    } else if (std::holds_alternative<command::Restart>(request->command) && session_->launch().target == Target::NewJob) {
         session_->runAgain();
     } else if (session_->phase() != Phase::Debugging) {
         write(noJob);
-    } else if (isOneOf<command::Wait>(request->command)) {
+    } else if (std::holds_alternative<command::Wait>(request->command)) {
         write("There is no need to wait here: each stop shows as it comes.");
     } else {
         run(std::move(*request));
@@ -200,19 +195,17 @@ void ConsoleDock::run(Request request) {
         },
         request.command);
     send(request);
-    if (isOneOf<command::SelectFrame, command::SelectThread, command::RawGdb, command::Directory,
-                command::SubstitutePath>(request.command)) {
-        inspector_->followSelection();
-    } else if (isOneOf<command::Assign, command::Print, command::CallFunction, command::Printf>(
-                   request.command)) {
-        inspector_->schedule();
+    if (const auto outdated = client::outdatedBy(request.command); outdated == client::Outdated::Stacks) {
+inspector_->followSelection();
+    } else if (outdated == client::Outdated::Values) {
+inspector_->schedule();
     }
 }
 
-void ConsoleDock::send(const Order& order) {
+void ConsoleDock::send(const UserCommand& typed) {
     ++unanswered_;
-    session_->order(order, this,
-                    [this, script = std::holds_alternative<std::string>(order)](const SharedResult& result) {
+    session_->execute(typed, this,
+                    [this, script = std::holds_alternative<std::string>(typed)](const client::SharedResult& result) {
                         unanswered_ = std::max(unanswered_ - 1, 0);
                         showAnswer(result);
                         if (script) { // it may have changed values, or selected a frame
@@ -221,9 +214,9 @@ void ConsoleDock::send(const Order& order) {
                     });
 }
 
-void ConsoleDock::showAnswer(const SharedResult& result) {
-    if (result->history && result->ok) {
-        field_->setPlaceholderText(QString("That value is kept as $%1").arg(*result->history));
+void ConsoleDock::showAnswer(const client::SharedResult& result) {
+    if (const auto history = client::replyOf<reply::Values>(*result).history; history && result->ok) {
+        field_->setPlaceholderText(QString("That value is kept as $%1").arg(*history));
     }
     inBackground(
         this,
@@ -240,12 +233,12 @@ void ConsoleDock::showAnswer(const SharedResult& result) {
 void ConsoleDock::complete() {
     const auto typed = field_->text();
     session_->ask(
-        {command::Complete{typed.toStdString()}}, this, [this, typed](const event::CommandResult& result) {
+        command::Complete{typed.toStdString()}, {}, this, [this, typed](const auto& /*result*/, const reply::Listing& listing) {
             constexpr std::size_t mostListed = 30;
-            if (!result.names || result.names->empty() || field_->text() != typed) {
+            if (!listing.names || listing.names->empty() || field_->text() != typed) {
                 return;
             }
-            const auto& names = *result.names; // sorted, so the first and the last differ soonest
+            const auto& names = *listing.names; // sorted, so the first and the last differ soonest
             const std::string common(names.front().begin(),
                                      std::ranges::mismatch(names.front(), names.back()).in1);
             const auto line = typed.toStdString();

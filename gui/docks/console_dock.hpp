@@ -1,7 +1,7 @@
 // The prompt's commands and answers, with its history and completion.
 #pragma once
 
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QDockWidget>
 
@@ -27,9 +27,9 @@ private:
     // False if the line is no part of a script.
     bool takeScript(const std::string& line);
     void run(Request request);
-    void send(const Order& order);
+    void send(const UserCommand& typed);
     void giveUp();
-    void showAnswer(const SharedResult& result);
+    void showAnswer(const client::SharedResult& result);
     void showPrompt();
     QWidget* heldUpStrip();
     void complete();

@@ -1,7 +1,7 @@
 #include "gui/docks/hang_dock.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/docks/wait_graph.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
@@ -113,7 +113,7 @@ void HangDock::diagnose() {
 }
 
 void HangDock::readMessages(List list) {
-    const auto current = session_->picture().current;
+    const auto current = session_->current();
     if (list == Waits || !session_->debugging() || !current) {
         return;
     }
@@ -165,7 +165,7 @@ void HangDock::fitColumns(List list) {
 }
 
 void HangDock::choose(const Place& place, const RankSet& ranks) {
-    if (const auto current = session_->picture().current; !current || !ranks.contains(*current)) {
+    if (const auto current = session_->current(); !current || !ranks.contains(*current)) {
         session_->setCurrent(ranks.front());
     }
     if (place.path) {

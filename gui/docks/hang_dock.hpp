@@ -1,7 +1,7 @@
 // Why the job is stuck: the explanation, who waits for whom, and the message queues.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QDockWidget>
 

@@ -1,6 +1,6 @@
 #include "gui/docks/locals_dock.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/locals_model.hpp"
@@ -16,13 +16,23 @@ constexpr int page = 100;
 constexpr int largestPage = 1000; // that the session gives
 constexpr const char* noLocalsHint = "The current rank's variables appear here while it is stopped.";
 
+std::string functionOf(const Result<CodePlace>& frame) {
+return frame ? frame->place.function.value_or("") : "";
+}
+
+// Empty if the rank has answered. `own` is null if the request failed as a whole.
+template <class T>
+QString failureOn(const Result<T>* own, const event::CommandResult& result) {
+    return own == nullptr ? failureOf(result) : *own ? QString() : text(own->error().message);
+}
+
 // A variable of the same name in another function is another variable.
-std::vector<Variable> variablesIn(const event::CommandResult& result, const std::string& function) {
+std::vector<Variable> variablesIn(const reply::Locals& locals, const std::string& function) {
     RankSet elsewhere;
-    for (const auto& [ranks, frame] : result.groups.value_or(Answers())) {
-        elsewhere |= frame.place.function.value_or("") == function ? RankSet() : ranks;
+    for (const auto& [ranks, frame] : locals.groups) {
+        elsewhere |= functionOf(frame) == function ? RankSet() : ranks;
     }
-    auto variables = result.variables.value_or(std::vector<Variable>());
+    auto variables = locals.variables;
     for (auto& variable : variables) {
         removeRanks(variable.groups, elsewhere);
     }
@@ -66,7 +76,7 @@ LocalsDock::LocalsDock(Session& session, Inspector& inspector)
             [this](const std::string& expression, const QString& value) {
                 assign(expression, value, RankSet(model_->context().rank));
             });
-    connect(inspector_, &Inspector::settled, this, &LocalsDock::read);
+    connect(inspector_, &Inspector::refreshDue, this, &LocalsDock::read);
     connect(session_, &Session::began, this, [this] {
         model_->clear();
         setWindowTitle("Locals");
@@ -95,7 +105,7 @@ void LocalsDock::addRowActions() {
     });
     add({}, "Give the Focus This Value", {}, [this, value](const std::string& name) {
         if (value().flags().testFlag(Qt::ItemIsEditable)) {
-            assign(name, value().data(Qt::EditRole).toString(), session_->picture().focus);
+            assign(name, value().data(Qt::EditRole).toString(), session_->job().focus);
         }
     });
     add(icon(Glyph::Breakpoint), "Stop When It Changes", {}, [this](const std::string& name) {
@@ -104,20 +114,19 @@ void LocalsDock::addRowActions() {
 }
 
 void LocalsDock::read() {
-    const auto& picture = session_->picture();
-    if (picture.currentStop() == nullptr) {
+    const auto& job = session_->job();
+    if (session_->currentStop() == nullptr) {
         model_->setStale();
         return;
     }
     LocalsModel::Context context{
-        .rank = *picture.current, .compared = picture.inspected(), .stop = picture.resumes};
+        .rank = *session_->current(), .compared = session_->inspected(), .stop = job.resumes};
     inspector_->ask(
-        {command::Locals{command::Scope::Both}, context.compared.toString()}, this,
-        [this, context](const event::CommandResult& result) mutable {
-            const auto* own = result.groups ? valueOf(*result.groups, context.rank) : nullptr;
-            const auto failure = own != nullptr ? text(own->error.value_or("")) : failureOf(result);
-            context.function = own != nullptr ? own->place.function.value_or("") : "";
-            model_->show(variablesIn(result, context.function), context);
+        command::Locals{command::Scope::Both}, context.compared, this, [this, context](const event::CommandResult& result, const reply::Locals& locals) mutable {
+            const auto* own = client::valueOf(locals.groups, context.rank);
+            const auto failure = failureOn(own, result);
+            context.function = own != nullptr ? functionOf(*own) : "";
+            model_->show(variablesIn(locals, context.function), context);
             tree_->setColumnHidden(LocalsModel::SameOn, context.compared.size() < 2);
             fitNames(*tree_);
             setHint(tree_, failure.isEmpty() ? "This frame has no variables." : failure);
@@ -141,21 +150,19 @@ void LocalsDock::readParts(const QModelIndex& parent, int first, int count) {
     // Each part costs each rank a round with its GDB, so only a few ranks are compared.
     constexpr int mostCompared = 16;
     const auto& compared = model_->context().compared;
-    const Request request{command::Expand{model_->expressionAt(parent), first, count},
-                          (compared.size() <= mostCompared ? compared : RankSet(rank)).toString()};
-    inspector_->ask(
-        request, this,
-        [this, rank, first, row = QPersistentModelIndex(parent)](const event::CommandResult& result) {
-            if (!row.isValid() || !tree_->isExpanded(row)) {
+    inspector_->ask(command::Expand{model_->expressionAt(parent), first, count}, compared.size() <= mostCompared ? compared : RankSet(rank), this,
+[this, rank, first, row = QPersistentModelIndex(parent)](const event::CommandResult& result, const reply::Parts& parts) {
+if (!row.isValid() || !tree_->isExpanded(row)) {
                 return;
             }
-            const auto parts = result.variables.value_or(std::vector<Variable>());
-            const auto* own = result.groups ? valueOf(*result.groups, rank) : nullptr;
-            auto rest = own != nullptr ? text(own->error.value_or("")) : failureOf(result);
-            if (own != nullptr && own->cut.value_or(false)) {
-                rest = own->total ? QString("Show more of %L1").arg(*own->total) : "Show more";
+            
+            const auto* own = client::valueOf(parts.groups, rank);
+            auto rest = failureOn(own, result);
+            if (own != nullptr && *own && (*own)->cut.value_or(false)) {
+const auto total = (*own)->total;
+                rest = total ? QString("Show more of %L1").arg(*total) : "Show more";
             }
-            model_->showParts(row, parts, first, rest);
+            model_->showParts(row, parts.variables, first, rest);
             fitNames(*tree_);
             if (first == 0) {
                 readOpenParts(row);

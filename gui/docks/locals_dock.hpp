@@ -1,7 +1,7 @@
 // The arguments and local variables of the current rank, in its selected frame.
 #pragma once
 
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QDockWidget>
 

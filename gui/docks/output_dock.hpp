@@ -2,7 +2,7 @@
 // scrolled away from it.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 #include "gui/models/output_model.hpp"
 
 #include <QDockWidget>

@@ -1,6 +1,6 @@
 #include "gui/docks/rank_dock.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/docks/rank_map_view.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/widgets.hpp"
@@ -59,10 +59,10 @@ RankDock::RankDock(Session& session)
     connect(byHost_, &QAction::toggled, this, &RankDock::showSections);
     connect(zoom_, &QAction::toggled, this, &RankDock::showSections);
     connect(session_, &Session::ranksChanged, this, [this] {
-        const auto& picture = session_->picture();
-        model_->show(picture);
-        table_->setColumnHidden(RankModel::Host, picture.hosts.size() < 2);
-        setWindowTitle(picture.ranks.empty() ? "Ranks" : "Ranks: " + stateSummary(picture));
+        const auto& job = session_->job();
+        model_->show(job);
+        table_->setColumnHidden(RankModel::Host, job.hosts.size() < 2);
+        setWindowTitle(job.ranks.empty() ? "Ranks" : "Ranks: " + stateSummary(job));
         showColors();
     });
     connect(session_, &Session::watchesChanged, this, &RankDock::showWatches);
@@ -126,12 +126,12 @@ void RankDock::changeEvent(QEvent* change) {
 }
 
 void RankDock::showSections() {
-    const auto& picture = session_->picture();
-    mapped_ = zoom_->isChecked() ? picture.focus : picture.ranks;
+    const auto& job = session_->job();
+    mapped_ = zoom_->isChecked() ? job.focus : job.ranks;
     Groups<QString> sections;
-    if (byHost_->isChecked() && !picture.hosts.empty()) {
-        for (const auto& [ranks, host] : picture.hosts) {
-            sections.push_back({ranks & mapped_, text(host.value.value_or(""))});
+    if (byHost_->isChecked() && !job.hosts.empty()) {
+        for (const auto& [ranks, host] : job.hosts) {
+            sections.push_back({ranks & mapped_, text(host.value)});
         }
     } else {
         sections.push_back({mapped_, {}});
@@ -140,14 +140,14 @@ void RankDock::showSections() {
 }
 
 void RankDock::showColors() {
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     const int chosen = colors_->currentData().toInt();
     const auto& columns = session_->watches()->columns;
     const auto column =
         std::ranges::find(columns, chosen, [](const auto& each) { return each->number.value; });
-    map_->setColoring(column != columns.end() ? colorByWatch(picture, **column)
-                      : chosen == byPlace     ? colorByPlace(picture)
-                                              : colorByState(picture));
+    map_->setColoring(column != columns.end() ? colorByWatch(job, **column)
+                      : chosen == byPlace     ? colorByPlace(job)
+                                              : colorByState(job));
     legend_->show(map_->coloring());
 }
 
@@ -163,7 +163,7 @@ void RankDock::showWatches() {
     }
     for (const auto& column : columns) {
         if (colors_->findData(column->number.value) < 0) {
-            colors_->addItem("Colour by " + column->expression, column->number.value);
+            colors_->addItem("Colour by " + text(column->expression), column->number.value);
         }
     }
     if (colors_->currentIndex() >= fixedChoices) {
@@ -172,18 +172,18 @@ void RankDock::showWatches() {
 }
 
 void RankDock::showFocus() {
-    const auto& picture = session_->picture();
-    if (mapped_ != (zoom_->isChecked() ? picture.focus : picture.ranks)) {
+    const auto& job = session_->job();
+    if (mapped_ != (zoom_->isChecked() ? job.focus : job.ranks)) {
         showSections();
     }
-    map_->setFocusAndCurrent(picture.focus, picture.current);
+    map_->setFocusAndCurrent(job.focus, session_->current());
     // A selection of thousands of ranges would stall Qt. While the user drags, an answer must not undo the
     // newest.
     constexpr std::size_t mostRanges = 256;
     if (table_->isVisible() && !QGuiApplication::mouseButtons().testFlag(Qt::LeftButton)) {
-        const bool none = picture.focus == picture.ranks || picture.focus.ranges().size() > mostRanges;
+        const bool none = job.focus == job.ranks || job.focus.ranges().size() > mostRanges;
         showing_ = true;
-        table_->selectionModel()->select(none ? QItemSelection() : model_->selectionOf(picture.focus),
+        table_->selectionModel()->select(none ? QItemSelection() : model_->selectionOf(job.focus),
                                          QItemSelectionModel::ClearAndSelect);
         showing_ = false;
     }
@@ -191,20 +191,20 @@ void RankDock::showFocus() {
 
 QString RankDock::describe(const RankSet& ranks) const {
     constexpr qsizetype mostLines = 8;
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     QStringList lines;
-    for (const auto& [group, status] : picture.statuses) {
+    for (const auto& [group, status] : job.statuses) {
         if (const auto here = group & ranks; !here.empty() && lines.size() < mostLines) {
             lines.append(statusSentence(here, status));
         }
     }
-    if (const auto* host = valueOf(picture.hosts, ranks.front()); host != nullptr && ranks.size() == 1) {
-        lines.append("Host: " + text(host->value.value_or("")));
+    if (const auto* host = client::valueOf(job.hosts, ranks.front()); host != nullptr && ranks.size() == 1) {
+        lines.append("Host: " + text(host->value));
     }
     for (const auto& column : session_->watches()->columns) {
         if (const auto* value = column->at(ranks.front());
             value != nullptr && !value->failed && ranks.size() == 1) {
-            lines.append(shorten(column->expression + " = " + text(value->text), 80));
+            lines.append(shorten(text(column->expression) + " = " + text(value->text), 80));
         }
     }
     return lines.join('\n');

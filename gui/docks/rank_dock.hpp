@@ -1,7 +1,7 @@
 // The map of all ranks with its legend, or the same as a list.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QDockWidget>
 

@@ -1,6 +1,6 @@
 #include "gui/docks/rank_map_view.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/widgets.hpp"
 

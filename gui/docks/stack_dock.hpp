@@ -2,7 +2,7 @@
 // ranks, focuses them.
 #pragma once
 
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QDockWidget>
 

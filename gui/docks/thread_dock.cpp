@@ -25,7 +25,7 @@ ThreadDock::ThreadDock(Session& session, Inspector& inspector)
     connect(tree_, &QTreeView::clicked, this, &ThreadDock::choose);
     connect(tree_, &QTreeView::activated, this, &ThreadDock::choose);
     connect(helpers_, &QAction::toggled, this, &ThreadDock::read);
-    connect(inspector_, &Inspector::settled, this, &ThreadDock::read);
+    connect(inspector_, &Inspector::refreshDue, this, &ThreadDock::read);
     connect(this, &QDockWidget::visibilityChanged, this, &ThreadDock::read, Qt::QueuedConnection);
     connect(session_, &Session::began, this, [this] { model_->show({}, {}); });
 }
@@ -34,21 +34,21 @@ void ThreadDock::read() {
     if (!inView(this) || !session_->debugging()) {
         return;
     }
-    if (session_->picture().currentStop() == nullptr) {
+    if (session_->currentStop() == nullptr) {
         model_->show({}, {});
         return;
     }
-    const auto rank = *session_->picture().current;
+    const auto rank = *session_->current();
     // The stacks were asked for first, so they are there by then.
-    inspector_->ask({command::ListThreads{helpers_->isChecked()}, RankSet(rank).toString()}, this,
-                    [this, rank](const event::CommandResult& result) {
-                        const auto* own = result.groups ? valueOf(*result.groups, rank) : nullptr;
-                        const auto* stack = valueOf(inspector_->stacks(), rank);
+    inspector_->ask(command::ListThreads{helpers_->isChecked()}, RankSet(rank), this,
+                    [this, rank](const auto& /*result*/, const reply::Threads& listed) {
+                        const auto* own = client::valueOf(listed.groups, rank);
+                        const auto* stack = client::valueOf(inspector_->stacks(), rank);
                         const auto before = tree_->currentIndex();
                         const auto [top, row] = std::pair{before.parent().row(), before.row()};
-                        model_->show(own != nullptr && own->threads ? *own->threads
+                        model_->show(own != nullptr && *own ? (*own)->threads
                                                                     : std::vector<ThreadGroup>(),
-                                     stack != nullptr ? *stack : Answer());
+                                     stack != nullptr ? stack->value_or(Backtrace()) : Backtrace());
                         tree_->expandAll();
                         tree_->setCurrentIndex(model_->index(row, 0, model_->index(top, 0, {})));
                     });
@@ -56,11 +56,11 @@ void ThreadDock::read() {
 
 void ThreadDock::choose(const QModelIndex& row) {
     const auto* found = model_->entryAt(row);
-    if (found == nullptr || !session_->debugging() || !session_->picture().current) {
+    if (found == nullptr || !session_->debugging() || !session_->current()) {
         return;
     }
     const auto entry = *found;
-    const RankSet rank(*session_->picture().current);
+    const RankSet rank(*session_->current());
     if (entry.thread) {
         session_->perform({command::SelectThread{entry.thread}, rank.toString()});
         inspector_->followSelection();

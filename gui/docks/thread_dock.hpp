@@ -1,7 +1,7 @@
 // The current rank's stack and its threads. A click selects a frame or a thread.
 #pragma once
 
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QDockWidget>
 

@@ -91,7 +91,7 @@ WatchDock::WatchDock(Session& session)
     connect(table_->selectionModel(), &QItemSelectionModel::currentChanged, this,
             [this](const QModelIndex& cell) {
                 enable();
-                const auto current = session_->picture().current;
+                const auto current = session_->current();
                 // Qt also makes a cell current by itself, as the table gets the keyboard.
                 if (cell.isValid() && table_->selectionModel()->hasSelection() &&
                     !(current && model_->ranksAt(cell.row()).contains(*current))) {
@@ -99,7 +99,7 @@ WatchDock::WatchDock(Session& session)
                 }
             });
     connect(table_, &QTableView::clicked, this, [this](const QModelIndex& cell) {
-        if (model_->rowOf(session_->picture().current.value_or(Rank{-1})) != cell.row()) {
+        if (model_->rowOf(session_->current().value_or(Rank{-1})) != cell.row()) {
             session_->setCurrent(model_->ranksAt(cell.row()).front());
         }
     });
@@ -107,12 +107,12 @@ WatchDock::WatchDock(Session& session)
             [this](const QModelIndex& cell) { session_->setFocus(model_->ranksAt(cell.row())); });
     connect(session_, &Session::ready, this, [this] {
         constexpr int mostByRank = 64;
-        merge_->setChecked(session_->picture().ranks.size() > mostByRank);
+        merge_->setChecked(session_->job().ranks.size() > mostByRank);
     });
     connect(session_, &Session::progressed, this, &WatchDock::enable);
     connect(session_, &Session::watchesChanged, this, &WatchDock::showValues);
     connect(session_, &Session::ranksChanged, this, [this] {
-        model_->setStates(session_->picture().inState(RankState::Stopped), session_->picture().current);
+        model_->setStates(session_->job().stopped(), session_->current());
     });
     connect(session_, &Session::currentMoved, this, &WatchDock::showCurrent);
     enable();
@@ -127,21 +127,21 @@ void WatchDock::addColumnActions() {
             }
         });
     };
-    add(remove_, [this](const WatchColumn& column) {
+    add(remove_, [this](const client::WatchColumn& column) {
         session_->perform({command::Undisplay{{column.number}}, "all"});
     });
     add(addLocalAction(table_, icon(Glyph::Warning), "Focus the Odd Ranks"),
-        [this](const WatchColumn& column) {
+        [this](const client::WatchColumn& column) {
             if (column.odd.empty()) {
-                Q_EMIT session_->notice(Severity::Info, "No rank stands out in " + column.expression + '.');
+                Q_EMIT session_->notice(Severity::Info, "No rank stands out in " + text(column.expression) + '.');
             } else {
                 session_->setFocus(column.odd);
             }
         });
     add(addLocalAction(table_, {}, "Colour the Ranks by This"),
-        [this](const WatchColumn& column) { Q_EMIT colorRequested(column.number); });
+        [this](const client::WatchColumn& column) { Q_EMIT colorRequested(column.number); });
     add(addLocalAction(table_, icon(Glyph::Heat), "View as Array"),
-        [this](const WatchColumn& column) { Q_EMIT arrayRequested(column.expression); });
+        [this](const client::WatchColumn& column) { Q_EMIT arrayRequested(text(column.expression)); });
     // Selecting a column of 100,000 cells helps nobody, so a click on its head goes to the odd one.
     disconnect(table_->horizontalHeader(), SIGNAL(sectionPressed(int)), table_, nullptr);
     disconnect(table_->horizontalHeader(), SIGNAL(sectionEntered(int)), table_, nullptr);
@@ -150,13 +150,13 @@ void WatchDock::addColumnActions() {
             session_->setCurrent(column->odd.front());
         }
         table_->setCurrentIndex(
-            model_->index(model_->rowOf(session_->picture().current.value_or(Rank{})), section));
+            model_->index(model_->rowOf(session_->current().value_or(Rank{})), section));
     });
 }
 
 void WatchDock::showValues() {
     const int columns = model_->columnCount({});
-    model_->show(session_->picture().ranks, session_->watches(), merge_->isChecked());
+    model_->show(session_->job().ranks, session_->watches(), merge_->isChecked());
     fitColumns();
     enable();
     if (model_->columnCount({}) == columns + 1) {
@@ -165,9 +165,9 @@ void WatchDock::showValues() {
 }
 
 void WatchDock::showCurrent() {
-    const auto& picture = session_->picture();
-    model_->setStates(picture.inState(RankState::Stopped), picture.current);
-    table_->scrollTo(model_->index(model_->rowOf(*picture.current), std::max(table_->columnAt(0), 0)));
+    const auto& job = session_->job();
+    model_->setStates(job.stopped(), session_->current());
+    table_->scrollTo(model_->index(model_->rowOf(*session_->current()), std::max(table_->columnAt(0), 0)));
 }
 
 void WatchDock::fitColumns() {
@@ -189,7 +189,7 @@ void WatchDock::enable() {
     }
 }
 
-const WatchColumn* WatchDock::chosen() const {
+const client::WatchColumn* WatchDock::chosen() const {
     return model_->columnAt(table_->currentIndex().column());
 }
 

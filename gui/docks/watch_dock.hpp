@@ -1,7 +1,7 @@
 // The watch table: each watch's value on each rank, below a sparkline across the ranks.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QDockWidget>
 
@@ -27,7 +27,7 @@ private:
     void showCurrent();
     void fitColumns();
     void enable();
-    [[nodiscard]] const WatchColumn* chosen() const;
+    [[nodiscard]] const client::WatchColumn* chosen() const;
 
     Session* session_;
     WatchModel* model_;

@@ -1,7 +1,7 @@
 // The mistakes in a form that show without asking rankdbg.
 
 #include "base/rank_set.hpp"
-#include "gui/client/form_parts.hpp"
+#include "gui/launch/form_parts.hpp"
 
 #include <QDir>
 #include <QRegularExpression>

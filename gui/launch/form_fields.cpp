@@ -1,4 +1,4 @@
-#include "gui/client/form_parts.hpp"
+#include "gui/launch/form_parts.hpp"
 
 #include <QDir>
 #include <algorithm>

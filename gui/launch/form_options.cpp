@@ -1,7 +1,7 @@
 // Between the form and the options of a command line or a --config file.
 
 #include "base/text.hpp"
-#include "gui/client/form_parts.hpp"
+#include "gui/launch/form_parts.hpp"
 
 #include <QDir>
 #include <algorithm>

@@ -1,7 +1,7 @@
 // What the files that implement launch_form.hpp share.
 #pragma once
 
-#include "gui/client/launch_form.hpp"
+#include "gui/launch/launch_form.hpp"
 
 #include <array>
 

@@ -1,6 +1,6 @@
-#include "gui/client/launch.hpp"
+#include "gui/launch/launch.hpp"
 
-#include "api/remote.hpp"
+#include "client/remote.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
@@ -29,7 +29,7 @@ Words commandFor(const Launch& launch, const std::string& rankdbg, Words lead) {
         lead.insert(lead.begin(), rankdbg);
         return lead;
     }
-    return rankdbgThroughSsh({launch.host, launch.folder, launch.remoteRankdbg}, lead);
+    return client::rankdbgThroughSsh({launch.host, launch.folder, launch.remoteRankdbg}, lead);
 }
 
 std::string commandLine(const Launch& launch) {

@@ -1,6 +1,6 @@
 // From the form to the arguments of its launch.
 
-#include "gui/client/form_parts.hpp"
+#include "gui/launch/form_parts.hpp"
 
 #include <QDir>
 

@@ -1,7 +1,7 @@
 // The start page's values as typed, and the ways between them, a command line and a Launch.
 #pragma once
 
-#include "gui/client/probe.hpp"
+#include "gui/launch/probe.hpp"
 
 #include <QString>
 #include <span>

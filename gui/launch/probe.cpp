@@ -1,4 +1,4 @@
-#include "gui/client/probe.hpp"
+#include "gui/launch/probe.hpp"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -2,7 +2,7 @@
 // the site's schedulers and what it would submit.
 #pragma once
 
-#include "gui/client/launch.hpp"
+#include "gui/launch/launch.hpp"
 
 #include <QJsonObject>
 #include <QPointer>

@@ -1,4 +1,4 @@
-#include "gui/client/stored.hpp"
+#include "gui/launch/stored.hpp"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -1,7 +1,7 @@
 // What the window remembers from one run to the next, in Qt's settings. docs/gui.md lists the keys.
 #pragma once
 
-#include "gui/client/launch_form.hpp"
+#include "gui/launch/launch_form.hpp"
 
 #include <QDateTime>
 

@@ -12,9 +12,9 @@ namespace {
 using Points = QList<QPointF>;
 
 // Draws on a grid of 16 by 16.
-class Pen {
+class IconPainter {
 public:
-    Pen(QPainter& painter, bool enabled) : painter_(&painter), enabled_(enabled) {}
+    IconPainter(QPainter& painter, bool enabled) : painter_(&painter), enabled_(enabled) {}
 
     void line(QColor color, const Points& points, double width = 1.6) {
         stroke(color, width);
@@ -49,7 +49,7 @@ private:
 };
 
 // The icons of the panels' own tools.
-void drawTool(Pen pen, Glyph glyph) {
+void drawTool(IconPainter pen, Glyph glyph) {
     switch (glyph) {
     case Glyph::Trace:
         pen.shape(color::accent,
@@ -111,7 +111,7 @@ void drawTool(Pen pen, Glyph glyph) {
     }
 }
 
-void draw(Pen pen, Glyph glyph) {
+void draw(IconPainter pen, Glyph glyph) {
     const Points arrow({{2, 6}, {8, 6}, {8, 3}, {13.5, 8}, {8, 13}, {8, 10}, {2, 10}, {2, 6}});
     switch (glyph) {
     case Glyph::Application:
@@ -226,7 +226,7 @@ public:
         painter->setRenderHint(QPainter::Antialiasing);
         painter->translate(QRectF(rect).center() - QPointF(side, side) / 2);
         painter->scale(side / 16, side / 16);
-        draw(Pen(*painter, mode != QIcon::Disabled), glyph_);
+        draw(IconPainter(*painter, mode != QIcon::Disabled), glyph_);
         painter->restore();
     }
 

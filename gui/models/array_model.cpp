@@ -1,6 +1,6 @@
 #include "gui/models/array_model.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 
 #include <cmath>
@@ -41,13 +41,13 @@ QString ArraySlice::subscripts(int row, int column) const {
     return QString(data.fortranOrder ? "(%1,%2)" : "[%1][%2]").arg(indexAt(0, row)).arg(indexAt(1, column));
 }
 
-ArraySlices prepareSlices(const Answers& groups, QRgb notFinite) {
+ArraySlices prepareSlices(const Answers<ArraySection>& groups, QRgb notFinite) {
     ArraySlices all{.least = HUGE_VAL, .most = -HUGE_VAL};
     for (const auto& [ranks, answer] : groups) {
-        if (!answer.array || !isSound(*answer.array)) {
+        if (!answer || !isSound(answer->array)) {
             continue;
         }
-        auto& slice = all.slices.emplace_back(ArraySlice{ranks, *answer.array});
+        auto& slice = all.slices.emplace_back(ArraySlice{ranks, answer->array});
         slice.rows = static_cast<int>(slice.data.shape.front());
         slice.columns = slice.flat() ? 1 : static_cast<int>(slice.data.shape.back());
         for (int at = 0; at < slice.rows * slice.columns; ++at) {

@@ -39,7 +39,7 @@ struct ArraySlices {
 };
 
 // Its cost follows the elements: call it in the background.
-ArraySlices prepareSlices(const Answers& groups, QRgb notFinite);
+ArraySlices prepareSlices(const Answers<ArraySection>& groups, QRgb notFinite);
 
 class ArrayModel : public QAbstractTableModel {
 public:

@@ -1,9 +1,10 @@
 #include "gui/models/breakpoint_model.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "present/stack_tree.hpp"
+#include "client/breakpoints.hpp"
 
 namespace rankdbg::gui {
 namespace {
@@ -23,8 +24,8 @@ QString whereOf(const BreakpointInfo& breakpoint) {
     default:
         break;
     }
-    const auto places = placesOf(breakpoint);
-    if (isPending(breakpoint)) {
+    const auto places = client::placesOf(breakpoint);
+    if (client::isPending(breakpoint)) {
         return (places.empty() ? location : fileAndLine(places.front())) + " (pending)";
     }
     const auto where = text(places.empty() ? breakpoint.location : describe(places.front()));
@@ -33,15 +34,15 @@ QString whereOf(const BreakpointInfo& breakpoint) {
 
 } // namespace
 
-void BreakpointModel::show(const JobPicture& picture) {
-    const bool sameRows = std::ranges::equal(breakpoints_, picture.breakpoints, {}, &BreakpointInfo::number,
+void BreakpointModel::show(const client::Job& job) {
+    const bool sameRows = std::ranges::equal(breakpoints_, job.breakpoints, {}, &BreakpointInfo::number,
                                              &BreakpointInfo::number);
     if (!sameRows) {
         beginResetModel();
     }
-    breakpoints_ = picture.breakpoints;
-    allRanks_ = picture.ranks;
-    stopMode_ = picture.stopMode;
+    breakpoints_ = job.breakpoints;
+    allRanks_ = job.ranks;
+    stopMode_ = job.stopMode;
     if (!sameRows) {
         endResetModel();
     } else if (!breakpoints_.empty()) {
@@ -52,10 +53,10 @@ void BreakpointModel::show(const JobPicture& picture) {
 void BreakpointModel::setHits(const std::vector<BreakpointInfo>& listed) {
     hits_.clear();
     for (const auto& breakpoint : listed) {
-        Merger<Answer> counts;
+        Merger<Result<ValueText>> counts;
         for (const auto& [ranks, answer] : breakpoint.groups) {
-            if (answer.hits) {
-                counts.add(ranks, {.value = std::to_string(*answer.hits)});
+            if (answer && answer->hits) {
+                counts.add(ranks, ValueText{std::to_string(*answer->hits)});
             }
         }
         hits_[breakpoint.number] = counts.take();
@@ -85,14 +86,14 @@ QVariant BreakpointModel::data(const QModelIndex& index, int role) const {
         return toolTip(valuesByRank(hits_.at(breakpoint.number)));
     }
     if (role == Qt::ToolTipRole) {
-        return toolTip(isPending(breakpoint) && index.column() == Where
+        return toolTip(client::isPending(breakpoint) && index.column() == Where
                            ? "No code that is loaded has " + text(breakpoint.location) + " yet."
                            : cellsOf(breakpoint).value(index.column()));
     }
     if (role == Qt::CheckStateRole && index.column() == Number) {
         return breakpoint.enabled ? Qt::Checked : Qt::Unchecked;
     }
-    if (role == Qt::ForegroundRole && (!breakpoint.enabled || isPending(breakpoint))) {
+    if (role == Qt::ForegroundRole && (!breakpoint.enabled || client::isPending(breakpoint))) {
         return color::muted;
     }
     return {};

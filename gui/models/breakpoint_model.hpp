@@ -1,7 +1,7 @@
 // The session's breakpoints. Ticking one only asks for the change: the session's next list shows it.
 #pragma once
 
-#include "gui/client/job_picture.hpp"
+#include "client/job.hpp"
 
 #include <QAbstractTableModel>
 
@@ -12,7 +12,7 @@ class BreakpointModel : public QAbstractTableModel {
 public:
     enum Column { Number, Where, Ranks, Stops, Condition, Hits, ColumnCount };
 
-    void show(const JobPicture& picture);
+    void show(const client::Job& job);
     // Takes them from a listing. They are kept until the next, or until the breakpoint goes.
     void setHits(const std::vector<BreakpointInfo>& listed);
     [[nodiscard]] const BreakpointInfo& at(int row) const { return breakpoints_.at(row); }
@@ -31,7 +31,7 @@ private:
     [[nodiscard]] QStringList cellsOf(const BreakpointInfo& breakpoint) const;
 
     std::vector<BreakpointInfo> breakpoints_;
-    std::map<BreakpointId, Answers> hits_; // each value is a count
+    std::map<BreakpointId, Answers<ValueText>> hits_; // each value is a count
     RankSet allRanks_;
     StopMode stopMode_ = StopMode::All;
 };

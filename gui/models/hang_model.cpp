@@ -1,7 +1,7 @@
 #include "gui/models/hang_model.hpp"
 
 #include "base/json_names.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 
 namespace rankdbg::gui {

@@ -1,6 +1,6 @@
 #include "gui/models/locals_model.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 
 #include <QFont>
@@ -56,17 +56,17 @@ std::vector<LocalsModel::Row> LocalsModel::rowsOf(const std::vector<Variable>& v
         }
         const auto& answer = own->value;
         // A cut value cannot be compared, and of a large focus only the current rank is asked for parts.
-        const bool known = answer.mergeable() && (groups.size() > 1 || own->ranks.size() > 1);
+        const bool known = (!answer || answer->mergeable()) && (groups.size() > 1 || own->ranks.size() > 1);
         rows.push_back({.name = text(name),
-                        .expression = answer.expression.value_or(name),
+                        .expression = answer ? answer->expression.value_or(name) : name,
                         .value = valueText(answer),
                         .sameOn = !known ? QString()
                                   : own->ranks == context_.compared
                                       ? "all"
                                       : rankLabel(own->ranks) + (own->ranks.size() == 1 ? " only" : ""),
                         .others = groups.size() > 1 && known ? valuesByRank(groups) : QString(),
-                        .expandable = answer.expandable.value_or(false),
-                        .failed = !answer.value,
+                        .expandable = answer && answer->expandable.value_or(false),
+                        .failed = !answer,
                         .differs = known && groups.size() > 1});
     }
     return rows;

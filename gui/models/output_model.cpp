@@ -1,6 +1,6 @@
 #include "gui/models/output_model.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 
 #include <QRegularExpression>
@@ -52,7 +52,7 @@ void OutputModel::append(const event::Trace& trace) {
     for (std::size_t at = 0; at < std::min(trace.groups.size(), mostGroups); ++at) {
         const auto& [ranks, answer] = trace.groups[at];
         const auto label = rankLabel(ranks);
-        auto line = shorten(printable(lead + answer.value.value_or(answer.error.value_or(""))), longestLine);
+        auto line = shorten(printable(lead + (answer ? answer->value : answer.error().message)), longestLine);
         if (at + 1 == mostGroups && trace.groups.size() > mostGroups) {
             line += QString(" (and %L1 more values on other ranks)").arg(trace.groups.size() - mostGroups);
         }

@@ -1,6 +1,6 @@
 #include "gui/models/rank_coloring.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 
 #include <QGuiApplication>
@@ -10,7 +10,7 @@
 namespace rankdbg::gui {
 namespace {
 
-RankClass classOfState(const RankStatus& status) {
+RankClass classOfState(const client::RunState& status) {
     RankClass kind{
         .label = stateLabel(status), .color = color::stale, .shape = Shape::Hollow, .glyph = glyphOf(status)};
     if (kind.glyph == Glyph::Crashed || status.state == RankState::Lost) {
@@ -28,7 +28,7 @@ RankClass classOfState(const RankStatus& status) {
 
 // Failures first, and otherwise by their lowest rank, so that the legend holds still.
 RankColoring finish(std::vector<RankClass> classes, std::vector<int> classOf, bool sorted) {
-    auto sets = ranksByClass(classOf, classes.size());
+    auto sets = client::ranksByClass(classOf, classes.size());
     std::vector<int> order;
     for (int index = 0; index < std::ssize(classes); ++index) {
         classes[index].count = sets[index].size();
@@ -55,12 +55,12 @@ RankColoring finish(std::vector<RankClass> classes, std::vector<int> classOf, bo
 
 // Statuses whose classes have the same label share one.
 template <class Classify>
-RankColoring colorStatuses(const JobPicture& picture, Classify classify) {
+RankColoring colorStatuses(const client::Job& job, Classify classify) {
     std::vector<RankClass> classes;
     std::map<QString, int> byLabel;
-    std::vector<int> classOf(spanOf(picture.ranks), -1);
+    std::vector<int> classOf(client::spanOf(job.ranks), -1);
     const auto span = static_cast<int>(classOf.size());
-    for (const auto& [ranks, status] : picture.statuses) {
+    for (const auto& [ranks, status] : job.statuses) {
         auto kind = classify(status);
         const auto [known, added] = byLabel.try_emplace(kind.label, static_cast<int>(classes.size()));
         if (added) {
@@ -87,7 +87,7 @@ bool RankColoring::outweighs(int one, int other) const {
     return one >= 0 && one != other && (other < 0 || weight(one) > weight(other));
 }
 
-Glyph glyphOf(const RankStatus& status) {
+Glyph glyphOf(const client::RunState& status) {
     switch (status.state) {
     case RankState::Running:
         return Glyph::Continue;
@@ -106,12 +106,12 @@ Glyph glyphOf(const RankStatus& status) {
     }
 }
 
-RankColoring colorByState(const JobPicture& picture) {
-    return colorStatuses(picture, classOfState);
+RankColoring colorByState(const client::Job& job) {
+    return colorStatuses(job, classOfState);
 }
 
-RankColoring colorByPlace(const JobPicture& picture) {
-    auto coloring = colorStatuses(picture, [](const RankStatus& status) {
+RankColoring colorByPlace(const client::Job& job) {
+    auto coloring = colorStatuses(job, [](const client::RunState& status) {
         auto kind = classOfState(status);
         if (status.state == RankState::Stopped) {
             kind.place = status.stop.place;
@@ -130,7 +130,7 @@ RankColoring colorByPlace(const JobPicture& picture) {
     return coloring;
 }
 
-RankColoring colorByWatch(const JobPicture& picture, const WatchColumn& column) {
+RankColoring colorByWatch(const client::Job& job, const client::WatchColumn& column) {
     constexpr int bins = 8;
     constexpr qsizetype longestLabel = 60;
     enum { None, NotFinite, Others };
@@ -178,8 +178,8 @@ RankColoring colorByWatch(const JobPicture& picture, const WatchColumn& column) 
             classes.back().label.prepend(value.number ? QString() : classes.back().tag + ": ");
         }
     }
-    std::vector<int> classOf(spanOf(picture.ranks), -1);
-    for (const Rank rank : picture.ranks.list()) {
+    std::vector<int> classOf(client::spanOf(job.ranks), -1);
+    for (const Rank rank : job.ranks.list()) {
         classOf[rank.value] =
             column.at(rank) != nullptr ? classOfValue[column.valueOf[rank.value]] : int{None};
     }

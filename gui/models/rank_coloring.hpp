@@ -1,8 +1,8 @@
 // Sorts the ranks into the few classes that the map draws, and lists those as its legend.
 #pragma once
 
-#include "gui/client/job_picture.hpp"
-#include "gui/client/watch_table.hpp"
+#include "client/job.hpp"
+#include "client/watch_table.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/models/tree_model.hpp"
 
@@ -32,11 +32,11 @@ struct RankColoring {
     [[nodiscard]] bool outweighs(int one, int other) const;
 };
 
-RankColoring colorByState(const JobPicture& picture);
-RankColoring colorByPlace(const JobPicture& picture);
-RankColoring colorByWatch(const JobPicture& picture, const WatchColumn& column);
+RankColoring colorByState(const client::Job& job);
+RankColoring colorByPlace(const client::Job& job);
+RankColoring colorByWatch(const client::Job& job, const client::WatchColumn& column);
 
-Glyph glyphOf(const RankStatus& status);
+Glyph glyphOf(const client::RunState& status);
 void paintMark(QPainter& painter, const QRectF& area, const RankClass& kind);
 
 class LegendModel : public TreeModel {

@@ -1,6 +1,6 @@
 #include "gui/models/rank_model.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/models/rank_coloring.hpp"
 
 namespace rankdbg::gui {
@@ -12,20 +12,20 @@ QString whereOf(const Stop& stop) {
 
 } // namespace
 
-void RankModel::show(const JobPicture& picture) {
-    if (picture.ranks == rows_.ranks()) {
-        statuses_ = picture.statuses;
+void RankModel::show(const client::Job& job) {
+    if (job.ranks == rows_.ranks()) {
+        statuses_ = job.statuses;
         if (rows_.count() > 0) {
             Q_EMIT dataChanged(index(0, State), index(rows_.count() - 1, Where));
         }
         return;
     }
     beginResetModel();
-    rows_ = RankRows(picture.ranks);
-    statuses_ = picture.statuses;
+    rows_ = RankRows(job.ranks);
+    statuses_ = job.statuses;
     hosts_ = {};
-    for (const auto& [ranks, host] : picture.hosts) {
-        hosts_.assign(ranks, host.value.value_or(""));
+    for (const auto& [ranks, host] : job.hosts) {
+        hosts_.assign(ranks, host.value);
     }
     endResetModel();
 }
@@ -60,7 +60,7 @@ QVariant RankModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const auto rank = rows_.rankAt(index.row());
-    const auto* status = valueOf(statuses_, rank);
+    const auto* status = client::valueOf(statuses_, rank);
     if (status == nullptr) {
         return {};
     }

@@ -1,7 +1,7 @@
 // One row for each rank: its state, its place and its host. Rows are computed from groups when shown.
 #pragma once
 
-#include "gui/client/job_picture.hpp"
+#include "client/job.hpp"
 #include "gui/models/rank_map.hpp"
 
 #include <QAbstractTableModel>
@@ -13,7 +13,7 @@ class RankModel : public QAbstractTableModel {
 public:
     enum Column { Number, State, Where, Host, ColumnCount };
 
-    void show(const JobPicture& picture);
+    void show(const client::Job& job);
 
     [[nodiscard]] RankSet ranksOf(const QItemSelection& selection) const;
     [[nodiscard]] QItemSelection selectionOf(const RankSet& ranks) const;
@@ -27,7 +27,7 @@ private:
     [[nodiscard]] QString hostOf(Rank rank) const;
 
     RankRows rows_;
-    Groups<RankStatus> statuses_;
+    Groups<client::RunState> statuses_;
     RankMap<std::string> hosts_;
 };
 

@@ -1,16 +1,16 @@
 #include "gui/models/stack_model.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 
 namespace rankdbg::gui {
 namespace {
 
 // For each depth, the ranks whose selected frame is there.
-std::map<int, RankSet> selectedByDepth(const Answers& stacks) {
+std::map<int, RankSet> selectedByDepth(const Answers<Backtrace>& stacks) {
     std::map<int, RankSet> selected;
     for (const auto& [ranks, answer] : stacks) {
-        if (answer.frames && answer.level) {
-            selected[static_cast<int>(answer.frames->size()) - 1 - *answer.level] |= ranks;
+        if (answer) {
+            selected[static_cast<int>(answer->frames.size()) - 1 - answer->level] |= ranks;
         }
     }
     return selected;
@@ -18,7 +18,7 @@ std::map<int, RankSet> selectedByDepth(const Answers& stacks) {
 
 } // namespace
 
-void StackModel::show(const Answers& stacks) {
+void StackModel::show(const Answers<Backtrace>& stacks) {
     constexpr std::size_t mostRows = 2000;
     struct Visit {
         const StackNode* node;
@@ -58,8 +58,8 @@ void StackModel::show(const Answers& stacks) {
                       .muted = true});
     }
     for (const auto& [ranks, answer] : stacks) {
-        if (answer.error || answer.cut.value_or(false)) {
-            const auto why = text(answer.error.value_or("Outer frames are left out"));
+        if (!answer || answer->cut.value_or(false)) {
+            const auto why = answer ? QString("Outer frames are left out") : text(answer.error().message);
             addRow(root, {.cells = {why, {}, rankLabel(ranks)}, .tip = why, .muted = true});
         }
     }

@@ -20,7 +20,7 @@ public:
 
     StackModel() : TreeModel({"Function", "Where", "Ranks"}) {}
 
-    void show(const Answers& stacks);
+    void show(const Answers<Backtrace>& stacks);
     // The rows that tell of an error have none.
     [[nodiscard]] const Entry* entryAt(const QModelIndex& index) const;
 

@@ -1,12 +1,12 @@
 #include "gui/models/thread_model.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "present/stack_tree.hpp"
 
 namespace rankdbg::gui {
 
-void ThreadModel::show(const std::vector<ThreadGroup>& threads, const Answer& stack) {
+void ThreadModel::show(const std::vector<ThreadGroup>& threads, const Backtrace& stack) {
     beginResetModel();
     clearRows();
     entries_.clear();
@@ -31,8 +31,8 @@ void ThreadModel::show(const std::vector<ThreadGroup>& threads, const Answer& st
     endResetModel();
 }
 
-void ThreadModel::addFrames(RowId parent, const Answer& stack) {
-    const auto frames = stack.frames.value_or(std::vector<Frame>());
+void ThreadModel::addFrames(RowId parent, const Backtrace& stack) {
+    const auto& frames = stack.frames;
     for (int level = 0; level < std::ssize(frames); ++level) {
         const auto& place = frames[level].place;
         const auto id = addRow(

@@ -17,11 +17,11 @@ public:
     ThreadModel() : TreeModel({"Function", "Where"}) {}
 
     // Core files and reports may give a stack and no threads.
-    void show(const std::vector<ThreadGroup>& threads, const Answer& stack);
+    void show(const std::vector<ThreadGroup>& threads, const Backtrace& stack);
     [[nodiscard]] const Entry* entryAt(const QModelIndex& index) const;
 
 private:
-    void addFrames(RowId parent, const Answer& stack);
+    void addFrames(RowId parent, const Backtrace& stack);
 
     std::map<RowId, Entry> entries_;
 };

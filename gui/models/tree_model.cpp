@@ -1,6 +1,6 @@
 #include "gui/models/tree_model.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 
 #include <QFont>

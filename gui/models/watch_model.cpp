@@ -1,7 +1,7 @@
 #include "gui/models/watch_model.hpp"
 
-#include "gui/client/job_picture.hpp"
-#include "gui/client/wording.hpp"
+#include "client/job.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 
@@ -10,8 +10,8 @@
 namespace rankdbg::gui {
 namespace {
 
-QString whyOdd(const Answer& why) {
-    return why.value == "differs" ? "unlike the rest" : text(why.value.value_or(""));
+QString whyOdd(const Label& why) {
+    return why.value == "differs" ? "unlike the rest" : text(why.value);
 }
 
 // GDB's 17 digits would fill the dock with one column. The tool tip has them all.
@@ -28,7 +28,7 @@ QString fewerDigits(const QString& number) {
 
 } // namespace
 
-void WatchModel::show(const RankSet& ranks, std::shared_ptr<const WatchTable> table, bool merged) {
+void WatchModel::show(const RankSet& ranks, std::shared_ptr<const client::WatchTable> table, bool merged) {
     // From stop to stop the shape mostly stays, and the view then keeps its place and its selection.
     const auto numberOf = [](const auto& column) { return column->number; };
     const bool sameShape = ranks == rows_.ranks() && merged == merged_ &&
@@ -53,7 +53,7 @@ void WatchModel::setStates(const RankSet& stopped, std::optional<Rank> current) 
     changed();
 }
 
-const WatchColumn* WatchModel::columnAt(int column) const {
+const client::WatchColumn* WatchModel::columnAt(int column) const {
     return column > 0 && column <= std::ssize(table_->columns) ? table_->columns[column - 1].get() : nullptr;
 }
 
@@ -105,7 +105,7 @@ QVariant WatchModel::data(const QModelIndex& index, int role) const {
     return role == Qt::ForegroundRole ? QVariant(isCurrent ? color::accent : color::muted) : QVariant();
 }
 
-QVariant WatchModel::cellData(const WatchColumn& column, Rank rank, int role) const {
+QVariant WatchModel::cellData(const client::WatchColumn& column, Rank rank, int role) const {
     constexpr qsizetype longestShown = 300;
     const auto* value = column.at(rank);
     if (value == nullptr) {
@@ -119,7 +119,7 @@ QVariant WatchModel::cellData(const WatchColumn& column, Rank rank, int role) co
     case Qt::UserRole: // what is copied
         return text(value->text);
     case Qt::ToolTipRole: {
-        const auto* why = valueOf(column.comparison.odd, rank);
+        const auto* why = client::valueOf(column.comparison.odd, rank);
         return toolTip((stale ? "At the rank's last stop: " : "") + text(value->text) +
                        (changed ? "\nChanged since the stop before" : "") +
                        (why != nullptr ? "\nOdd: " + whyOdd(*why) : QString()));
@@ -147,12 +147,12 @@ QVariant WatchModel::headerData(int section, Qt::Orientation orientation, int ro
         return {};
     }
     if (role == Qt::DisplayRole) {
-        return column != nullptr ? column->expression : "$rank";
+        return column != nullptr ? text(column->expression) : "$rank";
     }
     if (role != Qt::ToolTipRole || column == nullptr) {
         return {};
     }
-    auto tip = column->expression;
+    auto tip = text(column->expression);
     if (const auto& all = column->comparison; all.min && all.max && all.mean) {
         tip += "\nmin " + text(*all.min) + "\nmax " + text(*all.max) + "\nmean " + text(*all.mean);
     }

@@ -1,7 +1,7 @@
 // One column for each watch, $rank first, and one row for each rank or for each set of ranks that agree.
 #pragma once
 
-#include "gui/client/watch_table.hpp"
+#include "client/watch_table.hpp"
 #include "gui/models/rank_map.hpp"
 
 #include <QAbstractTableModel>
@@ -10,12 +10,12 @@ namespace rankdbg::gui {
 
 class WatchModel : public QAbstractTableModel {
 public:
-    void show(const RankSet& ranks, std::shared_ptr<const WatchTable> table, bool merged);
+    void show(const RankSet& ranks, std::shared_ptr<const client::WatchTable> table, bool merged);
     // A rank that is not stopped keeps its last values, shown as stale.
     void setStates(const RankSet& stopped, std::optional<Rank> current);
 
     // Null for $rank.
-    [[nodiscard]] const WatchColumn* columnAt(int column) const;
+    [[nodiscard]] const client::WatchColumn* columnAt(int column) const;
     [[nodiscard]] RankSet ranksAt(int row) const;
     [[nodiscard]] int rowOf(Rank rank) const;
 
@@ -25,11 +25,11 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    [[nodiscard]] QVariant cellData(const WatchColumn& column, Rank rank, int role) const;
+    [[nodiscard]] QVariant cellData(const client::WatchColumn& column, Rank rank, int role) const;
     void changed();
 
     RankRows rows_;
-    std::shared_ptr<const WatchTable> table_ = std::make_shared<WatchTable>();
+    std::shared_ptr<const client::WatchTable> table_ = std::make_shared<client::WatchTable>();
     bool merged_ = false;
     RankSet stopped_;
     std::optional<Rank> current_;

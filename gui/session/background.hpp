@@ -4,6 +4,7 @@
 #include <QCoreApplication>
 #include <QPointer>
 #include <QThreadPool>
+#include <functional>
 #include <memory>
 #include <unistd.h>
 
@@ -22,15 +23,17 @@ inline QThreadPool& backgroundThread() {
     return pool;
 }
 
+inline void runInBackground(std::function<void()> work) {
+    backgroundThread().start([work = std::move(work)] {
+        yieldToTheWindow();
+        work();
+    });
+}
+
 // Even freeing an answer of 100,000 groups takes several frames.
 template <class T>
 std::shared_ptr<const T> shareLarge(T value) {
-    return {new T(std::move(value)), [](const T* done) {
-                backgroundThread().start([done] {
-                    yieldToTheWindow();
-                    delete done;
-                });
-            }};
+    return {new T(std::move(value)), [](const T* done) { runInBackground([done] { delete done; }); }};
 }
 
 // `then` gets what `work` gives, on the window's thread, unless `receiver` is gone by then.

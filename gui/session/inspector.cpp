@@ -1,11 +1,11 @@
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 namespace rankdbg::gui {
 namespace {
 
-constexpr int gatherStopsMs = 20;
+
 // A step is usually over by then, so the views do not blink empty in between.
-constexpr int clearAfterMs = 400;
+constexpr std::chrono::milliseconds clearAfter{400};
 
 } // namespace
 
@@ -16,17 +16,18 @@ Inspector::Inspector(Session& session) : session_(&session) {
         stacksStale_ = true;
         schedule();
     });
-    connect(session_, &Session::settingsChanged, this, &Inspector::schedule);
+    connect(session_, &Session::settled, this, &Inspector::schedule);
+connect(session_, &Session::settingsChanged, this, &Inspector::schedule);
     connect(session_, &Session::currentMoved, this, &Inspector::schedule);
     connect(session_, &Session::began, this, [this] { setStacks({}); });
 }
 
 void Inspector::selectFrame(const RankSet& ranks, int depth) {
-    const auto stopped = ranks & session_->picture().inState(RankState::Stopped);
+    const auto stopped = ranks & session_->job().stopped();
     if (!session_->debugging() || stopped.empty()) {
         return;
     }
-    if (const auto current = session_->picture().current; !current || !stopped.contains(*current)) {
+    if (const auto current = session_->current(); !current || !stopped.contains(*current)) {
         session_->setCurrent(stopped.front());
     }
     if (session_->launch().target == Target::Report) { // it has one frame's variables
@@ -34,8 +35,8 @@ void Inspector::selectFrame(const RankSet& ranks, int depth) {
     }
     Merger<int> levels;
     for (const auto& [group, answer] : stacks_) {
-        if (answer.frames) {
-            levels.add(group & stopped, static_cast<int>(answer.frames->size()) - 1 - depth);
+        if (answer) {
+            levels.add(group & stopped, static_cast<int>(answer->frames.size()) - 1 - depth);
         }
     }
     for (const auto& [group, level] : levels.take()) {
@@ -53,52 +54,51 @@ void Inspector::followSelection() {
 
 void Inspector::schedule() {
     ++generation_;
-    const auto& picture = session_->picture();
-    const int delay =
-        picture.focus.intersects(picture.inState(RankState::Stopped)) ? gatherStopsMs : clearAfterMs;
-    if (!timer_.isActive() || timer_.remainingTime() > delay) {
+    const auto& job = session_->job();
+    // Even with no delay, all the changes of one turn of the event loop share a refresh.
+    const auto delay = job.focus.intersects(job.stopped()) ? std::chrono::milliseconds(0) : clearAfter;
+    if (!timer_.isActive() || timer_.remainingTimeAsDuration() > delay) {
         timer_.start(delay);
     }
 }
 
-void Inspector::ask(const Request& request, QObject* receiver, Connection::Reply reply) {
-    session_->ask(request, receiver,
-                  [this, asked = generation_, reply = std::move(reply)](const auto& result) {
+void Inspector::askForView(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler handler) {
+    session_->askAtStop(std::move(command), ranks, receiver,
+                  [this, asked = generation_, handler = std::move(handler)](const auto& result) {
                       if (asked == generation_) {
-                          reply(result);
+                          handler(result);
                       }
                   });
 }
 
 void Inspector::refresh() {
-    if (session_->phase() != Phase::Debugging) {
+    if (session_->phase() != Phase::Debugging || !session_->job().settled()) {
         return;
     }
-    const auto& stopped = session_->picture().inState(RankState::Stopped);
+    const auto& stopped = session_->job().stopped();
     if (stopped.empty()) {
         setStacks({});
     } else if (stacksStale_) {
-        ask({command::Where{}, stopped.toString()}, this, [this](const auto& result) {
+        ask(command::Where{}, stopped, this, [this](const auto& /*result*/, const reply::Stacks& stacks) {
             stacksStale_ = false;
-            setStacks(result.groups.value_or(Answers{}));
+            setStacks(stacks.groups);
         });
     }
-    Q_EMIT settled();
+    Q_EMIT refreshDue();
 }
 
-void Inspector::setStacks(Answers stacks) {
+void Inspector::setStacks(Answers<Backtrace> stacks) {
     if (stacks != stacks_) {
         stacks_ = std::move(stacks);
         Q_EMIT stacksChanged();
     }
-    const auto current = session_->picture().current;
+    const auto current = session_->current();
     if (!std::exchange(following_, false) || !current) {
         return;
     }
     for (const auto& [ranks, stack] : stacks_) {
-        if (ranks.contains(*current) && stack.frames && stack.level &&
-            *stack.level < std::ssize(*stack.frames)) {
-            Q_EMIT frameSelected((*stack.frames)[*stack.level].place, ranks);
+        if (ranks.contains(*current) && stack && stack->level < std::ssize(stack->frames)) {
+            Q_EMIT frameSelected(stack->frames[stack->level].place, ranks);
         }
     }
 }

@@ -1,8 +1,8 @@
 // Keeps the stacks of all stopped ranks up to date, and tells the other views when to read their data
-// again. A burst of stops costs one round of requests, and an answer about an earlier stop is dropped.
+// again: once a stop has settled, so that it costs one round of requests.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 namespace rankdbg::gui {
 
@@ -18,22 +18,27 @@ public:
     // After a command that may have changed values.
     void schedule();
 
-    // Asks about the stop that is on the screen now. There is no reply if that has changed meanwhile.
-    void ask(const Request& request, QObject* receiver, Connection::Reply reply);
-    [[nodiscard]] const Answers& stacks() const { return stacks_; }
+    // Asks about what is on the screen now. There is no reply if one of the ranks moves meanwhile, or if the
+    // views are due to read their data again.
+    template <class Kind>
+    void ask(Kind command, const RankSet& ranks, QObject* receiver, client::ReplyHandler<Kind> handler) {
+        askForView(std::move(command), ranks, receiver, client::withReply<Kind>(std::move(handler)));
+    }
+    [[nodiscard]] const Answers<Backtrace>& stacks() const { return stacks_; }
 
 Q_SIGNALS:
     void stacksChanged();
-    void settled(); // the ranks, the focus, the current rank or a frame has changed
+    void refreshDue(); // the ranks, the focus, the current rank or a frame has changed
     void frameSelected(const rankdbg::Place& place, const rankdbg::RankSet& ranks);
 
 private:
+    void askForView(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler handler);
     void refresh();
-    void setStacks(Answers stacks);
+    void setStacks(Answers<Backtrace> stacks);
 
     Session* session_;
     QTimer timer_;
-    Answers stacks_;
+    Answers<Backtrace> stacks_;
     int generation_ = 0;
     bool stacksStale_ = false;
     bool following_ = false;

@@ -1,8 +1,9 @@
-#include "gui/client/line_anchors.hpp"
+#include "gui/session/line_anchors.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/stored.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/launch/stored.hpp"
+#include "gui/session/wording.hpp"
+#include "client/breakpoints.hpp"
 
 namespace rankdbg::gui {
 namespace {
@@ -57,7 +58,7 @@ void LineAnchors::load(const QStringList& stored) {
 
 QStringList LineAnchors::stored() const {
     QStringList list;
-    for (const auto& breakpoint : session_->picture().breakpoints) {
+    for (const auto& breakpoint : session_->job().breakpoints) {
         if (const auto found = entries_.find(breakpoint.location);
             found != entries_.end() && !found->second.anchor.isEmpty()) {
             list << text(found->first) << text(found->second.path) << found->second.anchor;
@@ -68,8 +69,8 @@ QStringList LineAnchors::stored() const {
 
 void LineAnchors::note(const std::function<void()>& done) {
     Files wanted;
-    for (const auto& breakpoint : session_->picture().breakpoints) {
-        const auto places = placesOf(breakpoint);
+    for (const auto& breakpoint : session_->job().breakpoints) {
+        const auto places = client::placesOf(breakpoint);
         if (!places.empty() && lineOf(breakpoint.location) &&
             entries_.try_emplace(breakpoint.location, Entry{*places.front().path}).second) {
             wanted[*places.front().path] = {};
@@ -117,11 +118,11 @@ void LineAnchors::read(Files wanted, const std::function<void(const Files&)>& do
     const auto files = std::make_shared<Files>(std::move(wanted));
     for (const auto& [path, unread] : *files) {
         for (const auto& candidate : sourceCandidates(session_->launch().host, path)) {
-            session_->ask({command::ReadSource{candidate}}, this,
-                          [files, path = path](const event::CommandResult& result) {
+            session_->ask(command::ReadSource{candidate}, {}, this,
+                          [files, path = path](const auto& /*result*/, const reply::Sources& found) {
                               if (auto& file = files->at(path);
-                                  file.lines.empty() && result.sources && !result.sources->empty()) {
-                                  file = {result.sources->front().lines, !result.message};
+                                  file.lines.empty() && !found.sources.empty()) {
+                                  file = {found.sources.front().lines, !found.sources.front().changed.value_or(false)};
                               }
                           });
         }

@@ -1,7 +1,7 @@
 // Knows the text of each line that has a breakpoint, and finds it again after the file was edited.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QStringList>
 

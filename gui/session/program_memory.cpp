@@ -1,11 +1,12 @@
-#include "gui/client/program_memory.hpp"
+#include "gui/session/program_memory.hpp"
 
 #include "api/json.hpp"
 #include "base/text.hpp"
-#include "gui/client/stored.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/launch/stored.hpp"
+#include "gui/session/wording.hpp"
 #include "syntax/commands/command_arguments.hpp"
 #include "syntax/commands/command_parser.hpp"
+#include "client/breakpoints.hpp"
 
 #include <QSettings>
 
@@ -14,7 +15,7 @@ namespace {
 
 // A breakpoint is stored as the request that sets it: the protocol already keeps that form stable.
 QString lineFor(const BreakpointInfo& breakpoint, const RankSet& allRanks) {
-    return text(encodeRequest(0, requestFor(breakpoint, allRanks)));
+    return text(encodeRequest(0, client::requestFor(breakpoint, allRanks)));
 }
 
 } // namespace
@@ -38,6 +39,7 @@ ProgramMemory::ProgramMemory(Session& session) : session_(&session), anchors_(se
     });
     connect(session_, &Session::breakpointsChanged, this, &ProgramMemory::save);
     connect(session_, &Session::watchesChanged, this, &ProgramMemory::save);
+connect(session_, &Session::settled, this, &ProgramMemory::save);
 }
 
 QString ProgramMemory::group() const {
@@ -67,17 +69,17 @@ void ProgramMemory::restore(const LineAnchors::Moves& moves) {
 }
 
 void ProgramMemory::moveBreakpoints(const LineAnchors::Moves& moves) {
-    const auto& picture = session_->picture();
-    for (const auto& breakpoint : picture.breakpoints) {
+    const auto& job = session_->job();
+    for (const auto& breakpoint : job.breakpoints) {
         if (moves.contains(breakpoint.location)) {
             session_->ask({command::Delete{{breakpoint.number}}}, this, {});
-            restoreBreakpoint(requestFor(breakpoint, picture.ranks), breakpoint.enabled, moves);
+            restoreBreakpoint(client::requestFor(breakpoint, job.ranks), breakpoint.enabled, moves);
         }
     }
 }
 
 void ProgramMemory::restoreBreakpoint(Request request, bool enabled, const LineAnchors::Moves& moves) {
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     auto& location = std::get<command::Break>(request.command).location;
     if (const auto move = moves.find(location.value_or("")); move != moves.end()) {
         location = move->second;
@@ -85,9 +87,9 @@ void ProgramMemory::restoreBreakpoint(Request request, bool enabled, const LineA
                                                     text(baseName(move->first)).remove('"') +
                                                     " has moved with its text to line " +
                                                     text(move->second).section(':', -1) + '.');
-    } else if (std::ranges::any_of(picture.breakpoints,
+    } else if (std::ranges::any_of(job.breakpoints,
                                    [&, line = text(encodeRequest(0, request))](const auto& breakpoint) {
-                                       return lineFor(breakpoint, picture.ranks) == line;
+                                       return lineFor(breakpoint, job.ranks) == line;
                                    })) {
         return;
     }
@@ -96,17 +98,17 @@ void ProgramMemory::restoreBreakpoint(Request request, bool enabled, const LineA
                       if (!result.ok) {
                           Q_EMIT session_->notice(Severity::Warning, "Last time's breakpoint at " + where +
                                                                          " is dropped. " + failureOf(result));
-                      } else if (!enabled && result.breakpoints && !result.breakpoints->empty()) {
-                          session_->ask({command::Enable{{result.breakpoints->front().number}, false}, "all"},
+                      } else if (const auto* set = client::breakpointSetBy(result); set != nullptr && !enabled) {
+                          session_->ask({command::Enable{{set->number}, false}, "all"},
                                         this, {});
                       }
                   });
 }
 
 void ProgramMemory::save() {
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     // After a restart the watches come back with the first stop.
-    if (!restored_ || !session_->debugging() || !picture.inState(RankState::Starting).empty()) {
+    if (!restored_ || !session_->debugging() || !job.settled()) {
         return;
     }
     QSettings settings;
@@ -119,15 +121,15 @@ void ProgramMemory::save() {
     };
     QStringList watches;
     for (const auto& column : session_->watches()->columns) {
-        watches.append(column->expression);
+        watches.append(text(column->expression));
     }
     store("watches", watches);
     QStringList breakpoints;
     QStringList disabled;
-    for (const auto& breakpoint : picture.breakpoints) {
+    for (const auto& breakpoint : job.breakpoints) {
         // A watchpoint is on memory that the next run does not have yet.
         if (!breakpoint.temporary && breakpoint.kind != BreakpointKind::Watchpoint) {
-            breakpoints.append(lineFor(breakpoint, picture.ranks));
+            breakpoints.append(lineFor(breakpoint, job.ranks));
             disabled += breakpoint.enabled ? QStringList() : QStringList(breakpoints.back());
         }
     }

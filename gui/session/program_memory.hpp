@@ -2,7 +2,7 @@
 // breakpoint with its line when the source was edited.
 #pragma once
 
-#include "gui/client/line_anchors.hpp"
+#include "gui/session/line_anchors.hpp"
 
 namespace rankdbg::gui {
 

@@ -1,6 +1,7 @@
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
+#include "gui/session/notices.hpp"
 
 #include <QPointer>
 
@@ -12,10 +13,13 @@ bool isOneOf(const Event& event) {
     return (std::holds_alternative<Kinds>(event) || ...);
 }
 
-template <class Reply>
-auto guarded(QObject* receiver, Reply reply) {
-    return [alive = QPointer(receiver), reply = std::move(reply)](const auto& result) {
-        if (alive && reply) {
+// Until then a command that has not answered is merely slow.
+constexpr std::chrono::seconds heldUpAfter{2};
+
+// A result without an id tells that the session has gone, and the window then keeps what it last knew.
+client::ResultHandler guarded(QObject* receiver, client::ResultHandler reply) {
+    return [alive = QPointer(receiver), reply = std::move(reply)](const client::SharedResult& result) {
+        if (alive && reply && result->id) {
             reply(result);
         }
     };
@@ -23,32 +27,50 @@ auto guarded(QObject* receiver, Reply reply) {
 
 } // namespace
 
-Session::Session(std::string rankdbg) : rankdbg_(std::move(rankdbg)) {
-    connect(&connection_, &Connection::received, this, &Session::receive);
-    connect(&connection_, &Connection::paused, this, &Session::publish);
-    connect(&connection_, &Connection::watchesChanged, this,
-            [this](const std::shared_ptr<const WatchTable>& table) {
+Session::Session(std::string rankdbg) : rankdbg_(std::move(rankdbg)), client_(process_, {[this](const Event& event) { note(event); }, [this](const std::string& advice) {
+report(Severity::Error, text(advice));
+quit();
+}}) {
+    connect(&process_, &ServeProcess::received, this, &Session::receive);
+    connect(&process_, &ServeProcess::batchEnded, this, &Session::publish);
+    connect(&process_, &ServeProcess::watchesChanged, this,
+            [this](const std::shared_ptr<const client::WatchTable>& table) {
                 watches_ = table;
                 news_.watches = true;
             });
-    connect(&connection_, &Connection::complained, this,
+    connect(&process_, &ServeProcess::complained, this,
             [this](const QString& line) { report(Severity::Warning, line); });
-    connect(&connection_, &Connection::scriptAnswered, this, &Session::scriptAnswered);
+    
     patience_.setSingleShot(true);
-    patience_.setInterval(std::chrono::seconds(2));
+    patience_.setInterval(heldUpAfter);
     connect(&patience_, &QTimer::timeout, this, &Session::heldUpChanged);
     // Queued, so that the next job does not start from inside the old process's signal.
-    connect(&connection_, &Connection::closed, this, &Session::closed, Qt::QueuedConnection);
+    connect(&process_, &ServeProcess::closed, this, &Session::closed, Qt::QueuedConnection);
+}
+
+Session::~Session() {
+client_.quit();
 }
 
 bool Session::debugging() const {
     // A report tells of a job that has ended.
-    return phase_ == Phase::Debugging && !picture_.ranks.empty() &&
-           (!picture_.jobEnded() || launch_.target == Target::Report);
+    return phase_ == Phase::Debugging && !job().ranks.empty() &&
+           (!job().ended() || launch_.target == Target::Report);
 }
 
 bool Session::controlling() const {
     return debugging() && (launch_.target == Target::NewJob || launch_.target == Target::RunningJob);
+}
+
+const Group<client::RunState>* Session::currentStop() const {
+    return current() ? job().stopOf(*current()) : nullptr;
+}
+
+RankSet Session::inspected() const {
+    constexpr int mostCompared = 256;
+    const auto& focus = job().focus;
+    const auto wanted = (focus.size() <= mostCompared ? focus : RankSet()) | (current() ? RankSet(*current()) : RankSet());
+    return wanted & job().stopped();
 }
 
 void Session::start(const Launch& launch) {
@@ -62,15 +84,15 @@ void Session::start(const Launch& launch) {
     groups_.clear();
     Q_EMIT groupsChanged();
     beginRun(false);
-    connection_.open(commandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
+    process_.open(commandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
 }
 
 void Session::runAgain() {
-    if (phase_ != Phase::Debugging || picture_.jobEnded() || launch_.target != Target::NewJob) {
+    if (phase_ != Phase::Debugging || job().ended() || launch_.target != Target::NewJob) {
         start(Launch(launch_));
         return;
     }
-    if (orders_ > 0) {
+    if (executing_ > 0) {
         pause();
     }
     beginRun(true);
@@ -82,12 +104,9 @@ void Session::runAgain() {
 }
 
 void Session::beginRun(bool restart) {
-    auto last = std::exchange(picture_, {});
-    if (restart) {
-        picture_.job = last.job;
-        picture_.breakpoints = std::move(last.breakpoints);
-    }
-    watches_ = std::make_shared<WatchTable>();
+    restart ? client_.beginRestart() : client_.opened();
+current_ = {};
+watches_ = std::make_shared<client::WatchTable>();
     explained_ = false;
     phase_ = Phase::Starting;
     Q_EMIT began(restart);
@@ -99,13 +118,19 @@ void Session::end() {
     next_.reset();
     if (alive()) {
         endedByUser_ = true;
-        connection_.close();
-        enter(Phase::Ending);
-    }
+        quit();
+}
+}
+
+void Session::quit() {
+if (alive()) {
+client_.quit();
+enter(Phase::Ending);
+}
 }
 
 void Session::detach() {
-    if (orders_ > 0) {
+    if (executing_ > 0) {
         pause();
     }
     perform({command::Quit{.detach = true}}, this, [this](const event::CommandResult& result) {
@@ -116,52 +141,60 @@ void Session::detach() {
     });
 }
 
-void Session::perform(const Request& request, QObject* receiver, Connection::Reply reply) {
+void Session::perform(const Request& request, QObject* receiver, Handler reply) {
     Q_EMIT performing();
-    ask(request, this, [this, reply = guarded(receiver, std::move(reply))](const auto& result) {
+    ask(request, this, [this, alive = QPointer(receiver), reply = std::move(reply)](const event::CommandResult& result) {
         if (const auto failure = failureOf(result); !failure.isEmpty()) {
             report(result.ok ? Severity::Warning : Severity::Error, failure);
         }
-        reply(result);
+        if (alive && reply) {
+            reply(result);
+        }
     });
 }
 
-void Session::ask(const Request& request, QObject* receiver, Connection::Reply reply) {
+void Session::ask(const Request& request, QObject* receiver, Handler reply) {
     const bool breaking = std::holds_alternative<command::Break>(request.command);
     askShared(request, this,
-              [this, breaking, reply = guarded(receiver, std::move(reply))](const SharedResult& result) {
+              [this, breaking, alive = QPointer(receiver), reply = std::move(reply)](const client::SharedResult& result) {
                   // A mistyped location is accepted as pending, and only this message says so.
                   if (breaking && result->ok && result->message) {
                       report(Severity::Warning, text(*result->message));
                   }
-                  reply(*result);
+                  if (alive && reply) {
+                      reply(*result);
+                  }
               });
 }
 
-void Session::askShared(const Request& request, QObject* receiver, Connection::SharedReply reply) {
-    connection_.send(request, guarded(receiver, std::move(reply)));
-    if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
+void Session::askAtStop(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler reply) {
+    client_.sendAtStop(std::move(command), ranks, {}, guarded(receiver, std::move(reply)));
+}
+
+void Session::askShared(const Request& request, QObject* receiver, client::ResultHandler reply) {
+    client_.send(request, guarded(receiver, std::move(reply)));
+if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
         naming != nullptr && naming->group) {
         readGroups();
     }
 }
 
-void Session::order(const Order& order, QObject* receiver, Connection::SharedReply reply) {
+void Session::execute(const UserCommand& typed, QObject* receiver, client::ResultHandler reply) {
     Q_EMIT performing();
-    countOrders(orders_ + 1);
-    const auto answered = [this, reply = guarded(receiver, std::move(reply))](const SharedResult& result) {
-        countOrders(std::max(orders_ - 1, 0));
+    countExecuting(executing_ + 1);
+    const auto answered = [this, reply = guarded(receiver, std::move(reply))](const client::SharedResult& result) {
+        countExecuting(std::max(executing_ - 1, 0));
         reply(result);
     };
-    if (const auto* request = std::get_if<Request>(&order)) {
+    if (const auto* request = std::get_if<Request>(&typed)) {
         askShared(*request, this, answered);
     } else {
-        connection_.sendScript(std::get<std::string>(order), answered);
+        client_.sendText(std::get<std::string>(typed), guarded(this, answered));
     }
 }
 
-void Session::countOrders(int unanswered) {
-    if (std::exchange(orders_, unanswered) == 0 || unanswered == 0) {
+void Session::countExecuting(int unanswered) {
+    if (std::exchange(executing_, unanswered) == 0 || unanswered == 0) {
         patience_.start();
         Q_EMIT heldUpChanged();
     }
@@ -174,9 +207,9 @@ void Session::pause() {
 }
 
 void Session::readGroups() {
-    connection_.send({command::NameGroup{}}, [this](const SharedResult& result) {
-        groups_ = result->groups.value_or(Answers());
-        Q_EMIT groupsChanged();
+    ask(command::NameGroup{}, {}, this, [this](const auto& /*result*/, const reply::NamedGroups& named) {
+groups_ = named.groups;
+Q_EMIT groupsChanged();
     });
 }
 
@@ -186,7 +219,7 @@ Result<RankSet> Session::ranksNamed(const std::string& typed) const {
             return ranks;
         }
     }
-    return typed == "all" ? picture_.ranks : RankSet::parse(typed);
+    return typed == "all" ? job().ranks : RankSet::parse(typed);
 }
 
 void Session::setFocus(const RankSet& ranks) {
@@ -196,7 +229,7 @@ void Session::setFocus(const RankSet& ranks) {
 }
 
 void Session::setCurrent(Rank rank) {
-    if (picture_.ranks.contains(rank) && std::exchange(picture_.current, rank) != rank) {
+    if (job().ranks.contains(rank) && current_.choose(rank)) {
         Q_EMIT currentMoved();
     }
 }
@@ -207,26 +240,40 @@ void Session::watch(const QString& expression) {
     }
 }
 
-void Session::receive(const Event& event) {
-    // Ranks that die because we end the job are no news, and the last stop is worth more on the screen.
-    if (phase_ == Phase::Ending && !isOneOf<event::Job, event::Output, event::Notice>(event)) {
-        return;
-    }
-    if (phase_ == Phase::Debugging && isOneOf<event::Progress>(event)) { // a script of the user's restarts
+void Session::receive(const std::shared_ptr<const Event>& event) {
+    if (const auto* result = std::get_if<event::CommandResult>(event.get())) {
+        publish(); // a handler must find the views as the events before its result have left them
+        if (!result->id) {
+            Q_EMIT scriptAnswered(client::SharedResult(event, result));
+        }
+    } else if (phase_ == Phase::Ending && !isOneOf<event::Job, event::Output, event::Notice>(*event)) {
+        return; // ranks that die because we end the job are no news, and the last stop is worth more
+    } else if (phase_ == Phase::Debugging && isOneOf<event::Progress>(*event)) { // a script restarts
         beginRun(true);
     }
-    news_.current |= picture_.apply(event);
-    if (isOneOf<event::Ready>(event)) {
+    client_.receive(event);
+}
+
+void Session::note(const Event& event) {
+    if (isOneOf<event::CommandResult>(event)) {
+        return;
+    }
+    news_.current |= current_.follow(event, job());
+if (isOneOf<event::Ready>(event)) {
         phase_ = Phase::Debugging;
         news_.ready = true;
         readGroups();
     }
-    news_.ranks |= isOneOf<event::Ready, event::Running, event::Stopped, event::Exited, event::Lost>(event);
+    news_.ranks |= client::ranksMovedBy(event) != nullptr;
+news_.settled |= isOneOf<event::Settled>(event);
     news_.progress |= isOneOf<event::Ready, event::Job, event::Progress>(event);
     news_.settings |= isOneOf<event::Ready, event::Settings>(event);
     news_.breakpoints |= isOneOf<event::Breakpoints>(event);
     Q_EMIT received(event);
-    announce(event);
+    const bool live = phase_ == Phase::Debugging && launch_.target != Target::Report;
+for (const auto& [severity, message] : noticesFor(event, job(), live)) {
+report(severity, message);
+}
 }
 
 void Session::publish() {
@@ -237,47 +284,12 @@ void Session::publish() {
                                       {news.breakpoints, &Session::breakpointsChanged},
                                       {news.watches, &Session::watchesChanged},
                                       {news.ready, &Session::ready},
-                                      {news.current, &Session::currentMoved}}) {
+                                      {news.current, &Session::currentMoved},
+{news.settled, &Session::settled}}) {
         if (due) {
             (this->*signal)();
         }
     }
-}
-
-void Session::announce(const Event& event) {
-    std::visit(Overloaded{
-                   [&](const event::Notice& news) { report(news.severity, text(news.text)); },
-                   [&](const event::Stopped& news) {
-                       const auto note = text(news.stop.note.value_or(""));
-                       if (news.stop.failure()) {
-                           report(Severity::Error,
-                                  statusSentence(news.ranks, {RankState::Stopped, news.stop}) + ". " + note);
-                       } else if (!note.isEmpty()) {
-                           report(Severity::Warning, capitalize(rankPhrase(news.ranks)) + ": " + note);
-                       }
-                   },
-                   [&](const event::Exited& news) {
-                       if (!news.exit.clean()) {
-                           report(Severity::Warning,
-                                  statusSentence(news.ranks, {RankState::Exited, {}, news.exit}) + '.');
-                       }
-                       if (picture_.inState(RankState::Exited) == picture_.ranks) {
-                           report(Severity::Info, "Every rank has exited.");
-                       }
-                   },
-                   [&](const event::Lost& news) {
-                       report(Severity::Error, "Lost " + rankPhrase(news.ranks) + ": " + text(news.reason));
-                   },
-                   [&](const event::Job& news) {
-                       if (news.state == JobState::Ended && phase_ == Phase::Debugging &&
-                           launch_.target != Target::Report) {
-                           report(Severity::Info,
-                                  ("The job has ended. " + text(news.explanation.value_or(""))).trimmed());
-                       }
-                   },
-                   [](const auto&) {},
-               },
-               event);
 }
 
 void Session::report(Severity severity, const QString& message) {
@@ -286,7 +298,8 @@ void Session::report(Severity severity, const QString& message) {
 }
 
 void Session::closed(const QString& how) {
-    const QString who = launch_.host.empty() ? "rankdbg " : "ssh ";
+    client_.closed();
+const QString who = launch_.host.empty() ? "rankdbg " : "ssh ";
     if (detached_) {
         report(Severity::Info, "Detached. The window shows what it last knew.");
     } else if (phase_ == Phase::Debugging) {
@@ -294,7 +307,7 @@ void Session::closed(const QString& how) {
                "The session has died: " + who + how + ". The window shows what it last knew.");
     } else if (phase_ == Phase::Starting && !explained_) {
         report(Severity::Error, "The job did not start: " + who + how + '.');
-    } else if (phase_ == Phase::Ending && !picture_.ranks.empty()) {
+    } else if (phase_ == Phase::Ending && !job().ranks.empty()) {
         report(Severity::Info, "The session has ended. The window shows what it last knew.");
     }
     enter(Phase::Ended);
@@ -306,7 +319,7 @@ void Session::closed(const QString& how) {
 void Session::enter(Phase phase) {
     phase_ = phase;
     if (phase != Phase::Debugging) {
-        countOrders(0);
+        countExecuting(0);
     }
     Q_EMIT progressed();
 }

@@ -1,9 +1,10 @@
-// The window's side of a debugging session. It owns the connection and the picture of the job; every
-// dock reads the picture, listens to these signals and sends its requests through here.
+// The window's side of a debugging session. It owns the process and the client; every dock reads the job,
+// listens to these signals and sends its requests through here.
 #pragma once
 
-#include "gui/client/connection.hpp"
-#include "gui/client/job_picture.hpp"
+#include "client/client.hpp"
+#include "gui/session/current_rank.hpp"
+#include "gui/session/serve_process.hpp"
 
 namespace rankdbg::gui {
 
@@ -11,13 +12,16 @@ namespace rankdbg::gui {
 // A restart goes from Debugging back to Starting.
 enum class Phase { Idle, Starting, Debugging, Ending, Ended };
 
-// A request, or the lines of a script.
-using Order = std::variant<Request, std::string>;
+// What the user typed: a request, or the lines of a script.
+using UserCommand =  std::variant<Request, std::string>;
 
 class Session : public QObject {
     Q_OBJECT
 public:
-    explicit Session(std::string rankdbg);
+    using Handler = std::function<void(const event::CommandResult&)>;
+
+explicit Session(std::string rankdbg);
+~Session() override;
 
     // Ends the job that is being debugged, if any, and then starts this one.
     void start(const Launch& launch);
@@ -28,15 +32,21 @@ public:
     void detach();
 
     // Something that the user asked for. A failure becomes a notice.
-    void perform(const Request& request, QObject* receiver = nullptr, Connection::Reply reply = {});
-    // The caller deals with failure. There is no reply once `receiver` is gone.
-    void ask(const Request& request, QObject* receiver, Connection::Reply reply);
-    // The same, for a result that is worked on in the background.
-    void askShared(const Request& request, QObject* receiver, Connection::SharedReply reply);
+    void perform(const Request& request, QObject* receiver = nullptr, Handler reply = {});
+    // The caller deals with failure. There is no reply once `receiver` or the session is gone.
+    void ask(const Request& request, QObject* receiver, Handler reply);
+    template <class Kind>
+void ask(Kind command, const client::RankChoice& ranks, QObject* receiver, client::ReplyHandler<Kind> reply) {
+    askShared({std::move(command), ranks.text}, receiver, client::withReply<Kind>(std::move(reply)));
+}
+// Nor is there a reply if one of the ranks has moved meanwhile.
+void askAtStop(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler reply);
+// As `ask`, for a result that is worked on in the background.
+    void askShared(const Request& request, QObject* receiver, client::ResultHandler reply);
 
     // For what may never end, such as a call of the program's function. Requests run in order, so the others
     // wait for it until `pause` gives it up.
-    void order(const Order& order, QObject* receiver, Connection::SharedReply reply);
+    void execute(const UserCommand& typed, QObject* receiver, client::ResultHandler reply);
     // Interrupts the ranks in focus, and gives up the request under way.
     void pause();
     void setFocus(const RankSet& ranks);
@@ -49,18 +59,23 @@ public:
     [[nodiscard]] bool debugging() const;
     // Whether they can be moved, which those of core files and of a report cannot.
     [[nodiscard]] bool controlling() const;
-    // Whether an order has gone unanswered for long enough to tell the user.
-    [[nodiscard]] bool heldUp() const { return orders_ > 0 && !patience_.isActive(); }
+    // Whether a command of the user's has gone unanswered for long enough to tell the user.
+    [[nodiscard]] bool heldUp() const { return executing_ > 0 && !patience_.isActive(); }
     [[nodiscard]] bool endedByUser() const { return endedByUser_; }
     [[nodiscard]] bool detached() const { return detached_; }
-    [[nodiscard]] const JobPicture& picture() const { return picture_; }
-    [[nodiscard]] const std::shared_ptr<const WatchTable>& watches() const { return watches_; }
-    // Each group's value is its name.
-    [[nodiscard]] const Answers& groups() const { return groups_; }
+    [[nodiscard]] const client::Job& job() const { return client_.job(); }
+    [[nodiscard]] std::optional<Rank> current() const { return current_.rank(); }
+    // The current rank's stop and all the ranks that share it, if it is stopped.
+    [[nodiscard]] const Group<client::RunState>* currentStop() const;
+    // The stopped ranks whose values are worth comparing unasked: the current one, and the focus if it is small.
+    [[nodiscard]] RankSet inspected() const;
+    [[nodiscard]] const std::shared_ptr<const client::WatchTable>& watches() const { return watches_; }
+    
+    [[nodiscard]] const Groups<Label>& groups() const { return groups_; }
     // A set as typed, `all` or a group's name.
     [[nodiscard]] Result<RankSet> ranksNamed(const std::string& typed) const;
     [[nodiscard]] const Launch& launch() const { return launch_; }
-    [[nodiscard]] qint64 processId() const { return connection_.processId(); }
+    [[nodiscard]] qint64 processId() const { return process_.processId(); }
 
 Q_SIGNALS:
     void began(bool restart); // a new run: forget the old one
@@ -68,6 +83,7 @@ Q_SIGNALS:
     void ready();
     void progressed(); // the phase, the job's state or the count of attached ranks
     void ranksChanged();
+void settled(); // all that goes with the latest stops has come
     void settingsChanged();
     void breakpointsChanged();
     void watchesChanged();
@@ -75,21 +91,22 @@ Q_SIGNALS:
     void currentMoved();
     void performing();
     void heldUpChanged();
-    void scriptAnswered(const rankdbg::gui::SharedResult& result);
+    void scriptAnswered(const rankdbg::client::SharedResult& result);
     void notice(rankdbg::Severity severity, const QString& message);
 
 private:
     // A burst of events costs the views one update.
     struct News {
-        bool ready, progress, ranks, settings, breakpoints, watches, current;
+        bool ready, progress, ranks, settled, settings, breakpoints, watches, current;
     };
 
     void beginRun(bool restart);
-    void receive(const Event& event);
+    void receive(const std::shared_ptr<const Event>& event);
+void note(const Event& event);
     void publish();
-    void announce(const Event& event);
+    void quit();
     void readGroups();
-    void countOrders(int unanswered);
+    void countExecuting(int unanswered);
     void report(Severity severity, const QString& message);
     void closed(const QString& how);
     void enter(Phase phase);
@@ -98,16 +115,17 @@ private:
     Launch launch_;
     std::optional<Launch> next_;
     Phase phase_ = Phase::Idle;
-    JobPicture picture_;
-    std::shared_ptr<const WatchTable> watches_ = std::make_shared<WatchTable>();
-    Answers groups_;
+    CurrentRank current_;
+    std::shared_ptr<const client::WatchTable> watches_ = std::make_shared<client::WatchTable>();
+    Groups<Label> groups_;
     News news_{};
-    int orders_ = 0; // unanswered
+    int executing_ = 0; // the user's commands that have no answer yet
     QTimer patience_;
     bool endedByUser_ = false;
     bool detached_ = false;
     bool explained_ = false; // an error has been shown since the start
-    Connection connection_;
+    ServeProcess process_;
+client::Client client_;
 };
 
 } // namespace rankdbg::gui

@@ -1,4 +1,4 @@
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 
 #include "base/json_names.hpp"
 #include "present/format_data.hpp"
@@ -83,7 +83,7 @@ QString fileAndLine(const Place& place) {
     return text(place.library.value_or(""));
 }
 
-QString stateLabel(const RankStatus& status) {
+QString stateLabel(const client::RunState& status) {
     if (status.state == RankState::Stopped &&
         (status.stop.breakpoint || status.stop.reason == StopReason::Breakpoint)) {
         return capitalize(breakpointKind(status.stop));
@@ -100,7 +100,7 @@ QString stateLabel(const RankStatus& status) {
     return capitalize(text(nameOf(status.state)));
 }
 
-QString statusSentence(const RankSet& ranks, const RankStatus& status) {
+QString statusSentence(const RankSet& ranks, const client::RunState& status) {
     const auto subject = capitalize(rankPhrase(ranks)) + ' ';
     if (status.state == RankState::Stopped) {
         return subject + stopPhrase(status.stop);
@@ -114,9 +114,9 @@ QString statusSentence(const RankSet& ranks, const RankStatus& status) {
     return subject + (ranks.size() == 1 ? "is " : "are ") + text(nameOf(status.state));
 }
 
-QString stateSummary(const JobPicture& picture) {
+QString stateSummary(const client::Job& job) {
     std::map<RankState, int> counts;
-    for (const auto& group : picture.statuses) {
+    for (const auto& group : job.statuses) {
         counts[group.value.state] += group.ranks.size();
     }
     QStringList parts;
@@ -141,11 +141,11 @@ QString duration(qint64 seconds) {
     return front + ':' + padded(seconds % 60);
 }
 
-QString valueText(const Answer& answer) {
-    return text(answer.value.value_or(answer.error.value_or(""))) + (answer.cut.value_or(false) ? "…" : "");
+QString valueText(const Result<ValueText>& answer) {
+    return answer ? text(answer->value) + (answer->cut.value_or(false) ? "…" : "") : text(answer.error().message);
 }
 
-QString valuesByRank(const Answers& groups) {
+QString valuesByRank(const Answers<ValueText>& groups) {
     constexpr std::size_t mostLines = 12;
     constexpr qsizetype longestValue = 90;
     QStringList lines;
@@ -164,11 +164,11 @@ QString failureOf(const event::CommandResult& result) {
     if (result.error) {
         return text(*result.error);
     }
-    static const Answers none;
+    
     QStringList lines;
-    for (const auto& [ranks, answer] : result.groups ? *result.groups : none) {
-        if (answer.error && lines.size() < mostLines) {
-            lines.append(capitalize(rankPhrase(ranks)) + ": " + text(*answer.error));
+    for (const auto& [ranks, error] : errorsIn(result.reply)) {
+        if (lines.size() < mostLines) {
+            lines.append(capitalize(rankPhrase(ranks)) + ": " + text(error.message));
         }
     }
     return lines.isEmpty() && !result.ok ? "The command failed." : lines.join('\n');

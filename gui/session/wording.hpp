@@ -1,7 +1,7 @@
 // The words that the window uses for what the session reports. All of it is plain text, but for toolTip.
 #pragma once
 
-#include "gui/client/job_picture.hpp"
+#include "client/job.hpp"
 
 #include <QString>
 
@@ -21,19 +21,19 @@ QString rankPhrase(const RankSet& ranks);
 // "a.f90:41", or the library, or nothing.
 QString fileAndLine(const Place& place);
 // "Running", "Breakpoint", "SIGSEGV", "Exit 3".
-QString stateLabel(const RankStatus& status);
+QString stateLabel(const client::RunState& status);
 // "Ranks 0-3 stopped at breakpoint 1 in halo at a.f90:41".
-QString statusSentence(const RankSet& ranks, const RankStatus& status);
+QString statusSentence(const RankSet& ranks, const client::RunState& status);
 // "6 stopped, 2 running".
-QString stateSummary(const JobPicture& picture);
+QString stateSummary(const client::Job& job);
 // "Slurm" for "slurm".
 QString schedulerName(std::string_view scheduler);
 // "1:02:03" or "2:03".
 QString duration(qint64 seconds);
 // The value, with an ellipsis if it is cut, or else the error.
-QString valueText(const Answer& answer);
+QString valueText(const Result<ValueText>& answer);
 // A line such as "[0-2] 128" for each of the first few groups.
-QString valuesByRank(const Answers& groups);
+QString valuesByRank(const Answers<ValueText>& groups);
 // Why the command failed, as a whole or on some ranks. Empty if it did not.
 QString failureOf(const event::CommandResult& result);
 

@@ -1,8 +1,9 @@
 #include "gui/source/breakpoint_dialog.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
+#include "client/breakpoints.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -45,7 +46,7 @@ std::optional<std::string> typed(const QLineEdit* field) {
 } // namespace
 
 void replaceBreakpoint(Session& session, const BreakpointInfo& old, const Request& request, QObject* receiver,
-                       Connection::Reply reply) {
+                       Session::Handler reply) {
     // The old one must go even if the receiver has gone meanwhile.
     session.ask(request, &session,
                 [&session, number = old.number, alive = QPointer(receiver),
@@ -64,7 +65,7 @@ void BreakpointDialog::create(QWidget* parent, Session& session, const command::
 }
 
 void BreakpointDialog::edit(QWidget* parent, Session& session, const BreakpointInfo& breakpoint) {
-    (new BreakpointDialog(parent, session, requestFor(breakpoint, session.picture().ranks), breakpoint))
+    (new BreakpointDialog(parent, session, client::requestFor(breakpoint, session.job().ranks), breakpoint))
         ->open();
 }
 
@@ -88,7 +89,7 @@ BreakpointDialog::BreakpointDialog(QWidget* parent, Session& session, const Requ
         }
     }
     const auto places =
-        old_ && initial_.location->find('/') != std::string::npos ? placesOf(*old_) : std::vector<Place>();
+        old_ && initial_.location->find('/') != std::string::npos ? client::placesOf(*old_) : std::vector<Place>();
     location_->setText(initial_.file ? text(baseName(*initial_.file)) + ':' + QString::number(*initial_.line)
                        : places.empty() ? text(initial_.location.value_or(""))
                                         : fileAndLine(places.front()));
@@ -193,8 +194,8 @@ void BreakpointDialog::submit() {
             resize(width(), std::max(height(), heightForWidth(width())));
             return;
         }
-        if (skipped_->value() > 0 && result.breakpoints && !result.breakpoints->empty()) {
-            session_->perform({command::Ignore{result.breakpoints->front().number, skipped_->value()}, "all"},
+        if (const auto* set = client::breakpointSetBy(result); set != nullptr && skipped_->value() > 0) {
+            session_->perform({command::Ignore{set->number, skipped_->value()}, "all"},
                               session_, [session = session_](const event::CommandResult& skipping) {
                                   // The list of breakpoints does not show it.
                                   if (skipping.ok && skipping.message) {

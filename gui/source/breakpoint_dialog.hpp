@@ -2,7 +2,7 @@
 // open until the session has taken it, so that a mistake can be mended where it was typed.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QDialog>
 
@@ -16,7 +16,7 @@ namespace rankdbg::gui {
 
 // A breakpoint cannot be changed in place, so this sets a new one and then deletes the old.
 void replaceBreakpoint(Session& session, const BreakpointInfo& old, const Request& request, QObject* receiver,
-                       Connection::Reply reply);
+                       Session::Handler reply);
 
 class BreakpointDialog : public QDialog {
 public:

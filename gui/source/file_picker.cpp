@@ -1,6 +1,6 @@
 #include "gui/source/file_picker.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/file_model.hpp"
 
@@ -54,28 +54,27 @@ void pickSourceFile(QWidget* parent, Session& session, std::function<void(const 
         }
         // A range's first line is the function's own.
         session.ask(
-            {command::List{entry.name + ",999999999"}, "all"}, dialog,
-            [=](const event::CommandResult& result) {
-                if (!result.sources || result.sources->empty()) {
+            command::List{entry.name + ",999999999"}, "all", dialog, [=](const event::CommandResult& result, const reply::Sources& found) {
+                if (found.sources.empty()) {
                     status->setText(failureOf(result));
                     return;
                 }
                 dialog->accept();
-                chosen({.line = result.sources->front().firstLine, .path = result.sources->front().path});
+                chosen({.line = found.sources.front().firstLine, .path = found.sources.front().path});
             });
     };
-    auto* pause = new QTimer(dialog); // each search goes through every symbol of the program
+    constexpr std::chrono::milliseconds typingPause{200}; // each search goes through every symbol of the program
+auto* pause = new QTimer(dialog);
     pause->setSingleShot(true);
-    pause->setInterval(200);
+    pause->setInterval(typingPause);
     QObject::connect(filter, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
     QObject::connect(pause, &QTimer::timeout, dialog, [=, &session] {
         const auto typed = filter->text().trimmed();
         if (typed.size() < 2) {
             return;
         }
-        session.ask({command::Complete{"break " + typed.toStdString()}, "all"}, dialog,
-                    [=](const event::CommandResult& result) {
-                        auto names = result.names.value_or(Words());
+        session.ask(command::Complete{"break " + typed.toStdString()}, "all", dialog, [=](const auto& /*result*/, const reply::Listing& listing) {
+                        auto names = listing.names.value_or(Words());
                         std::erase_if(names, [](const std::string& name) {
                             return name.find('.') != std::string::npos;
                         }); // files
@@ -97,8 +96,8 @@ void pickSourceFile(QWidget* parent, Session& session, std::function<void(const 
     QObject::connect(list, &QTreeView::doubleClicked, dialog, open);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, open);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    session.ask({command::ListSources{}, "all"}, dialog, [=](const event::CommandResult& result) {
-        model->setPaths(result.names.value_or(Words{}));
+    session.ask(command::ListSources{}, "all", dialog, [=](const event::CommandResult& result, const reply::Listing& listing) {
+        model->setPaths(listing.names.value_or(Words{}));
         narrow();
         if (!result.ok) {
             status->setText(failureOf(result));

@@ -1,7 +1,7 @@
 // Lets the user pick one of the program's source files or functions by typing a part of its name.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 class QWidget;
 

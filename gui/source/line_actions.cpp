@@ -1,18 +1,19 @@
 #include "gui/source/line_actions.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/source/breakpoint_dialog.hpp"
+#include "client/breakpoints.hpp"
 
 #include <QMenu>
 
 namespace rankdbg::gui {
 namespace {
 
-std::vector<BreakpointInfo> breakpointsOn(const JobPicture& picture, const SourceLine& where) {
+std::vector<BreakpointInfo> breakpointsOn(const client::Job& job, const SourceLine& where) {
     std::vector<BreakpointInfo> found;
-    for (const auto& breakpoint : picture.breakpoints) {
-        if (std::ranges::any_of(placesOf(breakpoint), [&](const Place& place) {
+    for (const auto& breakpoint : job.breakpoints) {
+        if (std::ranges::any_of(client::placesOf(breakpoint), [&](const Place& place) {
                 return place.path == where.path && place.line == where.line;
             })) {
             found.push_back(breakpoint);
@@ -27,14 +28,14 @@ void addSettingActions(QMenu& menu, Session& session, const SourceLine& where) {
         const Request request{command::Break{.file = where.path, .line = where.line, .stop = stop}, ranks};
         menu.addAction(icon(glyph), title, &session, [&session, request] { session.perform(request); });
     };
-    const auto& picture = session.picture();
+    const auto& job = session.job();
     menu.addAction("Set Breakpoint\tF9", &session, [&session, where] { toggleBreakpoint(session, where); });
     add(Glyph::Breakpoint, "Set All-Stop Breakpoint", StopMode::All, "all");
     add(Glyph::SingleBreakpoint, "Set Single-Stop Breakpoint", StopMode::Single, "all");
-    if (picture.focus != picture.ranks) {
+    if (job.focus != job.ranks) {
         const Request request{command::Break{.file = where.path, .line = where.line},
-                              picture.focus.toString()};
-        menu.addAction("Set Breakpoint for " + rankPhrase(picture.focus), &session,
+                              job.focus.toString()};
+        menu.addAction("Set Breakpoint for " + rankPhrase(job.focus), &session,
                        [&session, request] { session.perform(request); });
     }
     menu.addAction("Set Breakpoint with Condition or Ranks…", &session,
@@ -57,8 +58,8 @@ void addChangingActions(QMenu& menu, Session& session, const BreakpointInfo& bre
                        session.perform({command::Enable{{breakpoint.number}, !breakpoint.enabled}});
                    });
 
-    const bool stopsAll = breakpoint.stop.value_or(session.picture().stopMode) == StopMode::All;
-    auto switched = requestFor(breakpoint, session.picture().ranks);
+    const bool stopsAll = breakpoint.stop.value_or(session.job().stopMode) == StopMode::All;
+    auto switched = client::requestFor(breakpoint, session.job().ranks);
     std::get<command::Break>(switched.command).stop = stopsAll ? StopMode::Single : StopMode::All;
     menu.addAction(icon(stopsAll ? Glyph::SingleBreakpoint : Glyph::Breakpoint),
                    stopsAll ? "Make It Single-Stop" : "Make It All-Stop", &session,
@@ -84,7 +85,7 @@ void toggleBreakpoint(Session& session, const SourceLine& where) {
         return;
     }
     command::Delete existing;
-    for (const auto& breakpoint : breakpointsOn(session.picture(), where)) {
+    for (const auto& breakpoint : breakpointsOn(session.job(), where)) {
         existing.breakpoints.push_back(breakpoint.number);
     }
     if (existing.breakpoints.empty()) {
@@ -101,8 +102,8 @@ void runToLine(Session& session, const SourceLine& where) {
 }
 
 void addLineActions(QMenu& menu, Session& session, const SourceLine& where) {
-    const auto& picture = session.picture();
-    const auto breakpoints = breakpointsOn(picture, where);
+    const auto& job = session.job();
+    const auto breakpoints = breakpointsOn(job, where);
     if (breakpoints.empty()) {
         addSettingActions(menu, session, where);
         menu.addSeparator();
@@ -113,7 +114,7 @@ void addLineActions(QMenu& menu, Session& session, const SourceLine& where) {
     }
     menu.addAction(icon(Glyph::Continue), "Run to Here\tCtrl+F10", &session,
                    [&session, where] { runToLine(session, where); })
-        ->setEnabled(picture.focus.intersects(picture.inState(RankState::Stopped)));
+        ->setEnabled(job.focus.intersects(job.stopped()));
 }
 
 } // namespace rankdbg::gui

@@ -1,7 +1,7 @@
 // What the user can do to one line of source: its breakpoint, and running to it.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 class QMenu;
 

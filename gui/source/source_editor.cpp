@@ -1,11 +1,12 @@
 #include "gui/source/source_editor.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/source/lexers.hpp"
+#include "client/breakpoints.hpp"
 
 #include <QContextMenuEvent>
 #include <QRegularExpression>
@@ -38,7 +39,7 @@ constexpr int bits(Marker first, Marker last) {
 }
 
 Marker markerOf(const BreakpointInfo& breakpoint, StopMode usual) {
-    if (!breakpoint.enabled || isPending(breakpoint)) {
+    if (!breakpoint.enabled || client::isPending(breakpoint)) {
         return Idle;
     }
     if (breakpoint.kind == BreakpointKind::Trace) {
@@ -133,42 +134,42 @@ void SourceEditor::setSource(const SourceText& source) {
     centre(wantedLine_);
 }
 
-void SourceEditor::mark(const JobPicture& picture, const std::optional<Group<Place>>& frame) {
+void SourceEditor::mark(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame) {
     if (loaded_) {
         markerDeleteAll();
-        markBreakpoints(picture);
-        markRanks(picture, frame);
+        markBreakpoints(job);
+        markRanks(job, current, frame);
     }
 }
 
-void SourceEditor::markBreakpoints(const JobPicture& picture) {
-    for (const auto& breakpoint : picture.breakpoints) {
-        for (const auto& place : placesOf(breakpoint)) {
+void SourceEditor::markBreakpoints(const client::Job& job) {
+    for (const auto& breakpoint : job.breakpoints) {
+        for (const auto& place : client::placesOf(breakpoint)) {
             if (place.path != path_) {
                 continue;
             }
-            markerAdd(*place.line - 1, markerOf(breakpoint, picture.stopMode));
-            if (breakpoint.condition || breakpoint.ranks != picture.ranks) {
+            markerAdd(*place.line - 1, markerOf(breakpoint, job.stopMode));
+            if (breakpoint.condition || breakpoint.ranks != job.ranks) {
                 markerAdd(*place.line - 1, Conditional);
             }
         }
     }
 }
 
-void SourceEditor::markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame) {
+void SourceEditor::markRanks(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame) {
     for (const auto& [line, ranks] : std::exchange(ranksByLine_, {})) {
         clearMarginText(line - 1); // clearing them all would visit every line of the file
     }
-    for (const auto& [ranks, status] : picture.statuses) {
+    for (const auto& [ranks, status] : job.statuses) {
         const auto& place = status.stop.place;
         if (status.state == RankState::Stopped && place.path == path_ && place.line) {
             if (const auto [there, first] = ranksByLine_.try_emplace(*place.line, ranks); !first) {
                 there->second |= ranks;
             }
-            const bool focused = picture.focus == picture.ranks || ranks.intersects(picture.focus);
+            const bool focused = job.focus == job.ranks || ranks.intersects(job.focus);
             markerAdd(*place.line - 1, focused ? FocusArrow : OtherArrow);
             markerAdd(*place.line - 1,
-                      picture.current && ranks.contains(*picture.current) ? FocusLine : OtherLine);
+                      current && ranks.contains(*current) ? FocusLine : OtherLine);
         }
     }
     if (frame && frame->value.path == path_ && frame->value.line) {

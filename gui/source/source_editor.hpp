@@ -2,7 +2,7 @@
 // Lines count from 1 here; only the implementation knows that Scintilla's count from 0.
 #pragma once
 
-#include "gui/client/job_picture.hpp"
+#include "client/job.hpp"
 
 #include <Qsci/qsciscintilla.h>
 
@@ -16,7 +16,7 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     void setSource(const SourceText& source);
     // `frame` is the caller that the user chose in the stacks, if any.
-    void mark(const JobPicture& picture, const std::optional<Group<Place>>& frame);
+    void mark(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame);
     // Moves the cursor to the line and brings it into view, now or when the text comes.
     void reveal(int line);
 
@@ -44,8 +44,8 @@ private:
     // With what it is a part of, as in `a%b` or `p->x`.
     [[nodiscard]] QString variableAt(long position) const;
     void centre(int line);
-    void markBreakpoints(const JobPicture& picture);
-    void markRanks(const JobPicture& picture, const std::optional<Group<Place>>& frame);
+    void markBreakpoints(const client::Job& job);
+    void markRanks(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame);
     [[nodiscard]] int lineAtHeight(int y) const;
 
     std::string path_;

@@ -1,8 +1,8 @@
 #include "gui/source/source_view.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/stored.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/launch/stored.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/source/file_picker.hpp"
@@ -62,7 +62,7 @@ SourceView::SourceView(Session& session)
         }
     });
     connect(session_, &Session::ranksChanged, this, [this] {
-        if (frame_ && !(frame_->ranks - session_->picture().inState(RankState::Stopped)).empty()) {
+        if (frame_ && !(frame_->ranks - session_->job().stopped()).empty()) {
             frame_.reset();
         }
         markAll();
@@ -73,11 +73,10 @@ SourceView::SourceView(Session& session)
 }
 
 void SourceView::followCurrent() {
-    const auto& picture = session_->picture();
     markAll();
-    if (frame_ && picture.current && frame_->ranks.contains(*picture.current)) {
+    if (frame_ && session_->current() && frame_->ranks.contains(*session_->current())) {
         showPlace(frame_->value);
-    } else if (const auto* stop = picture.currentStop()) {
+    } else if (const auto* stop = session_->currentStop()) {
         showPlace(stop->value.stop.place);
     }
 }
@@ -178,8 +177,8 @@ void SourceView::read(SourceEditor* editor, Words candidates, const QString& why
     }
     const command::ReadSource request{candidates.front()};
     candidates.erase(candidates.begin());
-    session_->ask({request}, editor, [this, editor, candidates, whyNot](const event::CommandResult& result) {
-        if (!result.sources || result.sources->empty()) {
+    session_->ask(request, {}, editor, [this, editor, candidates, whyNot](const event::CommandResult& result, const reply::Sources& found) {
+        if (found.sources.empty()) {
             read(editor, candidates, whyNot.isEmpty() ? failureOf(result) : whyNot);
             return;
         }
@@ -187,8 +186,8 @@ void SourceView::read(SourceEditor* editor, Words candidates, const QString& why
         if (editor == editorInFront()) {
             explain({});
         }
-        editor->setSource(result.sources->front());
-        editor->mark(session_->picture(), frame_);
+        editor->setSource(found.sources.front());
+        editor->mark(session_->job(), session_->current(), frame_);
     });
 }
 
@@ -213,7 +212,7 @@ void SourceView::locateMissing() {
 
 void SourceView::markAll() {
     for (int tab = 0; tab < tabs_->count(); ++tab) {
-        editorAt(tab)->mark(session_->picture(), frame_);
+        editorAt(tab)->mark(session_->job(), session_->current(), frame_);
     }
 }
 
@@ -238,15 +237,14 @@ void SourceView::showValueAtCursor() {
 }
 
 void SourceView::showValue(const QString& expression, const QPoint& globalPoint, bool evenAnError) {
-    const auto ranks = session_->picture().inspected();
+    const auto ranks = session_->inspected();
     if (!session_->debugging() || ranks.empty() || expression.isEmpty()) {
         return;
     }
-    session_->ask({command::Print{.expression = expression.toStdString(), .calls = false, .history = false},
-                   ranks.toString()},
-                  this, [=, this](const event::CommandResult& result) {
+    session_->ask(command::Print{.expression = expression.toStdString(), .calls = false, .history = false},
+                   ranks, this, [=, this](const event::CommandResult& result, const reply::Values& printed) {
                       // Most words are no variables, and that is no news.
-                      const auto values = result.groups ? valuesByRank(*result.groups) : failureOf(result);
+                      const auto values = printed.groups.empty() ? failureOf(result) : valuesByRank(printed.groups);
                       QToolTip::showText(globalPoint,
                                          result.ok || evenAnError ? gui::toolTip(expression + '\n' + values)
                                                                   : QString(),

@@ -2,7 +2,7 @@
 // session, since the job may be on another machine.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 #include "gui/source/line_actions.hpp"
 
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "gui/window/focus_bar.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 
@@ -46,9 +46,9 @@ FocusBar::FocusBar(Session& session)
     connect(focus_->lineEdit(), &QLineEdit::returnPressed, this, &FocusBar::requestFocus);
     connect(focus_, &QComboBox::activated, this, &FocusBar::requestFocus);
     connect(current_, &QSpinBox::valueChanged, this, [this](int rank) {
-        const auto& picture = session_->picture();
-        picture.ranks.contains({rank}) ? session_->setCurrent({rank})
-                                       : stepCurrent(Rank{rank} < picture.current ? -1 : 1);
+        const auto& job = session_->job();
+        job.ranks.contains({rank}) ? session_->setCurrent({rank})
+                                       : stepCurrent(Rank{rank} < session_->current() ? -1 : 1);
     });
     connect(session_, &Session::progressed, this, [this] { setEnabled(session_->debugging()); });
     connect(session_, &Session::settingsChanged, this, &FocusBar::showFocus);
@@ -67,26 +67,26 @@ void FocusBar::editCurrent() {
 }
 
 void FocusBar::stepCurrent(int step) {
-    const auto& picture = session_->picture();
-    const int now = picture.current.value_or(Rank{}).value;
+    const auto& job = session_->job();
+    const int now = session_->current().value_or(Rank{}).value;
     const auto beyond =
-        step > 0 ? picture.ranks - RankSet::firstN(now + 1) : picture.ranks & RankSet::firstN(now);
+        step > 0 ? job.ranks - RankSet::firstN(now + 1) : job.ranks & RankSet::firstN(now);
     if (step != 0 && !beyond.empty()) {
-        session_->setCurrent(step > 0 ? beyond.front() : Rank{spanOf(beyond) - 1});
+        session_->setCurrent(step > 0 ? beyond.front() : Rank{client::spanOf(beyond) - 1});
         return;
     }
     const QSignalBlocker quiet(current_);
-    current_->setRange(0, std::max(spanOf(picture.ranks) - 1, 0));
+    current_->setRange(0, std::max(client::spanOf(job.ranks) - 1, 0));
     current_->setValue(now);
 }
 
 void FocusBar::showFocus() {
     constexpr qsizetype longestSet = 200;
-    const auto& picture = session_->picture();
-    const bool all = picture.focus == picture.ranks;
-    auto shown = all ? "all" : rankLabel(picture.focus, longestSet);
+    const auto& job = session_->job();
+    const bool all = job.focus == job.ranks;
+    auto shown = all ? "all" : rankLabel(job.focus, longestSet);
     for (const auto& [ranks, name] : session_->groups()) {
-        shown = !all && ranks == picture.focus ? text(name.value.value_or("")) : shown;
+        shown = !all && ranks == job.focus ? text(name.value) : shown;
     }
     focus_->setCurrentIndex(focus_->findText(shown));
     focus_->setEditText(shown);
@@ -98,7 +98,7 @@ void FocusBar::showGroups() {
     focus_->clear();
     focus_->addItem("all");
     for (const auto& [ranks, name] : session_->groups()) {
-        focus_->addItem(text(name.value.value_or("")));
+        focus_->addItem(text(name.value));
         focus_->setItemData(focus_->count() - 1, gui::toolTip(capitalize(rankPhrase(ranks))),
                             Qt::ToolTipRole);
     }
@@ -129,7 +129,7 @@ void FocusBar::nameGroup() {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* form = new QFormLayout(dialog);
     form->addRow("&Name", name);
-    form->addRow("Ranks", plainLabel("The focus: " + rankPhrase(session_->picture().focus)));
+    form->addRow("Ranks", plainLabel("The focus: " + rankPhrase(session_->job().focus)));
     form->addRow("&Only if", condition);
     form->addRow(problem);
     form->addRow(buttons);
@@ -138,7 +138,7 @@ void FocusBar::nameGroup() {
         command::NameGroup group{name->text().trimmed().toStdString()};
         const auto test = condition->text().trimmed().toStdString();
         (test.empty() ? group.set : group.condition) =
-            test.empty() ? session_->picture().focus.toString() : test;
+            test.empty() ? session_->job().focus.toString() : test;
         session_->ask({group}, dialog, [=, this](const event::CommandResult& result) {
             problem->setText(failureOf(result));
             if (result.ok) {

@@ -1,7 +1,7 @@
 // The focus and the current rank, always in sight in the toolbar, and the naming of groups.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "gui/window/launch_panel.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 

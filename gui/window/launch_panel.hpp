@@ -2,7 +2,7 @@
 // the machine offers: its schedulers, their partitions and the user's running jobs.
 #pragma once
 
-#include "gui/client/launch_form.hpp"
+#include "gui/launch/launch_form.hpp"
 
 #include <QWidget>
 

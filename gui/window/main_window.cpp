@@ -1,6 +1,6 @@
 #include "gui/window/main_window.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/theme.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/source/breakpoint_dialog.hpp"
@@ -139,7 +139,7 @@ void MainWindow::addRanksMenu(FocusBar* focus) {
     menu->addAction("Type the Focus", QKeySequence("Ctrl+L"), focus, &FocusBar::editFocus);
     menu->addAction("Focus All Ranks", QKeySequence("Ctrl+Shift+A"), this, [this] { session_.setFocus({}); });
     menu->addAction("Focus the Current Rank", QKeySequence("Ctrl+Shift+L"), this,
-                    [this] { session_.setFocus(RankSet(session_.picture().current.value_or(Rank{}))); });
+                    [this] { session_.setFocus(RankSet(session_.current().value_or(Rank{}))); });
     menu->addAction(icon(Glyph::Group), "Name a Group…", QKeySequence("Ctrl+Shift+G"), focus,
                     &FocusBar::nameGroup);
     menu->addSeparator();
@@ -213,8 +213,8 @@ void MainWindow::saveReport() {
                                 true, text(session_.launch().host)};
     askForFile(this, question, [this](const QString& path) {
         const QChar quote = path.contains('"') ? '\'' : '"';
-        session_.order(("snapshot " + (quote + path + quote)).toStdString(), this,
-                       [this](const SharedResult& result) {
+        session_.execute(("snapshot " + (quote + path + quote)).toStdString(), this,
+                       [this](const client::SharedResult& result) {
                            workspace_->banner().add(result->ok ? Severity::Info : Severity::Error,
                                                     result->ok ? text(result->message.value_or("Saved."))
                                                                : failureOf(*result));
@@ -236,14 +236,14 @@ void MainWindow::showProgress() {
 }
 
 void MainWindow::askBeforeClosing() {
-    const auto& job = session_.picture().job;
-    const bool scheduled = job && job->scheduler != "local";
+    const auto& allocation = session_.job().allocation;
+    const bool scheduled = allocation && allocation->scheduler != "local";
     auto* box = named(new QMessageBox(this), "closeQuestion");
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setWindowTitle("Close rankdbg");
     box->setTextFormat(Qt::PlainText);
     box->setText(scheduled
-                     ? "Closing cancels " + schedulerName(job->scheduler) + " job " + text(job->id) + '.'
+                     ? "Closing cancels " + schedulerName(allocation->scheduler) + " job " + text(allocation->id) + '.'
                      : "Closing cancels the job.");
     auto* cancel =
         named(box->addButton("&Cancel the Job and Close", QMessageBox::AcceptRole), "cancelAndClose");
@@ -270,9 +270,9 @@ void MainWindow::closeNow() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* closing) {
-    const auto& picture = session_.picture();
+    const auto& job = session_.job();
     const bool worthKeeping =
-        session_.phase() == Phase::Starting || (session_.controlling() && picture.anyLives());
+        session_.phase() == Phase::Starting || (session_.controlling() && job.anyLives());
     if (!closing_ && worthKeeping && session_.launch().target == Target::NewJob) {
         closing->ignore();
         if (const auto* asked = findChild<QMessageBox*>("closeQuestion");

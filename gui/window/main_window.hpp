@@ -1,8 +1,8 @@
 // Owns the session, and shows either the start page or the job. It closes only once the job is gone.
 #pragma once
 
-#include "gui/client/launch_form.hpp"
-#include "gui/client/program_memory.hpp"
+#include "gui/launch/launch_form.hpp"
+#include "gui/session/program_memory.hpp"
 
 #include <QMainWindow>
 

@@ -38,9 +38,9 @@ RunControls::RunControls(Session& session, QMenu& menu, ToolBar& bar, QWidget* f
     connect(session_, &Session::heldUpChanged, this, &RunControls::enable);
     connect(session_, &Session::ranksChanged, this, &RunControls::enable);
     connect(session_, &Session::settingsChanged, this, [this] {
-        const auto& picture = session_->picture();
-        allStop_->setChecked(!picture.ranks.empty() && picture.stopMode == StopMode::All);
-        singleStop_->setChecked(!picture.ranks.empty() && picture.stopMode == StopMode::Single);
+        const auto& job = session_->job();
+        allStop_->setChecked(!job.ranks.empty() && job.stopMode == StopMode::All);
+        singleStop_->setChecked(!job.ranks.empty() && job.stopMode == StopMode::Single);
         enable();
     });
     enable();
@@ -64,14 +64,14 @@ void RunControls::addMotion(Glyph glyph, const QString& title, const QString& hi
 }
 
 void RunControls::enable() {
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     const bool live = session_->controlling();
-    const bool anyStopped = picture.focus.intersects(picture.inState(RankState::Stopped));
+    const bool anyStopped = job.focus.intersects(job.stopped());
     for (auto* motion : std::as_const(motions_)) {
         motion->setEnabled(live && anyStopped);
     }
     pause_->setEnabled(session_->heldUp() ||
-                       (live && picture.focus.intersects(picture.inState(RankState::Running))));
+                       (live && job.focus.intersects(job.running())));
     allStop_->setEnabled(live);
     singleStop_->setEnabled(live);
 }

@@ -1,7 +1,7 @@
 // The actions that move ranks, and the all-stop/single-stop switch. They act on the focus.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 #include "gui/look/icons.hpp"
 
 class QAction;

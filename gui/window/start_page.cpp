@@ -1,6 +1,6 @@
 #include "gui/window/start_page.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/window/launch_panel.hpp"
@@ -173,7 +173,7 @@ void StartPage::refresh() {
     const auto launch = toLaunch(form);
     const QString verb = form.mode == "cores" || form.mode == "report" ? "Open" : capitalize(form.mode);
     const bool endsJob =
-        session_->alive() && session_->launch().target == Target::NewJob && !session_->picture().jobEnded();
+        session_->alive() && session_->launch().target == Target::NewJob && !session_->job().ended();
     launch_->setText(endsJob ? "End the Job and " + verb : verb);
     launch_->setEnabled(launch.has_value());
     save_->setEnabled(launch.has_value());
@@ -183,7 +183,9 @@ void StartPage::refresh() {
         panel_->markWrong(launch ? nullptr : launch.error().field));
     command_->setPlainText(launch ? text(commandLine(*launch)) : QString());
     probe_.drop();
-    pause_.start(form.host.isEmpty() ? 250 : 1000); // each question there is a login
+    constexpr std::chrono::milliseconds typingPause{250};
+constexpr std::chrono::milliseconds remoteTypingPause{1000}; // each question there is a login
+pause_.start(form.host.isEmpty() ? typingPause : remoteTypingPause);
 }
 
 void StartPage::askPlan() {

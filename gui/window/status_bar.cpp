@@ -1,7 +1,7 @@
 #include "gui/window/status_bar.hpp"
 
 #include "base/json_names.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
 
 #include <QLabel>
@@ -29,7 +29,7 @@ StatusBar::StatusBar(Session& session)
     connect(session_, &Session::progressed, this, &StatusBar::showJob);
     connect(session_, &Session::received, this, [this](const Event& event) {
         if (const auto* job = std::get_if<event::Job>(&event)) {
-            limit_.setRemainingTime(std::chrono::seconds(std::max(job->secondsLeft.value_or(0), 0)));
+            limit_.setRemainingTime(std::chrono::seconds(std::max(allocation->secondsLeft.value_or(0), 0)));
             showJob();
         }
     });
@@ -38,57 +38,57 @@ StatusBar::StatusBar(Session& session)
 }
 
 void StatusBar::showRanks() {
-    const auto& picture = session_->picture();
+    const auto& job = session_->job();
     QString sentence;
-    for (const auto& [ranks, status] : picture.statuses) {
-        if (picture.current && ranks.contains(*picture.current)) {
+    for (const auto& [ranks, status] : job.statuses) {
+        if (session_->current() && ranks.contains(*session_->current())) {
             sentence = statusSentence(ranks, status);
         }
     }
     if (session_->heldUp()) {
         sentence = "A command has not answered yet. Pause (F6) gives it up.";
-    } else if (const auto* stop = picture.currentStop();
+    } else if (const auto* stop = session_->currentStop();
                stop != nullptr && stop->value.stop.reason == StopReason::Start && session_->controlling()) {
         sentence += ". Click beside a line to set a breakpoint, then Continue (F5).";
     }
     current_->setText(sentence);
-    const auto focus = picture.focus == picture.ranks ? "all ranks" : rankPhrase(picture.focus);
-    focus_->setText(picture.ranks.empty() ? QString() : "Focus: " + focus);
+    const auto focus = job.focus == job.ranks ? "all ranks" : rankPhrase(job.focus);
+    focus_->setText(job.ranks.empty() ? QString() : "Focus: " + focus);
 }
 
 void StatusBar::showJob() {
-    const auto& job = session_->picture().job;
+    const auto& allocation = session_->job().allocation;
     if (const auto target = session_->launch().target;
-        !job || target == Target::Cores || target == Target::Report) {
+        !allocation || target == Target::Cores || target == Target::Report) {
         job_->setText(target == Target::Cores    ? "Core files: read-only"
                       : target == Target::Report ? "Report: read-only"
                                                  : "");
         return;
     }
     auto name =
-        job->scheduler == "local" ? "Local job" : schedulerName(job->scheduler) + " job " + text(job->id);
+        allocation->scheduler == "local" ? "Local job" : schedulerName(allocation->scheduler) + " job " + text(allocation->id);
     if (!session_->launch().host.empty()) {
         name += " on " + text(session_->launch().host);
     }
-    auto state = text(nameOf(job->state));
-    const auto& picture = session_->picture();
-    if (job->state == JobState::Running && !picture.ranks.empty() &&
-        picture.inState(RankState::Exited) == picture.ranks) {
-        state = job->scheduler == "local" ? "program ended" : "program ended, allocation held";
+    auto state = text(nameOf(allocation->state));
+    const auto& job = session_->job();
+    if (allocation->state == JobState::Running && !job.ranks.empty() &&
+        job.inState(RankState::Exited) == job.ranks) {
+        state = allocation->scheduler == "local" ? "program ended" : "program ended, allocation held";
     }
     if (session_->detached()) {
         state = "detached";
-    } else if (job->state != JobState::Ended && session_->phase() == Phase::Ending) {
+    } else if (allocation->state != JobState::Ended && session_->phase() == Phase::Ending) {
         state = "ending";
-    } else if (job->state != JobState::Ended && !session_->alive()) {
+    } else if (allocation->state != JobState::Ended && !session_->alive()) {
         state = "session ended";
-    } else if (job->state == JobState::Running && job->secondsLeft) {
+    } else if (allocation->state == JobState::Running && allocation->secondsLeft) {
         state += ", " + duration(limit_.remainingTime() / 1000) + " left";
-    } else if (job->reason) {
-        state += " (" + text(*job->reason) + ')';
+    } else if (allocation->reason) {
+        state += " (" + text(*allocation->reason) + ')';
     }
     job_->setText(name + ": " + state);
-    job_->setToolTip(gui::toolTip(job->outputFile ? "Output file: " + text(*job->outputFile) : QString()));
+    job_->setToolTip(gui::toolTip(allocation->outputFile ? "Output file: " + text(*allocation->outputFile) : QString()));
 }
 
 } // namespace rankdbg::gui

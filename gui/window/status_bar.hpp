@@ -1,7 +1,7 @@
 // Where the current rank is, what the focus is, and the job's id, state and time left.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QDeadlineTimer>
 #include <QStatusBar>

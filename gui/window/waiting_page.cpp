@@ -1,6 +1,6 @@
 #include "gui/window/waiting_page.hpp"
 
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
 
 #include <QBoxLayout>
@@ -30,22 +30,22 @@ QString whyWaiting(const event::Job& job) {
     return lines.join('\n');
 }
 
-Message whileStarting(const JobPicture& picture, const Launch& launch) {
-    if (picture.progress.total > 0) {
-        return {QString("%1 of %2 ranks attached").arg(picture.progress.attached).arg(picture.progress.total),
+Message whileStarting(const client::Job& job, const Launch& launch) {
+    if (job.progress.total > 0) {
+        return {QString("%1 of %2 ranks attached").arg(job.progress.attached).arg(job.progress.total),
                 {}};
     }
     if (launch.target != Target::NewJob) {
         return {(launch.target == Target::RunningJob ? "Attaching to " : "Opening ") + text(launch.title),
                 {}};
     }
-    if (!picture.job) {
+    if (!job.allocation) {
         return {launch.host.empty() ? "Starting the job" : "Connecting to " + text(launch.host), {}};
     }
-    if (picture.job->state == JobState::Pending) {
-        return {"Job " + text(picture.job->id) + " is waiting in the queue", whyWaiting(*picture.job)};
+    if (job.allocation->state == JobState::Pending) {
+        return {"Job " + text(job.allocation->id) + " is waiting in the queue", whyWaiting(*job.allocation)};
     }
-    if (picture.jobEnded()) {
+    if (job.ended()) {
         return {"The job has ended", {}};
     }
     return {"The job is running", "Waiting for its ranks to start."};
@@ -68,7 +68,7 @@ Message messageFor(const Session& session) {
         }
         return {ours ? "The job did not start" : "That could not be opened", {}};
     default:
-        return whileStarting(session.picture(), session.launch());
+        return whileStarting(session.job(), session.launch());
     }
 }
 
@@ -117,7 +117,7 @@ void WaitingPage::refresh() {
     detail_->setVisible(!detail.isEmpty());
     command_->setText(shorten(text(commandLine(session_->launch())), longestCommand));
 
-    const auto& progress = session_->picture().progress;
+    const auto& progress = session_->job().progress;
     bar_->setRange(0, progress.total);
     bar_->setValue(progress.attached);
     bar_->setVisible(session_->phase() == Phase::Starting && progress.total > 0);

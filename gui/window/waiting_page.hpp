@@ -1,7 +1,7 @@
 // Stands in for the source until ranks are attached: the queue, the attach progress, or why neither came.
 #pragma once
 
-#include "gui/client/session.hpp"
+#include "gui/session/session.hpp"
 
 #include <QWidget>
 

@@ -61,7 +61,7 @@ void Workspace::addCentre() {
 
     connect(waiting, &WaitingPage::launchRequested, this, &Workspace::launchRequested);
     connect(session_, &Session::progressed, pages,
-            [this, pages] { pages->setCurrentIndex(session_->picture().ranks.empty() ? 0 : 1); });
+            [this, pages] { pages->setCurrentIndex(session_->job().ranks.empty() ? 0 : 1); });
     // F9 and the arrows should work at once, unless the user is already typing somewhere.
     connect(session_, &Session::ready, this, [this] {
         if (const auto* holder = window()->focusWidget();
@@ -264,7 +264,7 @@ void Workspace::showTitleBars() {
     }
 }
 
-// The bottom docks are low, so that the source has the room. A picture needs more while it is in front.
+// The bottom docks are low, so that the source has the room. A job needs more while it is in front.
 void Workspace::makeRoom() {
     const auto needsRoom = [this](Panel panel) {
         return inView(docks_[panel]) && !docks_[panel]->isFloating() &&

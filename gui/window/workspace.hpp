@@ -2,7 +2,7 @@
 // one to another.
 #pragma once
 
-#include "gui/client/inspector.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QMainWindow>
 

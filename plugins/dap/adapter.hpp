@@ -2,7 +2,7 @@
 // between them, so a response always comes before the events that follow from it.
 #pragma once
 
-#include "dap/stops.hpp"
+#include "dap/stops/stops.hpp"
 
 #include <deque>
 

@@ -1,4 +1,4 @@
-#include "dap/editor.hpp"
+#include "dap/editor_channel.hpp"
 
 #include "dap/protocol/framing.hpp"
 #include "io/streams.hpp"

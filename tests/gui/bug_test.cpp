@@ -1,4 +1,4 @@
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/docks/wait_graph.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/theme.hpp"

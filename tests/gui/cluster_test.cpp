@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "cluster/cluster.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "suites.hpp"
 #include "user.hpp"
 

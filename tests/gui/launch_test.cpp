@@ -1,6 +1,6 @@
 #include "base/text.hpp"
-#include "gui/client/stored.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/launch/stored.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/theme.hpp"
 #include "gui/look/widgets.hpp"
@@ -245,6 +245,18 @@ private Q_SLOTS:
         QVERIFY(stayed);
         QVERIFY(requests.readAll().contains("\"request\":\"quit\""));
         AWAIT(!user.window().isVisible());
+    }
+
+    void aRankdbgOfTheFirstReleaseIsToldToBeTooOld() {
+        const QTemporaryDir folder;
+        writeScript(folder.filePath("rankdbg"),
+                    "echo '{\"type\":\"ready\",\"ranks\":\"0-1\",\"size\":2,\"hosts\":[]}'\n"
+                    "echo '{\"type\":\"stopped\",\"ranks\":\"0-1\",\"reason\":\"start\"}'\n"
+                    "read -r request\n"
+                    "echo '{\"type\":\"result\",\"id\":1,\"ok\":false,\"error\":\"unknown request\"}'\n"
+                    "cat >/dev/null");
+        User user({"./a"}, folder.filePath("rankdbg").toStdString());
+        AWAIT(!user.window().session().alive() && user.read("bannerText").contains("must be updated"));
     }
 
     void theSuffixChoosesTheLexer() {

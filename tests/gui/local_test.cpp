@@ -1,5 +1,5 @@
-#include "gui/client/stored.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/launch/stored.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/source/source_editor.hpp"
 #include "suites.hpp"
 #include "user.hpp"
@@ -154,7 +154,7 @@ private Q_SLOTS:
         QCOMPARE(user.column("breakpoints", 4), QStringList({"step == 3"}));
         QCOMPARE(user.column("breakpoints", 2), QStringList({"2"}));
         user.clickCell("breakpoints", 0, 0);
-        AWAIT(!user.window().session().picture().breakpoints.at(0).enabled);
+        AWAIT(!user.window().session().job().breakpoints.at(0).enabled);
         user.press(Qt::Key_F9); // the cursor is still on its line
         AWAIT(user.column("breakpoints", 0).isEmpty());
 

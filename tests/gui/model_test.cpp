@@ -1,4 +1,4 @@
-#include "gui/client/wording.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/models/array_model.hpp"
 #include "gui/models/breakpoint_model.hpp"
@@ -28,10 +28,10 @@ Place place(const std::string& function, int line) {
     return {.function = function, .file = "a.f90", .line = line, .path = "/src/a.f90"};
 }
 
-JobPicture readyJob(std::string_view ranks) {
-    JobPicture picture;
-    picture.apply(event::Ready{.ranks = set(ranks), .hosts = {{set(ranks), {.value = "node1"}}}});
-    return picture;
+client::Job readyJob(std::string_view ranks) {
+    client::Job job;
+    job.apply(event::Ready{.ranks = set(ranks), .hosts = {{set(ranks), {"node1"}}}});
+    return job;
 }
 
 QString rowText(const QAbstractItemModel& model, int row, const QModelIndex& parent = {}) {
@@ -66,49 +66,54 @@ class ModelTest : public QObject {
 private Q_SLOTS:
     void ranksTellTheirStateInWords() {
         Tested<RankModel> model;
-        auto picture = readyJob("0-3,8-9");
-        model.show(picture);
-        picture.apply(event::Running{set("0-3,8-9")});
-        picture.apply(
+        auto job = readyJob("0-3,8-9");
+        model.show(job);
+        job.apply(event::Running{set("0-3,8-9")});
+        job.apply(
             event::Stopped{set("1"), {.reason = StopReason::Breakpoint, .place = place("halo", 41)}});
-        picture.apply(event::Stopped{
+        job.apply(event::Stopped{
             set("2"), {.reason = StopReason::Signal, .place = place("f", 7), .signal = "SIGSEGV"}});
-        picture.apply(event::Exited{set("3"), {.code = 0}});
-        picture.apply(event::Exited{set("8"), {.code = 3}});
-        picture.apply(event::Lost{set("9"), "node down"});
-        model.show(picture);
+        job.apply(event::Exited{set("3"), {.code = 0}});
+        job.apply(event::Exited{set("8"), {.code = 3}});
+        job.apply(event::Lost{set("9"), "node down"});
+        model.show(job);
         QCOMPARE(rows(model),
                  QStringList({"0;Running;;node1", "1;Breakpoint;a.f90:41;node1", "2;SIGSEGV;a.f90:7;node1",
                               "3;Exited;;node1", "8;Exit 3;;node1", "9;Lost;;node1"}));
-        QCOMPARE(stateSummary(picture), "1 running, 2 stopped, 2 exited, 1 lost");
+        QCOMPARE(stateSummary(job), "1 running, 2 stopped, 2 exited, 1 lost");
         QVERIFY(model.ranksOf(QItemSelection(model.index(2, 0), model.index(4, 0))) == set("2-3,8"));
         QVERIFY(model.ranksOf(model.selectionOf(set("0,3-8"))) == set("0,3,8"));
     }
 
     void aMillionRanksAreTwoGroups() {
         RankModel model;
-        auto picture = readyJob("0-999999");
-        picture.apply(event::Running{picture.ranks});
-        picture.apply(event::Stopped{set("777777"), {.place = place("halo", 41)}});
-        model.show(picture);
-        QCOMPARE(picture.statuses.size(), 2);
+        auto job = readyJob("0-999999");
+        job.apply(event::Running{job.ranks});
+        job.apply(event::Stopped{set("777777"), {.place = place("halo", 41)}});
+        model.show(job);
+        QCOMPARE(job.statuses.size(), 2);
         QCOMPARE(rowText(model, 777'777), "777777;Stopped;a.f90:41;node1");
-        QCOMPARE(model.selectionOf(picture.ranks).size(), 1);
+        QCOMPARE(model.selectionOf(job.ranks).size(), 1);
     }
 
     void theSourceFollowsTheWeightiestStop() {
-        auto picture = readyJob("0-3");
-        picture.apply(event::Running{picture.ranks});
-        QVERIFY(picture.apply(event::Stopped{set("2"), {.reason = StopReason::Breakpoint}}));
-        QVERIFY(!picture.apply(event::Stopped{set("0-1"), {.reason = StopReason::Interrupt}}));
-        QCOMPARE(picture.current->value, 2);
-        QVERIFY(picture.apply(event::Stopped{set("3"), {.reason = StopReason::Signal}}));
-        QCOMPARE(picture.current->value, 3);
-        QVERIFY(picture.apply(event::Settings{.focus = set("1")}));
-        QCOMPARE(picture.current->value, 1);
-    }
+        auto job = readyJob("0-3");
+        CurrentRank current;
+const auto follows = [&](const Event& event) {
+job.apply(event);
+return current.follow(event, job);
+};
+follows(event::Running{job.ranks});
+QVERIFY(follows(event::Stopped{set("2"), {.reason = StopReason::Breakpoint}}));
+QVERIFY(!follows(event::Stopped{set("0-1"), {.reason = StopReason::Interrupt}}));
+QCOMPARE(current.rank()->value, 2);
+QVERIFY(follows(event::Stopped{set("3"), {.reason = StopReason::Signal}}));
+QCOMPARE(current.rank()->value, 3);
+QVERIFY(follows(event::Settings{.focus = set("1")}));
+QCOMPARE(current.rank()->value, 1);
+}
 
-    void failuresAreToldByTheirCause() {
+void failuresAreToldByTheirCause() {
         const Stop stop{
             .reason = StopReason::Abort, .place = place("f", 7), .cause = "runtime-error", .code = 2};
         QCOMPARE(statusSentence(set("3"), {RankState::Stopped, stop}),
@@ -117,15 +122,15 @@ private Q_SLOTS:
     }
 
     void theMapShowsTheRankThatStandsOut() {
-        auto picture = readyJob("0-99999");
-        picture.apply(event::Stopped{set("0-99989"), {.place = place("halo", 41)}});
-        picture.apply(event::Stopped{set("99990-99999"), {.place = place("io", 7)}});
-        picture.apply(event::Stopped{
+        auto job = readyJob("0-99999");
+        job.apply(event::Stopped{set("0-99989"), {.place = place("halo", 41)}});
+        job.apply(event::Stopped{set("99990-99999"), {.place = place("io", 7)}});
+        job.apply(event::Stopped{
             set("500-599"), {.reason = StopReason::Signal, .place = place("f", 9), .signal = "SIGFPE"}});
         Tested<LegendModel> legend;
-        legend.show(colorByState(picture));
+        legend.show(colorByState(job));
         QCOMPARE(rows(legend), QStringList({"SIGFPE;500-599", "Stopped;0-499,600-99999"}));
-        const auto coloring = colorByPlace(picture);
+        const auto coloring = colorByPlace(job);
         legend.show(coloring);
         QCOMPARE(rows(legend),
                  QStringList({"a.f90:9, SIGFPE;500-599", "a.f90:41;0-499,600-99989", "a.f90:7;99990-99999"}));
@@ -133,12 +138,12 @@ private Q_SLOTS:
     }
 
     void manyValuesColourTheMapInBands() {
-        WatchTableBuilder builder;
+        client::WatchTableBuilder builder;
         builder.apply(event::Ready{set("0-17")});
         event::Watch watch{{1}, "x"};
         for (const Rank rank : set("0-17").list()) {
             watch.groups.push_back(
-                {RankSet(rank), {.value = rank.value == 17 ? "-nan(0x8)" : std::to_string(rank.value)}});
+                {RankSet(rank), ValueText{.value = rank.value == 17 ? "-nan(0x8)" : std::to_string(rank.value)}});
         }
         Tested<LegendModel> legend;
         legend.show(colorByWatch(readyJob("0-17"), *builder.apply(watch)->columns.at(0)));
@@ -148,8 +153,8 @@ private Q_SLOTS:
 
     void watchesMarkWhatIsOddChangedOrStale() {
         Tested<WatchModel> model;
-        WatchTableBuilder builder;
-        std::shared_ptr<const WatchTable> table;
+        client::WatchTableBuilder builder;
+        std::shared_ptr<const client::WatchTable> table;
         const auto apply = [&](const Event& event) {
             table = builder.apply(event);
             model.show(set("0-3"), table, false);
@@ -166,7 +171,7 @@ private Q_SLOTS:
         };
         apply(event::Ready{set("0-3")});
         model.setStates(set("0-3"), Rank{0});
-        apply(event::Watch{{1}, "nx", {{set("0-2"), {.value = "128"}}, {set("3"), {.value = "127"}}}});
+        apply(event::Watch{{1}, "nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}});
         QCOMPARE(rows(model), QStringList({"0;128", "1;128", "2;128", "3;127"}));
         QCOMPARE(marked(Qt::DecorationRole) + ';' + marked(Qt::BackgroundRole), "3;");
         QVERIFY(table->columns[0]->bars.at(3).odd && table->columns[0]->bars.at(0).height == 1);
@@ -178,16 +183,16 @@ private Q_SLOTS:
         model.setStates(set("0-1,3"), Rank{0});
         const event::Watch next{{1},
                                 "nx",
-                                {{set("0"), {.value = "5"}},
-                                 {set("1"), {.value = "128"}},
-                                 {set("2"), Answer::failure("It is running")}}};
+                                {{set("0"), ValueText{.value = "5"}},
+                                 {set("1"), ValueText{.value = "128"}},
+                                 {set("2"), fail("It is running")}}};
         apply(next);
         apply(next); // read again at the same stop, it is still a change
         QCOMPARE(rows(model), QStringList({"0;5", "1;128", "2;128", "3;127"}));
         QCOMPARE(marked(Qt::BackgroundRole) + ';' + marked(Qt::FontRole), "0;2");
 
         apply(event::Watch{
-            {1}, "nx", {{set("0"), {.value = "(1", .cut = true}}, {set("1"), {.value = "(1", .cut = true}}}});
+            {1}, "nx", {{set("0"), ValueText{.value = "(1", .cut = true}}, {set("1"), ValueText{.value = "(1", .cut = true}}}});
         QCOMPARE(table->merged.size(), 4);
         apply(event::Settings{.watches = {{0}}});
         QCOMPARE(rows(model), QStringList({"0", "1", "2", "3"}));
@@ -200,9 +205,9 @@ private Q_SLOTS:
         const Frame receive{{.function = "MPI_Recv"}, FrameKind::Mpi};
         model.show(
             {{set("0-2"),
-              {.frames = {{receive, {place("swap", 4)}, {place("halo", 3)}, solve, main}}, .level = 1}},
-             {set("3"), {.frames = {{{place("relax", 5)}, solve, main}}, .level = 0}},
-             {set("4"), Answer::failure("Cannot read the stack")}});
+              Backtrace{.frames = {receive, {place("swap", 4)}, {place("halo", 3)}, solve, main}, .level = 1}},
+             {set("3"), Backtrace{.frames = {{place("relax", 5)}, solve, main}, .level = 0}},
+             {set("4"), fail("Cannot read the stack")}});
         QCOMPARE(rows(model), QStringList({"main;a.f90:1;0-3", "solve;a.f90:2;0-3", ".halo;a.f90:3;0-2",
                                            "..swap;a.f90:4;0-2", "..MPI_Recv;;0-2", ".relax;a.f90:5;3",
                                            "Cannot read the stack;;4"}));
@@ -215,18 +220,18 @@ private Q_SLOTS:
     void localsKeepWhatIsOpenFromStopToStop() {
         Tested<LocalsModel> model;
         const auto show = [&](const std::string& step, int stop) {
-            model.show({{"step", {{set("0-3"), {.value = step}}}},
-                        {"nx", {{set("0-2"), {.value = "128"}}, {set("3"), {.value = "127"}}}},
-                        {"other", {{set("0"), {.value = "1"}}}},
-                        {"u", {{set("3"), {.value = "(1", .cut = true, .expandable = true}}}}},
+            model.show({{"step", {{set("0-3"), ValueText{.value = step}}}},
+                        {"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
+                        {"other", {{set("0"), ValueText{.value = "1"}}}},
+                        {"u", {{set("3"), ValueText{.value = "(1", .cut = true, .expandable = true}}}}},
                        {{3}, set("0-3"), "heat", stop});
         };
         show("1", 1);
         const QPersistentModelIndex array = model.index(2, 0, {});
         QVERIFY(model.hasChildren(array));
-        model.showParts(array, {{"(1)", {{set("3"), {.value = "7", .expression = "u(1)"}}}}}, 0, "More");
+        model.showParts(array, {{"(1)", {{set("3"), ValueText{.value = "7", .expression = "u(1)"}}}}}, 0, "More");
         QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;1;all", "u;(1…;", ".(1);7;", ".…;More;"}));
-        model.showParts(array, {{"(2)", {{set("3"), {.value = "8", .expression = "u(2)"}}}}}, 1, {});
+        model.showParts(array, {{"(2)", {{set("3"), ValueText{.value = "8", .expression = "u(2)"}}}}}, 1, {});
         show("2", 2);
         QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;2;all", "u;(1…;", ".(1);7;", ".(2);8;"}));
         QVERIFY(model.index(1, 1, {}).data(Qt::BackgroundRole).isValid() &&
@@ -244,7 +249,7 @@ private Q_SLOTS:
     void onlyTheSelectedThreadShowsItsFrames() {
         Tested<ThreadModel> model;
         model.show({{"1", {{place("main", 1)}}}, {"2", {{place("work", 5)}}, true}},
-                   {.frames = {{{place("work", 5)}, {place("start", 2)}}}, .level = 0});
+                   Backtrace{.frames = {{place("work", 5)}, {place("start", 2)}}, .level = 0});
         QCOMPARE(rows(model), QStringList({"Thread 1: main;a.f90:1", "Thread 2;", ".#0 work;a.f90:5",
                                            ".#1 start;a.f90:2"}));
         QCOMPARE(model.entryAt(model.index(0, 0, model.index(1, 0, {})))->depth, 1);
@@ -253,11 +258,11 @@ private Q_SLOTS:
     void arraysKeepTheLanguagesIndices() {
         const auto all = std::make_shared<const ArraySlices>(prepareSlices(
             {{set("0"),
-              {.array = ArrayData{"f8", {2, 3}, {0, 5}, {1, 2}, true, {"1", "2", "3", "-nan", "5", "6"}}}},
+              ArraySection{ArrayData{"f8", {2, 3}, {0, 5}, {1, 2}, true, {"1", "2", "3", "-nan", "5", "6"}}}},
              {set("1"),
-              {.array = ArrayData{"i4", {2, 3}, {0, 0}, {1, 1}, false, {"1", "2", "3", "4", "5", "-6"}}}},
-             {set("2"), {.array = ArrayData{"c16", {1}, {1}, {1}, true, {"(30,-40)"}}}},
-             {set("3"), {.array = ArrayData{"f8", {9}, {1}, {1}, true, {"too few"}}}}},
+              ArraySection{ArrayData{"i4", {2, 3}, {0, 0}, {1, 1}, false, {"1", "2", "3", "4", "5", "-6"}}}},
+             {set("2"), ArraySection{ArrayData{"c16", {1}, {1}, {1}, true, {"(30,-40)"}}}},
+             {set("3"), ArraySection{ArrayData{"f8", {9}, {1}, {1}, true, {"too few"}}}}},
             qRgb(255, 0, 255)));
         QVERIFY(all->slices.size() == 3 && all->least == -6 && all->most == 50 && all->anyNotFinite);
         Tested<ArrayModel> model;
@@ -281,19 +286,19 @@ private Q_SLOTS:
 
     void breakpointsSayWhereTheyAre() {
         Tested<BreakpointModel> model;
-        auto picture = readyJob("0-3");
-        picture.breakpoints = {{.number = {1},
+        auto job = readyJob("0-3");
+        job.breakpoints = {{.number = {1},
                                 .location = "halo",
                                 .ranks = set("0-3"),
-                                .groups = {{set("0-3"), {.place = place("halo", 41)}}}},
+                                .groups = {{set("0-3"), BreakpointPlace{.place = place("halo", 41)}}}},
                                {.number = {2},
                                 .location = "/src/b.c:9",
                                 .ranks = set("2"),
                                 .condition = "i > 1",
                                 .stop = StopMode::Single,
-                                .groups = {{set("2"), {.pending = true}}}}};
-        model.show(picture);
-        model.setHits({{.number = {1}, .groups = {{set("0-2"), {.hits = 4}}, {set("3"), {.hits = 5}}}}});
+                                .groups = {{set("2"), BreakpointPlace{.pending = true}}}}};
+        model.show(job);
+        model.setHits({{.number = {1}, .groups = {{set("0-2"), BreakpointPlace{.hits = 4}}, {set("3"), BreakpointPlace{.hits = 5}}}}});
         QCOMPARE(rows(model), QStringList({"1;halo at a.f90:41;all;All-stop (default);;[0-2] 4   [3] 5",
                                            "2;b.c:9 (pending);2;Single-stop;i > 1;"}));
     }
@@ -338,7 +343,7 @@ private Q_SLOTS:
     void toolTipsAreNeverMarkup() {
         Tested<LocalsModel> model;
         const std::string value = "<b>x</b> &amp; %1 <img src='x'>";
-        model.show({{"title", {{set("0"), {.value = value}}}}}, {});
+        model.show({{"title", {{set("0"), ValueText{.value = value}}}}}, {});
         QTextDocument shown;
         shown.setHtml(model.index(0, 1, {}).data(Qt::ToolTipRole).toString());
         QCOMPARE(shown.toPlainText(), text(value));
@@ -353,3 +358,4 @@ int runModelTests(const QStringList& arguments) {
 } // namespace rankdbg::gui
 
 #include "model_test.moc"
+#include "gui/session/current_rank.hpp"

@@ -1,5 +1,5 @@
-#include "gui/client/line_anchors.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/session/line_anchors.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/docks/rank_map_view.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/source/source_editor.hpp"

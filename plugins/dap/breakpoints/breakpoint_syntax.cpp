@@ -1,4 +1,4 @@
-#include "dap/breakpoint_syntax.hpp"
+#include "dap/breakpoints/breakpoint_syntax.hpp"
 
 #include "base/text.hpp"
 

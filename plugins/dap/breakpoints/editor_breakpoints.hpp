@@ -2,9 +2,9 @@
 // The editor always sends a whole list; what is unchanged in it stays, with its count of hits.
 #pragma once
 
-#include "dap/breakpoint_syntax.hpp"
-#include "dap/editor.hpp"
-#include "dap/frames.hpp"
+#include "dap/breakpoints/breakpoint_syntax.hpp"
+#include "dap/editor_channel.hpp"
+#include "dap/stops/frames.hpp"
 #include "dap/sources.hpp"
 
 #include <memory>

@@ -1,6 +1,6 @@
-#include "dap/launch.hpp"
+#include "dap/session/launch.hpp"
 
-#include "api/remote.hpp"
+#include "client/remote.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 

@@ -3,7 +3,7 @@
 #include "dap/adapter.hpp"
 
 #include "base/text.hpp"
-#include "dap/launch.hpp"
+#include "dap/session/launch.hpp"
 #include "io/process.hpp"
 
 #include <fmt/core.h>

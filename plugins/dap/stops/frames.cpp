@@ -1,4 +1,4 @@
-#include "dap/frames.hpp"
+#include "dap/stops/frames.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "dap/stops.hpp"
+#include "dap/stops/stops.hpp"
 
 #include "present/format.hpp"
 #include "present/format_data.hpp"
