@@ -54,8 +54,9 @@ private:
 
     [[nodiscard]] Answers<ValueText> valuesOf(const std::string& name, const RankSet& ranks) const {
         if (name != "$rank" && name != "residual") {
-            Answers<ValueText> groups{{ranks - odd_, ValueText{name == "step" ? std::to_string(step_) : "128"}},
-                           {ranks & odd_, ValueText{"127"}}};
+            Answers<ValueText> groups{
+                {ranks - odd_, ValueText{name == "step" ? std::to_string(step_) : "128"}},
+                {ranks & odd_, ValueText{"127"}}};
             removeRanks(groups, {});
             return groups;
         }
@@ -63,9 +64,8 @@ private:
         for (const Rank rank : ranks.list()) {
             const double residual =
                 odd_.contains(rank) ? std::nan("") : 2 + std::sin(rank.value * 9.0 / all_.size()) / step_;
-            groups.push_back(
-                {RankSet(rank),
-                 ValueText{name == "$rank" ? std::to_string(rank.value) : fmt::format("{}", residual)}});
+            groups.push_back({RankSet(rank), ValueText{name == "$rank" ? std::to_string(rank.value)
+                                                                       : fmt::format("{}", residual)}});
         }
         return groups;
     }
@@ -81,8 +81,8 @@ private:
         }
         for (int number = 0; number < std::ssize(watches_); ++number) {
             emit(event::Watch{{number}, watches_[number], valuesOf(watches_[number], all_)});
-}
-emit(event::Settled{});
+        }
+        emit(event::Settled{});
     }
 
     // A step parts the ranks three ways. `continue` floods the output, and then stops host by host.
@@ -124,7 +124,9 @@ emit(event::Settled{});
         return {};
     }
 
-    CommandResult run(const command::Print& print) { return {.reply = reply::Values{valuesOf(print.expression, ranks_)}}; }
+    CommandResult run(const command::Print& print) {
+        return {.reply = reply::Values{valuesOf(print.expression, ranks_)}};
+    }
 
     CommandResult run(const command::Where& /*where*/) {
         Answers<Backtrace> stacks;
@@ -136,7 +138,7 @@ emit(event::Settled{});
 
     CommandResult run(const command::Locals& /*locals*/) {
         reply::Locals locals{{{ranks_, CodePlace{{.function = "solve"}}}}};
-for (int number = 0; number < 60; ++number) {
+        for (int number = 0; number < 60; ++number) {
             locals.variables.push_back(
                 {fmt::format("v{}", number), valuesOf(number % 10 == 0 ? "residual" : "nx", ranks_)});
         }
@@ -144,11 +146,13 @@ for (int number = 0; number < 60; ++number) {
     }
 
     CommandResult run(const command::ReadSource& source) {
-        const SourceText text{.path = source.path, .lines = std::vector<std::string>(5000, "   call relax(u, next, nx) ! simulated")};
-return {.reply = reply::Sources{.sources = {text}}};
-}
+        const SourceText text{.path = source.path,
+                              .lines =
+                                  std::vector<std::string>(5000, "   call relax(u, next, nx) ! simulated")};
+        return {.reply = reply::Sources{.sources = {text}}};
+    }
 
-CommandResult run(const command::Slice& slice) {
+    CommandResult run(const command::Slice& slice) {
         const auto side = static_cast<std::int64_t>(std::sqrt(slice.most));
         Answers<ArraySection> arrays;
         for (const Rank rank : ranks_.list()) {

@@ -50,7 +50,8 @@ const BreakpointPlace* firstPlaceOf(const BreakpointInfo& breakpoint) {
 
 const BreakpointInfo* breakpointSetBy(const event::CommandResult& result) {
     const auto* set = result.as<reply::Breakpoints>();
-    return set != nullptr && set->breakpoints && !set->breakpoints->empty() ? &set->breakpoints->front() : nullptr;
+    return set != nullptr && set->breakpoints && !set->breakpoints->empty() ? &set->breakpoints->front()
+                                                                            : nullptr;
 }
 
 } // namespace rankdbg::client

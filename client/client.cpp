@@ -104,8 +104,8 @@ void Client::markStale(const RankSet& moved) {
     }
 }
 
-// The first release also says "protocol 1", but knows no `state`, and its errors have no kind. The events keep
-// the Job whole, so the reply itself is not needed, and one rank's is the cheapest.
+// The first release also says "protocol 1", but knows no `state`, and its errors have no kind. The events
+// keep the Job whole, so the reply itself is not needed, and one rank's is the cheapest.
 void Client::checkRelease() {
     const auto one = job_.ranks.empty() ? RankChoice() : RankChoice(RankSet(job_.ranks.front()));
     send(command::State{}, one, [this](const event::CommandResult& result, const reply::State& /*state*/) {

@@ -62,7 +62,8 @@ std::string Job::hostOf(Rank rank) const {
 }
 
 StopMode Job::stopModeOf(std::optional<BreakpointId> breakpoint) const {
-    const auto found = std::ranges::find_if(breakpoints, [&](const auto& one) { return one.number == breakpoint; });
+    const auto found =
+        std::ranges::find_if(breakpoints, [&](const auto& one) { return one.number == breakpoint; });
     return (found != breakpoints.end() ? found->stop : std::nullopt).value_or(stopMode);
 }
 

@@ -9,6 +9,12 @@
 
 namespace rankdbg::client {
 
+// For events and commands.
+template <class... Kinds, class Variant>
+bool isAnyOf(const Variant& value) {
+    return (std::holds_alternative<Kinds>(value) || ...);
+}
+
 // Shared, since a result for 100,000 ranks is too large to copy.
 using SharedResult = std::shared_ptr<const event::CommandResult>;
 using ResultHandler = std::function<void(const SharedResult&)>;

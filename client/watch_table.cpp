@@ -69,14 +69,15 @@ std::shared_ptr<const T> WatchTableBuilder::share(T value) const {
     if (!dispose_) {
         return std::make_shared<const T>(std::move(value));
     }
-    return {new T(std::move(value)), [dispose = dispose_](const T* done) { dispose([done] { delete done; }); }};
+    return {new T(std::move(value)),
+            [dispose = dispose_](const T* done) { dispose([done] { delete done; }); }};
 }
 
 std::shared_ptr<const WatchTable> WatchTableBuilder::apply(const Event& event) {
     bool differs = false;
     std::visit(Overloaded{[&](const event::Ready& ready) {
                               watches_.clear();
-running_ = {};
+                              running_ = {};
                               ranks_ = ready.ranks;
                               differs = true;
                           },

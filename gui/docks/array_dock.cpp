@@ -1,12 +1,12 @@
 #include "gui/docks/array_dock.hpp"
 
 #include "base/text.hpp"
-#include "gui/session/background.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/docks/array_picture.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/background.hpp"
+#include "gui/session/wording.hpp"
 #include "present/format_data.hpp"
 
 #include <QActionGroup>
@@ -166,7 +166,9 @@ void ArrayDock::read() {
     const int asked = ++asked_;
     const auto statistics = std::make_shared<std::optional<Statistics>>();
     session_->ask(command::Stats{expression_}, *ranks, this,
-                  [statistics](const auto& /*result*/, const reply::Summaries& summaries) { *statistics = summaries.statistics; });
+                  [statistics](const auto& /*result*/, const reply::Summaries& summaries) {
+                      *statistics = summaries.statistics;
+                  });
     session_->askShared(
         {command::Slice{expression_, mostNumbers / ranks->size()}, ranks->toString()}, this,
         [=, this](const client::SharedResult& result) {

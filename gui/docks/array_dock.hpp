@@ -1,8 +1,8 @@
 // An array or a slice of it on one rank or a few, as a table, a plot or a heat map. It follows the stops.
 #pragma once
 
-#include "gui/session/inspector.hpp"
 #include "gui/models/array_model.hpp"
+#include "gui/session/inspector.hpp"
 
 #include <QDockWidget>
 

@@ -1,7 +1,7 @@
 #include "gui/docks/array_picture.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QMouseEvent>
 #include <QPainter>

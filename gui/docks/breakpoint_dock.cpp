@@ -1,10 +1,10 @@
 #include "gui/docks/breakpoint_dock.hpp"
 
+#include "client/breakpoints.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/breakpoint_model.hpp"
 #include "gui/source/breakpoint_dialog.hpp"
-#include "client/breakpoints.hpp"
 
 #include <QAction>
 #include <QTableView>

@@ -1,9 +1,9 @@
 #include "gui/docks/console_dock.hpp"
 
 #include "base/text.hpp"
+#include "gui/look/widgets.hpp"
 #include "gui/session/background.hpp"
 #include "gui/session/wording.hpp"
-#include "gui/look/widgets.hpp"
 #include "present/format.hpp"
 #include "syntax/commands/command_parser.hpp"
 #include "syntax/commands/command_table.hpp"
@@ -138,7 +138,8 @@ void ConsoleDock::enter() {
         write(text(request.error().message));
     } else if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
         quit->detach ? session_->detach() : Q_EMIT quitRequested();
-    } else if (std::holds_alternative<command::Restart>(request->command) && session_->launch().target == Target::NewJob) {
+    } else if (std::holds_alternative<command::Restart>(request->command) &&
+               session_->launch().target == Target::NewJob) {
         session_->runAgain();
     } else if (session_->phase() != Phase::Debugging) {
         write(noJob);
@@ -196,22 +197,23 @@ void ConsoleDock::run(Request request) {
         request.command);
     send(request);
     if (const auto outdated = client::outdatedBy(request.command); outdated == client::Outdated::Stacks) {
-inspector_->followSelection();
+        inspector_->followSelection();
     } else if (outdated == client::Outdated::Values) {
-inspector_->schedule();
+        inspector_->schedule();
     }
 }
 
 void ConsoleDock::send(const UserCommand& typed) {
     ++unanswered_;
-    session_->execute(typed, this,
-                    [this, script = std::holds_alternative<std::string>(typed)](const client::SharedResult& result) {
-                        unanswered_ = std::max(unanswered_ - 1, 0);
-                        showAnswer(result);
-                        if (script) { // it may have changed values, or selected a frame
-                            inspector_->followSelection();
-                        }
-                    });
+    session_->execute(
+        typed, this,
+        [this, script = std::holds_alternative<std::string>(typed)](const client::SharedResult& result) {
+            unanswered_ = std::max(unanswered_ - 1, 0);
+            showAnswer(result);
+            if (script) { // it may have changed values, or selected a frame
+                inspector_->followSelection();
+            }
+        });
 }
 
 void ConsoleDock::showAnswer(const client::SharedResult& result) {
@@ -233,7 +235,8 @@ void ConsoleDock::showAnswer(const client::SharedResult& result) {
 void ConsoleDock::complete() {
     const auto typed = field_->text();
     session_->ask(
-        command::Complete{typed.toStdString()}, {}, this, [this, typed](const auto& /*result*/, const reply::Listing& listing) {
+        command::Complete{typed.toStdString()}, {}, this,
+        [this, typed](const auto& /*result*/, const reply::Listing& listing) {
             constexpr std::size_t mostListed = 30;
             if (!listing.names || listing.names->empty() || field_->text() != typed) {
                 return;

@@ -1,11 +1,11 @@
 #include "gui/docks/hang_dock.hpp"
 
 #include "base/text.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/docks/wait_graph.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/hang_model.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QAction>
 #include <QHeaderView>

@@ -1,9 +1,9 @@
 #include "gui/docks/locals_dock.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/locals_model.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QAction>
 #include <QHeaderView>
@@ -17,7 +17,7 @@ constexpr int largestPage = 1000; // that the session gives
 constexpr const char* noLocalsHint = "The current rank's variables appear here while it is stopped.";
 
 std::string functionOf(const Result<CodePlace>& frame) {
-return frame ? frame->place.function.value_or("") : "";
+    return frame ? frame->place.function.value_or("") : "";
 }
 
 // Empty if the rank has answered. `own` is null if the request failed as a whole.
@@ -121,20 +121,21 @@ void LocalsDock::read() {
     }
     LocalsModel::Context context{
         .rank = *session_->current(), .compared = session_->inspected(), .stop = job.resumes};
-    inspector_->ask(
-        command::Locals{command::Scope::Both}, context.compared, this, [this, context](const event::CommandResult& result, const reply::Locals& locals) mutable {
-            const auto* own = client::valueOf(locals.groups, context.rank);
-            const auto failure = failureOn(own, result);
-            context.function = own != nullptr ? functionOf(*own) : "";
-            model_->show(variablesIn(locals, context.function), context);
-            tree_->setColumnHidden(LocalsModel::SameOn, context.compared.size() < 2);
-            fitNames(*tree_);
-            setHint(tree_, failure.isEmpty() ? "This frame has no variables." : failure);
-            setWindowTitle(
-                QString("Locals of rank %1").arg(context.rank.value) +
-                (context.function.empty() ? QString() : " in " + text(context.function).replace('&', "&&")));
-            readOpenParts({});
-        });
+    inspector_->ask(command::Locals{command::Scope::Both}, context.compared, this,
+                    [this, context](const event::CommandResult& result, const reply::Locals& locals) mutable {
+                        const auto* own = client::valueOf(locals.groups, context.rank);
+                        const auto failure = failureOn(own, result);
+                        context.function = own != nullptr ? functionOf(*own) : "";
+                        model_->show(variablesIn(locals, context.function), context);
+                        tree_->setColumnHidden(LocalsModel::SameOn, context.compared.size() < 2);
+                        fitNames(*tree_);
+                        setHint(tree_, failure.isEmpty() ? "This frame has no variables." : failure);
+                        setWindowTitle(QString("Locals of rank %1").arg(context.rank.value) +
+                                       (context.function.empty()
+                                            ? QString()
+                                            : " in " + text(context.function).replace('&', "&&")));
+                        readOpenParts({});
+                    });
 }
 
 void LocalsDock::readOpenParts(const QModelIndex& parent) {
@@ -150,24 +151,26 @@ void LocalsDock::readParts(const QModelIndex& parent, int first, int count) {
     // Each part costs each rank a round with its GDB, so only a few ranks are compared.
     constexpr int mostCompared = 16;
     const auto& compared = model_->context().compared;
-    inspector_->ask(command::Expand{model_->expressionAt(parent), first, count}, compared.size() <= mostCompared ? compared : RankSet(rank), this,
-[this, rank, first, row = QPersistentModelIndex(parent)](const event::CommandResult& result, const reply::Parts& parts) {
-if (!row.isValid() || !tree_->isExpanded(row)) {
-                return;
-            }
-            
-            const auto* own = client::valueOf(parts.groups, rank);
-            auto rest = failureOn(own, result);
-            if (own != nullptr && *own && (*own)->cut.value_or(false)) {
-const auto total = (*own)->total;
-                rest = total ? QString("Show more of %L1").arg(*total) : "Show more";
-            }
-            model_->showParts(row, parts.variables, first, rest);
-            fitNames(*tree_);
-            if (first == 0) {
-                readOpenParts(row);
-            }
-        });
+    inspector_->ask(command::Expand{model_->expressionAt(parent), first, count},
+                    compared.size() <= mostCompared ? compared : RankSet(rank), this,
+                    [this, rank, first, row = QPersistentModelIndex(parent)](
+                        const event::CommandResult& result, const reply::Parts& parts) {
+                        if (!row.isValid() || !tree_->isExpanded(row)) {
+                            return;
+                        }
+
+                        const auto* own = client::valueOf(parts.groups, rank);
+                        auto rest = failureOn(own, result);
+                        if (own != nullptr && *own && (*own)->cut.value_or(false)) {
+                            const auto total = (*own)->total;
+                            rest = total ? QString("Show more of %L1").arg(*total) : "Show more";
+                        }
+                        model_->showParts(row, parts.variables, first, rest);
+                        fitNames(*tree_);
+                        if (first == 0) {
+                            readOpenParts(row);
+                        }
+                    });
 }
 
 void LocalsDock::assign(const std::string& expression, const QString& value, const RankSet& ranks) {

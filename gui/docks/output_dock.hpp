@@ -2,8 +2,8 @@
 // scrolled away from it.
 #pragma once
 
-#include "gui/session/session.hpp"
 #include "gui/models/output_model.hpp"
+#include "gui/session/session.hpp"
 
 #include <QDockWidget>
 #include <QTimer>

@@ -1,10 +1,10 @@
 #include "gui/docks/rank_dock.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/docks/rank_map_view.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/rank_model.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QAction>
 #include <QComboBox>

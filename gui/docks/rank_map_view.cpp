@@ -1,8 +1,8 @@
 #include "gui/docks/rank_map_view.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QKeyEvent>
 #include <QPainter>

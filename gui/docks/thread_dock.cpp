@@ -46,8 +46,7 @@ void ThreadDock::read() {
                         const auto* stack = client::valueOf(inspector_->stacks(), rank);
                         const auto before = tree_->currentIndex();
                         const auto [top, row] = std::pair{before.parent().row(), before.row()};
-                        model_->show(own != nullptr && *own ? (*own)->threads
-                                                                    : std::vector<ThreadGroup>(),
+                        model_->show(own != nullptr && *own ? (*own)->threads : std::vector<ThreadGroup>(),
                                      stack != nullptr ? stack->value_or(Backtrace()) : Backtrace());
                         tree_->expandAll();
                         tree_->setCurrentIndex(model_->index(row, 0, model_->index(top, 0, {})));

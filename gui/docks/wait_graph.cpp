@@ -1,9 +1,9 @@
 #include "gui/docks/wait_graph.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QKeyEvent>
 #include <QPainter>

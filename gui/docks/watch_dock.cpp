@@ -111,9 +111,8 @@ WatchDock::WatchDock(Session& session)
     });
     connect(session_, &Session::progressed, this, &WatchDock::enable);
     connect(session_, &Session::watchesChanged, this, &WatchDock::showValues);
-    connect(session_, &Session::ranksChanged, this, [this] {
-        model_->setStates(session_->job().stopped(), session_->current());
-    });
+    connect(session_, &Session::ranksChanged, this,
+            [this] { model_->setStates(session_->job().stopped(), session_->current()); });
     connect(session_, &Session::currentMoved, this, &WatchDock::showCurrent);
     enable();
 }
@@ -133,7 +132,8 @@ void WatchDock::addColumnActions() {
     add(addLocalAction(table_, icon(Glyph::Warning), "Focus the Odd Ranks"),
         [this](const client::WatchColumn& column) {
             if (column.odd.empty()) {
-                Q_EMIT session_->notice(Severity::Info, "No rank stands out in " + text(column.expression) + '.');
+                Q_EMIT session_->notice(Severity::Info,
+                                        "No rank stands out in " + text(column.expression) + '.');
             } else {
                 session_->setFocus(column.odd);
             }
@@ -149,8 +149,7 @@ void WatchDock::addColumnActions() {
         if (const auto* column = model_->columnAt(section); column != nullptr && !column->odd.empty()) {
             session_->setCurrent(column->odd.front());
         }
-        table_->setCurrentIndex(
-            model_->index(model_->rowOf(session_->current().value_or(Rank{})), section));
+        table_->setCurrentIndex(model_->index(model_->rowOf(session_->current().value_or(Rank{})), section));
     });
 }
 

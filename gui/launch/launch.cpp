@@ -1,7 +1,7 @@
 #include "gui/launch/launch.hpp"
 
-#include "client/remote.hpp"
 #include "base/text.hpp"
+#include "client/remote.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "gui/models/array_model.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
+#include "gui/session/wording.hpp"
 
 #include <cmath>
 

@@ -1,10 +1,10 @@
 #include "gui/models/breakpoint_model.hpp"
 
 #include "base/text.hpp"
-#include "gui/session/wording.hpp"
-#include "gui/look/colors.hpp"
-#include "present/stack_tree.hpp"
 #include "client/breakpoints.hpp"
+#include "gui/look/colors.hpp"
+#include "gui/session/wording.hpp"
+#include "present/answer_text.hpp"
 
 namespace rankdbg::gui {
 namespace {

@@ -1,8 +1,8 @@
 #include "gui/models/hang_model.hpp"
 
 #include "base/json_names.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
+#include "gui/session/wording.hpp"
 
 namespace rankdbg::gui {
 namespace {

@@ -1,7 +1,7 @@
 #include "gui/models/rank_coloring.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QGuiApplication>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "gui/models/rank_model.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/models/rank_coloring.hpp"
+#include "gui/session/wording.hpp"
 
 namespace rankdbg::gui {
 namespace {

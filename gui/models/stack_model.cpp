@@ -1,6 +1,7 @@
 #include "gui/models/stack_model.hpp"
 
 #include "gui/session/wording.hpp"
+#include "present/answer_text.hpp"
 
 namespace rankdbg::gui {
 namespace {

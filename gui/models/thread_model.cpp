@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "gui/session/wording.hpp"
-#include "present/stack_tree.hpp"
+#include "present/answer_text.hpp"
 
 namespace rankdbg::gui {
 

@@ -1,9 +1,9 @@
 #include "gui/models/watch_model.hpp"
 
 #include "client/job.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QFont>
 

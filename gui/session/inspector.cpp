@@ -3,7 +3,6 @@
 namespace rankdbg::gui {
 namespace {
 
-
 // A step is usually over by then, so the views do not blink empty in between.
 constexpr std::chrono::milliseconds clearAfter{400};
 
@@ -17,7 +16,7 @@ Inspector::Inspector(Session& session) : session_(&session) {
         schedule();
     });
     connect(session_, &Session::settled, this, &Inspector::schedule);
-connect(session_, &Session::settingsChanged, this, &Inspector::schedule);
+    connect(session_, &Session::settingsChanged, this, &Inspector::schedule);
     connect(session_, &Session::currentMoved, this, &Inspector::schedule);
     connect(session_, &Session::began, this, [this] { setStacks({}); });
 }
@@ -62,13 +61,14 @@ void Inspector::schedule() {
     }
 }
 
-void Inspector::askForView(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler handler) {
+void Inspector::askForView(Command command, const RankSet& ranks, QObject* receiver,
+                           client::ResultHandler handler) {
     session_->askAtStop(std::move(command), ranks, receiver,
-                  [this, asked = generation_, handler = std::move(handler)](const auto& result) {
-                      if (asked == generation_) {
-                          handler(result);
-                      }
-                  });
+                        [this, asked = generation_, handler = std::move(handler)](const auto& result) {
+                            if (asked == generation_) {
+                                handler(result);
+                            }
+                        });
 }
 
 void Inspector::refresh() {

@@ -1,9 +1,9 @@
 #include "gui/session/line_anchors.hpp"
 
 #include "base/text.hpp"
+#include "client/breakpoints.hpp"
 #include "gui/launch/stored.hpp"
 #include "gui/session/wording.hpp"
-#include "client/breakpoints.hpp"
 
 namespace rankdbg::gui {
 namespace {
@@ -118,13 +118,13 @@ void LineAnchors::read(Files wanted, const std::function<void(const Files&)>& do
     const auto files = std::make_shared<Files>(std::move(wanted));
     for (const auto& [path, unread] : *files) {
         for (const auto& candidate : sourceCandidates(session_->launch().host, path)) {
-            session_->ask(command::ReadSource{candidate}, {}, this,
-                          [files, path = path](const auto& /*result*/, const reply::Sources& found) {
-                              if (auto& file = files->at(path);
-                                  file.lines.empty() && !found.sources.empty()) {
-                                  file = {found.sources.front().lines, !found.sources.front().changed.value_or(false)};
-                              }
-                          });
+            session_->ask(
+                command::ReadSource{candidate}, {}, this,
+                [files, path = path](const auto& /*result*/, const reply::Sources& found) {
+                    if (auto& file = files->at(path); file.lines.empty() && !found.sources.empty()) {
+                        file = {found.sources.front().lines, !found.sources.front().changed.value_or(false)};
+                    }
+                });
         }
     }
     // Requests run in order, so this one is answered last.

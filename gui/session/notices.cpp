@@ -6,7 +6,9 @@ namespace rankdbg::gui {
 
 std::vector<Notice> noticesFor(const Event& event, const client::Job& job, bool live) {
     std::vector<Notice> notices;
-    const auto add = [&](Severity severity, const QString& message) { notices.push_back({severity, message}); };
+    const auto add = [&](Severity severity, const QString& message) {
+        notices.push_back({severity, message});
+    };
     std::visit(Overloaded{
                    [&](const event::Notice& news) { add(news.severity, text(news.text)); },
                    [&](const event::Stopped& news) {
@@ -20,7 +22,8 @@ std::vector<Notice> noticesFor(const Event& event, const client::Job& job, bool 
                    },
                    [&](const event::Exited& news) {
                        if (!news.exit.clean()) {
-                           add(Severity::Warning, statusSentence(news.ranks, {RankState::Exited, {}, news.exit}) + '.');
+                           add(Severity::Warning,
+                               statusSentence(news.ranks, {RankState::Exited, {}, news.exit}) + '.');
                        }
                        if (job.inState(RankState::Exited) == job.ranks) {
                            add(Severity::Info, "Every rank has exited.");
@@ -31,7 +34,8 @@ std::vector<Notice> noticesFor(const Event& event, const client::Job& job, bool 
                    },
                    [&](const event::Job& news) {
                        if (news.state == JobState::Ended && live) {
-                           add(Severity::Info, ("The job has ended. " + text(news.explanation.value_or(""))).trimmed());
+                           add(Severity::Info,
+                               ("The job has ended. " + text(news.explanation.value_or(""))).trimmed());
                        }
                    },
                    [](const auto&) {},

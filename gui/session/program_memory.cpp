@@ -2,11 +2,11 @@
 
 #include "api/json.hpp"
 #include "base/text.hpp"
+#include "client/breakpoints.hpp"
 #include "gui/launch/stored.hpp"
 #include "gui/session/wording.hpp"
 #include "syntax/commands/command_arguments.hpp"
 #include "syntax/commands/command_parser.hpp"
-#include "client/breakpoints.hpp"
 
 #include <QSettings>
 
@@ -39,7 +39,7 @@ ProgramMemory::ProgramMemory(Session& session) : session_(&session), anchors_(se
     });
     connect(session_, &Session::breakpointsChanged, this, &ProgramMemory::save);
     connect(session_, &Session::watchesChanged, this, &ProgramMemory::save);
-connect(session_, &Session::settled, this, &ProgramMemory::save);
+    connect(session_, &Session::settled, this, &ProgramMemory::save);
 }
 
 QString ProgramMemory::group() const {
@@ -98,9 +98,9 @@ void ProgramMemory::restoreBreakpoint(Request request, bool enabled, const LineA
                       if (!result.ok) {
                           Q_EMIT session_->notice(Severity::Warning, "Last time's breakpoint at " + where +
                                                                          " is dropped. " + failureOf(result));
-                      } else if (const auto* set = client::breakpointSetBy(result); set != nullptr && !enabled) {
-                          session_->ask({command::Enable{{set->number}, false}, "all"},
-                                        this, {});
+                      } else if (const auto* set = client::breakpointSetBy(result);
+                                 set != nullptr && !enabled) {
+                          session_->ask({command::Enable{{set->number}, false}, "all"}, this, {});
                       }
                   });
 }

@@ -72,7 +72,8 @@ void ServeProcess::prepare(std::vector<client::DecodedEvent> events) {
     prepared.reserve(events.size());
     for (auto& [event, bytes] : events) {
         auto watches = watches_.apply(event);
-        prepared.push_back({bytes > largeLine ? shareLarge(std::move(event)) : std::make_shared<const Event>(std::move(event)),
+        prepared.push_back({bytes > largeLine ? shareLarge(std::move(event))
+                                              : std::make_shared<const Event>(std::move(event)),
                             std::move(watches)});
     }
     handOver(std::move(prepared));
@@ -95,10 +96,10 @@ void ServeProcess::deliver() {
         incoming_.pop_front();
         if (!next.event) {
             Q_EMIT closed(next.end);
-} else {
-Q_EMIT received(next.event);
-}
-if (next.watches) {
+        } else {
+            Q_EMIT received(next.event);
+        }
+        if (next.watches) {
             Q_EMIT watchesChanged(next.watches);
         }
     }
@@ -126,7 +127,7 @@ void ServeProcess::finish(const QString& how) {
     writable_ = false;
     decoderThread_.start([this, how] { // behind the last events
         prepare(decoder_.finish());
-watches_ = client::WatchTableBuilder(runInBackground);
+        watches_ = client::WatchTableBuilder(runInBackground);
         handOver({{.end = how}});
     });
 }

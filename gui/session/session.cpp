@@ -1,17 +1,14 @@
 #include "gui/session/session.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/session/notices.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QPointer>
 
 namespace rankdbg::gui {
 namespace {
 
-template <class... Kinds>
-bool isOneOf(const Event& event) {
-    return (std::holds_alternative<Kinds>(event) || ...);
-}
+using client::isAnyOf;
 
 // Until then a command that has not answered is merely slow.
 constexpr std::chrono::seconds heldUpAfter{2};
@@ -27,10 +24,12 @@ client::ResultHandler guarded(QObject* receiver, client::ResultHandler reply) {
 
 } // namespace
 
-Session::Session(std::string rankdbg) : rankdbg_(std::move(rankdbg)), client_(process_, {[this](const Event& event) { note(event); }, [this](const std::string& advice) {
-report(Severity::Error, text(advice));
-quit();
-}}) {
+Session::Session(std::string rankdbg)
+    : rankdbg_(std::move(rankdbg)), client_(process_, {[this](const Event& event) { note(event); },
+                                                       [this](const std::string& advice) {
+                                                           report(Severity::Error, text(advice));
+                                                           quit();
+                                                       }}) {
     connect(&process_, &ServeProcess::received, this, &Session::receive);
     connect(&process_, &ServeProcess::batchEnded, this, &Session::publish);
     connect(&process_, &ServeProcess::watchesChanged, this,
@@ -40,7 +39,7 @@ quit();
             });
     connect(&process_, &ServeProcess::complained, this,
             [this](const QString& line) { report(Severity::Warning, line); });
-    
+
     patience_.setSingleShot(true);
     patience_.setInterval(heldUpAfter);
     connect(&patience_, &QTimer::timeout, this, &Session::heldUpChanged);
@@ -49,7 +48,7 @@ quit();
 }
 
 Session::~Session() {
-client_.quit();
+    client_.quit();
 }
 
 bool Session::debugging() const {
@@ -69,7 +68,8 @@ const Group<client::RunState>* Session::currentStop() const {
 RankSet Session::inspected() const {
     constexpr int mostCompared = 256;
     const auto& focus = job().focus;
-    const auto wanted = (focus.size() <= mostCompared ? focus : RankSet()) | (current() ? RankSet(*current()) : RankSet());
+    const auto wanted =
+        (focus.size() <= mostCompared ? focus : RankSet()) | (current() ? RankSet(*current()) : RankSet());
     return wanted & job().stopped();
 }
 
@@ -105,8 +105,8 @@ void Session::runAgain() {
 
 void Session::beginRun(bool restart) {
     restart ? client_.beginRestart() : client_.opened();
-current_ = {};
-watches_ = std::make_shared<client::WatchTable>();
+    current_ = {};
+    watches_ = std::make_shared<client::WatchTable>();
     explained_ = false;
     phase_ = Phase::Starting;
     Q_EMIT began(restart);
@@ -119,14 +119,14 @@ void Session::end() {
     if (alive()) {
         endedByUser_ = true;
         quit();
-}
+    }
 }
 
 void Session::quit() {
-if (alive()) {
-client_.quit();
-enter(Phase::Ending);
-}
+    if (alive()) {
+        client_.quit();
+        enter(Phase::Ending);
+    }
 }
 
 void Session::detach() {
@@ -143,20 +143,22 @@ void Session::detach() {
 
 void Session::perform(const Request& request, QObject* receiver, Handler reply) {
     Q_EMIT performing();
-    ask(request, this, [this, alive = QPointer(receiver), reply = std::move(reply)](const event::CommandResult& result) {
-        if (const auto failure = failureOf(result); !failure.isEmpty()) {
-            report(result.ok ? Severity::Warning : Severity::Error, failure);
-        }
-        if (alive && reply) {
-            reply(result);
-        }
-    });
+    ask(request, this,
+        [this, alive = QPointer(receiver), reply = std::move(reply)](const event::CommandResult& result) {
+            if (const auto failure = failureOf(result); !failure.isEmpty()) {
+                report(result.ok ? Severity::Warning : Severity::Error, failure);
+            }
+            if (alive && reply) {
+                reply(result);
+            }
+        });
 }
 
 void Session::ask(const Request& request, QObject* receiver, Handler reply) {
     const bool breaking = std::holds_alternative<command::Break>(request.command);
     askShared(request, this,
-              [this, breaking, alive = QPointer(receiver), reply = std::move(reply)](const client::SharedResult& result) {
+              [this, breaking, alive = QPointer(receiver),
+               reply = std::move(reply)](const client::SharedResult& result) {
                   // A mistyped location is accepted as pending, and only this message says so.
                   if (breaking && result->ok && result->message) {
                       report(Severity::Warning, text(*result->message));
@@ -167,13 +169,14 @@ void Session::ask(const Request& request, QObject* receiver, Handler reply) {
               });
 }
 
-void Session::askAtStop(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler reply) {
+void Session::askAtStop(Command command, const RankSet& ranks, QObject* receiver,
+                        client::ResultHandler reply) {
     client_.sendAtStop(std::move(command), ranks, {}, guarded(receiver, std::move(reply)));
 }
 
 void Session::askShared(const Request& request, QObject* receiver, client::ResultHandler reply) {
     client_.send(request, guarded(receiver, std::move(reply)));
-if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
+    if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
         naming != nullptr && naming->group) {
         readGroups();
     }
@@ -182,7 +185,8 @@ if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
 void Session::execute(const UserCommand& typed, QObject* receiver, client::ResultHandler reply) {
     Q_EMIT performing();
     countExecuting(executing_ + 1);
-    const auto answered = [this, reply = guarded(receiver, std::move(reply))](const client::SharedResult& result) {
+    const auto answered = [this,
+                           reply = guarded(receiver, std::move(reply))](const client::SharedResult& result) {
         countExecuting(std::max(executing_ - 1, 0));
         reply(result);
     };
@@ -208,8 +212,8 @@ void Session::pause() {
 
 void Session::readGroups() {
     ask(command::NameGroup{}, {}, this, [this](const auto& /*result*/, const reply::NamedGroups& named) {
-groups_ = named.groups;
-Q_EMIT groupsChanged();
+        groups_ = named.groups;
+        Q_EMIT groupsChanged();
     });
 }
 
@@ -246,34 +250,34 @@ void Session::receive(const std::shared_ptr<const Event>& event) {
         if (!result->id) {
             Q_EMIT scriptAnswered(client::SharedResult(event, result));
         }
-    } else if (phase_ == Phase::Ending && !isOneOf<event::Job, event::Output, event::Notice>(*event)) {
+    } else if (phase_ == Phase::Ending && !isAnyOf<event::Job, event::Output, event::Notice>(*event)) {
         return; // ranks that die because we end the job are no news, and the last stop is worth more
-    } else if (phase_ == Phase::Debugging && isOneOf<event::Progress>(*event)) { // a script restarts
+    } else if (phase_ == Phase::Debugging && isAnyOf<event::Progress>(*event)) { // a script restarts
         beginRun(true);
     }
     client_.receive(event);
 }
 
 void Session::note(const Event& event) {
-    if (isOneOf<event::CommandResult>(event)) {
+    if (isAnyOf<event::CommandResult>(event)) {
         return;
     }
     news_.current |= current_.follow(event, job());
-if (isOneOf<event::Ready>(event)) {
+    if (isAnyOf<event::Ready>(event)) {
         phase_ = Phase::Debugging;
         news_.ready = true;
         readGroups();
     }
     news_.ranks |= client::ranksMovedBy(event) != nullptr;
-news_.settled |= isOneOf<event::Settled>(event);
-    news_.progress |= isOneOf<event::Ready, event::Job, event::Progress>(event);
-    news_.settings |= isOneOf<event::Ready, event::Settings>(event);
-    news_.breakpoints |= isOneOf<event::Breakpoints>(event);
+    news_.settled |= isAnyOf<event::Settled>(event);
+    news_.progress |= isAnyOf<event::Ready, event::Job, event::Progress>(event);
+    news_.settings |= isAnyOf<event::Ready, event::Settings>(event);
+    news_.breakpoints |= isAnyOf<event::Breakpoints>(event);
     Q_EMIT received(event);
     const bool live = phase_ == Phase::Debugging && launch_.target != Target::Report;
-for (const auto& [severity, message] : noticesFor(event, job(), live)) {
-report(severity, message);
-}
+    for (const auto& [severity, message] : noticesFor(event, job(), live)) {
+        report(severity, message);
+    }
 }
 
 void Session::publish() {
@@ -285,7 +289,7 @@ void Session::publish() {
                                       {news.watches, &Session::watchesChanged},
                                       {news.ready, &Session::ready},
                                       {news.current, &Session::currentMoved},
-{news.settled, &Session::settled}}) {
+                                      {news.settled, &Session::settled}}) {
         if (due) {
             (this->*signal)();
         }
@@ -299,7 +303,7 @@ void Session::report(Severity severity, const QString& message) {
 
 void Session::closed(const QString& how) {
     client_.closed();
-const QString who = launch_.host.empty() ? "rankdbg " : "ssh ";
+    const QString who = launch_.host.empty() ? "rankdbg " : "ssh ";
     if (detached_) {
         report(Severity::Info, "Detached. The window shows what it last knew.");
     } else if (phase_ == Phase::Debugging) {

@@ -13,15 +13,15 @@ namespace rankdbg::gui {
 enum class Phase { Idle, Starting, Debugging, Ending, Ended };
 
 // What the user typed: a request, or the lines of a script.
-using UserCommand =  std::variant<Request, std::string>;
+using UserCommand = std::variant<Request, std::string>;
 
 class Session : public QObject {
     Q_OBJECT
 public:
     using Handler = std::function<void(const event::CommandResult&)>;
 
-explicit Session(std::string rankdbg);
-~Session() override;
+    explicit Session(std::string rankdbg);
+    ~Session() override;
 
     // Ends the job that is being debugged, if any, and then starts this one.
     void start(const Launch& launch);
@@ -36,12 +36,13 @@ explicit Session(std::string rankdbg);
     // The caller deals with failure. There is no reply once `receiver` or the session is gone.
     void ask(const Request& request, QObject* receiver, Handler reply);
     template <class Kind>
-void ask(Kind command, const client::RankChoice& ranks, QObject* receiver, client::ReplyHandler<Kind> reply) {
-    askShared({std::move(command), ranks.text}, receiver, client::withReply<Kind>(std::move(reply)));
-}
-// Nor is there a reply if one of the ranks has moved meanwhile.
-void askAtStop(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler reply);
-// As `ask`, for a result that is worked on in the background.
+    void ask(Kind command, const client::RankChoice& ranks, QObject* receiver,
+             client::ReplyHandler<Kind> reply) {
+        askShared({std::move(command), ranks.text}, receiver, client::withReply<Kind>(std::move(reply)));
+    }
+    // Nor is there a reply if one of the ranks has moved meanwhile.
+    void askAtStop(Command command, const RankSet& ranks, QObject* receiver, client::ResultHandler reply);
+    // As `ask`, for a result that is worked on in the background.
     void askShared(const Request& request, QObject* receiver, client::ResultHandler reply);
 
     // For what may never end, such as a call of the program's function. Requests run in order, so the others
@@ -67,10 +68,11 @@ void askAtStop(Command command, const RankSet& ranks, QObject* receiver, client:
     [[nodiscard]] std::optional<Rank> current() const { return current_.rank(); }
     // The current rank's stop and all the ranks that share it, if it is stopped.
     [[nodiscard]] const Group<client::RunState>* currentStop() const;
-    // The stopped ranks whose values are worth comparing unasked: the current one, and the focus if it is small.
+    // The stopped ranks whose values are worth comparing unasked: the current one, and the focus if it is
+    // small.
     [[nodiscard]] RankSet inspected() const;
     [[nodiscard]] const std::shared_ptr<const client::WatchTable>& watches() const { return watches_; }
-    
+
     [[nodiscard]] const Groups<Label>& groups() const { return groups_; }
     // A set as typed, `all` or a group's name.
     [[nodiscard]] Result<RankSet> ranksNamed(const std::string& typed) const;
@@ -83,7 +85,7 @@ Q_SIGNALS:
     void ready();
     void progressed(); // the phase, the job's state or the count of attached ranks
     void ranksChanged();
-void settled(); // all that goes with the latest stops has come
+    void settled(); // all that goes with the latest stops has come
     void settingsChanged();
     void breakpointsChanged();
     void watchesChanged();
@@ -102,7 +104,7 @@ private:
 
     void beginRun(bool restart);
     void receive(const std::shared_ptr<const Event>& event);
-void note(const Event& event);
+    void note(const Event& event);
     void publish();
     void quit();
     void readGroups();
@@ -125,7 +127,7 @@ void note(const Event& event);
     bool detached_ = false;
     bool explained_ = false; // an error has been shown since the start
     ServeProcess process_;
-client::Client client_;
+    client::Client client_;
 };
 
 } // namespace rankdbg::gui

@@ -1,8 +1,7 @@
 #include "gui/session/wording.hpp"
 
 #include "base/json_names.hpp"
-#include "present/format_data.hpp"
-#include "present/stack_tree.hpp"
+#include "present/answer_text.hpp"
 
 #include <QStringList>
 
@@ -142,7 +141,8 @@ QString duration(qint64 seconds) {
 }
 
 QString valueText(const Result<ValueText>& answer) {
-    return answer ? text(answer->value) + (answer->cut.value_or(false) ? "…" : "") : text(answer.error().message);
+    return answer ? text(answer->value) + (answer->cut.value_or(false) ? "…" : "")
+                  : text(answer.error().message);
 }
 
 QString valuesByRank(const Answers<ValueText>& groups) {
@@ -164,7 +164,7 @@ QString failureOf(const event::CommandResult& result) {
     if (result.error) {
         return text(*result.error);
     }
-    
+
     QStringList lines;
     for (const auto& [ranks, error] : errorsIn(result.reply)) {
         if (lines.size() < mostLines) {

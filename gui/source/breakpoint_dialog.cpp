@@ -1,9 +1,9 @@
 #include "gui/source/breakpoint_dialog.hpp"
 
 #include "base/text.hpp"
-#include "gui/session/wording.hpp"
-#include "gui/look/widgets.hpp"
 #include "client/breakpoints.hpp"
+#include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -88,8 +88,8 @@ BreakpointDialog::BreakpointDialog(QWidget* parent, Session& session, const Requ
             kind_->setCurrentIndex(kind_->count() - 1);
         }
     }
-    const auto places =
-        old_ && initial_.location->find('/') != std::string::npos ? client::placesOf(*old_) : std::vector<Place>();
+    const auto places = old_ && initial_.location->find('/') != std::string::npos ? client::placesOf(*old_)
+                                                                                  : std::vector<Place>();
     location_->setText(initial_.file ? text(baseName(*initial_.file)) + ':' + QString::number(*initial_.line)
                        : places.empty() ? text(initial_.location.value_or(""))
                                         : fileAndLine(places.front()));
@@ -195,8 +195,8 @@ void BreakpointDialog::submit() {
             return;
         }
         if (const auto* set = client::breakpointSetBy(result); set != nullptr && skipped_->value() > 0) {
-            session_->perform({command::Ignore{set->number, skipped_->value()}, "all"},
-                              session_, [session = session_](const event::CommandResult& skipping) {
+            session_->perform({command::Ignore{set->number, skipped_->value()}, "all"}, session_,
+                              [session = session_](const event::CommandResult& skipping) {
                                   // The list of breakpoints does not show it.
                                   if (skipping.ok && skipping.message) {
                                       Q_EMIT session->notice(Severity::Info, text(*skipping.message));

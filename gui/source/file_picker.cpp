@@ -1,8 +1,8 @@
 #include "gui/source/file_picker.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/file_model.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -53,18 +53,19 @@ void pickSourceFile(QWidget* parent, Session& session, std::function<void(const 
             return;
         }
         // A range's first line is the function's own.
-        session.ask(
-            command::List{entry.name + ",999999999"}, "all", dialog, [=](const event::CommandResult& result, const reply::Sources& found) {
-                if (found.sources.empty()) {
-                    status->setText(failureOf(result));
-                    return;
-                }
-                dialog->accept();
-                chosen({.line = found.sources.front().firstLine, .path = found.sources.front().path});
-            });
+        session.ask(command::List{entry.name + ",999999999"}, "all", dialog,
+                    [=](const event::CommandResult& result, const reply::Sources& found) {
+                        if (found.sources.empty()) {
+                            status->setText(failureOf(result));
+                            return;
+                        }
+                        dialog->accept();
+                        chosen({.line = found.sources.front().firstLine, .path = found.sources.front().path});
+                    });
     };
-    constexpr std::chrono::milliseconds typingPause{200}; // each search goes through every symbol of the program
-auto* pause = new QTimer(dialog);
+    constexpr std::chrono::milliseconds typingPause{
+        200}; // each search goes through every symbol of the program
+    auto* pause = new QTimer(dialog);
     pause->setSingleShot(true);
     pause->setInterval(typingPause);
     QObject::connect(filter, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
@@ -73,7 +74,8 @@ auto* pause = new QTimer(dialog);
         if (typed.size() < 2) {
             return;
         }
-        session.ask(command::Complete{"break " + typed.toStdString()}, "all", dialog, [=](const auto& /*result*/, const reply::Listing& listing) {
+        session.ask(command::Complete{"break " + typed.toStdString()}, "all", dialog,
+                    [=](const auto& /*result*/, const reply::Listing& listing) {
                         auto names = listing.names.value_or(Words());
                         std::erase_if(names, [](const std::string& name) {
                             return name.find('.') != std::string::npos;
@@ -96,13 +98,14 @@ auto* pause = new QTimer(dialog);
     QObject::connect(list, &QTreeView::doubleClicked, dialog, open);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, open);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    session.ask(command::ListSources{}, "all", dialog, [=](const event::CommandResult& result, const reply::Listing& listing) {
-        model->setPaths(listing.names.value_or(Words{}));
-        narrow();
-        if (!result.ok) {
-            status->setText(failureOf(result));
-        }
-    });
+    session.ask(command::ListSources{}, "all", dialog,
+                [=](const event::CommandResult& result, const reply::Listing& listing) {
+                    model->setPaths(listing.names.value_or(Words{}));
+                    narrow();
+                    if (!result.ok) {
+                        status->setText(failureOf(result));
+                    }
+                });
     dialog->open();
 }
 

@@ -1,9 +1,9 @@
 #include "gui/source/line_actions.hpp"
 
-#include "gui/session/wording.hpp"
-#include "gui/look/icons.hpp"
-#include "gui/source/breakpoint_dialog.hpp"
 #include "client/breakpoints.hpp"
+#include "gui/look/icons.hpp"
+#include "gui/session/wording.hpp"
+#include "gui/source/breakpoint_dialog.hpp"
 
 #include <QMenu>
 
@@ -33,8 +33,7 @@ void addSettingActions(QMenu& menu, Session& session, const SourceLine& where) {
     add(Glyph::Breakpoint, "Set All-Stop Breakpoint", StopMode::All, "all");
     add(Glyph::SingleBreakpoint, "Set Single-Stop Breakpoint", StopMode::Single, "all");
     if (job.focus != job.ranks) {
-        const Request request{command::Break{.file = where.path, .line = where.line},
-                              job.focus.toString()};
+        const Request request{command::Break{.file = where.path, .line = where.line}, job.focus.toString()};
         menu.addAction("Set Breakpoint for " + rankPhrase(job.focus), &session,
                        [&session, request] { session.perform(request); });
     }

@@ -1,12 +1,12 @@
 #include "gui/source/source_editor.hpp"
 
 #include "base/text.hpp"
-#include "gui/session/wording.hpp"
+#include "client/breakpoints.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/source/lexers.hpp"
-#include "client/breakpoints.hpp"
 
 #include <QContextMenuEvent>
 #include <QRegularExpression>
@@ -134,7 +134,8 @@ void SourceEditor::setSource(const SourceText& source) {
     centre(wantedLine_);
 }
 
-void SourceEditor::mark(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame) {
+void SourceEditor::mark(const client::Job& job, std::optional<Rank> current,
+                        const std::optional<Group<Place>>& frame) {
     if (loaded_) {
         markerDeleteAll();
         markBreakpoints(job);
@@ -156,7 +157,8 @@ void SourceEditor::markBreakpoints(const client::Job& job) {
     }
 }
 
-void SourceEditor::markRanks(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame) {
+void SourceEditor::markRanks(const client::Job& job, std::optional<Rank> current,
+                             const std::optional<Group<Place>>& frame) {
     for (const auto& [line, ranks] : std::exchange(ranksByLine_, {})) {
         clearMarginText(line - 1); // clearing them all would visit every line of the file
     }
@@ -168,8 +170,7 @@ void SourceEditor::markRanks(const client::Job& job, std::optional<Rank> current
             }
             const bool focused = job.focus == job.ranks || ranks.intersects(job.focus);
             markerAdd(*place.line - 1, focused ? FocusArrow : OtherArrow);
-            markerAdd(*place.line - 1,
-                      current && ranks.contains(*current) ? FocusLine : OtherLine);
+            markerAdd(*place.line - 1, current && ranks.contains(*current) ? FocusLine : OtherLine);
         }
     }
     if (frame && frame->value.path == path_ && frame->value.line) {

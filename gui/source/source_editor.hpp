@@ -45,7 +45,8 @@ private:
     [[nodiscard]] QString variableAt(long position) const;
     void centre(int line);
     void markBreakpoints(const client::Job& job);
-    void markRanks(const client::Job& job, std::optional<Rank> current, const std::optional<Group<Place>>& frame);
+    void markRanks(const client::Job& job, std::optional<Rank> current,
+                   const std::optional<Group<Place>>& frame);
     [[nodiscard]] int lineAtHeight(int y) const;
 
     std::string path_;

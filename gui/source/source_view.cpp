@@ -2,13 +2,13 @@
 
 #include "base/text.hpp"
 #include "gui/launch/stored.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
+#include "present/answer_text.hpp"
 #include "gui/source/file_picker.hpp"
 #include "gui/source/find_bar.hpp"
 #include "gui/source/source_editor.hpp"
-#include "present/stack_tree.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -177,18 +177,20 @@ void SourceView::read(SourceEditor* editor, Words candidates, const QString& why
     }
     const command::ReadSource request{candidates.front()};
     candidates.erase(candidates.begin());
-    session_->ask(request, {}, editor, [this, editor, candidates, whyNot](const event::CommandResult& result, const reply::Sources& found) {
-        if (found.sources.empty()) {
-            read(editor, candidates, whyNot.isEmpty() ? failureOf(result) : whyNot);
-            return;
-        }
-        warnings_[editor->path()] = text(result.message.value_or(""));
-        if (editor == editorInFront()) {
-            explain({});
-        }
-        editor->setSource(found.sources.front());
-        editor->mark(session_->job(), session_->current(), frame_);
-    });
+    session_->ask(
+        request, {}, editor,
+        [this, editor, candidates, whyNot](const event::CommandResult& result, const reply::Sources& found) {
+            if (found.sources.empty()) {
+                read(editor, candidates, whyNot.isEmpty() ? failureOf(result) : whyNot);
+                return;
+            }
+            warnings_[editor->path()] = text(result.message.value_or(""));
+            if (editor == editorInFront()) {
+                explain({});
+            }
+            editor->setSource(found.sources.front());
+            editor->mark(session_->job(), session_->current(), frame_);
+        });
 }
 
 void SourceView::close(SourceEditor* editor) {
@@ -242,9 +244,10 @@ void SourceView::showValue(const QString& expression, const QPoint& globalPoint,
         return;
     }
     session_->ask(command::Print{.expression = expression.toStdString(), .calls = false, .history = false},
-                   ranks, this, [=, this](const event::CommandResult& result, const reply::Values& printed) {
+                  ranks, this, [=, this](const event::CommandResult& result, const reply::Values& printed) {
                       // Most words are no variables, and that is no news.
-                      const auto values = printed.groups.empty() ? failureOf(result) : valuesByRank(printed.groups);
+                      const auto values =
+                          printed.groups.empty() ? failureOf(result) : valuesByRank(printed.groups);
                       QToolTip::showText(globalPoint,
                                          result.ok || evenAnError ? gui::toolTip(expression + '\n' + values)
                                                                   : QString(),

@@ -1,8 +1,8 @@
 #include "gui/window/banner.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -1,8 +1,8 @@
 #include "gui/window/focus_bar.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QAction>
 #include <QComboBox>
@@ -48,7 +48,7 @@ FocusBar::FocusBar(Session& session)
     connect(current_, &QSpinBox::valueChanged, this, [this](int rank) {
         const auto& job = session_->job();
         job.ranks.contains({rank}) ? session_->setCurrent({rank})
-                                       : stepCurrent(Rank{rank} < session_->current() ? -1 : 1);
+                                   : stepCurrent(Rank{rank} < session_->current() ? -1 : 1);
     });
     connect(session_, &Session::progressed, this, [this] { setEnabled(session_->debugging()); });
     connect(session_, &Session::settingsChanged, this, &FocusBar::showFocus);
@@ -69,8 +69,7 @@ void FocusBar::editCurrent() {
 void FocusBar::stepCurrent(int step) {
     const auto& job = session_->job();
     const int now = session_->current().value_or(Rank{}).value;
-    const auto beyond =
-        step > 0 ? job.ranks - RankSet::firstN(now + 1) : job.ranks & RankSet::firstN(now);
+    const auto beyond = step > 0 ? job.ranks - RankSet::firstN(now + 1) : job.ranks & RankSet::firstN(now);
     if (step != 0 && !beyond.empty()) {
         session_->setCurrent(step > 0 ? beyond.front() : Rank{client::spanOf(beyond) - 1});
         return;
@@ -137,8 +136,7 @@ void FocusBar::nameGroup() {
     connect(buttons, &QDialogButtonBox::accepted, dialog, [=, this] {
         command::NameGroup group{name->text().trimmed().toStdString()};
         const auto test = condition->text().trimmed().toStdString();
-        (test.empty() ? group.set : group.condition) =
-            test.empty() ? session_->job().focus.toString() : test;
+        (test.empty() ? group.set : group.condition) = test.empty() ? session_->job().focus.toString() : test;
         session_->ask({group}, dialog, [=, this](const event::CommandResult& result) {
             problem->setText(failureOf(result));
             if (result.ok) {

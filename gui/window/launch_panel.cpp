@@ -1,9 +1,9 @@
 #include "gui/window/launch_panel.hpp"
 
 #include "base/text.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QComboBox>
 #include <QFileDialog>

@@ -1,8 +1,8 @@
 #include "gui/window/main_window.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/theme.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/source/breakpoint_dialog.hpp"
 #include "gui/source/find_bar.hpp"
 #include "gui/source/source_editor.hpp"
@@ -214,11 +214,11 @@ void MainWindow::saveReport() {
     askForFile(this, question, [this](const QString& path) {
         const QChar quote = path.contains('"') ? '\'' : '"';
         session_.execute(("snapshot " + (quote + path + quote)).toStdString(), this,
-                       [this](const client::SharedResult& result) {
-                           workspace_->banner().add(result->ok ? Severity::Info : Severity::Error,
-                                                    result->ok ? text(result->message.value_or("Saved."))
-                                                               : failureOf(*result));
-                       });
+                         [this](const client::SharedResult& result) {
+                             workspace_->banner().add(result->ok ? Severity::Info : Severity::Error,
+                                                      result->ok ? text(result->message.value_or("Saved."))
+                                                                 : failureOf(*result));
+                         });
     });
 }
 
@@ -242,9 +242,9 @@ void MainWindow::askBeforeClosing() {
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setWindowTitle("Close rankdbg");
     box->setTextFormat(Qt::PlainText);
-    box->setText(scheduled
-                     ? "Closing cancels " + schedulerName(allocation->scheduler) + " job " + text(allocation->id) + '.'
-                     : "Closing cancels the job.");
+    box->setText(scheduled ? "Closing cancels " + schedulerName(allocation->scheduler) + " job " +
+                                 text(allocation->id) + '.'
+                           : "Closing cancels the job.");
     auto* cancel =
         named(box->addButton("&Cancel the Job and Close", QMessageBox::AcceptRole), "cancelAndClose");
     connect(cancel, &QPushButton::clicked, this, &MainWindow::closeNow, Qt::QueuedConnection);

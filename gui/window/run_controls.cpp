@@ -70,8 +70,7 @@ void RunControls::enable() {
     for (auto* motion : std::as_const(motions_)) {
         motion->setEnabled(live && anyStopped);
     }
-    pause_->setEnabled(session_->heldUp() ||
-                       (live && job.focus.intersects(job.running())));
+    pause_->setEnabled(session_->heldUp() || (live && job.focus.intersects(job.running())));
     allStop_->setEnabled(live);
     singleStop_->setEnabled(live);
 }

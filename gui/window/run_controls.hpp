@@ -1,8 +1,8 @@
 // The actions that move ranks, and the all-stop/single-stop switch. They act on the focus.
 #pragma once
 
-#include "gui/session/session.hpp"
 #include "gui/look/icons.hpp"
+#include "gui/session/session.hpp"
 
 class QAction;
 class QMenu;

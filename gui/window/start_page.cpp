@@ -1,8 +1,8 @@
 #include "gui/window/start_page.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 #include "gui/window/launch_panel.hpp"
 
 #include <QAction>
@@ -184,8 +184,8 @@ void StartPage::refresh() {
     command_->setPlainText(launch ? text(commandLine(*launch)) : QString());
     probe_.drop();
     constexpr std::chrono::milliseconds typingPause{250};
-constexpr std::chrono::milliseconds remoteTypingPause{1000}; // each question there is a login
-pause_.start(form.host.isEmpty() ? typingPause : remoteTypingPause);
+    constexpr std::chrono::milliseconds remoteTypingPause{1000}; // each question there is a login
+    pause_.start(form.host.isEmpty() ? typingPause : remoteTypingPause);
 }
 
 void StartPage::askPlan() {

@@ -1,8 +1,8 @@
 // What the window shows without a job: recent sessions, the form, and exactly what it would run.
 #pragma once
 
-#include "gui/session/session.hpp"
 #include "gui/launch/stored.hpp"
+#include "gui/session/session.hpp"
 
 #include <QWidget>
 

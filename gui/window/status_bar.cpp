@@ -1,8 +1,8 @@
 #include "gui/window/status_bar.hpp"
 
 #include "base/json_names.hpp"
-#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QLabel>
 
@@ -28,7 +28,7 @@ StatusBar::StatusBar(Session& session)
     connect(session_, &Session::settingsChanged, this, &StatusBar::showRanks);
     connect(session_, &Session::progressed, this, &StatusBar::showJob);
     connect(session_, &Session::received, this, [this](const Event& event) {
-        if (const auto* job = std::get_if<event::Job>(&event)) {
+        if (const auto* allocation = std::get_if<event::Job>(&event)) {
             limit_.setRemainingTime(std::chrono::seconds(std::max(allocation->secondsLeft.value_or(0), 0)));
             showJob();
         }
@@ -65,8 +65,9 @@ void StatusBar::showJob() {
                                                  : "");
         return;
     }
-    auto name =
-        allocation->scheduler == "local" ? "Local job" : schedulerName(allocation->scheduler) + " job " + text(allocation->id);
+    auto name = allocation->scheduler == "local"
+                    ? "Local job"
+                    : schedulerName(allocation->scheduler) + " job " + text(allocation->id);
     if (!session_->launch().host.empty()) {
         name += " on " + text(session_->launch().host);
     }
@@ -88,7 +89,8 @@ void StatusBar::showJob() {
         state += " (" + text(*allocation->reason) + ')';
     }
     job_->setText(name + ": " + state);
-    job_->setToolTip(gui::toolTip(allocation->outputFile ? "Output file: " + text(*allocation->outputFile) : QString()));
+    job_->setToolTip(
+        gui::toolTip(allocation->outputFile ? "Output file: " + text(*allocation->outputFile) : QString()));
 }
 
 } // namespace rankdbg::gui

@@ -1,7 +1,7 @@
 #include "gui/window/waiting_page.hpp"
 
-#include "gui/session/wording.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -32,8 +32,7 @@ QString whyWaiting(const event::Job& job) {
 
 Message whileStarting(const client::Job& job, const Launch& launch) {
     if (job.progress.total > 0) {
-        return {QString("%1 of %2 ranks attached").arg(job.progress.attached).arg(job.progress.total),
-                {}};
+        return {QString("%1 of %2 ranks attached").arg(job.progress.attached).arg(job.progress.total), {}};
     }
     if (launch.target != Target::NewJob) {
         return {(launch.target == Target::RunningJob ? "Attaching to " : "Opening ") + text(launch.title),

@@ -1,5 +1,3 @@
-// The editor's side: which request may come when, and in what order they are answered.
-
 #include "dap/adapter.hpp"
 
 #include "dap/handlers/handlers.hpp"
@@ -8,12 +6,10 @@
 namespace rankdbg::dap {
 namespace {
 
-using namespace std::chrono_literals;
+using client::isAnyOf;
 
-template <class... Requests>
-bool isAnyOf(const Arguments& arguments) {
-    return (std::holds_alternative<Requests>(arguments) || ...);
-}
+// A scheduler can take many seconds to end a job, and VS Code waits two for its response.
+constexpr std::chrono::milliseconds answerEndAfter{1500};
 
 Text typedIn(const Arguments& arguments) {
     const auto* evaluate = std::get_if<request::Evaluate>(&arguments);
@@ -28,8 +24,8 @@ bool pauses(const Arguments& arguments) {
     return isAnyOf<request::Pause>(arguments);
 }
 
-Task<Reply> dispatch(Adapter& adapter, const Message& message) {
-    const Call call{adapter, message.ticket.command};
+Task<Reply> dispatch(Context& context, Lifecycle& lifecycle, const Message& message) {
+    const Call call{context, lifecycle, message.ticket.command};
     return std::visit(
         [&](const auto& arguments) {
             if constexpr (requires { handle(call, arguments); }) {
@@ -44,170 +40,152 @@ Task<Reply> dispatch(Adapter& adapter, const Message& message) {
 } // namespace
 
 Adapter::Adapter(io::Loop& loop, JobSettings defaults)
-    : link(loop, {[this](const Event& event) { heard(event); },
-                  [this](std::string_view line) { complained(std::string(line), "stderr"); },
-                  [this](const Exit& exit) { closed(exit); }}),
-      loop_(loop), defaults_(std::move(defaults)) {}
+    : context_(loop, {{[this](const Event& event) { heard(event); },
+                       [this](const std::string& advice) {
+                           context_.editor.say(advice, "important");
+                           lifecycle_.end();
+                       }},
+                      [this](std::string_view line) { lifecycle_.complained(std::string(line), "stderr"); },
+                      [this](const Exit& exit) { closed(exit); }}),
+      requests_(loop, context_, [this] { announce(); }),
+      lifecycle_(loop, context_, requests_, std::move(defaults)), endTimer_(loop) {}
 
 void Adapter::receive(Message message) {
     if (!message.arguments) {
-        editor.respond(message.ticket, fail(message.arguments.error()));
+        context_.editor.respond(message.ticket, fail(message.arguments.error()));
     } else if (isAnyOf<request::End>(*message.arguments)) { // which must not wait behind a rank that hangs
         endFor(message.ticket);
     } else if (const auto* what = std::get_if<request::Cancel>(&*message.arguments)) {
         cancel(message.ticket, *what);
-    } else if (isAnyOf<request::Threads>(*message.arguments) && phase_ == Phase::Starting) {
-        editor.respond(message.ticket, body::Threads());
+    } else if (isAnyOf<request::Threads>(*message.arguments) && lifecycle_.phase() == Phase::Starting) {
+        context_.editor.respond(message.ticket, body::Threads());
     } else {
         const auto run = [this, message] {
             const auto allowed = allows(*message.arguments);
-            return allowed ? dispatch(*this, message) : now(fail(allowed.error()));
+            return allowed ? dispatch(context_, lifecycle_, message) : now(fail(allowed.error()));
         };
-        queue_.push_back({message.ticket, run, typedIn(*message.arguments), pauses(*message.arguments)});
-        if (queue_.back().pauses) {
-            breakOff();
-        }
-        if (!std::exchange(working_, true)) {
-            work();
-        }
+        requests_.add({message.ticket, run, typedIn(*message.arguments), pauses(*message.arguments)});
     }
 }
 
 Result<> Adapter::allows(const Arguments& arguments) const {
     using namespace request;
-    if (isAnyOf<Initialize>(arguments) != (phase_ == Phase::Uninitialized)) {
+    const auto phase = lifecycle_.phase();
+    if (isAnyOf<Initialize>(arguments) != (phase == Phase::Uninitialized)) {
         return fail("\"initialize\" must be the first request, and come only once.");
     }
     if (isAnyOf<Configuration>(arguments)) {
-        return phase_ == Phase::Idle ? Result<>()
-                                     : fail("An adapter debugs one job. Start another, or restart.");
+        return phase == Phase::Idle ? Result<>()
+                                    : fail("An adapter debugs one job. Start another, or restart.");
     }
-    if (phase_ == Phase::Ready ||
+    if (phase == Phase::Ready ||
         isAnyOf<Initialize, ConfigurationDone, SetBreakpoints, SetExceptionBreakpoints, Threads>(arguments)) {
         return {};
     }
-    return fail(phase_ == Phase::Idle       ? "There is no job yet. Launch or attach first."
-                : phase_ == Phase::Starting ? "The ranks are not attached yet."
-                                            : "The session has ended.");
-}
-
-// After the present request's response, and before the requests that wait.
-void Adapter::later(Task<> (Adapter::*step)()) {
-    const auto run = [](Task<> running) -> Task<Reply> {
-        co_await running;
-        co_return body::None();
-    };
-    queue_.push_front({std::nullopt, [=, this] { return run((this->*step)()); }});
-    if (!std::exchange(working_, true)) {
-        loop_.post([this] { work(); });
-    }
-}
-
-Task<> Adapter::work() {
-    while (!queue_.empty()) {
-        const auto next = std::move(queue_.front());
-        queue_.pop_front();
-        current_ = next.ticket;
-        typed_ = phase_ == Phase::Ready ? next.typed : std::nullopt;
-        if (typed_) { // an editor offers no Pause while the ranks are stopped, but this has a Cancel button
-            slowTimer_.start(1s, [this] { editor.beginProgress("Waiting for " + typed_.value_or("")); });
-        }
-        auto running = next.run();
-        const auto reply = co_await running;
-        if (std::exchange(typed_, std::nullopt)) {
-            slowTimer_.cancel();
-            editor.endProgress();
-        }
-        if (const auto ticket = std::exchange(current_, std::nullopt)) {
-            editor.respond(*ticket, std::exchange(cancelled_, false) && !reply ? fail("cancelled") : reply);
-        }
-        announce();
-    }
-    working_ = false;
-}
-
-void Adapter::announce() {
-    if (phase_ != Phase::Ready) {
-        return;
-    }
-    breakpoints.announce();
-    if (begun_) {
-        stops.announce();
-    }
-}
-
-void Adapter::initialize(const request::Initialize& abilities) {
-    editor.abilities = abilities;
-    phase_ = Phase::Idle;
-    // Breakpoints are best asked for when the ranks can check them. But an editor may also hold back its
-    // `launch` until it has sent them.
-    offerTimer_.start(1s, [this] { offerConfiguration(); });
-}
-
-void Adapter::offerConfiguration() {
-    if (!std::exchange(offered_, true)) {
-        editor.tell("initialized");
-    }
-}
-
-void Adapter::configure() {
-    if (!std::exchange(configured_, true) && phase_ == Phase::Ready) {
-        later(&Adapter::begin);
-    }
+    return fail(phase == Phase::Idle       ? "There is no job yet. Launch or attach first."
+                : phase == Phase::Starting ? "The ranks are not attached yet."
+                                           : "The session has ended.");
 }
 
 void Adapter::cancel(const Ticket& ticket, const request::Cancel& what) {
-    const auto isMeant = [&](const std::optional<Ticket>& one) { return one && one->seq == what.requestId; };
-    if (const auto waiting = std::ranges::find_if(queue_, isMeant, &Work::ticket); waiting != queue_.end()) {
-        editor.respond(*waiting->ticket, fail("cancelled"));
-        queue_.erase(waiting);
-    }
-    editor.respond(ticket, body::None());
-    if (typed_ && (editor.isProgress(what.progressId) || isMeant(current_))) {
-        cancelled_ = true;
-        breakOff();
-    } else if (editor.isProgress(what.progressId) || (accepted_ && isMeant(current_))) {
-        end();
-    }
-}
-
-// As Ctrl-C at the prompt. The session gives up only the request that it has reached, which may be one before
-// the one that hangs. So this goes on until the way is free.
-void Adapter::breakOff() {
-    if (!cancelled_ && std::ranges::none_of(queue_, &Work::pauses)) {
+    requests_.withdraw(what.requestId);
+    context_.editor.respond(ticket, body::None());
+    const bool progress = context_.editor.isProgress(what.progressId);
+    const bool running = requests_.isRunning(what.requestId);
+    if ((progress || running) && requests_.cancelTyped()) {
         return;
     }
-    if (typed_ || scriptsUnderWay > 0) {
-        link.ask(command::Interrupt{.background = true, .abandon = true}, RankSet()); // and pauses no rank
+    if (progress || (running && lifecycle_.accepting())) {
+        lifecycle_.end();
     }
-    breakOffTimer_.start(500ms, [this] { breakOff(); });
 }
 
 void Adapter::endFor(const Ticket& ticket) {
     ends_.push_back(ticket);
     leaving_ = leaving_ || ticket.command == "disconnect";
-    if (!link.isOpen()) {
-        if (const auto before = std::exchange(phase_, Phase::Ended); before != Phase::Ended && !leaving_) {
-            editor.tell("terminated");
+    if (!context_.session.isOpen()) {
+        if (lifecycle_.endWithoutSession() && !leaving_) {
+            context_.editor.tell("terminated");
         }
         answerEnds();
         return;
     }
-    end();
-    // A scheduler can take many seconds, and VS Code waits for two. The job is cancelled even if we are
-    // killed.
-    endTimer_.start(1500ms, [this] { answerEnds(); });
+    lifecycle_.end(); // the job is cancelled even if we are killed now
+    endTimer_.start(answerEndAfter, [this] { answerEnds(); });
 }
 
 void Adapter::answerEnds() {
     for (const auto& ticket : std::exchange(ends_, {})) {
-        editor.respond(ticket, body::None());
+        context_.editor.respond(ticket, body::None());
     }
 }
 
 void Adapter::leave() {
     leaving_ = true;
-    end();
+    lifecycle_.end();
+}
+
+void Adapter::heard(const Event& event) {
+    const bool settled = !std::exchange(settled_, context_.job.settled()) && settled_;
+    if (lifecycle_.replacing()) {
+        return;
+    }
+    lifecycle_.note(event);
+    if (const auto& intercept = context_.reporter.intercept; !intercept || !intercept(event)) {
+        track(event);
+        context_.reporter.show(event);
+    }
+    if (settled) {
+        lifecycle_.settled();
+    }
+    if (!requests_.busy() &&
+        (settled || isAnyOf<event::Running, event::Breakpoints, event::Settings>(event))) {
+        announce();
+    }
+    if (settled && lifecycle_.phase() == Phase::Ready && !context_.job.anyLives()) {
+        lifecycle_.ranksEnded();
+    }
+}
+
+// Keeps the parts in step with the job.
+void Adapter::track(const Event& event) {
+    if (const auto* moved = client::ranksMovedBy(event)) { // a `gdb` command can move even a stopped rank
+        context_.frames.forget(*moved);
+    }
+    context_.stops.note(event);
+    std::visit(
+        Overloaded{[&](const event::Settings& settings) {
+                       context_.stops.noteFocus(settings.focus, lifecycle_.begun());
+                   },
+                   [&](const event::Stopped& stopped) { context_.editorBreakpoints.noteHit(stopped); },
+                   [&](const event::Breakpoints& list) { context_.breakpoints.update(list.breakpoints); },
+                   [&](const CommandResult& result) {
+                       if (result.id) {
+                           requests_.sessionAnswered();
+                       } else { // a script's command may have selected a frame
+                           context_.frames.reselected();
+                       }
+                   },
+                   [](const auto&) {}},
+        event);
+}
+
+void Adapter::announce() {
+    if (lifecycle_.phase() != Phase::Ready) {
+        return;
+    }
+    context_.consoleBreakpoints.follow(context_.job.breakpoints);
+    context_.breakpoints.announce();
+    if (lifecycle_.begun() && context_.job.settled()) {
+        context_.stops.announce();
+    }
+}
+
+void Adapter::closed(const Exit& exit) {
+    lifecycle_.closed(exit);
+    if (lifecycle_.phase() == Phase::Ended) {
+        answerEnds();
+    }
 }
 
 } // namespace rankdbg::dap

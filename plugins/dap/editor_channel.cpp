@@ -7,26 +7,26 @@ namespace rankdbg::dap {
 
 // It blocks, so a flood of output waits in the job and not in our memory. An editor that has gone is
 // noticed at the end of standard input.
-void Editor::send(const std::string& content) {
+void EditorChannel::send(const std::string& content) {
     io::writeAll(STDOUT_FILENO, withHeader(content));
 }
 
-void Editor::respond(const Ticket& ticket, const Reply& reply) {
+void EditorChannel::respond(const Ticket& ticket, const Reply& reply) {
     send(encodeResponse(++seq_, ticket, reply));
 }
 
-void Editor::tell(std::string_view name, const News& news) {
+void EditorChannel::tell(std::string_view name, const News& news) {
     send(encodeNews(++seq_, name, news));
 }
 
-void Editor::say(std::string_view text, const char* category) {
+void EditorChannel::say(std::string_view text, const char* category) {
     if (!text.empty()) {
         const std::string lead = std::exchange(openLine_, std::nullopt) ? "\n" : "";
         tell("output", news::Output{category, lead + std::string(text) + (text.ends_with('\n') ? "" : "\n")});
     }
 }
 
-void Editor::show(const event::Output& output) {
+void EditorChannel::show(const event::Output& output) {
     const auto label = output.ranks.empty() ? "" : '[' + output.ranks.toString() + "] ";
     std::string text;
     for (std::string_view rest = output.text; !rest.empty();) {
@@ -41,7 +41,7 @@ void Editor::show(const event::Output& output) {
     tell("output", news::Output{output.stream == Stream::Stderr ? "stderr" : "stdout", text});
 }
 
-void Editor::beginProgress(const std::string& title) {
+void EditorChannel::beginProgress(const std::string& title) {
     endProgress();
     if (abilities.supportsProgressReporting) {
         progress_ = "start-" + std::to_string(seq_);
@@ -49,14 +49,14 @@ void Editor::beginProgress(const std::string& title) {
     }
 }
 
-void Editor::updateProgress(const std::string& message, Number percentage) {
+void EditorChannel::updateProgress(const std::string& message, Number percentage) {
     if (progress_) {
         tell("progressUpdate",
              news::Progress{.progressId = *progress_, .message = message, .percentage = percentage});
     }
 }
 
-void Editor::endProgress() {
+void EditorChannel::endProgress() {
     if (const auto id = std::exchange(progress_, std::nullopt)) {
         tell("progressEnd", news::Progress{*id});
     }

@@ -6,7 +6,7 @@
 
 namespace rankdbg::dap {
 
-class Editor {
+class EditorChannel {
 public:
     void respond(const Ticket& ticket, const Reply& reply);
     void tell(std::string_view name, const News& news = body::None());

@@ -90,6 +90,9 @@ test("the console takes commands and expressions, in the frame that the user pic
   await editor.awaitOutput(/offset = \[0\] 0/);
   assert.equal(await editor.evaluateIn(back.frame, "me", "watch"), "0  ≠ [1] 1", "each in its own frame of main");
   assert.equal(await editor.evaluateIn((await editor.stack(2)).frame, "n", "watch"), "0  (rank 0 not in square)");
+  const main = (await editor.stack(2)).frames[1];
+  assert.equal(await editor.type("print me", main), "0  0\n1  1", "main is at another level on each rank");
+  assert.equal(await editor.type("on 1 print offset"), "1  100", "the selection stays");
 });
 
 test("a call that never returns is given up", async (t) => {

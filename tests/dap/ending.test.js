@@ -90,3 +90,24 @@ test("a session that dies ends the editor's", async (t) => {
   assert.match(editor.output, /The session is gone: rankdbg ended with signal SIGKILL/);
   await assert.rejects(editor.stack(1), /has ended/);
 });
+
+// It stands in for ssh. The first release never says that a stop has settled, and knows no `state`.
+function firstRelease() {
+  const say = (event) => console.log(JSON.stringify(event));
+  say({ type: "ready", ranks: "0-1", size: 2, hosts: [] });
+  say({ type: "stopped", ranks: "0-1", reason: "start" });
+  require("node:readline").createInterface(process.stdin).on("line", (line) => {
+    const { id, request } = JSON.parse(line || "{}");
+    say({ type: "result", id, ...(request === "state" ? { ok: false, error: "unknown request" } : { ok: true }) });
+  });
+}
+
+test("a remote rankdbg of the first release is said to be too old", async (t) => {
+  const sandbox = new Sandbox(t);
+  sandbox.write("bin/ssh", `#!${process.execPath}\n(${firstRelease})();`);
+  sandbox.env.PATH = `${sandbox.folder}/bin`;
+  const editor = await new Editor(sandbox).open();
+  await editor.ask("launch", { program: "a", remote: "simulated" });
+  assert.match((await editor.event("output", (body) => body.category === "important")).output, /must be updated/);
+  await editor.event("terminated");
+});

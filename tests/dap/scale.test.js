@@ -25,6 +25,7 @@ function simulatedSession() {
   const stop = (groups) => {
     groups.forEach((group) => say({ type: "stopped", function: "f", file: "a.c", path: "/a.c", ...group }));
     say({ type: "watch", number: 0, expression: "$rank", groups: ranks.map((rank) => ({ ranks: `${rank}`, value: `${rank}` })) });
+    say({ type: "settled" });
   };
   say({ type: "ready", ranks: all, size: 10_000, hosts: [{ ranks: all, value: "n1" }] });
   stop([{ ranks: all, reason: "start", line: 1 }]);

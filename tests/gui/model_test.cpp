@@ -1,4 +1,3 @@
-#include "gui/session/wording.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/models/array_model.hpp"
 #include "gui/models/breakpoint_model.hpp"
@@ -11,6 +10,7 @@
 #include "gui/models/stack_model.hpp"
 #include "gui/models/thread_model.hpp"
 #include "gui/models/watch_model.hpp"
+#include "gui/session/wording.hpp"
 #include "suites.hpp"
 
 #include <QAbstractItemModelTester>
@@ -69,8 +69,7 @@ private Q_SLOTS:
         auto job = readyJob("0-3,8-9");
         model.show(job);
         job.apply(event::Running{set("0-3,8-9")});
-        job.apply(
-            event::Stopped{set("1"), {.reason = StopReason::Breakpoint, .place = place("halo", 41)}});
+        job.apply(event::Stopped{set("1"), {.reason = StopReason::Breakpoint, .place = place("halo", 41)}});
         job.apply(event::Stopped{
             set("2"), {.reason = StopReason::Signal, .place = place("f", 7), .signal = "SIGSEGV"}});
         job.apply(event::Exited{set("3"), {.code = 0}});
@@ -99,21 +98,21 @@ private Q_SLOTS:
     void theSourceFollowsTheWeightiestStop() {
         auto job = readyJob("0-3");
         CurrentRank current;
-const auto follows = [&](const Event& event) {
-job.apply(event);
-return current.follow(event, job);
-};
-follows(event::Running{job.ranks});
-QVERIFY(follows(event::Stopped{set("2"), {.reason = StopReason::Breakpoint}}));
-QVERIFY(!follows(event::Stopped{set("0-1"), {.reason = StopReason::Interrupt}}));
-QCOMPARE(current.rank()->value, 2);
-QVERIFY(follows(event::Stopped{set("3"), {.reason = StopReason::Signal}}));
-QCOMPARE(current.rank()->value, 3);
-QVERIFY(follows(event::Settings{.focus = set("1")}));
-QCOMPARE(current.rank()->value, 1);
-}
+        const auto follows = [&](const Event& event) {
+            job.apply(event);
+            return current.follow(event, job);
+        };
+        follows(event::Running{job.ranks});
+        QVERIFY(follows(event::Stopped{set("2"), {.reason = StopReason::Breakpoint}}));
+        QVERIFY(!follows(event::Stopped{set("0-1"), {.reason = StopReason::Interrupt}}));
+        QCOMPARE(current.rank()->value, 2);
+        QVERIFY(follows(event::Stopped{set("3"), {.reason = StopReason::Signal}}));
+        QCOMPARE(current.rank()->value, 3);
+        QVERIFY(follows(event::Settings{.focus = set("1")}));
+        QCOMPARE(current.rank()->value, 1);
+    }
 
-void failuresAreToldByTheirCause() {
+    void failuresAreToldByTheirCause() {
         const Stop stop{
             .reason = StopReason::Abort, .place = place("f", 7), .cause = "runtime-error", .code = 2};
         QCOMPARE(statusSentence(set("3"), {RankState::Stopped, stop}),
@@ -125,8 +124,8 @@ void failuresAreToldByTheirCause() {
         auto job = readyJob("0-99999");
         job.apply(event::Stopped{set("0-99989"), {.place = place("halo", 41)}});
         job.apply(event::Stopped{set("99990-99999"), {.place = place("io", 7)}});
-        job.apply(event::Stopped{
-            set("500-599"), {.reason = StopReason::Signal, .place = place("f", 9), .signal = "SIGFPE"}});
+        job.apply(event::Stopped{set("500-599"),
+                                 {.reason = StopReason::Signal, .place = place("f", 9), .signal = "SIGFPE"}});
         Tested<LegendModel> legend;
         legend.show(colorByState(job));
         QCOMPARE(rows(legend), QStringList({"SIGFPE;500-599", "Stopped;0-499,600-99999"}));
@@ -143,7 +142,8 @@ void failuresAreToldByTheirCause() {
         event::Watch watch{{1}, "x"};
         for (const Rank rank : set("0-17").list()) {
             watch.groups.push_back(
-                {RankSet(rank), ValueText{.value = rank.value == 17 ? "-nan(0x8)" : std::to_string(rank.value)}});
+                {RankSet(rank),
+                 ValueText{.value = rank.value == 17 ? "-nan(0x8)" : std::to_string(rank.value)}});
         }
         Tested<LegendModel> legend;
         legend.show(colorByWatch(readyJob("0-17"), *builder.apply(watch)->columns.at(0)));
@@ -171,7 +171,8 @@ void failuresAreToldByTheirCause() {
         };
         apply(event::Ready{set("0-3")});
         model.setStates(set("0-3"), Rank{0});
-        apply(event::Watch{{1}, "nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}});
+        apply(event::Watch{
+            {1}, "nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}});
         QCOMPARE(rows(model), QStringList({"0;128", "1;128", "2;128", "3;127"}));
         QCOMPARE(marked(Qt::DecorationRole) + ';' + marked(Qt::BackgroundRole), "3;");
         QVERIFY(table->columns[0]->bars.at(3).odd && table->columns[0]->bars.at(0).height == 1);
@@ -191,8 +192,10 @@ void failuresAreToldByTheirCause() {
         QCOMPARE(rows(model), QStringList({"0;5", "1;128", "2;128", "3;127"}));
         QCOMPARE(marked(Qt::BackgroundRole) + ';' + marked(Qt::FontRole), "0;2");
 
-        apply(event::Watch{
-            {1}, "nx", {{set("0"), ValueText{.value = "(1", .cut = true}}, {set("1"), ValueText{.value = "(1", .cut = true}}}});
+        apply(event::Watch{{1},
+                           "nx",
+                           {{set("0"), ValueText{.value = "(1", .cut = true}},
+                            {set("1"), ValueText{.value = "(1", .cut = true}}}});
         QCOMPARE(table->merged.size(), 4);
         apply(event::Settings{.watches = {{0}}});
         QCOMPARE(rows(model), QStringList({"0", "1", "2", "3"}));
@@ -204,8 +207,8 @@ void failuresAreToldByTheirCause() {
         const Frame solve{place("solve", 2)};
         const Frame receive{{.function = "MPI_Recv"}, FrameKind::Mpi};
         model.show(
-            {{set("0-2"),
-              Backtrace{.frames = {receive, {place("swap", 4)}, {place("halo", 3)}, solve, main}, .level = 1}},
+            {{set("0-2"), Backtrace{.frames = {receive, {place("swap", 4)}, {place("halo", 3)}, solve, main},
+                                    .level = 1}},
              {set("3"), Backtrace{.frames = {{place("relax", 5)}, solve, main}, .level = 0}},
              {set("4"), fail("Cannot read the stack")}});
         QCOMPARE(rows(model), QStringList({"main;a.f90:1;0-3", "solve;a.f90:2;0-3", ".halo;a.f90:3;0-2",
@@ -220,16 +223,18 @@ void failuresAreToldByTheirCause() {
     void localsKeepWhatIsOpenFromStopToStop() {
         Tested<LocalsModel> model;
         const auto show = [&](const std::string& step, int stop) {
-            model.show({{"step", {{set("0-3"), ValueText{.value = step}}}},
-                        {"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
-                        {"other", {{set("0"), ValueText{.value = "1"}}}},
-                        {"u", {{set("3"), ValueText{.value = "(1", .cut = true, .expandable = true}}}}},
-                       {{3}, set("0-3"), "heat", stop});
+            model.show(
+                {{"step", {{set("0-3"), ValueText{.value = step}}}},
+                 {"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
+                 {"other", {{set("0"), ValueText{.value = "1"}}}},
+                 {"u", {{set("3"), ValueText{.value = "(1", .cut = true, .expandable = true}}}}},
+                {{3}, set("0-3"), "heat", stop});
         };
         show("1", 1);
         const QPersistentModelIndex array = model.index(2, 0, {});
         QVERIFY(model.hasChildren(array));
-        model.showParts(array, {{"(1)", {{set("3"), ValueText{.value = "7", .expression = "u(1)"}}}}}, 0, "More");
+        model.showParts(array, {{"(1)", {{set("3"), ValueText{.value = "7", .expression = "u(1)"}}}}}, 0,
+                        "More");
         QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;1;all", "u;(1…;", ".(1);7;", ".…;More;"}));
         model.showParts(array, {{"(2)", {{set("3"), ValueText{.value = "8", .expression = "u(2)"}}}}}, 1, {});
         show("2", 2);
@@ -288,17 +293,19 @@ void failuresAreToldByTheirCause() {
         Tested<BreakpointModel> model;
         auto job = readyJob("0-3");
         job.breakpoints = {{.number = {1},
-                                .location = "halo",
-                                .ranks = set("0-3"),
-                                .groups = {{set("0-3"), BreakpointPlace{.place = place("halo", 41)}}}},
-                               {.number = {2},
-                                .location = "/src/b.c:9",
-                                .ranks = set("2"),
-                                .condition = "i > 1",
-                                .stop = StopMode::Single,
-                                .groups = {{set("2"), BreakpointPlace{.pending = true}}}}};
+                            .location = "halo",
+                            .ranks = set("0-3"),
+                            .groups = {{set("0-3"), BreakpointPlace{.place = place("halo", 41)}}}},
+                           {.number = {2},
+                            .location = "/src/b.c:9",
+                            .ranks = set("2"),
+                            .condition = "i > 1",
+                            .stop = StopMode::Single,
+                            .groups = {{set("2"), BreakpointPlace{.pending = true}}}}};
         model.show(job);
-        model.setHits({{.number = {1}, .groups = {{set("0-2"), BreakpointPlace{.hits = 4}}, {set("3"), BreakpointPlace{.hits = 5}}}}});
+        model.setHits(
+            {{.number = {1},
+              .groups = {{set("0-2"), BreakpointPlace{.hits = 4}}, {set("3"), BreakpointPlace{.hits = 5}}}}});
         QCOMPARE(rows(model), QStringList({"1;halo at a.f90:41;all;All-stop (default);;[0-2] 4   [3] 5",
                                            "2;b.c:9 (pending);2;Single-stop;i > 1;"}));
     }
@@ -357,5 +364,5 @@ int runModelTests(const QStringList& arguments) {
 
 } // namespace rankdbg::gui
 
-#include "model_test.moc"
 #include "gui/session/current_rank.hpp"
+#include "model_test.moc"

@@ -1,15 +1,16 @@
 #include "dap/handlers/handlers.hpp"
+#include "dap/stops/stop_reasons.hpp"
 
 namespace rankdbg::dap {
 
 using Of = BreakpointList::Of;
 
 Task<Reply> handle(Call call, request::SetBreakpoints arguments) {
-    Adapter& adapter = call.adapter;
+    Context& context = call.context;
     BreakpointList list{call.command == "setDataBreakpoints" ? Of::Data : Of::Functions};
     if (call.command == "setBreakpoints") {
         list = {Of::Lines, arguments.source.value_or(Source())};
-        if (const auto path = adapter.sources.jobPath(list.source); !path) {
+        if (const auto path = context.sources.jobPath(list.source); !path) {
             co_return fail(path.error());
         }
         for (const int line : arguments.breakpoints.empty() ? arguments.lines : std::vector<int>()) {
@@ -19,21 +20,22 @@ Task<Reply> handle(Call call, request::SetBreakpoints arguments) {
     // The session takes a breakpoint and its count in two requests, and a rank that hit it in between would
     // stop too early. An interrupt would end a script, though.
     RankSet held;
-    if (adapter.breakpoints.addsCount(list, arguments.breakpoints) && adapter.scriptsUnderWay == 0) {
-        held = co_await adapter.stops.hold();
+    if (context.editorBreakpoints.addsCount(list, arguments.breakpoints) && context.scriptsUnderWay == 0) {
+        held = co_await context.stops.hold();
     }
     body::Breakpoints body;
-    body.breakpoints = co_await adapter.breakpoints.replace(list, arguments.breakpoints, adapter.hasRanks());
-    adapter.stops.release(held);
+    body.breakpoints =
+        co_await context.editorBreakpoints.replace(list, arguments.breakpoints, call.lifecycle.hasRanks());
+    context.stops.release(held);
     co_return body;
 }
 
 Task<Reply> handle(Call call, request::SetExceptionBreakpoints arguments) {
-    Adapter& adapter = call.adapter;
-    adapter.stops.filters = {arguments.filters.begin(), arguments.filters.end()};
+    Context& context = call.context;
+    context.stops.filters = {arguments.filters.begin(), arguments.filters.end()};
     const BreakpointList list{Of::Throws};
-    const std::vector<WantedBreakpoint> wanted(adapter.stops.filters.count("throw"));
-    const auto throws = co_await adapter.breakpoints.replace(list, wanted, adapter.hasRanks());
+    const std::vector<WantedBreakpoint> wanted(context.stops.filters.count("throw"));
+    const auto throws = co_await context.editorBreakpoints.replace(list, wanted, call.lifecycle.hasRanks());
     body::Breakpoints body;
     for (const auto& name : arguments.filters) {
         const bool known = std::ranges::count(exceptionFilters(), name, &Filter::filter) > 0;
@@ -46,7 +48,7 @@ Task<Reply> handle(Call call, request::SetExceptionBreakpoints arguments) {
 }
 
 Task<Reply> handle(Call call, request::DataBreakpointInfo arguments) {
-    Frames& frames = call.adapter.frames;
+    Frames& frames = call.context.frames;
     const auto owner =
         arguments.variablesReference.value_or(0) != 0 ? arguments.variablesReference : Number();
     const auto frame = co_await frames.frame(owner ? owner : arguments.frameId);

@@ -10,10 +10,7 @@
 namespace rankdbg::dap {
 namespace {
 
-template <class... Commands>
-bool isAnyOf(const Request& request) {
-    return (std::holds_alternative<Commands>(request.command) || ...);
-}
+using client::isAnyOf;
 
 // The prompt would read `u(1,2)` as `until (1,2)`, and `f->x` as `frame ->x`.
 bool beginsAsExpression(std::string_view line) {
@@ -29,49 +26,49 @@ Reply printed(std::string text, bool ok = true) {
 }
 
 // A frame that the user has picked in the editor counts for the ranks that have it.
-Task<Alignment> pickedFrames(Adapter& adapter, Number frameId, Request request) {
-    using namespace command;
-    const auto picked = adapter.frames.find(frameId.value_or(0));
-    if (!picked || picked->frame.selected || isAnyOf<SelectFrame, SelectThread, RawGdb, Where>(request)) {
+Task<Alignment> pickedFrames(Context& context, Number frameId, Request request) {
+
+    const auto picked = context.frames.find(frameId.value_or(0));
+    if (!picked || picked->frame.selected || isAnyOf<command::Where>(request.command) ||
+        client::outdatedBy(request.command) == client::Outdated::Stacks) {
         co_return Alignment();
     }
-    const auto ranks = request.ranks ? adapter.job.all : adapter.job.settings.focus;
-    const auto aligned = co_await adapter.frames.align(picked->frame, ranks);
+    const auto ranks = request.ranks ? context.job.ranks : context.job.focus;
+    const auto aligned = co_await context.frames.align(picked->frame, ranks);
     co_return aligned.value_or(Alignment());
 }
 
-Task<Reply> askSession(Adapter& adapter, Request request, Number frameId) {
-    const auto where = co_await pickedFrames(adapter, frameId, request);
+Task<Reply> askSession(Context& context, Request request, Number frameId) {
+    const auto where = co_await pickedFrames(context, frameId, request);
     std::string text;
-    adapter.intercept = [&](const Event& event) {
+    context.reporter.intercept = [&](const Event& event) {
         const auto before = text.size();
         if (const auto* diagnosis = std::get_if<event::Diagnosis>(&event);
-            diagnosis != nullptr && isAnyOf<command::Why>(request)) {
+            diagnosis != nullptr && isAnyOf<command::Why>(request.command)) {
             text += diagnosis->text;
         } else if (const auto* queues = std::get_if<event::Queues>(&event)) {
             text += queues->text;
         } else if (const auto* watch = std::get_if<event::Watch>(&event);
-                   watch != nullptr && isAnyOf<command::Display>(request)) {
+                   watch != nullptr && isAnyOf<command::Display>(request.command)) {
             text += formatWatch(*watch);
         }
         return text.size() > before;
     };
-    const auto result = co_await adapter.frames.ask(where, request);
-    adapter.intercept = nullptr;
-    if (isAnyOf<command::SelectFrame, command::SelectThread, command::RawGdb, command::Directory,
-                command::SubstitutePath>(request)) {
-        adapter.frames.reselected();
-        adapter.stops.invalidate("stacks");
-    } else if (isAnyOf<command::Assign, command::Print, command::CallFunction, command::Printf>(request)) {
-        adapter.stops.invalidate("variables");
+    const auto result = co_await context.frames.ask(where, request);
+    context.reporter.intercept = nullptr;
+    if (const auto outdated = client::outdatedBy(request.command); outdated == client::Outdated::Stacks) {
+        context.frames.reselected();
+        context.stops.invalidate("stacks");
+    } else if (outdated == client::Outdated::Values) {
+        context.stops.invalidate("variables");
     }
-    text += formatResult(result);
+    text += formatResult(*result);
     text += text.empty() || text.ends_with('\n') ? "" : "\n";
-    co_return printed(text + result.error.value_or(""), result.ok);
+    co_return printed(text + result->error.value_or(""), result->ok);
 }
 
 // `x` and `skip` are common names for variables, which the console printed before there were such commands.
-Task<bool> beginsWithVariable(Adapter& adapter, std::string line, Number frameId) {
+Task<bool> beginsWithVariable(Context& context, std::string line, Number frameId) {
     const auto found = findCommand(line);
     const std::string name(line.begin(), std::ranges::find_if_not(line, isNameChar));
     // `info line` and the like are no expressions, whatever `i` may be.
@@ -80,11 +77,11 @@ Task<bool> beginsWithVariable(Adapter& adapter, std::string line, Number frameId
         co_return false;
     }
     const Request probe{command::Print{.expression = name, .calls = false, .history = false}};
-    const auto where = co_await pickedFrames(adapter, frameId, probe);
-    const auto result = co_await adapter.frames.ask(where, probe);
+    const auto where = co_await pickedFrames(context, frameId, probe);
+    const auto result = co_await context.frames.ask(where, probe);
     // A function prints as {void (int)} 0x5555 <advance>.
-    co_return result.groups&& std::ranges::any_of(*result.groups, [&](const auto& group) {
-        return group.value.value && group.value.value->find("} 0x") == std::string::npos;
+    co_return std::ranges::any_of(client::replyOf<reply::Values>(*result).groups, [&](const auto& group) {
+        return group.value && group.value->value.find("} 0x") == std::string::npos;
     });
 }
 
@@ -94,11 +91,11 @@ bool isScript(std::string_view line) {
 }
 
 // A script may run for long, and Pause must not wait behind it. So its result is shown when it comes.
-Task<> runScript(Adapter& adapter, std::string text) {
-    ++adapter.scriptsUnderWay;
-    const auto result = co_await adapter.link.askText(text);
-    --adapter.scriptsUnderWay;
-    adapter.report(result);
+Task<> runScript(Context& context, std::string text) {
+    ++context.scriptsUnderWay;
+    const auto result = co_await context.session.askText(text);
+    --context.scriptsUnderWay;
+    context.reporter.showResult(*result);
 }
 
 // The protocol counts in UTF-16.
@@ -109,16 +106,17 @@ int unitsOf(char byte) {
 
 } // namespace
 
-Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments) {
+Task<Reply> runCommand(Call call, request::Evaluate arguments) {
+    Context& context = call.context;
     const std::string line(trim(arguments.expression));
     if (isScript(line) && !beginsAsExpression(line)) {
-        runScript(adapter, line);
+        runScript(context, line);
         co_return printed("");
     }
     auto request = parseCommand(line);
     if (!line.empty() && (!request || beginsAsExpression(line))) {
         const Request print{command::Print{line}};
-        auto reply = co_await askSession(adapter, print, arguments.frameId);
+        auto reply = co_await askSession(context, print, arguments.frameId);
         if (!reply && !request && !beginsAsExpression(line)) {
             const bool oneWord = splitWord(line).second.empty();
             reply = fail(request.error().message +
@@ -129,44 +127,44 @@ Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments) {
     if (!request) {
         co_return fail(request.error());
     }
-    if (const bool variable = co_await beginsWithVariable(adapter, line, arguments.frameId); variable) {
+    if (const bool variable = co_await beginsWithVariable(context, line, arguments.frameId); variable) {
         const Request print{command::Print{line}};
         // What is no expression, such as `x/4xw &x`, is the command after all.
-        if (auto reply = co_await askSession(adapter, print, arguments.frameId);
+        if (auto reply = co_await askSession(context, print, arguments.frameId);
             reply || splitWord(line).second.empty()) {
             co_return reply;
         }
     }
-    if (isAnyOf<command::Resume>(*request)) {
-        const auto result = co_await resume(adapter, *request);
-        co_return printed(formatResult(result) + result.error.value_or(""), result.ok);
+    if (isAnyOf<command::Resume>(request->command)) {
+        const auto result = co_await resume(context, *request);
+        co_return printed(formatResult(*result) + result->error.value_or(""), result->ok);
     }
-    if (isAnyOf<command::Wait>(*request)) {
+    if (isAnyOf<command::Wait>(request->command)) {
         co_return fail("There is no need to wait here: the editor shows each stop when it comes.");
     }
-    if (isAnyOf<command::Restart>(*request)) {
-        co_return adapter.restart(std::nullopt).and_then([] { return printed(""); });
+    if (isAnyOf<command::Restart>(request->command)) {
+        co_return call.lifecycle.restart(std::nullopt).and_then([] { return printed(""); });
     }
     if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
         if (quit->detach) { // which the session may refuse
-            const auto result = co_await adapter.link.ask(*request);
-            if (!result.ok) {
-                co_return fail(failureOf(result));
+            const auto result = co_await context.session.ask(*request);
+            if (!result->ok) {
+                co_return fail(client::firstErrorOf(*result));
             }
         }
-        adapter.end();
+        call.lifecycle.end();
         co_return printed("");
     }
     if (auto* interrupt = std::get_if<command::Interrupt>(&request->command)) {
         interrupt->background = true;
-        adapter.job.continuing = {};
+        context.stops.continuing = {};
     }
-    co_return co_await askSession(adapter, *request, arguments.frameId);
+    co_return co_await askSession(context, *request, arguments.frameId);
 }
 
 Task<Reply> handle(Call call, request::Completions arguments) {
     std::string typed;
-    int column = call.adapter.editor.firstColumn();
+    int column = call.context.editor.firstColumn();
     for (const char byte : arguments.text) {
         if (column >= arguments.column && unitsOf(byte) > 0) {
             break;
@@ -178,10 +176,10 @@ Task<Reply> handle(Call call, request::Completions arguments) {
     const auto word = typed.substr(typed.find_last_of(command::Complete::separators) + 1);
     const auto replaced = std::find_if_not(word.rbegin(), word.rend(), isNameChar) - word.rbegin();
     const auto kept = word.size() - static_cast<std::size_t>(replaced);
-    auto completing = call.adapter.link.ask({command::Complete{typed}});
+    auto completing = call.context.session.ask(command::Complete{typed});
     const auto result = co_await completing;
     body::Completions body;
-    for (const auto& name : result.names.value_or(Words())) {
+    for (const auto& name : result.reply().names.value_or(Words())) {
         body.targets.push_back({name, static_cast<int>(replaced),
                                 kept > 0 && kept <= name.size() ? Text(name.substr(kept)) : Text()});
     }

@@ -1,12 +1,13 @@
 // One function for each of the editor's requests. The adapter has checked that the request may come now.
 #pragma once
 
-#include "dap/adapter.hpp"
+#include "dap/session/lifecycle.hpp"
 
 namespace rankdbg::dap {
 
 struct Call {
-    Adapter& adapter;
+    Context& context;
+    Lifecycle& lifecycle;
     std::string_view command; // some requests share their arguments' type
 };
 
@@ -18,7 +19,7 @@ Task<Reply> handle(Call call, const request::Restart& arguments);
 Task<Reply> handle(Call call, request::Move arguments);
 Task<Reply> handle(Call call, request::Pause arguments);
 // Returns at once; the stop comes as an event.
-Task<CommandResult> resume(Adapter& adapter, Request request);
+Task<SharedResult> resume(Context& context, Request request);
 
 // breaking.cpp
 Task<Reply> handle(Call call, request::SetBreakpoints arguments);
@@ -38,25 +39,25 @@ Task<Reply> handle(Call call, request::SetVariable arguments);
 Task<Reply> handle(Call call, request::SetExpression arguments);
 // The expression of a row that is a variable or a part of one.
 Result<std::string> expressionOf(const Reference& owner, const std::string& name);
-Row rowFor(Frames& frames, FrameAt frame, std::string name, const Answer& answer,
+Row rowFor(Frames& frames, FrameAt frame, std::string name, const Result<ValueText>& answer,
            const std::string& expression);
 // A row that is no variable.
 Row fact(std::string name, std::string value, int reference = 0);
-std::string valueText(const Answer& answer);
+std::string valueText(const Result<ValueText>& answer);
 
 // watches.cpp
 Task<Reply> handle(Call call, request::Evaluate arguments);
 std::vector<Row> comparisonRows(Frames& frames, const Reference& comparison);
 
 // console.cpp
-Task<Reply> runCommand(Adapter& adapter, request::Evaluate arguments);
+Task<Reply> runCommand(Call call, request::Evaluate arguments);
 Task<Reply> handle(Call call, request::Completions arguments);
 
 // ranks.cpp
 Task<Reply> handle(Call call, request::Ranks arguments);
 Task<Reply> handle(Call call, request::Choose arguments);
 Task<Reply> handle(Call call, request::Why arguments);
-Task<std::vector<Row>> mpiRows(Adapter& adapter, Rank rank);
+Task<std::vector<Row>> mpiRows(Context& context, Rank rank);
 
 // For a handler that has nothing to wait for.
 inline Task<Reply> now(Reply reply) {

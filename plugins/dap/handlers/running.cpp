@@ -1,5 +1,6 @@
 #include "dap/handlers/handlers.hpp"
 
+#include "dap/stops/stop_reasons.hpp"
 #include "present/format.hpp"
 
 namespace rankdbg::dap {
@@ -7,6 +8,10 @@ namespace {
 
 Reply nothingOr(const Result<>& outcome) {
     return outcome ? Reply() : fail(outcome.error());
+}
+
+RankSet refusedIn(const CommandResult& result) {
+    return ranksOf(errorsIn(result.reply));
 }
 
 Motion motionOf(std::string_view command) {
@@ -22,78 +27,78 @@ Task<Reply> handle(Call call, const request::Initialize& arguments) {
     if (arguments.pathFormat.value_or("path") != "path") {
         return now(fail(R"(rankdbg takes files by their paths. Set "pathFormat" to "path".)"));
     }
-    call.adapter.initialize(arguments);
+    call.lifecycle.initialize(arguments);
     return now(body::Capabilities{exceptionFilters()});
 }
 
 Task<Reply> handle(Call call, Configuration arguments) {
-    auto launching = call.adapter.launch(std::move(arguments), call.command == "attach");
+    auto launching = call.lifecycle.launch(std::move(arguments), call.command == "attach");
     co_return nothingOr(co_await launching);
 }
 
 Task<Reply> handle(Call call, request::ConfigurationDone /*arguments*/) {
-    call.adapter.configure();
+    call.lifecycle.configure();
     return now({});
 }
 
 Task<Reply> handle(Call call, const request::Restart& arguments) {
-    return now(nothingOr(call.adapter.restart(arguments.arguments)));
+    return now(nothingOr(call.lifecycle.restart(arguments.arguments)));
 }
 
-Task<CommandResult> resume(Adapter& adapter, Request request) {
+Task<SharedResult> resume(Context& context, Request request) {
     auto& how = std::get<command::Resume>(request.command);
     how.background = true;
-    const auto before = adapter.job.running;
-    auto result = co_await adapter.link.ask(request);
-    adapter.job.continuing |= how.motion == Motion::Continue ? adapter.job.running - before : RankSet();
-    // The session reports a rank that could not move as stopped again, which is no news.
-    const auto unmoved = ranksOf(result.groups.value_or(Answers())) & adapter.job.stopped;
-    adapter.job.arrived -= result.ok ? unmoved : RankSet();
+    const auto before = context.job.running();
+    auto result = co_await context.session.ask(request);
+    context.stops.continuing |= how.motion == Motion::Continue ? context.job.running() - before : RankSet();
+    if (result->ok) {
+        context.stops.noteUnmoved(refusedIn(*result));
+    }
     co_return result;
 }
 
 Task<Reply> handle(Call call, request::Move arguments) {
-    Adapter& adapter = call.adapter;
-    Job& job = adapter.job;
-    const auto rank = job.liveRank(arguments.threadId);
+    Context& context = call.context;
+    const client::Job& job = context.job;
+    const auto rank = call.context.threads.liveRank(arguments.threadId);
     if (!rank) {
         co_return fail(rank.error());
     }
     const command::Resume how{motionOf(call.command)};
     const bool continuing = how.motion == Motion::Continue;
-    const auto& focus = job.settings.focus;
+    const auto& focus = job.focus;
     const bool alone =
-        arguments.singleThread || (!continuing && (adapter.stepOneRank || !focus.contains(*rank)));
+        arguments.singleThread || (!continuing && (context.stepOneRank || !focus.contains(*rank)));
     const auto ranks =
-        (alone ? RankSet(*rank) : focus | RankSet(*rank)) & (continuing ? job.live() : job.stopped);
+        (alone ? RankSet(*rank) : focus | RankSet(*rank)) & (continuing ? job.live() : job.stopped());
     if (!ranks.contains(*rank)) {
         co_return fail("That rank is running. Pause it first.");
     }
-    adapter.stops.following(*rank);
-    const bool all = (job.stopped - ranks).empty();
+    context.stops.following(*rank);
+    const bool all = (job.stopped() - ranks).empty();
     const Request request{how, ranks.toString()};
-    const auto result = co_await resume(adapter, request);
-    if (!result.ok) {
-        adapter.stops.expectStop();
-        co_return fail(failureOf(result));
+    const auto result = co_await resume(context, request);
+    if (!result->ok) {
+        context.stops.expectStop();
+        co_return fail(client::firstErrorOf(*result));
     }
-    adapter.editor.say(formatResult(result), "stderr");
-    co_return continuing ? Body(body::Continue{all && !result.groups}) : Body();
+    context.editor.say(formatResult(*result), "stderr");
+    co_return continuing ? Body(body::Continue{all && refusedIn(*result).empty()}) : Body();
 }
 
 // Editors differ in the thread that they name when all run, so only single-stop takes it at its word.
 Task<Reply> handle(Call call, request::Pause arguments) {
-    Job& job = call.adapter.job;
-    auto ranks = job.all;
-    if (const auto rank = job.liveRank(arguments.threadId.value_or(0))) {
-        job.current = job.running.contains(*rank) ? *rank : job.current;
-        if (job.settings.stop == StopMode::Single) {
-            ranks = job.settings.focus.contains(*rank) ? job.settings.focus : RankSet(*rank);
+    const client::Job& job = call.context.job;
+    auto ranks = job.ranks;
+    if (const auto rank = call.context.threads.liveRank(arguments.threadId.value_or(0))) {
+        call.context.threads.current = job.running().contains(*rank) ? *rank : call.context.threads.current;
+        if (job.stopMode == StopMode::Single) {
+            ranks = job.focus.contains(*rank) ? job.focus : RankSet(*rank);
         }
     } else if (arguments.threadId.value_or(0) > 0) {
         return now(fail(rank.error()));
     }
-    call.adapter.stops.pause(ranks);
+    call.context.stops.pause(ranks);
     return now({});
 }
 

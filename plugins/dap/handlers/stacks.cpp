@@ -1,18 +1,18 @@
 #include "dap/handlers/handlers.hpp"
 
 #include "base/text.hpp"
-#include "present/stack_tree.hpp"
+#include "present/answer_text.hpp"
 
 namespace rankdbg::dap {
 
 Task<Reply> handle(Call call, request::Threads /*arguments*/) {
-    const bool ready = call.adapter.phase() == Phase::Ready;
-    return now(body::Threads{ready ? call.adapter.stops.threads() : std::vector<Thread>()});
+    const bool ready = call.lifecycle.phase() == Phase::Ready;
+    return now(body::Threads{ready ? call.context.threads.list() : std::vector<Thread>()});
 }
 
 Task<Reply> handle(Call call, request::StackTrace arguments) {
-    Adapter& adapter = call.adapter;
-    const auto rank = adapter.job.liveRank(arguments.threadId);
+    Context& context = call.context;
+    const auto rank = context.threads.liveRank(arguments.threadId);
     if (!rank) {
         co_return fail(rank.error());
     }
@@ -21,28 +21,28 @@ Task<Reply> handle(Call call, request::StackTrace arguments) {
     if (first < 0 || most < 0) {
         co_return fail(R"("startFrame" and "levels" cannot be negative.)");
     }
-    const auto stack = co_await adapter.frames.stack(*rank);
+    const auto stack = co_await context.frames.stack(*rank);
     if (!stack) {
         co_return fail(stack.error());
     }
-    const int selected = stack->level.value_or(0);
-    const int depth = static_cast<int>(stack->frames->size());
+    const int selected = stack->level;
+    const int depth = static_cast<int>(stack->frames.size());
     body::StackTrace body{.totalFrames = depth + (stack->cut ? 1 : 0)};
     for (int level = first; level < body.totalFrames && (most == 0 || level - first < most); ++level) {
-        StackFrame shown{adapter.frames.idOf({*rank, level, level == selected})};
+        StackFrame shown{context.frames.idOf({*rank, level, level == selected})};
         if (level == depth) {
             shown.name = "(the outer frames are cut)";
             shown.presentationHint = "label";
             body.stackFrames.push_back(shown);
             break;
         }
-        const Frame& frame = stack->frames->at(static_cast<std::size_t>(level));
-        shown.source = adapter.sources.of(frame.place);
-        adapter.editor.say(adapter.sources.warnOnce(frame.place), "important");
+        const Frame& frame = stack->frames.at(static_cast<std::size_t>(level));
+        shown.source = context.sources.of(frame.place);
+        context.editor.say(context.sources.warnOnce(frame.place), "important");
         shown.name = shown.source ? frame.place.function.value_or("??") : describe(frame.place);
         if (shown.source) {
-            shown.line = adapter.editor.lineOut(*frame.place.line);
-            shown.column = adapter.editor.firstColumn();
+            shown.line = context.editor.lineOut(*frame.place.line);
+            shown.column = context.editor.firstColumn();
         }
         // VS Code then opens the frame that the session has selected.
         if (level < selected || frame.kind != FrameKind::User) {
@@ -57,36 +57,36 @@ Task<Reply> handle(Call call, request::StackTrace arguments) {
 }
 
 Task<Reply> handle(Call call, request::ExceptionInfo arguments) {
-    const Adapter& adapter = call.adapter;
-    return now(adapter.job.liveRank(arguments.threadId).and_then([&](Rank rank) {
-        return adapter.stops.exception(rank);
+    const Context& context = call.context;
+    return now(context.threads.liveRank(arguments.threadId).and_then([&](Rank rank) {
+        return context.stops.exception(rank);
     }));
 }
 
 Task<Reply> handle(Call call, request::ReadSource arguments) {
     auto source = arguments.source.value_or(Source());
     source.sourceReference = source.sourceReference ? source.sourceReference : arguments.sourceReference;
-    const auto path = call.adapter.sources.jobPath(source);
+    const auto path = call.context.sources.jobPath(source);
     if (!path) {
         co_return fail(path.error());
     }
-    auto reading = call.adapter.link.ask({command::ReadSource{*path}});
+    auto reading = call.context.session.ask(command::ReadSource{*path});
     const auto result = co_await reading;
-    if (!result.sources || result.sources->empty()) {
-        co_return fail(failureOf(result).message + " \"sourceMap\" says where the editor has the sources.");
+    if (result.reply().sources.empty()) {
+        co_return fail(result.error().message + " \"sourceMap\" says where the editor has the sources.");
     }
-    body::Content body{join(result.sources->front().lines, "\n") + '\n'};
+    body::Content body{join(result.reply().sources.front().lines, "\n") + '\n'};
     co_return body;
 }
 
 Task<Reply> handle(Call call, request::Scopes arguments) {
-    Frames& frames = call.adapter.frames;
+    Frames& frames = call.context.frames;
     const auto found = frames.find(arguments.frameId);
     if (!found) {
         return now(fail(found.error()));
     }
     // The protocol has no word for which thread the user looks at, and this is the nearest.
-    call.adapter.job.current = found->frame.rank;
+    call.context.threads.current = found->frame.rank;
     return now(body::Scopes{{{"Locals", frames.add({Reference::Kind::Locals, found->frame}), "locals"},
                              {"MPI", frames.add({Reference::Kind::Mpi, found->frame})}}});
 }

@@ -29,7 +29,7 @@ bool assigns(std::string_view expression) {
 }
 
 // "[3] 127", or a summary if that would be long.
-std::string differences(const Answers& values, const Group<Answer>& own) {
+std::string differences(const Answers<ValueText>& values, const Group<Result<ValueText>>& own) {
     constexpr std::size_t longest = 60;
     std::string list;
     for (const auto& group : values) {
@@ -56,48 +56,48 @@ std::string differences(const Answers& values, const Group<Answer>& own) {
 } // namespace
 
 Task<Reply> handle(Call call, request::Evaluate arguments) {
-    Adapter& adapter = call.adapter;
+    Context& context = call.context;
     if (arguments.context == "repl") {
-        co_return co_await runCommand(adapter, arguments);
+        co_return co_await runCommand(call, arguments);
     }
     const std::string expression(trim(arguments.expression));
     if (assigns(expression)) {
         co_return fail("A watch or a hover cannot change a value. Use `set var` in the debug console.");
     }
-    const auto frame = co_await adapter.frames.frame(arguments.frameId);
+    const auto frame = co_await context.frames.frame(arguments.frameId);
     if (!frame || expression.empty()) {
         co_return fail(frame ? "The expression is empty." : frame.error().message);
     }
     const auto compared =
-        arguments.context == "watch" ? adapter.job.settings.focus & adapter.job.stopped : RankSet();
-    const auto where = co_await adapter.frames.align(*frame, compared);
+        arguments.context == "watch" ? context.job.focus & context.job.stopped() : RankSet();
+    const auto where = co_await context.frames.align(*frame, compared);
     if (!where) {
         co_return fail(where.error());
     }
     // A call into the program could block in MPI.
-    const Request request{command::Print{.expression = expression, .calls = false, .history = false},
-                          where->ranks.toString()};
-    auto result = co_await adapter.frames.ask(*where, request);
-    auto& values = result.groups;
-    const auto* own = values ? groupOf(*values, frame->rank) : nullptr;
-    if (own == nullptr || own->value.error) {
-        co_return fail(own != nullptr ? *own->value.error : failureOf(result).message);
+    const command::Print print{.expression = expression, .calls = false, .history = false};
+    auto values = co_await context.frames.print(*where, print);
+    const auto* own = values ? client::groupOf(*values, frame->rank) : nullptr;
+    if (own == nullptr || !own->value) {
+        co_return fail(own != nullptr ? own->value.error()
+                       : values       ? Error{"No rank answered."}
+                                      : values.error());
     }
-    const auto row = rowFor(adapter.frames, *frame, "", own->value, expression);
+    const auto row = rowFor(context.frames, *frame, "", own->value, expression);
     body::Evaluated body{row.value, row.variablesReference};
     const auto absent = compared - where->ranks;
     // Values that are cut may differ past the cut, or not: they are listed, but nothing is claimed.
-    if (values->size() > 1 && !own->value.cut) {
+    if (values->size() > 1 && !own->value->cut) {
         body.result += "  ≠ " + differences(*values, *own);
     }
     if (!absent.empty()) {
         body.result += fmt::format(
             "  ({} not in {})",
             absent.size() == 1 ? absent.describe() : fmt::format("{} ranks", absent.size()), where->function);
-        values->push_back({absent, Answer::failure("not in " + where->function)});
+        values->push_back({absent, fail("not in " + where->function)});
     }
     if (values->size() > 1) {
-        body.variablesReference = adapter.frames.add({.kind = Reference::Kind::Comparison,
+        body.variablesReference = context.frames.add({.kind = Reference::Kind::Comparison,
                                                       .frame = *frame,
                                                       .expression = expression,
                                                       .values = std::move(*values)});
@@ -108,7 +108,7 @@ Task<Reply> handle(Call call, request::Evaluate arguments) {
 // The rank's own group comes first, and only that opens further.
 std::vector<Row> comparisonRows(Frames& frames, const Reference& comparison) {
     constexpr std::size_t mostRows = 200;
-    const auto* own = groupOf(comparison.values, comparison.frame.rank);
+    const auto* own = client::groupOf(comparison.values, comparison.frame.rank);
     const auto first =
         rowFor(frames, comparison.frame, own->ranks.describe(), own->value, comparison.expression);
     std::vector<Row> rows = {fact(first.name, first.value, first.variablesReference)};

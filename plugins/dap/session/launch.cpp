@@ -1,7 +1,7 @@
 #include "dap/session/launch.hpp"
 
-#include "client/remote.hpp"
 #include "base/text.hpp"
+#include "client/remote.hpp"
 #include "io/files.hpp"
 
 #include <algorithm>
@@ -143,22 +143,39 @@ Result<Words> launchWords(const S& settings) {
     return words;
 }
 
-} // namespace
-
-Result<Words> serveArguments(const JobSettings& settings, bool attach) {
-    return attach ? attachWords(settings) : launchWords(settings);
-}
-
 Result<Words> serveCommand(const JobSettings& settings, bool attach) {
-    return serveArguments(settings, attach).map([&](const Words& arguments) {
+    return (attach ? attachWords(settings) : launchWords(settings)).map([&](const Words& arguments) {
         if (given(settings.remote)) {
-            return serveThroughSsh(
+            return client::serveThroughSsh(
                 {*settings.remote, settings.cwd.value_or(""), settings.remoteRankdbg.value_or("")},
                 arguments);
         }
         Words command = {io::installedFile("bin/rankdbg"), "serve"};
         append(command, arguments);
         return command;
+    });
+}
+
+} // namespace
+
+Result<LaunchPlan> planLaunch(Configuration wanted, bool attach, const JobSettings& defaults) {
+    if (!wanted.remote && defaults.remote) {
+        wanted.remote = defaults.remote;
+        wanted.cwd = defaults.cwd ? defaults.cwd : wanted.cwd;
+    }
+    wanted.remoteRankdbg = wanted.remoteRankdbg ? wanted.remoteRankdbg : defaults.remoteRankdbg;
+    const auto shown = RankSet::parse(wanted.showRanks.value_or(""));
+    if (!shown) {
+        return fail("\"showRanks\": " + shown.error().message);
+    }
+    if (wanted.threadLimit.value_or(1) < 1) {
+        return fail("\"threadLimit\" must be 1 or more.");
+    }
+    if (wanted.step && wanted.step != "focus" && wanted.step != "rank") {
+        return fail(R"("step" must be "focus" or "rank".)");
+    }
+    return serveCommand(wanted, attach).map([&](const Words& command) {
+        return LaunchPlan{wanted, attach, command, *shown};
     });
 }
 

@@ -1,166 +1,205 @@
-// The session's side: starting, restarting and ending it.
-
-#include "dap/adapter.hpp"
+#include "dap/session/lifecycle.hpp"
 
 #include "base/text.hpp"
-#include "dap/session/launch.hpp"
+#include "dap/stops/stop_reasons.hpp"
 #include "io/process.hpp"
 
+#include <csignal>
+#include <cstring>
 #include <fmt/core.h>
 
 namespace rankdbg::dap {
 namespace {
 
-using namespace std::chrono_literals;
+// Breakpoints are best asked for when the ranks can check them. But an editor may also hold back its `launch`
+// until it has sent them.
+constexpr std::chrono::seconds offerWithoutLaunchAfter{1};
+// dape gives up on a response after 10 s, which ssh or a busy scheduler can take.
+constexpr std::chrono::seconds answerLaunchAfter{3};
 
 constexpr int defaultThreadLimit = 32;
 
-} // namespace
-
-// Gives the session's command. It changes nothing if the configuration is wrong.
-Result<Words> Adapter::adopt(Configuration wanted, bool attach) {
-    if (!wanted.remote && defaults_.remote) {
-        wanted.remote = defaults_.remote;
-        wanted.cwd = defaults_.cwd ? defaults_.cwd : wanted.cwd;
+// As a shell gives it.
+int statusOf(const Exit& exit) {
+    for (int number = 1; exit.signal && number < NSIG; ++number) {
+        const char* name = ::sigabbrev_np(number);
+        if (name != nullptr && exit.signal == "SIG" + std::string(name)) {
+            return 128 + number;
+        }
     }
-    wanted.remoteRankdbg = wanted.remoteRankdbg ? wanted.remoteRankdbg : defaults_.remoteRankdbg;
-    for (const auto& warning : wanted.misspelt) {
-        editor.say(warning, "important");
-    }
-    const auto shown = RankSet::parse(wanted.showRanks.value_or(""));
-    if (!shown) {
-        return fail("\"showRanks\": " + shown.error().message);
-    }
-    if (wanted.threadLimit.value_or(1) < 1) {
-        return fail("\"threadLimit\" must be 1 or more.");
-    }
-    if (wanted.step && wanted.step != "focus" && wanted.step != "rank") {
-        return fail(R"("step" must be "focus" or "rank".)");
-    }
-    auto command = serveCommand(wanted, attach);
-    if (command) {
-        sources.setMap(wanted.sourceMap);
-        stops.threadLimit = wanted.threadLimit.value_or(defaultThreadLimit);
-        stops.alwaysShown = *shown;
-        stops.eachThread = wanted.stopEachThread;
-        breakpoints.showsConsole = wanted.showConsoleBreakpoints;
-        stepOneRank = wanted.step == "rank";
-        attached_ = attach;
-        configuration_ = std::move(wanted);
-    }
-    return command;
+    return exit.code.value_or(1);
 }
 
-Task<Result<>> Adapter::launch(Configuration wanted, bool attach) {
-    offerTimer_.cancel();
-    const auto command = adopt(std::move(wanted), attach);
-    if (!command) {
-        co_return fail(command.error());
+// That of the first rank that failed.
+int exitCodeOf(const client::Job& job) {
+    const auto failed = std::ranges::find_if(job.statuses, [](const auto& group) {
+        return group.value.state == RankState::Exited && !group.value.exit.clean();
+    });
+    return failed == job.statuses.end() ? 0 : statusOf(failed->value.exit);
+}
+
+} // namespace
+
+void Lifecycle::initialize(const request::Initialize& abilities) {
+    context_.editor.abilities = abilities;
+    phase_ = Phase::Idle;
+    offerTimer_.start(offerWithoutLaunchAfter, [this] { offerConfiguration(); });
+}
+
+void Lifecycle::offerConfiguration() {
+    if (!std::exchange(offered_, true)) {
+        context_.editor.tell("initialized");
     }
-    command_ = *command;
+}
+
+void Lifecycle::configure() {
+    if (!std::exchange(configured_, true) && phase_ == Phase::Ready) {
+        requests_.runNext([this] { return begin(); });
+    }
+}
+
+// It changes nothing if the configuration is wrong.
+Result<> Lifecycle::adopt(Configuration wanted, bool attach) {
+    for (const auto& warning : wanted.misspelt) {
+        context_.editor.say(warning, "important");
+    }
+    return planLaunch(std::move(wanted), attach, defaults_).map([this](const LaunchPlan& plan) {
+        plan_ = plan;
+        const auto& settings = plan.configuration;
+        context_.sources.setMap(settings.sourceMap);
+        context_.threads.limit = settings.threadLimit.value_or(defaultThreadLimit);
+        context_.threads.alwaysShown = plan.alwaysShown;
+        context_.stops.eachThread = settings.stopEachThread;
+        context_.consoleBreakpoints.shown = settings.showConsoleBreakpoints;
+        context_.stepOneRank = settings.step == "rank";
+    });
+}
+
+Task<Result<>> Lifecycle::launch(Configuration wanted, bool attach) {
+    offerTimer_.cancel();
+    if (const auto adopted = adopt(std::move(wanted), attach); !adopted) {
+        co_return adopted;
+    }
     co_return co_await open();
 }
 
 // Ends when the session has accepted its arguments. The queue and the attach follow as progress.
-Task<Result<>> Adapter::open() {
-    if (const auto opened = link.open(command_); !opened) {
+Task<Result<>> Lifecycle::open() {
+    if (const auto opened = context_.session.open(plan_.command); !opened) {
         co_return opened;
     }
-    openCommand_ = command_;
+    openCommand_ = plan_.command;
     phase_ = Phase::Starting;
-    jobEnded_ = false;
     complaints_.clear();
-    editor.beginProgress(attached_ ? "Attaching" : "Starting the job");
+    context_.editor.beginProgress(plan_.attach ? "Attaching" : "Starting the job");
     const auto accepted = accepted_.emplace();
-    // dape gives up on a response after 10 s, which ssh or a busy scheduler can take.
-    acceptTimer_.start(3s, [accepted] { accepted.resolve(); });
+    acceptTimer_.start(answerLaunchAfter, [accepted] { accepted.resolve(); });
     auto waiting = accepted.task();
     auto result = co_await waiting;
     accepted_.reset();
     if (result) {
-        editor.say(join(complaints_, "\n"), "stderr");
+        context_.editor.say(join(complaints_, "\n"), "stderr");
     }
     co_return result;
 }
 
 // Once the ranks stand at their first stop and the editor has sent its breakpoints.
-Task<> Adapter::begin() {
+Task<> Lifecycle::begin() {
     if (phase_ != Phase::Ready || begun_) {
         co_return;
     }
-    const bool cores = !configuration_.cores.empty();
+    const bool cores = !plan_.configuration.cores.empty();
     if (cores) { // which cannot run on
         for (const auto& filter : exceptionFilters()) {
-            stops.filters.emplace(filter.filter);
+            context_.stops.filters.emplace(filter.filter);
         }
     }
-    co_await breakpoints.install();
-    if (!cores && !configuration_.stopOnEntry.value_or(attached_)) {
-        auto resuming = link.ask(command::Resume{.background = true}, job.all);
+    co_await context_.editorBreakpoints.install();
+    if (!cores && !plan_.configuration.stopOnEntry.value_or(plan_.attach)) {
+        auto resuming = context_.session.ask(command::Resume{.background = true}, context_.job.ranks);
         co_await resuming;
-        job.continuing = job.running;
+        context_.stops.continuing = context_.job.running();
     }
     begun_ = true;
 }
 
-Result<> Adapter::restart(std::optional<Configuration> wanted) {
+Result<> Lifecycle::restart(std::optional<Configuration> wanted) {
     if (wanted) {
-        const auto command = adopt(std::move(*wanted), attached_);
-        if (!command) {
-            return fail(command.error());
+        if (auto adopted = adopt(std::move(*wanted), plan_.attach); !adopted) {
+            return adopted;
         }
-        command_ = *command;
     }
-    later(&Adapter::runAgain);
+    requests_.runNext([this] { return runAgain(); });
     return {};
 }
 
-Task<> Adapter::runAgain() {
+Task<> Lifecycle::runAgain() {
     if (phase_ != Phase::Ready) {
         co_return;
     }
     phase_ = Phase::Starting;
     begun_ = false;
-    frames.forget(job.all);
-    const auto settings = std::exchange(job, {}).settings;
-    job.settings = settings;
-    stops.clear();
-    breakpoints.withdraw();
-    if (command_ == openCommand_ && !attached_ && !jobEnded_) {
-        editor.beginProgress("Restarting the program");
-        auto restarting = link.ask({command::Restart()});
+    context_.frames.forget(context_.job.ranks);
+    context_.session.client().beginRestart();
+    context_.stops.clear();
+    context_.editorBreakpoints.withdraw();
+    if (plan_.command == openCommand_ && !plan_.attach && !context_.job.ended()) {
+        context_.editor.beginProgress("Restarting the program");
+        auto restarting = context_.session.ask(command::Restart());
         const auto result = co_await restarting;
-        if (!result.ok && phase_ == Phase::Starting) { // the allocation is worth another try
+        if (!result.ok() && phase_ == Phase::Starting) { // the allocation is worth another try
             phase_ = Phase::Ready;
-            editor.endProgress();
-            editor.say(failureOf(result).message, "important");
+            context_.editor.endProgress();
+            context_.editor.say(result.error().message, "important");
         }
         co_return;
     }
     auto replacing = replaced_.emplace().task();
-    link.ask({command::Quit()});
-    link.hangUp();
+    context_.session.client().quit();
     co_await replacing;
     if (phase_ == Phase::Starting) {
         if (const auto opened = co_await open(); !opened) {
-            editor.say(opened.error().message, "important");
+            context_.editor.say(opened.error().message, "important");
             phase_ = Phase::Ended;
-            editor.tell("terminated");
+            context_.editor.tell("terminated");
         }
     }
 }
 
-void Adapter::end() {
-    if (!link.isOpen()) {
+void Lifecycle::end() {
+    if (!context_.session.isOpen()) {
         return;
     }
     phase_ = Phase::Ending;
-    breakpoints.sessionEnds(); // now, since the editor may not wait for the end
-    link.ask({command::Quit()});
-    link.hangUp();
+    context_.consoleBreakpoints.removeAll(); // now, since the editor may not wait for the end
+    context_.session.client().quit();
 }
 
-void Adapter::complained(const std::string& text, const char* category) {
+void Lifecycle::note(const Event& event) {
+    const auto* state = std::get_if<event::Job>(&event);
+    if (accepted_ && (client::isAnyOf<event::Progress, event::Ready>(event) ||
+                      (state != nullptr && state->state != JobState::Ended))) {
+        accepted_->resolve();
+    }
+    if (const auto* notice = std::get_if<event::Notice>(&event);
+        notice != nullptr && notice->severity == Severity::Error) {
+        complained(notice->text, "important");
+    }
+}
+
+void Lifecycle::settled() {
+    if (phase_ != Phase::Starting || context_.job.ranks.empty()) {
+        return;
+    }
+    phase_ = Phase::Ready;
+    context_.editor.endProgress();
+    offerConfiguration();
+    if (configured_) {
+        requests_.runNext([this] { return begin(); });
+    }
+}
+
+void Lifecycle::complained(const std::string& text, const char* category) {
     if (trim(text).empty() || text.starts_with("`rankdbg --help`")) {
         return;
     }
@@ -168,23 +207,24 @@ void Adapter::complained(const std::string& text, const char* category) {
         complaints_.push_back(withSettingNames(text));
     }
     if (!accepted_) {
-        editor.say(withSettingNames(text), category);
+        context_.editor.say(withSettingNames(text), category);
     }
 }
 
-void Adapter::ranksEnded() {
+void Lifecycle::ranksEnded() {
     // A batch script may have more to do, which ending the session would cancel.
-    if (configuration_.keepSession.value_or(configuration_.script.has_value())) {
-        editor.say("The ranks have ended. Restart runs the program again, and Stop ends the job.");
+    if (plan_.configuration.keepSession.value_or(plan_.configuration.script.has_value())) {
+        context_.editor.say("The ranks have ended. Restart runs the program again, and Stop ends the job.");
         return;
     }
     phase_ = Phase::Ending;
-    link.hangUp(); // with no `quit`, the launcher gets a moment to pass on the last output
+    context_.session.client()
+        .hangUp(); // with no `quit`, the launcher gets a moment to pass on the last output
 }
 
-void Adapter::closed(const Exit& exit) {
-    editor.endProgress();
-    breakpoints.sessionEnds();
+void Lifecycle::closed(const Exit& exit) {
+    context_.editor.endProgress();
+    context_.consoleBreakpoints.removeAll();
     const auto before = phase_;
     const auto replaced = std::exchange(replaced_, std::nullopt);
     if (replaced && before == Phase::Starting) {
@@ -208,15 +248,15 @@ void Adapter::closed(const Exit& exit) {
         replaced->resolve();
     }
     if (before == Phase::Ready || (before == Phase::Starting && complaints_.empty())) {
-        editor.say(fmt::format("The session is gone: {} ended with {}.", baseName(openCommand_.front()),
-                               io::describe(exit)),
-                   "important");
+        context_.editor.say(fmt::format("The session is gone: {} ended with {}.",
+                                        baseName(openCommand_.front()), io::describe(exit)),
+                            "important");
     }
-    if (before == Phase::Starting || (!job.all.empty() && job.live().empty())) {
-        editor.tell("exited", news::Exited{before == Phase::Starting ? exit.code.value_or(1) : job.exitCode});
+    if (before == Phase::Starting || (!context_.job.ranks.empty() && !context_.job.anyLives())) {
+        context_.editor.tell("exited", news::Exited{before == Phase::Starting ? exit.code.value_or(1)
+                                                                              : exitCodeOf(context_.job)});
     }
-    editor.tell("terminated");
-    answerEnds();
+    context_.editor.tell("terminated");
 }
 
 } // namespace rankdbg::dap

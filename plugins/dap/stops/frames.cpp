@@ -17,13 +17,13 @@ std::optional<int> levelOf(const std::vector<Frame>& frames, const Text& functio
 
 } // namespace
 
-Task<Answers> Frames::stacks(RankSet ranks) {
-    Answers found;
-    if (const auto missing = (ranks & job_.stopped) - ranksOf(stacks_); !missing.empty()) {
-        auto asking = link_.ask(command::Where{}, missing);
-        auto result = co_await asking;
-        for (auto& group : result.groups.value_or(Answers())) {
-            (group.value.frames ? stacks_ : found).push_back(std::move(group));
+Task<Answers<Backtrace>> Frames::stacks(RankSet ranks) {
+    Answers<Backtrace> found;
+    if (const auto missing = (ranks & job_.stopped()) - ranksOf(stacks_); !missing.empty()) {
+        auto asking = session_.askAtStop(command::Where{}, missing);
+        const auto result = co_await asking;
+        for (const auto& group : result.reply().groups) {
+            (group.value ? stacks_ : found).push_back(group);
         }
     }
     for (const auto& group : stacks_) {
@@ -34,16 +34,17 @@ Task<Answers> Frames::stacks(RankSet ranks) {
     co_return found;
 }
 
-Task<Result<Answer>> Frames::stack(Rank rank) {
+Task<Result<Backtrace>> Frames::stack(Rank rank) {
     auto found = co_await stacks(RankSet(rank));
     if (found.empty()) {
-        co_return fail(
-            fmt::format("Rank {} {}", rank.value,
-                        job_.running.contains(rank) ? "is running. Pause it first." : "has ended."));
+        const auto* why = job_.running().contains(rank)   ? "is running. Pause it first."
+                          : job_.stopped().contains(rank) ? "has moved since that was shown."
+                                                          : "has ended.";
+        co_return fail(fmt::format("Rank {} {}", rank.value, why));
     }
-    Answer& answer = found.front().value;
-    if (!answer.frames || answer.frames->empty()) {
-        co_return fail(answer.error.value_or("The rank has no stack."));
+    auto& answer = found.front().value;
+    if (answer && answer->frames.empty()) {
+        co_return fail("The rank has no stack.");
     }
     co_return std::move(answer);
 }
@@ -52,57 +53,83 @@ Task<Result<FrameAt>> Frames::frame(Number id) {
     if (id) {
         co_return find(*id).map([](const Reference& reference) { return reference.frame; });
     }
-    const Rank rank =
-        job_.stopped.empty() || job_.stopped.contains(job_.current) ? job_.current : job_.stopped.front();
+    const Rank rank = job_.stopped().empty() || job_.stopped().contains(threads_.current)
+                          ? threads_.current
+                          : job_.stopped().front();
     const auto found = co_await stack(rank);
-    co_return found.map([&](const Answer& answer) { return FrameAt{rank, answer.level.value_or(0), true}; });
+    co_return found.map([&](const Backtrace& answer) { return FrameAt{rank, answer.level, true}; });
 }
 
 Task<Result<Alignment>> Frames::align(FrameAt frame, RankSet others) {
     const auto groups = co_await stacks(others | RankSet(frame.rank));
-    const auto* own = groupOf(groups, frame.rank);
-    if (own == nullptr || !own->value.frames || frame.level >= std::ssize(*own->value.frames)) {
+    const auto* own = client::valueOf(groups, frame.rank);
+    if (own == nullptr || !*own || frame.level >= std::ssize((*own)->frames)) {
         co_return fail(fmt::format("Rank {} no longer has that frame.", frame.rank.value));
     }
-    const auto& function = own->value.frames->at(static_cast<std::size_t>(frame.level)).place.function;
-    const auto depth = std::ssize(*own->value.frames) - frame.level;
+    const auto& function = (*own)->frames.at(static_cast<std::size_t>(frame.level)).place.function;
+    const auto depth = std::ssize((*own)->frames) - frame.level;
     Alignment alignment{.function = function.value_or("this frame")};
-    std::map<std::pair<int, int>, RankSet> moves;
+    std::map<std::pair<int, int>, RankSet> byLevels;
     for (const auto& [ranks, answer] : groups) {
-        if (const auto level = answer.frames ? levelOf(*answer.frames, function, depth) : std::nullopt) {
+        if (const auto level = answer ? levelOf(answer->frames, function, depth) : std::nullopt) {
             alignment.ranks |= ranks;
-            moves[{*level, answer.level.value_or(0)}] |= ranks;
+            byLevels[{*level, answer->level}] |= ranks;
+        } else {
+            alignment.complete = false;
         }
     }
-    for (const auto& [levels, ranks] : moves) {
-        if (levels.first != levels.second) {
-            alignment.moves.push_back({ranks, levels.first, levels.second});
-        }
+    for (const auto& [levels, ranks] : byLevels) {
+        alignment.levels.push_back({ranks, levels.first, levels.second});
     }
     co_return alignment;
 }
 
-// All in one go, so it costs one round trip.
-Task<CommandResult> Frames::ask(const Alignment& alignment, const Request& request) {
-    for (const auto& move : alignment.moves) {
-        link_.ask(command::SelectFrame{move.level}, move.ranks);
+Task<SharedResult> Frames::ask(const Alignment& alignment, Request request) {
+    auto moves = alignment.levels;
+    std::erase_if(moves, [](const auto& group) { return group.level == group.selected; });
+    if (moves.empty()) {
+        return session_.ask(request);
     }
-    auto result = link_.ask(request);
-    for (const auto& move : alignment.moves) {
-        link_.ask(command::SelectFrame{move.selected}, move.ranks);
+    const int level = moves.front().level;
+    const bool oneLevel =
+        std::ranges::all_of(alignment.levels, [&](const auto& group) { return group.level == level; });
+    if (oneLevel && traitsOf(request.command).looks &&
+        (alignment.complete || request.ranks == alignment.ranks.toString())) {
+        request.at.frame = level;
+        return session_.ask(request);
+    }
+    // A request names one level for all its ranks, and `compare` or a watchpoint cannot be asked for in
+    // parts.
+    for (const auto& move : moves) {
+        session_.ask(command::SelectFrame{move.level}, move.ranks);
+    }
+    auto result = session_.ask(request);
+    for (const auto& move : moves) {
+        session_.ask(command::SelectFrame{move.selected}, move.ranks);
     }
     return result;
 }
 
-Task<CommandResult> Frames::ask(FrameAt frame, Command command) {
-    auto aligning = align(frame);
-    const auto alignment = co_await aligning;
-    if (!alignment) {
-        CommandResult failure{.ok = false, .error = alignment.error().message};
-        co_return failure;
+// One request for each level, all in one round trip.
+Task<Result<Answers<ValueText>>> Frames::print(Alignment alignment, command::Print print) {
+    std::map<int, RankSet> byLevel;
+    for (const auto& group : alignment.levels) {
+        byLevel[group.level] |= group.ranks;
     }
-    const Request request{std::move(command), alignment->ranks.toString()};
-    co_return co_await ask(*alignment, request);
+    std::vector<Task<TypedResult<reply::Values>>> asked;
+    asked.reserve(byLevel.size());
+    for (const auto& [level, ranks] : byLevel) {
+        asked.push_back(session_.askAtStop(print, ranks, {.frame = level}));
+    }
+    Merger<Result<ValueText>> values;
+    for (auto& asking : asked) {
+        const auto result = co_await asking;
+        if (result.reply().groups.empty()) {
+            co_return fail(result.error());
+        }
+        values.add(result.reply().groups);
+    }
+    co_return values.take();
 }
 
 int Frames::idOf(const FrameAt& frame) {

@@ -1,43 +1,46 @@
-// Keeps the editor's picture of the threads true: which there are, which run, and why they stopped.
+// Tells the editor which threads run and which have stopped, and lets ranks pass the stops that it does not
+// want.
 #pragma once
 
-#include "dap/breakpoints.hpp"
+#include "dap/breakpoints/breakpoint_table.hpp"
+#include "dap/session/session.hpp"
+#include "dap/stops/rank_threads.hpp"
 
 #include <set>
 
 namespace rankdbg::dap {
 
-const std::vector<Filter>& exceptionFilters();
-
 class Stops {
 public:
-    Stops(Link& link, Editor& editor, Job& job, const Breakpoints& breakpoints);
+    Stops(Session& session, EditorChannel& editor, RankThreads& threads, const BreakpointTable& breakpoints);
 
-    // Tells the editor what has changed since the last time.
+    void note(const Event& event);
+    // With `turn`, a new focus turns the editor to one of its ranks.
+    void noteFocus(const RankSet& focus, bool turn);
+    // The session announces the stop of a rank that refuses to move again, which is no news.
+    void noteUnmoved(const RankSet& ranks) { arrived_ -= ranks; }
+
+    // Tells the editor what has changed since the last time. The job must have settled.
     void announce();
     // Before a restart, when the job has no ranks.
     void clear();
 
     // The editor has asked to move this rank's thread, so that is the one it follows.
-    void following(Rank rank) { followed_ = job_.current = rank; }
+    void following(Rank rank) { followed_ = threads_.current = rank; }
     // The editor takes a thread for running once it has asked to move it, even if that fails.
     void expectStop() { owed_ = true; }
     void pause(const RankSet& ranks);
     // Halts the ranks that were continued. If they are released in the same request, the editor never knows.
     Task<RankSet> hold();
     void release(const RankSet& held);
-    void deadlocked(const event::Diagnosis& diagnosis);
-    // Turns the editor to a rank in focus.
-    void focusChanged();
     // What the editor shows of the stopped ranks is out of date.
     void invalidate(const char* area) { stale_.insert(area); }
 
-    [[nodiscard]] const std::vector<Thread>& threads() const { return threads_; }
     [[nodiscard]] Result<body::ExceptionInfo> exception(Rank rank) const;
 
     std::set<std::string> filters;
-    int threadLimit = 0;
-    RankSet alwaysShown;
+    RankSet
+        continuing; // the running ranks that we continued: they have no step to lose, and no pause is coming
     bool eachThread = false;
 
 private:
@@ -49,19 +52,21 @@ private:
     [[nodiscard]] std::optional<Rank> rankToShow() const;
     [[nodiscard]] news::Stopped eventFor(Rank rank) const;
 
-    Link& link_;
-    Editor& editor_;
-    Job& job_;
-    const Breakpoints& breakpoints_;
-    std::vector<Thread> threads_;
-    RankSet shown_;
+    Session& session_;
+    EditorChannel& editor_;
+    const client::Job& job_;
+    RankThreads& threads_;
+    const BreakpointTable& breakpoints_;
+    RankSet focus_;
+    RankSet resumed_; // since the editor was last told
+    RankSet arrived_; // likewise
     RankSet toldStopped_;
     std::optional<Rank> followed_; // the editor's one stopped thread, if it has only one
     std::optional<event::Diagnosis> deadlock_;
     std::set<std::string> stale_;
-    bool owed_ = false;
-    bool pausing_ = false;
-    bool turning_ = false;
+    bool owed_ = false;    // the editor waits for a stop
+    bool pausing_ = false; // the user has asked for one
+    bool turning_ = false; // the editor is to turn to the new focus
 };
 
 } // namespace rankdbg::dap
