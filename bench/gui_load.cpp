@@ -56,7 +56,7 @@ private:
 double decodingMs() {
     event::Watch watch{{1}, "residual"};
     for (const Rank rank : RankSet::firstN(ranks).list()) {
-        watch.groups.push_back({RankSet(rank), {.value = fmt::format("{}", 1.0 / (rank.value + 3))}});
+        watch.groups.push_back({RankSet(rank), ValueText{fmt::format("{}", 1.0 / (rank.value + 3))}});
     }
     const auto line = encodeEvent(watch);
     const double before = threadMs();

@@ -1,6 +1,7 @@
 #include "gui/docks/console_dock.hpp"
 
 #include "base/text.hpp"
+#include "gui/docks/console_log.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/session/background.hpp"
 #include "gui/session/wording.hpp"
@@ -12,44 +13,20 @@
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QPushButton>
-#include <QScrollBar>
 
 namespace rankdbg::gui {
 namespace {
 
 constexpr const char* noJob = "There is no job to ask.";
 
-// Laying out text is slow, so a long answer is cut here and says so.
-QString bounded(const std::string& answer) {
-    constexpr std::size_t mostLines = 400;
-    constexpr qsizetype longestLine = 2000;
-    const auto lines =
-        split(answer.ends_with('\n') ? std::string_view(answer).substr(0, answer.size() - 1) : answer, '\n');
-    QStringList kept;
-    for (std::size_t at = 0; at < std::min(lines.size(), mostLines); ++at) {
-        kept.append(shorten(text(lines[at].substr(0, 4 * longestLine)), longestLine));
-    }
-    if (lines.size() > mostLines) {
-        kept.append(QString("… and %L1 more lines.").arg(lines.size() - mostLines));
-    }
-    return kept.join('\n');
-}
-
 } // namespace
 
 ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
     : QDockWidget("Console"), session_(&session), inspector_(&inspector),
-      log_(named(new QPlainTextEdit, "console")), prompt_(plainLabel("(rankdbg)")),
+      log_(named(new ConsoleLog, "console")), prompt_(plainLabel("(rankdbg)")),
       field_(named(new QLineEdit, "consoleLine")) {
     setObjectName("consoleDock");
-    log_->setReadOnly(true);
-    log_->setFrameShape(QFrame::NoFrame);
-    log_->setLineWrapMode(QPlainTextEdit::NoWrap);
-    log_->setMaximumBlockCount(5000);
-    log_->setMinimumHeight(2 * fontMetrics().height());
-    log_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     log_->setPlaceholderText("Every command of the prompt works here. `help` lists them, and Tab completes.");
     for (auto* part : QList<QWidget*>{log_, prompt_, field_}) {
         part->setFont(codeFont());
@@ -58,8 +35,6 @@ ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
     setWidget(stacked({log_, heldUpStrip(), controlRow({prompt_, field_})}, log_));
     widget()->setFocusProxy(field_);
 
-    timer_.setSingleShot(true);
-    connect(&timer_, &QTimer::timeout, this, [this] { write({}); });
     connect(field_, &QLineEdit::returnPressed, this, &ConsoleDock::enter);
     connect(session_, &Session::received, this, &ConsoleDock::receive);
     connect(session_, &Session::began, this, [this] { unanswered_ = 0; });
@@ -123,7 +98,7 @@ void ConsoleDock::enter() {
     if (line.isEmpty()) {
         return;
     }
-    write(prompt_->text() + ' ' + line, true);
+    log_->write(prompt_->text() + ' ' + line, true);
     if (takeScript(line.toStdString())) {
         repeated_.clear();
         return;
@@ -135,16 +110,16 @@ void ConsoleDock::enter() {
                     ? line
                     : QString();
     if (!request) {
-        write(text(request.error().message));
+        log_->write(text(request.error().message));
     } else if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
         quit->detach ? session_->detach() : Q_EMIT quitRequested();
     } else if (std::holds_alternative<command::Restart>(request->command) &&
                session_->launch().target == Target::NewJob) {
         session_->runAgain();
     } else if (session_->phase() != Phase::Debugging) {
-        write(noJob);
+        log_->write(noJob);
     } else if (std::holds_alternative<command::Wait>(request->command)) {
-        write("There is no need to wait here: each stop shows as it comes.");
+        log_->write("There is no need to wait here: each stop shows as it comes.");
     } else {
         run(std::move(*request));
     }
@@ -166,9 +141,9 @@ bool ConsoleDock::takeScript(const std::string& line) {
     }
     const std::string script(trim(std::exchange(block_, {})));
     if (session_->phase() != Phase::Debugging) {
-        write(noJob);
+        log_->write(noJob);
     } else if (word == "snapshot" && found->arguments.empty()) {
-        write("Name a file for it, as in `snapshot now.html`.");
+        log_->write("Name a file for it, as in `snapshot now.html`.");
     } else {
         send(script);
     }
@@ -176,7 +151,7 @@ bool ConsoleDock::takeScript(const std::string& line) {
 }
 
 void ConsoleDock::giveUp() {
-    write(prompt_->text() + ' ' + field_->text() + "^C", true);
+    log_->write(prompt_->text() + ' ' + field_->text() + "^C", true);
     field_->clear();
     field_->setFocus();
     block_.clear();
@@ -224,11 +199,12 @@ void ConsoleDock::showAnswer(const client::SharedResult& result) {
         this,
         [result] {
             const auto answer = formatResult(*result);
-            return bounded(answer + (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
-                           result->error.value_or(""));
+            return ConsoleLog::bounded(
+                answer + (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
+                result->error.value_or(""));
         },
         [this, typed = result->id.has_value()](const QString& answer) {
-            typed ? write(answer) : gather(answer);
+            typed ? log_->write(answer) : log_->gather(answer);
         });
 }
 
@@ -250,52 +226,30 @@ void ConsoleDock::complete() {
             if (names.size() > 1 && field_->text() == typed) {
                 const Words first(names.begin(),
                                   names.begin() + static_cast<qsizetype>(std::min(names.size(), mostListed)));
-                write(bounded(join(first, "\n") + (names.size() > mostListed ? "\n…" : "")));
+                log_->write(
+                    ConsoleLog::bounded(join(first, "\n") + (names.size() > mostListed ? "\n…" : "")));
             }
         });
 }
 
 void ConsoleDock::receive(const Event& event) {
-    const auto line = std::visit(
-        Overloaded{
-            [](const event::Stopped& news) {
-                return rankLabel(news.ranks, 40) + "  " + text(formatStop(news.stop));
-            },
-            [](const event::Exited& news) {
-                return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));
-            },
-            [](const event::Notice& news) { return bounded(news.text); },
-            [this](const event::Diagnosis& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
-            [this](const event::Queues& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
-            [](const auto&) { return QString(); }},
-        event);
-    gather(line);
-}
-
-void ConsoleDock::gather(const QString& lines) {
-    constexpr qsizetype mostUnwritten = 100;
-    constexpr int gatherMs = 50;
-    if (!lines.isEmpty() && unwritten_.size() <= mostUnwritten) {
-        unwritten_.append(unwritten_.size() < mostUnwritten ? lines
-                                                            : "… and more. `status` lists every rank.");
-        if (!timer_.isActive()) {
-            timer_.start(gatherMs);
-        }
-    }
-}
-
-void ConsoleDock::write(const QString& lines, bool bold) {
-    QTextCursor end(log_->document());
-    end.movePosition(QTextCursor::End);
-    for (const auto& [part, heavy] :
-         {std::pair{std::exchange(unwritten_, {}).join('\n'), false}, {lines, bold}}) {
-        if (!part.isEmpty()) {
-            QTextCharFormat format;
-            format.setFontWeight(heavy ? QFont::Bold : QFont::Normal);
-            end.insertText((log_->document()->isEmpty() ? "" : "\n") + part, format);
-        }
-    }
-    log_->verticalScrollBar()->setValue(log_->verticalScrollBar()->maximum());
+    const auto line =
+        std::visit(Overloaded{[](const event::Stopped& news) {
+                                  return rankLabel(news.ranks, 40) + "  " + text(formatStop(news.stop));
+                              },
+                              [](const event::Exited& news) {
+                                  return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));
+                              },
+                              [](const event::Notice& news) { return ConsoleLog::bounded(news.text); },
+                              [this](const event::Diagnosis& news) {
+                                  return unanswered_ > 0 ? ConsoleLog::bounded(news.text) : QString();
+                              },
+                              [this](const event::Queues& news) {
+                                  return unanswered_ > 0 ? ConsoleLog::bounded(news.text) : QString();
+                              },
+                              [](const auto&) { return QString(); }},
+                   event);
+    log_->gather(line);
 }
 
 } // namespace rankdbg::gui

@@ -7,9 +7,10 @@
 
 class QLabel;
 class QLineEdit;
-class QPlainTextEdit;
 
 namespace rankdbg::gui {
+
+class ConsoleLog;
 
 class ConsoleDock : public QDockWidget {
     Q_OBJECT
@@ -34,13 +35,10 @@ private:
     QWidget* heldUpStrip();
     void complete();
     void receive(const Event& event);
-    // Writes it soon, with whatever else comes until then.
-    void gather(const QString& lines);
-    void write(const QString& lines, bool bold = false);
 
     Session* session_;
     Inspector* inspector_;
-    QPlainTextEdit* log_;
+    ConsoleLog* log_;
     QLabel* prompt_;
     QLineEdit* field_;
     QStringList history_;
@@ -49,8 +47,6 @@ private:
     std::string block_; // the lines of a `repeat` or the like, until its `end`
     int depth_ = 0;     // of the blocks that are open
     int unanswered_ = 0;
-    QStringList unwritten_;
-    QTimer timer_;
 };
 
 } // namespace rankdbg::gui

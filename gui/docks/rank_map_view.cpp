@@ -10,14 +10,6 @@
 #include <QToolTip>
 
 namespace rankdbg::gui {
-namespace {
-
-constexpr int margin = 6;
-constexpr int largestPitch = 64;
-constexpr int largePitch = 32; // has room for a number above a symbol
-constexpr int smallestPitch = 8;
-
-} // namespace
 
 RankMapView::RankMapView(std::function<QString(const RankSet&)> describe) : describe_(std::move(describe)) {
     setFrameShape(QFrame::NoFrame);
@@ -25,16 +17,11 @@ RankMapView::RankMapView(std::function<QString(const RankSet&)> describe) : desc
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     setAccessibleName("Map of the ranks");
-    setMinimumHeight(largePitch + 2 * margin);
+    setMinimumHeight(RankMapLayout::largePitch + 2 * RankMapLayout::margin);
 }
 
 void RankMapView::setSections(const Groups<QString>& sections) {
-    sections_.clear();
-    for (const auto& [ranks, title] : sections) {
-        if (!ranks.empty()) {
-            sections_.push_back({title, RankRows(ranks)});
-        }
-    }
+    layout_.setSections(sections);
     anchor_.reset();
     dragged_.reset();
     arrange();
@@ -55,97 +42,37 @@ void RankMapView::setFocusAndCurrent(const RankSet& focus, std::optional<Rank> c
     viewport()->update();
 }
 
-// Gives the height that it takes.
-int RankMapView::layOut(int pitch) {
-    // Room for the scroll bar whether or not it shows, or its coming would change the layout again.
-    const int room =
-        width() - 2 * margin - (sections_.size() > 1 ? verticalScrollBar()->sizeHint().width() : 0);
-    pitch_ = {pitch, std::min(pitch, 2 * fontMetrics().height() + 12)};
-    columns_ = std::max(room / pitch, 1);
-    columns_ -= columns_ > 16  ? columns_ % 8
-                : columns_ > 4 ? columns_ % 2
-                               : 0; // patterns in the ranks then line up
-    int bottom = margin;
-    for (auto& section : sections_) {
-        section.top = bottom + (section.title.isEmpty() && perCell_ == 1 ? 0 : fontMetrics().height() + 1);
-        bottom = section.top + (cellCount(section) + columns_ - 1) / columns_ * pitch_.height() + 2;
-    }
-    return bottom;
-}
-
 void RankMapView::arrange() {
-    int most = 0;
-    for (const auto& section : sections_) {
-        most = std::max(most, section.rows.count());
-    }
-    perCell_ = 1;
-    layOut(smallestPitch);
-    const int room = columns_ * std::max((height() - 2 * margin - fontMetrics().height()) / smallestPitch, 1);
-    while (most > room * perCell_) {
-        perCell_ *= 2;
-    }
-    int pitch = perCell_ > 1 ? 2 * smallestPitch : largestPitch;
-    while (layOut(pitch) > height() && pitch > smallestPitch) {
-        pitch -= pitch > 2 * smallestPitch ? 2 : 1;
-    }
-    verticalScrollBar()->setRange(0, sections_.size() > 1 ? layOut(pitch) - height() : 0);
-    verticalScrollBar()->setPageStep(height());
-    verticalScrollBar()->setSingleStep(2 * smallestPitch);
+    auto* bar = verticalScrollBar();
+    const bool scrolls = layout_.sections().size() > 1;
+    // Room for the scroll bar whether or not it shows, or its coming would change the layout again.
+    const int taken = layout_.arrange({width() - (scrolls ? bar->sizeHint().width() : 0), height()},
+                                      fontMetrics().height());
+    bar->setRange(0, scrolls ? taken - height() : 0);
+    bar->setPageStep(height());
+    bar->setSingleStep(2 * RankMapLayout::smallestPitch);
     viewport()->update();
 }
 
 QRect RankMapView::areaOf(Cell cell) const {
-    const int gap = pitch_.width() >= largePitch ? 4 : pitch_.width() > 2 * smallestPitch ? 2 : 1;
-    return {margin + cell.index % columns_ * pitch_.width(),
-            sections_[cell.section].top + cell.index / columns_ * pitch_.height() -
-                verticalScrollBar()->value(),
-            pitch_.width() - gap, pitch_.height() - gap};
+    return layout_.areaOf(cell).translated(0, -verticalScrollBar()->value());
 }
 
 QRect RankMapView::areaOf(Rank rank) const {
-    const auto cell = cellOf(rank);
+    const auto cell = layout_.cellOf(rank);
     return cell ? areaOf(*cell) : QRect();
 }
 
-std::optional<RankMapView::Cell> RankMapView::cellOf(Rank rank) const {
-    for (int number = 0; number < std::ssize(sections_); ++number) {
-        if (const auto& rows = sections_[number].rows; rows.ranks().contains(rank)) {
-            return Cell{number, rows.rowOf(rank) / perCell_};
-        }
-    }
-    return std::nullopt;
-}
-
 RankMapView::Cell RankMapView::cellAt(const QPoint& point) const {
-    const int y = point.y() + verticalScrollBar()->value();
-    const auto after = std::ranges::upper_bound(sections_, y + fontMetrics().height(), {}, &Section::top);
-    const int number = std::max(static_cast<int>(after - sections_.begin()) - 1, 0);
-    const int row = std::max(y - sections_[number].top, 0) / pitch_.height();
-    const int column = std::clamp((point.x() - margin) / pitch_.width(), 0, columns_ - 1);
-    return {number, std::min(row * columns_ + column, cellCount(sections_[number]) - 1)};
-}
-
-RankSet RankMapView::ranksBetween(Cell from, Cell to) const {
-    const auto [first, last] = std::minmax(from, to);
-    std::vector<RankSet::Range> ranges;
-    for (int number = first.section; number <= last.section; ++number) {
-        const auto& rows = sections_[number].rows;
-        const int top = number == first.section ? std::min(first.index * perCell_, rows.count() - 1) : 0;
-        const int end =
-            number == last.section ? std::min((last.index + 1) * perCell_, rows.count()) : rows.count();
-        const auto part =
-            RankSet::fromRanges({{rows.rankAt(top).value, rows.rankAt(end - 1).value}}) & rows.ranks();
-        ranges.insert(ranges.end(), part.ranges().begin(), part.ranges().end());
-    }
-    return RankSet::fromRanges(std::move(ranges));
+    return layout_.cellAt(point + QPoint(0, verticalScrollBar()->value()));
 }
 
 Rank RankMapView::standingOut(Cell cell) const {
-    const auto& rows = sections_[cell.section].rows;
+    const auto& rows = layout_.sections()[cell.section].rows;
     const auto& classOf = coloring_.classOf;
-    auto chosen = rows.rankAt(cell.index * perCell_);
-    for (int row = cell.index * perCell_ + 1; row < std::min((cell.index + 1) * perCell_, rows.count());
-         ++row) {
+    auto chosen = rows.rankAt(cell.index * layout_.perCell());
+    for (int row = cell.index * layout_.perCell() + 1;
+         row < std::min((cell.index + 1) * layout_.perCell(), rows.count()); ++row) {
         const auto rank = rows.rankAt(row);
         if (rank.value < std::ssize(classOf) &&
             coloring_.outweighs(classOf[rank.value], classOf[chosen.value])) {
@@ -157,7 +84,7 @@ Rank RankMapView::standingOut(Cell cell) const {
 
 void RankMapView::paintEvent(QPaintEvent* /*paint*/) {
     QPainter painter(viewport());
-    if (sections_.empty()) {
+    if (layout_.sections().empty()) {
         paintHint(painter, viewport()->rect(), "Ranks appear here once they are attached.");
         return;
     }
@@ -179,29 +106,30 @@ void RankMapView::paintEvent(QPaintEvent* /*paint*/) {
 }
 
 void RankMapView::paintSection(QPainter& painter, int number, const std::vector<bool>& focused) {
-    const auto& section = sections_[number];
-    const auto scale = perCell_ == 1 ? QString() : QString("A cell holds %L1 ranks").arg(perCell_);
+    const auto& section = layout_.sections()[number];
+    const auto scale =
+        layout_.perCell() == 1 ? QString() : QString("A cell holds %L1 ranks").arg(layout_.perCell());
     painter.setPen(color::muted);
-    painter.drawText(margin, areaOf(Cell{number, 0}).top() - fontMetrics().descent() - 1,
+    painter.drawText(RankMapLayout::margin, areaOf(Cell{number, 0}).top() - fontMetrics().descent() - 1,
                      (section.title + "  " + scale).trimmed());
     const int widestNumber = fontMetrics().horizontalAdvance(QString::number(focused.size()));
     std::map<int, QPixmap> marks; // copying one is several times faster than drawing it
-    for (Cell cell{number, 0}; cell.index < cellCount(section); ++cell.index) {
+    for (Cell cell{number, 0}; cell.index < layout_.cellCount(section); ++cell.index) {
         const auto rank = standingOut(cell);
         const int index = rank.value < std::ssize(focused) ? coloring_.classOf[rank.value] : -1;
         if (index < 0) {
             continue;
         }
         bool inFocus = false;
-        for (int row = cell.index * perCell_;
-             !inFocus && row < std::min((cell.index + 1) * perCell_, section.rows.count()); ++row) {
+        for (int row = cell.index * layout_.perCell();
+             !inFocus && row < std::min((cell.index + 1) * layout_.perCell(), section.rows.count()); ++row) {
             const auto each = section.rows.rankAt(row).value;
             inFocus = each < std::ssize(focused) && focused[each];
         }
         const auto area = areaOf(cell);
         painter.setOpacity(inFocus ? 1 : 0.35);
-        const bool numbered =
-            perCell_ == 1 && pitch_.width() > 2 * smallestPitch && area.width() > widestNumber;
+        const bool numbered = layout_.perCell() == 1 && layout_.pitch() > 2 * RankMapLayout::smallestPitch &&
+                              area.width() > widestNumber;
         if (numbered) {
             paintLargeCell(painter, area, rank, coloring_.classes[index]);
             continue;
@@ -230,7 +158,7 @@ void RankMapView::paintLargeCell(QPainter& painter, const QRect& area, Rank rank
     const auto upper = area.adjusted(1, 2, -1, -area.height() / 2);
     const auto lower = area.adjusted(1, area.height() / 2 - 1, -1, -3);
     painter.setPen(color::ink);
-    if (pitch_.width() < largePitch) { // room for the number alone, and a mark in its corner
+    if (layout_.pitch() < RankMapLayout::largePitch) { // room for the number alone, and a mark in its corner
         painter.drawText(area, Qt::AlignCenter, QString::number(rank.value));
         paintMark(painter, QRectF(area.left(), area.top(), 6, 6), kind);
         return;
@@ -250,7 +178,7 @@ void RankMapView::resizeEvent(QResizeEvent* /*resize*/) {
 }
 
 void RankMapView::mousePressEvent(QMouseEvent* mouse) {
-    if (sections_.empty()) {
+    if (layout_.sections().empty()) {
         return;
     }
     const auto cell = cellAt(mouse->pos());
@@ -270,7 +198,7 @@ void RankMapView::mouseMoveEvent(QMouseEvent* mouse) {
     if (!dragged_ || !anchor_) {
         return;
     }
-    const auto swept = ranksBetween(*anchor_, cellAt(mouse->pos()));
+    const auto swept = layout_.ranksBetween(*anchor_, cellAt(mouse->pos()));
     const bool toggling = mouse->modifiers().testFlag(Qt::ControlModifier);
     dragged_ = !toggling ? swept : (swept - focus_).empty() ? focus_ - swept : focus_ | swept;
     viewport()->update();
@@ -286,28 +214,32 @@ void RankMapView::mouseReleaseEvent(QMouseEvent* mouse) {
 void RankMapView::keyPressEvent(QKeyEvent* key) {
     const bool extending = key->modifiers().testFlag(Qt::ShiftModifier);
     // With a key held down, the session's answer to an earlier press may have moved the current rank back.
-    const auto here = extending && anchor_ && reach_ ? reach_ : current_ ? cellOf(*current_) : std::nullopt;
-    const std::map<int, int> moves = {
-        {Qt::Key_Left, -1}, {Qt::Key_Right, 1}, {Qt::Key_Up, -columns_}, {Qt::Key_Down, columns_}};
+    const auto here = extending && anchor_ && reach_ ? reach_
+                      : current_                     ? layout_.cellOf(*current_)
+                                                     : std::nullopt;
+    const std::map<int, int> moves = {{Qt::Key_Left, -1},
+                                      {Qt::Key_Right, 1},
+                                      {Qt::Key_Up, -layout_.columns()},
+                                      {Qt::Key_Down, layout_.columns()}};
     if (key->key() == Qt::Key_Escape || key->matches(QKeySequence::SelectAll)) {
         Q_EMIT focusChosen({});
     } else if (here && (key->key() == Qt::Key_Space || key->key() == Qt::Key_Return)) {
-        Q_EMIT focusChosen(ranksBetween(*here, *here));
-    } else if (!sections_.empty() && moves.contains(key->key())) {
+        Q_EMIT focusChosen(layout_.ranksBetween(*here, *here));
+    } else if (!layout_.sections().empty() && moves.contains(key->key())) {
         auto next = here.value_or(Cell());
         next.index += here ? moves.at(key->key()) : 0;
         if (next.index < 0 && next.section > 0) {
-            next = {next.section - 1, cellCount(sections_[next.section - 1]) - 1};
-        } else if (next.index >= cellCount(sections_[next.section]) &&
-                   next.section + 1 < std::ssize(sections_)) {
+            next = {next.section - 1, layout_.cellCount(layout_.sections()[next.section - 1]) - 1};
+        } else if (next.index >= layout_.cellCount(layout_.sections()[next.section]) &&
+                   next.section + 1 < std::ssize(layout_.sections())) {
             next = {next.section + 1, 0};
         }
-        next.index = std::clamp(next.index, 0, cellCount(sections_[next.section]) - 1);
+        next.index = std::clamp(next.index, 0, layout_.cellCount(layout_.sections()[next.section]) - 1);
         anchor_ = extending ? anchor_.value_or(here.value_or(next)) : next;
         reach_ = next;
         Q_EMIT currentChosen(standingOut(next));
         if (extending) {
-            Q_EMIT focusChosen(ranksBetween(*anchor_, next));
+            Q_EMIT focusChosen(layout_.ranksBetween(*anchor_, next));
         }
     } else {
         QAbstractScrollArea::keyPressEvent(key);
@@ -315,14 +247,14 @@ void RankMapView::keyPressEvent(QKeyEvent* key) {
 }
 
 bool RankMapView::viewportEvent(QEvent* happened) {
-    if (happened->type() != QEvent::ToolTip || sections_.empty()) {
+    if (happened->type() != QEvent::ToolTip || layout_.sections().empty()) {
         return QAbstractScrollArea::viewportEvent(happened);
     }
     const auto* help = static_cast<QHelpEvent*>(happened);
     const auto cell = cellAt(help->pos());
     const auto area = areaOf(cell);
     QToolTip::showText(help->globalPos(),
-                       area.contains(help->pos()) ? gui::toolTip(describe_(ranksBetween(cell, cell)))
+                       area.contains(help->pos()) ? gui::toolTip(describe_(layout_.ranksBetween(cell, cell)))
                                                   : QString(),
                        viewport(), area);
     return true;

@@ -2,8 +2,8 @@
 // holds several neighbours and shows the one that stands out, so one odd rank in 100,000 stays visible.
 #pragma once
 
+#include "gui/docks/rank_map_layout.hpp"
 #include "gui/models/rank_coloring.hpp"
-#include "gui/models/rank_map.hpp"
 
 #include <QAbstractScrollArea>
 #include <functional>
@@ -38,42 +38,25 @@ protected:
     bool viewportEvent(QEvent* happened) override;
 
 private:
-    struct Section {
-        QString title;
-        RankRows rows;
-        int top = 0; // of its cells
-    };
-    struct Cell {
-        int section = 0;
-        int index = 0;
-        auto operator<=>(const Cell&) const = default;
-    };
+    using Cell = RankMapLayout::Cell;
 
     void arrange();
-    int layOut(int pitch);
+
     void paintSection(QPainter& painter, int number, const std::vector<bool>& focused);
     void paintLargeCell(QPainter& painter, const QRect& area, Rank rank, const RankClass& kind);
-    [[nodiscard]] int cellCount(const Section& section) const {
-        return (section.rows.count() + perCell_ - 1) / perCell_;
-    }
+    // These two are in the viewport.
     [[nodiscard]] QRect areaOf(Cell cell) const;
-    [[nodiscard]] std::optional<Cell> cellOf(Rank rank) const;
-    // The nearest one. There must be a section.
     [[nodiscard]] Cell cellAt(const QPoint& point) const;
-    [[nodiscard]] RankSet ranksBetween(Cell from, Cell to) const;
     [[nodiscard]] Rank standingOut(Cell cell) const;
 
     std::function<QString(const RankSet&)> describe_;
-    std::vector<Section> sections_;
+    RankMapLayout layout_;
     RankColoring coloring_;
     RankSet focus_;
     std::optional<Rank> current_;
     std::optional<Cell> anchor_;
     std::optional<Cell> reach_; // where Shift and the arrows have got to
     std::optional<RankSet> dragged_;
-    QSize pitch_{1, 1};
-    int columns_ = 1;
-    int perCell_ = 1;
 };
 
 } // namespace rankdbg::gui

@@ -39,7 +39,6 @@ Session::Session(std::string rankdbg)
             });
     connect(&process_, &ServeProcess::complained, this,
             [this](const QString& line) { report(Severity::Warning, line); });
-
     patience_.setSingleShot(true);
     patience_.setInterval(heldUpAfter);
     connect(&patience_, &QTimer::timeout, this, &Session::heldUpChanged);

@@ -5,10 +5,10 @@
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/session/wording.hpp"
-#include "present/answer_text.hpp"
 #include "gui/source/file_picker.hpp"
 #include "gui/source/find_bar.hpp"
 #include "gui/source/source_editor.hpp"
+#include "present/answer_text.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
