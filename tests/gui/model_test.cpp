@@ -10,6 +10,7 @@
 #include "gui/models/stack_model.hpp"
 #include "gui/models/thread_model.hpp"
 #include "gui/models/watch_model.hpp"
+#include "gui/session/current_rank.hpp"
 #include "gui/session/wording.hpp"
 #include "suites.hpp"
 
@@ -364,5 +365,4 @@ int runModelTests(const QStringList& arguments) {
 
 } // namespace rankdbg::gui
 
-#include "gui/session/current_rank.hpp"
 #include "model_test.moc"
