@@ -17,12 +17,12 @@ void endUnanswered(const ResultHandler& handler) {
 void Client::opened() {
     job_ = {};
     writable_ = true;
-    releaseChecked_ = false;
+    releaseCheck_.reset();
 }
 
 void Client::receive(const std::shared_ptr<const Event>& event) {
     apply(*event);
-    if (std::holds_alternative<event::Ready>(*event) && !std::exchange(releaseChecked_, true)) {
+    if (std::holds_alternative<event::Ready>(*event) && !releaseCheck_) {
         checkRelease();
     }
     listener_.onEvent(*event);
@@ -59,6 +59,12 @@ void Client::hangUp() {
 }
 
 void Client::send(const Request& request, ResultHandler handler) {
+    // A `continue` of -ex gives way only to the request right behind it, and that is our check of the
+    // release.
+    if (releaseCheck_ && pending_.contains(*releaseCheck_) && traitsOf(request.command).endsWait) {
+        const Request giveWay{command::Interrupt{.background = true, .abandon = true}, RankSet().toString()};
+        write(encodeRequest(++lastId_, giveWay), {});
+    }
     write(encodeRequest(++lastId_, request), {std::move(handler)});
 }
 
@@ -114,6 +120,7 @@ void Client::checkRelease() {
                                "same release on both machines.");
         }
     });
+    releaseCheck_ = lastId_;
 }
 
 } // namespace rankdbg::client

@@ -70,7 +70,7 @@ private:
     std::map<std::int64_t, Pending> pending_;
     std::int64_t lastId_ = 0;
     bool writable_ = false;
-    bool releaseChecked_ = false;
+    std::optional<std::int64_t> releaseCheck_; // the id of that request, once it is sent
 };
 
 } // namespace rankdbg::client

@@ -156,6 +156,16 @@ TEST_F(ClientTest, TakesNoOtherFailureForAgeAndAsksOnceASession) {
     EXPECT_EQ(transport.lines.size(), 1);
 }
 
+TEST_F(ClientTest, DoesNotLetItsCheckOfTheReleaseHoldUpAnInterrupt) {
+    becomeReady();
+    client.send({command::Interrupt{}});
+    hear(event::CommandResult{.id = 1});
+    client.send({command::Interrupt{}});
+    const auto plain = HasSubstr(R"("abandon":false)");
+    EXPECT_THAT(transport.lines,
+                ElementsAre(HasSubstr("state"), HasSubstr(R"("abandon":true)"), plain, plain));
+}
+
 TEST(Results, NameTheErrorOfTheLowestRank) {
     const reply::Values values{{{ranks("0"), ValueText{"1"}},
                                 {ranks("1"), fail(ErrorKind::NoSymbol, "No n.")},

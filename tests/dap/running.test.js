@@ -162,3 +162,12 @@ test("the launch line, folder, environment and commands reach the job, and its o
   assert.equal(editor.events("progressEnd").length, 1);
   assert(fs.existsSync(`${editor.sandbox.folder}/a folder/report.txt`));
 });
+
+test("Pause ends a `continue` that is among the launch's commands", async (t) => {
+  const editor = await launched(t, { args: ["forever"], ranks: 1, stopOnEntry: true, commands: ["continue"] });
+  await editor.ask("configurationDone");
+  await editor.awaitOutput(/looping/);
+  await editor.ask("pause");
+  await editor.event("stopped", (stop) => stop.reason === "pause");
+  assert.match(await editor.type("where"), /main/);
+});
