@@ -1,9 +1,10 @@
 #include "gui/docks/console_dock.hpp"
 
 #include "base/text.hpp"
-#include "gui/client/background.hpp"
-#include "gui/client/wording.hpp"
+#include "gui/docks/console_log.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/background.hpp"
+#include "gui/session/wording.hpp"
 #include "present/format.hpp"
 #include "syntax/commands/command_parser.hpp"
 #include "syntax/commands/command_table.hpp"
@@ -12,49 +13,20 @@
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QPushButton>
-#include <QScrollBar>
 
 namespace rankdbg::gui {
 namespace {
 
 constexpr const char* noJob = "There is no job to ask.";
 
-template <class... Kinds>
-bool isOneOf(const Command& command) {
-    return (std::holds_alternative<Kinds>(command) || ...);
-}
-
-// Laying out text is slow, so a long answer is cut here and says so.
-QString bounded(const std::string& answer) {
-    constexpr std::size_t mostLines = 400;
-    constexpr qsizetype longestLine = 2000;
-    const auto lines =
-        split(answer.ends_with('\n') ? std::string_view(answer).substr(0, answer.size() - 1) : answer, '\n');
-    QStringList kept;
-    for (std::size_t at = 0; at < std::min(lines.size(), mostLines); ++at) {
-        kept.append(shorten(text(lines[at].substr(0, 4 * longestLine)), longestLine));
-    }
-    if (lines.size() > mostLines) {
-        kept.append(QString("… and %L1 more lines.").arg(lines.size() - mostLines));
-    }
-    return kept.join('\n');
-}
-
 } // namespace
 
 ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
     : QDockWidget("Console"), session_(&session), inspector_(&inspector),
-      log_(named(new QPlainTextEdit, "console")), prompt_(plainLabel("(rankdbg)")),
+      log_(named(new ConsoleLog, "console")), prompt_(plainLabel("(rankdbg)")),
       field_(named(new QLineEdit, "consoleLine")) {
     setObjectName("consoleDock");
-    log_->setReadOnly(true);
-    log_->setFrameShape(QFrame::NoFrame);
-    log_->setLineWrapMode(QPlainTextEdit::NoWrap);
-    log_->setMaximumBlockCount(5000);
-    log_->setMinimumHeight(2 * fontMetrics().height());
-    log_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     log_->setPlaceholderText("Every command of the prompt works here. `help` lists them, and Tab completes.");
     for (auto* part : QList<QWidget*>{log_, prompt_, field_}) {
         part->setFont(codeFont());
@@ -63,8 +35,6 @@ ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
     setWidget(stacked({log_, heldUpStrip(), controlRow({prompt_, field_})}, log_));
     widget()->setFocusProxy(field_);
 
-    timer_.setSingleShot(true);
-    connect(&timer_, &QTimer::timeout, this, [this] { write({}); });
     connect(field_, &QLineEdit::returnPressed, this, &ConsoleDock::enter);
     connect(session_, &Session::received, this, &ConsoleDock::receive);
     connect(session_, &Session::began, this, [this] { unanswered_ = 0; });
@@ -92,7 +62,7 @@ QWidget* ConsoleDock::heldUpStrip() {
 
 void ConsoleDock::showPrompt() {
     prompt_->setText(depth_ > 0 ? QString(depth_, '>')
-                                : ("(rankdbg " + rankLabel(session_->picture().focus)).trimmed() + ')');
+                                : ("(rankdbg " + rankLabel(session_->job().focus)).trimmed() + ')');
 }
 
 bool ConsoleDock::eventFilter(QObject* /*watched*/, QEvent* happened) {
@@ -128,7 +98,7 @@ void ConsoleDock::enter() {
     if (line.isEmpty()) {
         return;
     }
-    write(prompt_->text() + ' ' + line, true);
+    log_->write(prompt_->text() + ' ' + line, true);
     if (takeScript(line.toStdString())) {
         repeated_.clear();
         return;
@@ -140,15 +110,16 @@ void ConsoleDock::enter() {
                     ? line
                     : QString();
     if (!request) {
-        write(text(request.error().message));
+        log_->write(text(request.error().message));
     } else if (const auto* quit = std::get_if<command::Quit>(&request->command)) {
         quit->detach ? session_->detach() : Q_EMIT quitRequested();
-    } else if (isOneOf<command::Restart>(request->command) && session_->launch().target == Target::NewJob) {
+    } else if (std::holds_alternative<command::Restart>(request->command) &&
+               session_->launch().target == Target::NewJob) {
         session_->runAgain();
     } else if (session_->phase() != Phase::Debugging) {
-        write(noJob);
-    } else if (isOneOf<command::Wait>(request->command)) {
-        write("There is no need to wait here: each stop shows as it comes.");
+        log_->write(noJob);
+    } else if (std::holds_alternative<command::Wait>(request->command)) {
+        log_->write("There is no need to wait here: each stop shows as it comes.");
     } else {
         run(std::move(*request));
     }
@@ -170,9 +141,9 @@ bool ConsoleDock::takeScript(const std::string& line) {
     }
     const std::string script(trim(std::exchange(block_, {})));
     if (session_->phase() != Phase::Debugging) {
-        write(noJob);
+        log_->write(noJob);
     } else if (word == "snapshot" && found->arguments.empty()) {
-        write("Name a file for it, as in `snapshot now.html`.");
+        log_->write("Name a file for it, as in `snapshot now.html`.");
     } else {
         send(script);
     }
@@ -180,7 +151,7 @@ bool ConsoleDock::takeScript(const std::string& line) {
 }
 
 void ConsoleDock::giveUp() {
-    write(prompt_->text() + ' ' + field_->text() + "^C", true);
+    log_->write(prompt_->text() + ' ' + field_->text() + "^C", true);
     field_->clear();
     field_->setFocus();
     block_.clear();
@@ -200,52 +171,53 @@ void ConsoleDock::run(Request request) {
         },
         request.command);
     send(request);
-    if (isOneOf<command::SelectFrame, command::SelectThread, command::RawGdb, command::Directory,
-                command::SubstitutePath>(request.command)) {
+    if (const auto outdated = client::outdatedBy(request.command); outdated == client::Outdated::Stacks) {
         inspector_->followSelection();
-    } else if (isOneOf<command::Assign, command::Print, command::CallFunction, command::Printf>(
-                   request.command)) {
+    } else if (outdated == client::Outdated::Values) {
         inspector_->schedule();
     }
 }
 
-void ConsoleDock::send(const Order& order) {
+void ConsoleDock::send(const UserCommand& typed) {
     ++unanswered_;
-    session_->order(order, this,
-                    [this, script = std::holds_alternative<std::string>(order)](const SharedResult& result) {
-                        unanswered_ = std::max(unanswered_ - 1, 0);
-                        showAnswer(result);
-                        if (script) { // it may have changed values, or selected a frame
-                            inspector_->followSelection();
-                        }
-                    });
+    session_->execute(
+        typed, this,
+        [this, script = std::holds_alternative<std::string>(typed)](const client::SharedResult& result) {
+            unanswered_ = std::max(unanswered_ - 1, 0);
+            showAnswer(result);
+            if (script) { // it may have changed values, or selected a frame
+                inspector_->followSelection();
+            }
+        });
 }
 
-void ConsoleDock::showAnswer(const SharedResult& result) {
-    if (result->history && result->ok) {
-        field_->setPlaceholderText(QString("That value is kept as $%1").arg(*result->history));
+void ConsoleDock::showAnswer(const client::SharedResult& result) {
+    if (const auto history = client::replyOf<reply::Values>(*result).history; history && result->ok) {
+        field_->setPlaceholderText(QString("That value is kept as $%1").arg(*history));
     }
     inBackground(
         this,
         [result] {
             const auto answer = formatResult(*result);
-            return bounded(answer + (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
-                           result->error.value_or(""));
+            return ConsoleLog::bounded(
+                answer + (answer.empty() || answer.ends_with('\n') || !result->error ? "" : "\n") +
+                result->error.value_or(""));
         },
         [this, typed = result->id.has_value()](const QString& answer) {
-            typed ? write(answer) : gather(answer);
+            typed ? log_->write(answer) : log_->gather(answer);
         });
 }
 
 void ConsoleDock::complete() {
     const auto typed = field_->text();
     session_->ask(
-        {command::Complete{typed.toStdString()}}, this, [this, typed](const event::CommandResult& result) {
+        command::Complete{typed.toStdString()}, {}, this,
+        [this, typed](const auto& /*result*/, const reply::Listing& listing) {
             constexpr std::size_t mostListed = 30;
-            if (!result.names || result.names->empty() || field_->text() != typed) {
+            if (!listing.names || listing.names->empty() || field_->text() != typed) {
                 return;
             }
-            const auto& names = *result.names; // sorted, so the first and the last differ soonest
+            const auto& names = *listing.names; // sorted, so the first and the last differ soonest
             const std::string common(names.front().begin(),
                                      std::ranges::mismatch(names.front(), names.back()).in1);
             const auto line = typed.toStdString();
@@ -254,52 +226,30 @@ void ConsoleDock::complete() {
             if (names.size() > 1 && field_->text() == typed) {
                 const Words first(names.begin(),
                                   names.begin() + static_cast<qsizetype>(std::min(names.size(), mostListed)));
-                write(bounded(join(first, "\n") + (names.size() > mostListed ? "\n…" : "")));
+                log_->write(
+                    ConsoleLog::bounded(join(first, "\n") + (names.size() > mostListed ? "\n…" : "")));
             }
         });
 }
 
 void ConsoleDock::receive(const Event& event) {
-    const auto line = std::visit(
-        Overloaded{
-            [](const event::Stopped& news) {
-                return rankLabel(news.ranks, 40) + "  " + text(formatStop(news.stop));
-            },
-            [](const event::Exited& news) {
-                return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));
-            },
-            [](const event::Notice& news) { return bounded(news.text); },
-            [this](const event::Diagnosis& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
-            [this](const event::Queues& news) { return unanswered_ > 0 ? bounded(news.text) : QString(); },
-            [](const auto&) { return QString(); }},
-        event);
-    gather(line);
-}
-
-void ConsoleDock::gather(const QString& lines) {
-    constexpr qsizetype mostUnwritten = 100;
-    constexpr int gatherMs = 50;
-    if (!lines.isEmpty() && unwritten_.size() <= mostUnwritten) {
-        unwritten_.append(unwritten_.size() < mostUnwritten ? lines
-                                                            : "… and more. `status` lists every rank.");
-        if (!timer_.isActive()) {
-            timer_.start(gatherMs);
-        }
-    }
-}
-
-void ConsoleDock::write(const QString& lines, bool bold) {
-    QTextCursor end(log_->document());
-    end.movePosition(QTextCursor::End);
-    for (const auto& [part, heavy] :
-         {std::pair{std::exchange(unwritten_, {}).join('\n'), false}, {lines, bold}}) {
-        if (!part.isEmpty()) {
-            QTextCharFormat format;
-            format.setFontWeight(heavy ? QFont::Bold : QFont::Normal);
-            end.insertText((log_->document()->isEmpty() ? "" : "\n") + part, format);
-        }
-    }
-    log_->verticalScrollBar()->setValue(log_->verticalScrollBar()->maximum());
+    const auto line =
+        std::visit(Overloaded{[](const event::Stopped& news) {
+                                  return rankLabel(news.ranks, 40) + "  " + text(formatStop(news.stop));
+                              },
+                              [](const event::Exited& news) {
+                                  return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));
+                              },
+                              [](const event::Notice& news) { return ConsoleLog::bounded(news.text); },
+                              [this](const event::Diagnosis& news) {
+                                  return unanswered_ > 0 ? ConsoleLog::bounded(news.text) : QString();
+                              },
+                              [this](const event::Queues& news) {
+                                  return unanswered_ > 0 ? ConsoleLog::bounded(news.text) : QString();
+                              },
+                              [](const auto&) { return QString(); }},
+                   event);
+    log_->gather(line);
 }
 
 } // namespace rankdbg::gui
