@@ -1,6 +1,7 @@
 #include "symbols/catalogue.hpp"
 
 #include "base/text.hpp"
+#include "symbols/type.hpp"
 #include "syntax/statements.hpp"
 
 #include <fstream>
@@ -17,6 +18,18 @@ void addEntities(const Die& scope, Catalogue::Names& names) {
         } else if (isEntity(child) && !child.own(DW_AT_declaration)) {
             names.emplace(toLower(child.name()), child);
         }
+    }
+}
+
+// Every file that includes a header describes its contents anew.
+void addOnce(const Die& die, Catalogue::Names& names) {
+    const auto meaning = [](const Die& one) {
+        return std::pair(one.number(DW_AT_const_value), Type(one, {}).size());
+    };
+    auto name = toLower(die.name());
+    const auto [first, last] = names.equal_range(name);
+    if (std::none_of(first, last, [&](const auto& entry) { return meaning(entry.second) == meaning(die); })) {
+        names.emplace(std::move(name), die);
     }
 }
 
@@ -88,6 +101,25 @@ const Catalogue::Names& Catalogue::globals() {
                 (tag == DW_TAG_subprogram && (child.own(DW_AT_low_pc) || child.own(DW_AT_ranges))) ||
                 (fortran && tag == DW_TAG_structure_type && child.own(DW_AT_name))) {
                 names.emplace(toLower(child.name()), child);
+            }
+        }
+    }
+    return names;
+}
+
+const Catalogue::Names& Catalogue::declarationsOfC() {
+    if (declarationsOfC_) {
+        return *declarationsOfC_;
+    }
+    auto& names = declarationsOfC_.emplace();
+    for (const Die& unit : binary_.units()) {
+        for (const Die& child : unit.isFortran() ? std::vector<Die>() : unit.children()) {
+            const int tag = child.tag();
+            if (tag == DW_TAG_enumeration_type) {
+                std::ranges::for_each(child.children(), [&](const Die& one) { addOnce(one, names); });
+            } else if ((tag == DW_TAG_typedef || tag == DW_TAG_structure_type) && child.own(DW_AT_name) &&
+                       Type(child, {}).kind() != Type::Kind::Undescribed) {
+                addOnce(child, names);
             }
         }
     }

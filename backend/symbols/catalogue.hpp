@@ -20,6 +20,8 @@ public:
     const Names& membersOf(const Die& module);
     // External procedures, derived types outside modules, and the variables of C and C++ files.
     const Names& globals();
+    // The structures, typedefs and enumerators of C and C++ files, each meaning once.
+    const Names& declarationsOfC();
     // What the source says, in the order of the file. Empty if it is missing, or newer than the binary.
     const std::vector<syntax::ScopingUnit>& outlineAround(const Die& scope);
     // Null if the outline lacks that procedure or module.
@@ -41,6 +43,7 @@ private:
     Binary& binary_;
     std::optional<Names> modules_;
     std::optional<Names> globals_;
+    std::optional<Names> declarationsOfC_;
     std::unordered_map<const void*, Names> members_;
     std::unordered_map<std::string, std::vector<syntax::ScopingUnit>> outlines_;
     std::optional<std::multimap<std::string, const syntax::ScopingUnit*>> unlinked_;

@@ -1,5 +1,7 @@
 #include "symbols/elf_file.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <elfutils/libdwelf.h>
@@ -98,6 +100,14 @@ std::optional<ElfSymbol> ElfFile::symbolAt(Address address, bool threadLocal) {
 std::optional<ElfSymbol> ElfFile::symbolNamed(std::string_view name) {
     const auto found = std::ranges::find(symbols(), name, &ElfSymbol::name);
     return found == symbols().end() ? std::nullopt : std::optional(*found);
+}
+
+std::vector<ElfSymbol> ElfFile::symbolsInAnyCase(std::string_view lower) {
+    std::vector<ElfSymbol> found;
+    std::ranges::copy_if(symbols(), std::back_inserter(found), [&](const ElfSymbol& symbol) {
+        return symbol.name.size() == lower.size() && toLower(symbol.name) == lower;
+    });
+    return found;
 }
 
 std::optional<ElfFile::Binding> ElfFile::bindingOf(std::string_view name) {

@@ -29,6 +29,7 @@ public:
 
     std::optional<ElfSymbol> symbolAt(Address address, bool threadLocal = false);
     std::optional<ElfSymbol> symbolNamed(std::string_view name);
+    std::vector<ElfSymbol> symbolsInAnyCase(std::string_view lower);
     // How the dynamic linker binds a variable's name in this file: it fills a slot with the address, or, in a
     // program, copies the library's variable there.
     struct Binding {

@@ -21,7 +21,9 @@ struct Symbol {
     std::string parameter;
 
     [[nodiscard]] bool isProcedure() const { return die.tag() == DW_TAG_subprogram; }
-    [[nodiscard]] bool isType() const { return die.tag() == DW_TAG_structure_type; }
+    [[nodiscard]] bool isType() const {
+        return die.tag() == DW_TAG_structure_type || die.tag() == DW_TAG_typedef;
+    }
     [[nodiscard]] bool isData() const { return !isProcedure() && !isType(); }
     [[nodiscard]] std::string fullName() const;
     // The source of a module or procedure, or null.

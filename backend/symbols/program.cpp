@@ -115,6 +115,28 @@ std::optional<Address> Program::addressOfSymbol(std::string_view name) {
     return std::nullopt;
 }
 
+std::optional<std::pair<Image, ElfSymbol>> Program::symbolInAnyCase(std::string_view lower) {
+    std::vector<std::pair<Image, ElfSymbol>> found;
+    for (auto& file : files()) {
+        const auto image = imageOf(file);
+        for (const auto& symbol :
+             image ? image->binary->symbolFile().symbolsInAnyCase(lower) : std::vector<ElfSymbol>()) {
+            found.emplace_back(*image, symbol);
+        }
+    }
+    if (std::ranges::any_of(found, [](const auto& one) { return one.second.global; })) {
+        std::erase_if(found, [](const auto& one) { return !one.second.global; });
+    }
+    for (const auto& [image, symbol] : found) {
+        const auto& [firstImage, first] = found.front();
+        if (symbol.global ? symbol.name != first.name
+                          : image != firstImage || symbol.address != first.address) {
+            invalid(fmt::format("Several symbols are called \"{}\". Print it in a frame of C.", lower));
+        }
+    }
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 Address Program::addressOfVariable(const Image& image, Address inFile, Memory& memory) {
     const auto symbol = image.binary->symbolFile().symbolAt(inFile);
     if (!symbol || !symbol->global) {

@@ -37,6 +37,8 @@ public:
     // Such as "field+8".
     std::optional<std::string> symbolAt(Address address);
     std::optional<Address> addressOfSymbol(std::string_view name);
+    // As a Fortran expression names it, in any letter case. It fails where two different ones could be meant.
+    std::optional<std::pair<Image, ElfSymbol>> symbolInAnyCase(std::string_view lower);
     // Where the variable at this address of a file is. A program that uses a library's variable has a copy of
     // its own, and then the library's lies unused.
     Address addressOfVariable(const Image& image, Address inFile, Memory& memory);

@@ -255,16 +255,40 @@ std::optional<Symbol> Scope::anywhere(const std::string& name) {
     return theOnly(std::move(found), name);
 }
 
-std::optional<Symbol> Scope::inModule(const std::string& module, const std::string& name) {
+std::optional<Symbol> Scope::inside(const std::string& owner, const std::string& name) {
     modules_.searchSources(true);
-    const auto definition = modules_.named(module);
-    if (!definition) {
+    if (const auto module = modules_.named(owner)) {
+        const auto own = Modules::declaredIn(*module, name);
+        return theOnly(own.empty() ? modules_.used(*module, module->unit(), name) : own, name);
+    }
+    auto host = attempt([&] { return visible(owner); }).value_or(std::nullopt);
+    host = host && host->isProcedure() ? host : procedure(owner);
+    if (!host) {
         throw Problem(Trouble::NoSymbol, fmt::format("No module \"{}\" has debug information. `info modules` "
                                                      "lists those that do.",
-                                                     module));
+                                                     owner));
     }
-    const auto own = Modules::declaredIn(*definition, name);
-    return theOnly(own.empty() ? modules_.used(*definition, definition->unit(), name) : own, name);
+    std::vector<Symbol> found;
+    for (const Die& die : declarationsIn(host->die)) {
+        if (die.named(name)) {
+            found.push_back({die, host->image});
+        }
+    }
+    return theOnly(std::move(found), name);
+}
+
+std::optional<Symbol> Scope::declaredInC(const std::string& name) {
+    for (const Image& image : activation_.program().imagesWithDebugInformation()) {
+        const auto& names = Catalogue::of(*image.binary).declarationsOfC();
+        if (names.count(name) > 1) {
+            invalid(
+                fmt::format("The files of C give \"{}\" several meanings. Print it in a frame of C.", name));
+        }
+        if (const auto found = names.find(name); found != names.end()) {
+            return Symbol{found->second, image};
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<Symbol> Scope::procedure(const std::string& name) {

@@ -19,7 +19,10 @@ public:
     std::optional<Symbol> visible(const std::string& name);
     // The last resort: a variable of a module that is not in use here, an external procedure, a global of C.
     std::optional<Symbol> anywhere(const std::string& name);
-    std::optional<Symbol> inModule(const std::string& module, const std::string& name);
+    // `owner::name`. A procedure's variable is that of its innermost call, from this frame outwards.
+    std::optional<Symbol> inside(const std::string& owner, const std::string& name);
+    // A type or an enumerator of C.
+    std::optional<Symbol> declaredInC(const std::string& name);
     // Inside a function its name is its result, so a call needs this.
     std::optional<Symbol> procedure(const std::string& name);
 

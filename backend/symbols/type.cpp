@@ -103,7 +103,7 @@ std::vector<Member> Type::members() const {
             !child.own(DW_AT_declaration)) {
             const auto type = of(child, image_);
             const auto name = child.tag() == DW_TAG_member ? child.name() : type.name();
-            found.push_back({toLower(name), type, offsetOf(child), found.empty()});
+            found.push_back({toLower(name), type, offsetOf(child), found.empty(), child});
         }
     }
     return found;

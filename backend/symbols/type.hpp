@@ -56,6 +56,7 @@ struct Member {
     Type type;
     std::optional<std::int64_t> offset; // none for a bit field
     bool first = false;
+    Die die;
 };
 
 // Whether the compiler made up this name of a Fortran variable or component.

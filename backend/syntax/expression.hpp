@@ -26,8 +26,8 @@ enum class Node {
     Binary,      // text: the operator, in Fortran always as a sign where it has one; (left, right)
     Assign,      // text: "=", "+=" and so on; (target, value)
     Conditional, // (test, if true, if false)
-    Cast,        // text: the type; (operand)
-    TypeName,    // text: a type, as in sizeof(int)
+    Cast,        // in C, text: the type; (operand). In Fortran: (TypeName, operand)
+    TypeName,    // text: a type, as in sizeof(int). In Fortran, qualifier: a pointer's stars; ([kind])
     Parentheses, // (operand)
     Apply,       // a call, or Fortran's subscripts and substrings: (what, arguments...)
     Index,       // C's a[i]: (array, subscript)
@@ -58,9 +58,15 @@ struct Expression {
 constexpr int deepestNesting = 500;
 constexpr int highestTree = 8192;
 
-// Among subscripts `m::n` is a section with a stride, unless `isModule` holds for m.
-Result<Expression> parseFortran(std::string_view text,
-                                const std::function<bool(const std::string&)>& isModule = {});
+// What only the program can tell of a name. Where nobody tells, it is neither.
+struct FortranNames {
+    // Among subscripts `m::n` is a section with a stride, unless m is a module.
+    std::function<bool(const std::string&)> isModule;
+    // `(t) - 1` is a difference, unless t is a type.
+    std::function<bool(const std::string&)> isType;
+};
+
+Result<Expression> parseFortran(std::string_view text, const FortranNames& names = {});
 // Without the program's types it tells casts and templates by their look. GDB reads more than this does.
 Result<Expression> parseC(std::string_view text);
 

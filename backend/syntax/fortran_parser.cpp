@@ -1,14 +1,20 @@
-// The expressions of Fortran 2018, clause 10.1.2, with an assignment and GDB's `*p`, `&x` and `a(1)@n`.
+// The expressions of Fortran 2018, clause 10.1.2, with an assignment and what GDB adds from C: casts, `*p`,
+// `&x`, `a(1)@n`, `sizeof` and the operators on bits.
 
 #include "syntax/token_reader.hpp"
 
 namespace rankdbg::syntax {
 namespace {
 
+// Whether it can follow a cast, but not an expression.
+bool onlyStartsOperand(const Token& token) {
+    return token.kind == TokenKind::Sign ? token.is("~") : token.kind != TokenKind::End;
+}
+
 class FortranParser : public TokenReader {
 public:
-    FortranParser(std::string_view text, std::function<bool(const std::string&)> isModule)
-        : TokenReader(text, Language::Fortran), isModule_(std::move(isModule)) {}
+    FortranParser(std::string_view text, FortranNames names)
+        : TokenReader(text, Language::Fortran), names_(std::move(names)) {}
 
     Expression assignment() {
         const auto begin = peek().begin;
@@ -51,8 +57,11 @@ private:
     Expression disjunction() { return chain(&FortranParser::conjunction, {".or."}); }
     Expression conjunction() { return chain(&FortranParser::negation, {".and."}); }
     Expression negation() {
-        return prefixed({".not."}, &FortranParser::negation, &FortranParser::comparison);
+        return prefixed({".not."}, &FortranParser::negation, &FortranParser::bitsOfEither);
     }
+    Expression bitsOfEither() { return chain(&FortranParser::bitsOfOne, {"|"}); }
+    Expression bitsOfOne() { return chain(&FortranParser::bitsOfBoth, {"^"}); }
+    Expression bitsOfBoth() { return chain(&FortranParser::comparison, {"&"}); }
     Expression comparison() { return chain(&FortranParser::joining, {"==", "/=", "<", "<=", ">", ">="}); }
     Expression joining() { return chain(&FortranParser::sum, {"//", "@"}); }
     Expression sum() { return chain(&FortranParser::term, {"+", "-"}); }
@@ -60,8 +69,75 @@ private:
     Expression product() { return chain(&FortranParser::power, {"*", "/"}, &FortranParser::factor); }
     // A sign after an operator, as in a*-b, is an extension that every compiler has.
     Expression factor() { return prefixed({"+", "-"}, &FortranParser::factor, &FortranParser::power); }
+    Expression signedOperand() {
+        return prefixed({"+", "-"}, &FortranParser::signedOperand, &FortranParser::indirection);
+    }
+
     Expression indirection() {
-        return prefixed({"*", "&"}, &FortranParser::indirection, &FortranParser::designator);
+        const auto begin = peek().begin;
+        const bool measures =
+            peek().kind == TokenKind::Name && peek().text == "sizeof" && onlyStartsOperand(peek(1));
+        if (!measures && !seesType(true)) {
+            return prefixed({"*", "&", "~"}, &FortranParser::signedOperand, &FortranParser::designator);
+        }
+        auto lead = measures ? leaf(Node::Name) : typeName();
+        auto operand = nested([this] { return signedOperand(); });
+        return make(measures ? Node::Apply : Node::Cast, begin, "", std::move(lead), std::move(operand));
+    }
+
+    // Whether the parentheses that open here hold a type. `(real(i)) - 1` holds a call.
+    [[nodiscard]] bool seesType(bool beforeOperand) const {
+        constexpr std::size_t longest = 16;
+        if (!sees({"("}) || peek(1).kind != TokenKind::Name) {
+            return false;
+        }
+        bool certain = peek(2).kind == TokenKind::Name; // double precision
+        std::size_t at = certain ? 3 : 2;
+        const bool mayBeCall = peek(at).is("(");
+        if (mayBeCall) {
+            const auto& keyword = peek(at + 1).text;
+            certain = certain || ((keyword == "kind" || keyword == "len") && peek(at + 2).is("=") &&
+                                  peek(at + 4).is(")"));
+            for (int depth = 1; depth > 0 && at < longest;) {
+                ++at;
+                depth += peek(at).is("(") ? 1 : peek(at).is(")") ? -1 : 0;
+            }
+        }
+        at += mayBeCall ? 1 : peek(at).is("*") && peek(at + 1).kind == TokenKind::Integer ? 2 : 0;
+        for (; at < longest && (peek(at).is("*") || peek(at).is("**")); ++at) {
+            certain = true;
+        }
+        if (at >= longest || !peek(at).is(")")) {
+            return false;
+        }
+        const Token& next = peek(at + 1);
+        const bool fits = !beforeOperand || next.is("+") || next.is("-") || next.is("*") || next.is("&") ||
+                          next.is("(") || next.is("@");
+        return certain || (beforeOperand && onlyStartsOperand(next)) ||
+               (fits && !mayBeCall && names_.isType && names_.isType(peek(1).text));
+    }
+
+    // With its parentheses. The 8 of real*8 is a Keyword called *.
+    Expression typeName() {
+        const auto begin = take().begin;
+        auto words = take().text;
+        words += peek().kind == TokenKind::Name ? ' ' + take().text : "";
+        std::vector<Expression> kind;
+        if (accept("(")) {
+            kind.push_back(argument());
+            expect(")");
+        } else if (sees({"*"}) && peek(1).kind == TokenKind::Integer) {
+            const auto star = take().begin;
+            kind.push_back(make(Node::Keyword, star, "*", leaf(Node::Integer)));
+        }
+        std::string stars;
+        while (sees({"*", "**"})) {
+            stars += take().text;
+        }
+        expect(")");
+        auto type = makeFrom(Node::TypeName, begin, std::move(words), std::move(kind));
+        type.qualifier = std::move(stars);
+        return type;
     }
 
     Expression power() {
@@ -92,6 +168,9 @@ private:
                 auto name = take().text;
                 whole = make(Node::Member, begin, std::move(name), std::move(whole));
                 whole.qualifier = "%";
+            } else if (whole.node == Node::Name && whole.text == "sizeof" && seesType(false)) {
+                auto type = typeName();
+                whole = make(Node::Apply, begin, "", std::move(whole), std::move(type));
             } else if (accept("(")) {
                 std::vector<Expression> operands;
                 operands.push_back(std::move(whole));
@@ -152,7 +231,7 @@ private:
     Expression name() {
         auto whole = leaf(Node::Name);
         while (peek().is("::") && peek(1).kind == TokenKind::Name &&
-               (!inSubscript_ || (isModule_ && isModule_(whole.text)))) {
+               (!inSubscript_ || (names_.isModule && names_.isModule(whole.text)))) {
             take();
             whole.qualifier = std::exchange(whole.text, peek().text);
             whole.end = take().end;
@@ -225,15 +304,14 @@ private:
         return makeFrom(Node::ImpliedDo, begin, std::move(variable), std::move(operands));
     }
 
-    std::function<bool(const std::string&)> isModule_;
+    FortranNames names_;
     bool inSubscript_ = false;
 };
 
 } // namespace
 
-Result<Expression> parseFortran(std::string_view text,
-                                const std::function<bool(const std::string&)>& isModule) {
-    FortranParser parser(text, isModule);
+Result<Expression> parseFortran(std::string_view text, const FortranNames& names) {
+    FortranParser parser(text, names);
     return parser.whole([&] { return parser.assignment(); });
 }
 

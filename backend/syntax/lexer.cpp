@@ -125,6 +125,10 @@ private:
         if (rest().starts_with("0x")) {
             return {TokenKind::Integer, skipWhile(isNameChar)};
         }
+        if (rest().starts_with("0t") && isDigit(peek(2))) { // GDB's mark of a decimal number
+            at_ += 2;
+            return {TokenKind::Integer, skipWhile(isDigit)};
+        }
         auto kind = TokenKind::Integer;
         skipWhile(isDigit);
         if (peek() == '.' && fortranSign() == nullptr) { // the point of `1.and.` is the operator's

@@ -61,24 +61,76 @@ Value passed(const Die& dummy, const Type& type, const Value& actual) {
                : Value::text(value.bytes());
 }
 
+// GDB 13 looks in the wrong registers for these, also where they are parts of a small structure.
+bool isMisplacedByGdb(const Element& type, int depth) {
+    constexpr int deepest = 32; // a damaged file can hold a ring of types
+    const bool part = depth > 0;
+    constexpr std::int64_t mostInRegisters = 16;
+    if (type.is(Category::Record)) {
+        return type.size <= mostInRegisters &&
+               std::ranges::any_of(type.type.members(), [&](const auto& member) {
+                   const auto inner = absentValue(member.type, Absence::NotPresent).element;
+                   const bool address = member.type.kind() == Type::Kind::Pointer;
+                   return !address && (depth > deepest || isMisplacedByGdb(inner, depth + 1));
+               });
+    }
+    const bool longDouble = type.is(Category::Real) && (type.kind == 10 || std::is_same_v<Quad, long double>);
+    return type.is(Category::Character) ? part || type.size != 1 : type.kind > 8 && (part || !longDouble);
+}
+
+[[noreturn]] void resultOutOfReach() {
+    invalid(
+        "rankdbg cannot fetch a result that is an array, a string or of kind 16, or a derived type of up to "
+        "16 bytes that holds one of the last two.");
+}
+
 } // namespace
+
+ProgramCall prepareBareCall(Address procedure, const std::optional<Element>& result,
+                            const std::vector<Argument>& arguments) {
+    if (result && isMisplacedByGdb(*result, 0)) {
+        resultOutOfReach();
+    }
+    ProgramCall call{.procedure = procedure, .result = result};
+    for (const auto& [keyword, value] : arguments) {
+        if (!keyword.empty() || value.isArray() || value.is(Category::Record) ||
+            value.is(Category::Complex) || (value.element.kind > 8 && !value.is(Category::Pointer))) {
+            invalid("A function without debug information takes numbers, strings and addresses, such as &x.");
+        }
+        call.arguments.push_back(value.is(Category::Logical) ? converted(value, Element()) : value);
+    }
+    return call;
+}
+
+Value resultOf(Objects& objects, const Value& procedure, const Value& returned) {
+    const Type type = procedure.element.type.target();
+    const auto held = std::make_shared<HeldMemory>();
+    held->bytes = returned.bytes();
+    held->process = objects.memory();
+    auto result =
+        objects.resolve({type, held, HeldMemory::start, objects.scope().activation().in(type.image())});
+    result.variable = result.indirect;
+    return result;
+}
 
 ProgramCall prepareCall(const Value& procedure, const std::vector<Argument>& arguments) {
     const Type& type = procedure.element.type;
     const auto name = toLower(type.name());
     ProgramCall call{loadNumber<Address>(procedure.bytes().data())};
-    if (type.target().kind() != Type::Kind::Void) {
+    call.symbol = type.die().text(type.die().has(DW_AT_linkage_name) ? DW_AT_linkage_name : DW_AT_name);
+    if (type.target().kind() == Type::Kind::Pointer) {
+        call.result = Element::pointer();
+    } else if (type.target().kind() != Type::Kind::Void) {
         call.result = absentValue(type.target(), Absence::NotPresent).element;
     }
     auto dummies = type.die().children();
     std::erase_if(dummies, [](const Die& die) { return die.tag() != DW_TAG_formal_parameter; });
     const bool hiddenResult = !dummies.empty() && dummies.front().name().starts_with("__result");
-    if (hiddenResult || type.target().kind() == Type::Kind::Pointer ||
-        (call.result && (call.result->is(Category::Record) || call.result->is(Category::Complex) ||
-                         call.result->kind > 8))) {
-        invalid(fmt::format(
-            "rankdbg calls only functions that give one integer, real or logical. Try `gdb print {}(...)`.",
-            name));
+    const auto kind = type.target().kind();
+    if (hiddenResult || kind == Type::Kind::Array || kind == Type::Kind::Reference ||
+        kind == Type::Kind::Undescribed || gfortran::isClass(type.target()) ||
+        (call.result && isMisplacedByGdb(*call.result, 0))) {
+        resultOutOfReach();
     }
     if (type.die().has(DW_AT_static_link)) {
         invalid(fmt::format("{} is an internal procedure, which only its host can call.", name));

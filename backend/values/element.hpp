@@ -17,7 +17,7 @@ struct Element {
     Category category = Category::Integer;
     int kind = 4;
     std::int64_t size = 4; // in bytes
-    symbols::Type type;    // of a record or a procedure
+    symbols::Type type;    // of a record, a procedure or a pointer
     bool isUnsigned = false;
 
     // Fails unless the category has such a kind.

@@ -1,8 +1,8 @@
 // Gives a Fortran expression its value in one frame.
 #pragma once
 
-#include "syntax/expression.hpp"
 #include "values/calls.hpp"
+#include "values/names.hpp"
 #include "values/sections.hpp"
 
 namespace rankdbg::values {
@@ -14,6 +14,9 @@ public:
     // $rank, $1, $mine and $pc, by what follows the $.
     virtual Value variable(const std::string& name) = 0;
     virtual void setVariable(const std::string& name, const Value& value) = 0;
+    // Of a designator that starts with a $name whose value is no Value, or of an assignment to one:
+    // `$xmm0%v2_double(0)`, `$_strlen(s)`. Nothing for any other.
+    virtual std::optional<Value> foreign(const syntax::Expression& /*node*/) { return std::nullopt; }
     // The @RANK(EXPR) that starts at this place of the text.
     virtual Value borrowed(std::size_t position) = 0;
     // Nothing for a subroutine.
@@ -34,34 +37,28 @@ public:
     // For its type alone: a function of the program is not called, and counts as giving zero.
     Value sample(const syntax::Expression& node);
     // Fails if a name means nothing in this scope. It reads no memory and needs no frame.
-    void checkNames(const syntax::Expression& node);
+    void checkNames(const syntax::Expression& node) { names_.check(node); }
     // The derived type that a lone name stands for, if it does.
     std::optional<symbols::Type> typeNamed(const syntax::Expression& node);
 
-private:
-    using Part = std::function<Value(const Value&)>;
+    // For designator.hpp and casts.hpp.
+    Objects& objects() { return objects_; }
+    Names& names() { return names_; }
+    [[nodiscard]] const DefaultKinds& defaults() const { return defaults_; }
+    std::optional<Value> run(const ProgramCall& call);
 
-    std::optional<symbols::Symbol> find(const syntax::Expression& name);
-    std::optional<std::int64_t> unchanging(std::string_view text, const syntax::ScopingUnit& procedure);
-    Value valueOf(const symbols::Symbol& symbol);
-    Value named(const syntax::Expression& name);
+private:
     Value operation(const syntax::Expression& node);
     Value continued(const Value& left, const syntax::Expression& node);
     Value prefixed(const syntax::Expression& node);
     Value assignment(const syntax::Expression& node);
-    std::optional<Value> designator(const syntax::Expression& node);
-    std::optional<Value> applied(const syntax::Expression& node, Value& base);
-    std::vector<Argument> argumentsOf(const syntax::Expression& call);
-    Part partFor(const syntax::Expression& node);
-    Selector selectorOf(const syntax::Expression& node);
     void addItems(const syntax::Expression& node, std::vector<Value>& items);
     Value constructor(const syntax::Expression& node);
 
     Objects& objects_;
     Debugger& debugger_;
     DefaultKinds defaults_;
-    std::map<std::string, Value> loopVariables_; // of the implied loops that are being run
-    std::vector<std::string> homes_;             // the modules whose parameters are being computed
+    Names names_;
     int loopTurns_ = 0;
     bool sampling_ = false;
 };

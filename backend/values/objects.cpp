@@ -1,6 +1,7 @@
 #include "values/objects.hpp"
 
 #include "base/text.hpp"
+#include "values/elemental.hpp"
 #include "values/flang.hpp"
 #include "values/gfortran.hpp"
 #include "values/held_memory.hpp"
@@ -49,7 +50,7 @@ Element fixedElement(const Type& type) {
     case Kind::String:
         return Element::text(type.size());
     case Kind::Pointer:
-        return Element::pointer();
+        return {Category::Pointer, sizeof(Address), sizeof(Address), type};
     default:
         return type.name() == "__builtin_c_ptr" ? Element::pointer() // flang's
                                                 : Element{Category::Record, 0, type.size(), type};
@@ -124,6 +125,25 @@ std::optional<std::vector<symbols::Member>> pathTo(const Type& record, const std
     return inherited;
 }
 
+// A copy, which cannot be assigned. Before version 5, GCC's DWARF counts the bits in another way.
+Value bitField(const Value& owner, const symbols::Member& member) {
+    const auto first = member.die.number(DW_AT_data_bit_offset).value_or(-1);
+    const auto width = member.die.number(DW_AT_bit_size).value_or(0);
+    if (first < 0 || width < 1 || width > 64 || member.type.die().tag() != DW_TAG_base_type) {
+        unavailable("It is a bit field of C. Print it in a frame of C.");
+    }
+    Bits bits = 0;
+    owner.memory->read(
+        owner.address + static_cast<Address>(first / 8),
+        {reinterpret_cast<char*>(&bits), static_cast<std::size_t>((first % 8 + width + 7) / 8)});
+    const auto spare = 128 - width;
+    bits = bits >> (first % 8) << spare;
+    const bool hasSign = member.type.kind() == Kind::Integer;
+    return converted(
+        Value::integer(hasSign ? static_cast<Int>(bits) >> spare : static_cast<Int>(bits >> spare)),
+        fixedElement(member.type));
+}
+
 } // namespace
 
 std::int64_t extentOf(std::int64_t lower, std::int64_t upper) {
@@ -162,6 +182,9 @@ Value absentValue(Type type, Absence absence) {
 Value Objects::valueOf(const symbols::Symbol& symbol) {
     if (symbol.isType()) {
         invalid(fmt::format("{} is a type. `ptype {}` shows it.", symbol.die.name(), symbol.die.name()));
+    }
+    if (symbol.die.tag() == DW_TAG_enumerator) {
+        return Value::integer(symbol.die.number(DW_AT_const_value).value_or(0));
     }
     if (symbol.isProcedure()) {
         const auto code = symbol.die.ranges();
@@ -357,12 +380,13 @@ Value Objects::component(const Value& owner, const std::string& name) {
 
 Value Objects::component(const Value& owner, const symbols::Member& member) {
     if (!member.offset) {
-        unavailable("It is a bit field of C. Print it in a frame of C.");
+        return bitField(owner, member);
     }
     Object object{member.type, owner.memory, owner.address + static_cast<Address>(*member.offset),
                   scope_.activation().in(member.type.image())};
-    if (member.type.kind() == Kind::Pointer || member.type.kind() == Kind::Undescribed ||
-        member.type.kind() == Kind::Array) {
+    const auto kind = member.type.kind();
+    if ((kind == Kind::Pointer || kind == Kind::Undescribed || kind == Kind::Array) &&
+        owner.element.type.die().isFortran()) {
         for (const auto& sibling : owner.element.type.members()) {
             if (sibling.name == '_' + member.name + "_length" && sibling.offset) {
                 const auto address = owner.address + static_cast<Address>(*sibling.offset);

@@ -167,9 +167,32 @@ Value concatenate(const Value& left, const Value& right) {
                      });
 }
 
-// An address counts as its number.
+// An address counts as its number. GDB's users write `flag == 1` and `(a > 0) + (b > 0)`, and most compilers
+// take `flag == .true.`.
 Value numeric(const Value& value) {
-    return value.is(Category::Pointer) ? converted(value, Element::of(Category::Integer, 8)) : value;
+    return value.is(Category::Pointer)   ? converted(value, Element::of(Category::Integer, 8))
+           : value.is(Category::Logical) ? converted(value, Element::of(Category::Integer, 4))
+                                         : value;
+}
+
+// C's &, | and ^.
+Value onBits(const std::string& sign, const Value& left, const Value& right) {
+    if (left.is(Category::Logical) && right.is(Category::Logical)) {
+        return logic(sign == "&" ? ".and." : sign == "|" ? ".or." : ".neqv.", left, right);
+    }
+    const auto first = numeric(left);
+    const auto second = numeric(right);
+    requireType(first, {Category::Integer}, sign);
+    requireType(second, {Category::Integer}, sign);
+    const auto type = commonType(first.element, second.element);
+    return elemental(
+        {first, second}, type,
+        [type, mark = sign[0], one = first.element, other = second.element](const char* const* in,
+                                                                            char* out) {
+            const auto these = static_cast<Bits>(one.load(in[0]));
+            const auto those = static_cast<Bits>(other.load(in[1]));
+            type.storeBits(out, mark == '&' ? these & those : mark == '|' ? these | those : these ^ those);
+        });
 }
 
 } // namespace
@@ -194,13 +217,8 @@ std::pair<Value, Value> comparable(const Value& left, const Value& right, std::s
                                         std::max(one.kind, other.kind));
         return {converted(left, type), converted(right, type)};
     }
-    // GDB's users write `flag == 1`, and most compilers take `flag == .true.`.
-    const auto counted = [](const Value& value) {
-        return value.is(Category::Logical) ? converted(value, Element::of(Category::Integer, 4))
-                                           : numeric(value);
-    };
-    const auto first = counted(left);
-    const auto second = counted(right);
+    const auto first = numeric(left);
+    const auto second = numeric(right);
     if (!first.element.isNumber() || !second.element.isNumber()) {
         left.requirePresent();
         right.requirePresent();
@@ -236,6 +254,13 @@ Value applyUnary(const std::string& sign, const Value& operand) {
             type.storeBits(out, type.load(in[0]) == 0 ? 1 : 0);
         });
     }
+    if (sign == "~") {
+        requireType(operand, {Category::Integer}, sign);
+        return elemental({operand}, operand.element,
+                         [type = operand.element](const char* const* in, char* out) {
+                             type.storeBits(out, ~static_cast<Bits>(type.load(in[0])));
+                         });
+    }
     requireType(operand, numbers, sign);
     if (sign == "+" || operand.is(Category::Integer)) {
         return sign == "+" ? applyBinary("-", operand, Value::integer(0, 1))
@@ -260,8 +285,8 @@ Value applyBinary(const std::string& sign, const Value& left, const Value& right
     if (sign.find_first_of("<>=") != std::string::npos) {
         return compare(sign, left, right);
     }
-    if (left.pointee || right.pointee) {
-        invalid("`&x` takes no arithmetic in Fortran. Use loc(x), which counts in bytes.");
+    if (sign == "&" || sign == "|" || sign == "^") {
+        return onBits(sign, left, right);
     }
     const auto first = numeric(left);
     const auto second = numeric(right);

@@ -44,13 +44,16 @@ std::string nest(std::vector<std::string> parts, const std::vector<std::int64_t>
     return parts.front();
 }
 
-// __m_MOD_f is m::f to the user, and the static variable x.3 is x.
+// __m_MOD_f is m::f to the user, f_ is f, and the static variable x.3 is x.
 std::string inWords(const std::string& symbol, bool code) {
     const auto plus = std::min(symbol.find('+'), symbol.size());
     const auto name = symbol.substr(0, std::min(symbol.find('.'), plus));
     const auto mark = name.find("_MOD_");
     const bool qualified = code && name.starts_with("__") && mark != std::string::npos;
-    return (qualified ? name.substr(2, mark - 2) + "::" + name.substr(mark + 5) : name) + symbol.substr(plus);
+    const bool external = code && name.ends_with('_') && name != "MAIN__";
+    return (qualified ? name.substr(2, mark - 2) + "::" + name.substr(mark + 5)
+                      : name.substr(0, name.size() - (external ? 1 : 0))) +
+           symbol.substr(plus);
 }
 
 } // namespace

@@ -38,9 +38,9 @@ struct Value {
     bool variable = false; // the program's own, so that it can be assigned
     bool indirect = false; // a pointer's target, or allocatable
     bool polymorphic = false;
-    std::optional<Element> pointee;    // of `&x`
-    std::vector<Subscript> subscripts; // empty for a whole array
-    std::string whyOpen;               // if a dimension is open for want of facts
+    std::shared_ptr<const Value> pointee; // of `&x` or a cast: the target, but for its place
+    std::vector<Subscript> subscripts;    // empty for a whole array
+    std::string whyOpen;                  // if a dimension is open for want of facts
 
     static Value ofBytes(Element element, std::string bytes, const std::vector<std::int64_t>& shape = {});
     static Value computed(Element element, const std::vector<std::int64_t>& shape, Producer producer);

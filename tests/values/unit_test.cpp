@@ -46,6 +46,32 @@ TEST(Fortran, IsReadAsTheStandardSays) {
     }
 }
 
+TEST(Fortran, TakesWhatGdbAddsFromC) {
+    const std::vector<std::pair<std::string, std::string>> rows = {
+        {"(integer) 2.5", "2"},
+        {"(integer) 2.5 ** 2", "4"},
+        {"(integer) - 2.5", "-2"},
+        {"(integer*1) 300", "44"},
+        {"(real_8) 1 / 10", "0.10000000000000001"},
+        {"(real(kind=8)) -1 / 10", "-0.10000000000000001"},
+        {"(double precision) 1 / 10", "0.10000000000000001"},
+        {"(real(8)) - 1", "7"},
+        {"kind((complex*16) 1)", "8"},
+        {"(logical) 7", ".TRUE."},
+        {"(character) 65", "'A'"},
+        {"(real*8 *) 16 + 1", "0x18"},
+        {"sizeof(real*8) + sizeof(integer *) + sizeof(int)", "20"},
+        {"~7", "-8"},
+        {"7 & 3 | 8 ^ 1", "11"},
+        {"1 + 2 & 6 == 2", "0"},
+        {"(2 > 1) + (3 > 1)", "2"},
+        {"0t10", "10"},
+    };
+    for (const auto& [expression, value] : rows) {
+        EXPECT_EQ(FakeFrame().print(expression), value) << expression;
+    }
+}
+
 TEST(Fortran, AMistakeNamesItsCause) {
     const std::vector<std::pair<std::string, std::string>> rows = {
         {"1 +", "a value is missing at its end"},
@@ -54,6 +80,8 @@ TEST(Fortran, AMistakeNamesItsCause) {
         {"'abc", "lacks its closing '"},
         {"“abc”", "Type it again in ASCII"},
         {"1e300", "written with d"},
+        {"(nothing) 1", "nothing stands where a cast has a type"},
+        {"1.5 & 1", "& takes integer"},
         {"1/0", "Division by zero"},
         {"sqrt(2)", "sqrt takes real or complex, not integer(kind=4)"},
         {"sum([1], dims=1)", "Its arguments are: array dim? mask?"},
