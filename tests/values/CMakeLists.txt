@@ -15,9 +15,13 @@ foreach(library values_kinds values_state)
 endforeach()
 target_link_libraries(values_state PUBLIC OpenMP::OpenMP_Fortran)
 test_program(objects objects.f90 USES values_kinds values_state)
+add_library(values_bare OBJECT dialect_bare.c)
+target_compile_options(values_bare PRIVATE -g0)
+test_program(dialect dialect_c.c dialect.f90 USES values_bare)
 test_program(members members.cpp)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 rankdbg_test(values_tests
-    SOURCES damaged_test.cpp generated_test.cpp objects_test.cpp generated/expressions.cpp generated/programs.cpp
+    SOURCES damaged_test.cpp dialect_test.cpp generated_test.cpp objects_test.cpp
+            generated/expressions.cpp generated/programs.cpp
     USES rankdbg_test_support rankdbg_values)

@@ -1,6 +1,7 @@
 #include "agent/evaluation/c_array.hpp"
 
 #include "agent/evaluation/c_containers.hpp"
+#include "agent/evaluation/c_exchange.hpp"
 #include "syntax/expression.hpp"
 
 #include <fmt/core.h>
@@ -46,7 +47,8 @@ std::optional<CArray> CArray::whole(CFrame& frame, const std::string& text) {
     // GDB would read all of p[0]@n just to name its type.
     if (const auto& top = withoutParentheses(tree); top.node == Node::Binary && top.text == "@") {
         array.base_ = fmt::format("(&({}))", top.operands[0].in(text));
-        array.axes_ = {{frame.scalar(std::string(top.operands[1].in(text))).asIndex("The count after @")}};
+        array.axes_ = {
+            {scalarFromGdb(frame, std::string(top.operands[1].in(text))).asIndex("The count after @")}};
     } else if (const auto type = frame.typeOf(text, false); !type) {
         symbols::invalid(type.error().message);
     }

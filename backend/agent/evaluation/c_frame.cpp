@@ -1,5 +1,6 @@
 #include "agent/evaluation/c_frame.hpp"
 
+#include "agent/evaluation/c_exchange.hpp"
 #include "agent/evaluation/fiber.hpp"
 #include "base/text.hpp"
 #include "syntax/analysis.hpp"
@@ -41,10 +42,28 @@ std::optional<char> letterOf(std::string_view type) {
                    : std::nullopt;
 }
 
-// `replace` gives the text for a $name, and is told whether an = follows. In C, == would compare the
+enum class Use { Read, Overwritten, Updated };
+
+// What becomes of the $name at that place. In `*$p = 1` and `++$p->n` it is only read.
+Use useOf(const std::vector<syntax::Token>& tokens, std::size_t at) {
+    const auto isAny = [](const syntax::Token& token, std::initializer_list<std::string_view> signs) {
+        return std::ranges::any_of(signs, [&](std::string_view sign) { return token.is(sign); });
+    };
+    const auto& next = tokens[at + 1];
+    const auto& before = at > 0 ? tokens[at - 1] : tokens.back();
+    if (isAny(next, {"++", "--"}) || (isAny(before, {"++", "--"}) && !isAny(next, {"->", ".", "["}))) {
+        return Use::Updated;
+    }
+    return before.is("*")                                                                ? Use::Read
+           : next.is("=")                                                                ? Use::Overwritten
+           : isAny(next, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}) ? Use::Updated
+                                                                                         : Use::Read;
+}
+
+// `replace` gives the text for a $name. In C, == would compare the
 // addresses of two strings, so `$host == "name"` is decided here.
 std::string replaceDollars(std::string_view text, const std::string& host,
-                           const std::function<std::string(const std::string&, bool)>& replace) {
+                           const std::function<std::string(const std::string&, Use)>& replace) {
     const auto tokens = syntax::tokensOf(text, syntax::Language::C);
     std::string result;
     std::size_t done = 0;
@@ -61,89 +80,86 @@ std::string replaceDollars(std::string_view text, const std::string& host,
                           ? "(1==1)"
                           : "(1==0)";
         } else {
-            result += replace(tokens[at].text, next.is("="));
+            result += replace(tokens[at].text, useOf(tokens, at));
         }
         done = tokens[at].end;
     }
     return result + std::string(text.substr(done));
 }
 
-std::string realInC(const Value& value) {
-    const auto text = values::realText(value.bytes().data(), value.element.kind);
-    const auto* type = value.element.kind == 4 ? "float" : value.element.kind == 8 ? "double" : "long double";
-    const auto number =
-        text.find("nan") != std::string::npos ? "(0.0/0.0)"
-        : text.ends_with("inf")
-            ? fmt::format("({}1.0/0.0)", text[0] == '-' ? "-" : "")
-            : fmt::format("{}{}{}", text, text.find_first_of(".e") == std::string::npos ? ".0" : "",
-                          value.element.kind > 8 ? "L" : "");
-    return fmt::format("(({}){})", type, number);
-}
-
 } // namespace
-
-std::string literalInC(const Value& value) {
-    if (value.isArray() || value.is(Category::Record) || value.is(Category::Complex)) {
-        symbols::invalid(
-            "Only a number or a string can go into an expression of C or C++ from Fortran or another rank.");
-    }
-    const auto bytes = value.bytes();
-    if (value.is(Category::Character)) {
-        std::string text = "\"";
-        for (const char c : bytes) {
-            text += isNameChar(c) || c == '.' || c == '-'
-                        ? std::string(1, c)
-                        : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-        }
-        return text + '"';
-    }
-    if (value.is(Category::Real)) {
-        return realInC(value);
-    }
-    const auto number = values::decimal(value.element.load(bytes.data()));
-    return value.is(Category::Pointer) ? fmt::format("((void*){})", number)
-                                       : fmt::format("({}{}{})", number, value.element.isUnsigned ? "u" : "",
-                                                     value.element.size > 4 ? "l" : "");
-}
 
 std::string withFacts(std::string_view text, const RankFacts& facts) {
     const UserVariables variables(facts);
-    return replaceDollars(text, facts.host, [&](const std::string& name, bool /*assigned*/) {
+    return replaceDollars(text, facts.host, [&](const std::string& name, Use /*use*/) {
         const auto kept =
             name == "rank" || name == "size" || name == "host" ? variables.find(name) : std::nullopt;
         return kept ? literalInC(std::get<Value>(*kept)) : '$' + name;
     });
 }
 
-std::string CFrame::substituted(std::string_view text, const BorrowedValues& borrowed) {
+Value CFrame::borrowed(std::size_t position) const {
+    if (!borrowed_.contains(position)) {
+        symbols::invalid("@RANK(EXPR) works in print, assert, display and `group NAME if`.");
+    }
+    return values::unpacked(borrowed_.at(position));
+}
+
+std::string CFrame::substituted(std::string_view text) {
     std::string whole(text);
     const auto borrowings = syntax::borrowingsIn(text);
     for (const auto& one : std::views::reverse(borrowings)) {
-        if (!borrowed.contains(one.begin)) {
-            symbols::invalid("@RANK(EXPR) works in print, assert, display and `group NAME if`.");
-        }
-        whole.replace(one.begin, one.end - one.begin, literalInC(values::unpacked(borrowed.at(one.begin))));
+        whole.replace(one.begin, one.end - one.begin, literalInC(borrowed(one.begin)));
     }
-    std::vector<std::string> assigned;
-    whole = replaceDollars(whole, variables_.facts().host, [&](const std::string& name, bool assigns) {
-        auto own = textFor(name, assigns);
-        if (assigns && own != '$' + name) {
-            assigned.push_back(name);
+    if (whole.find('$') == std::string::npos) {
+        return whole;
+    }
+    const auto& host = variables_.facts().host;
+    replaceDollars(whole, host, [&](const std::string& name, Use use) {
+        if (use != Use::Read) {
+            prepareToChange(name, use == Use::Overwritten);
         }
-        return own;
+        return "";
     });
-    for (const auto& name : assigned) { // not before, as `$n = $n + 1` reads the old one
-        variables_.keepInGdb(name);
+    return replaceDollars(whole, host, [&](const std::string& name, Use use) {
+        return textFor(name, use == Use::Overwritten);
+    });
+}
+
+// The assignment may fail or never run, and the variable must then keep its value. A number that C has too
+// moves to GDB unharmed. Any other value stays here until GDB is seen to have a new one.
+void CFrame::prepareToChange(const std::string& name, bool overwritten) {
+    UserVariables::requireSettable(name);
+    const auto kept = variables_.find(name);
+    const auto* value = kept ? std::get_if<Value>(&*kept) : nullptr;
+    if (kept ? value == nullptr : gdbHas(name)) {
+        return;
     }
-    return whole;
+    const auto own = variables_.nameInGdb(name);
+    if (value != nullptr && !value->isArray() && value->absence == values::Absence::None &&
+        (value->is(Category::Integer) || value->is(Category::Real)) &&
+        (value->element.kind == 4 || value->element.kind == 8)) {
+        obtain(gdb_.evaluate(context_, own + " = " + literalInC(*value), mi::Language::C));
+        variables_.keepInGdb(name);
+    } else if (overwritten) {
+        obtain(gdb_.evaluate(context_, own + " = $rankdbg_void", mi::Language::C));
+        unsettled_.insert(name);
+    }
+}
+
+void CFrame::noteAssignments() {
+    for (const auto& name : std::exchange(unsettled_, {})) {
+        if (gdbHas(variables_.nameInGdb(name).substr(1))) {
+            variables_.keepInGdb(name);
+        }
+    }
 }
 
 std::string CFrame::textFor(const std::string& name, bool assigned) {
-    if (assigned) {
-        UserVariables::requireSettable(name);
-        return variables_.find(name) || !gdbHas(name) ? variables_.nameInGdb(name) : '$' + name;
-    }
     const auto kept = variables_.find(name);
+    if (unsettled_.contains(name) && (assigned || !kept)) {
+        return variables_.nameInGdb(name);
+    }
     const auto* value = kept ? std::get_if<Value>(&*kept) : nullptr;
     return !kept ? '$' + name : value != nullptr ? literalInC(*value) : std::get<std::string>(*kept);
 }
@@ -165,31 +181,6 @@ std::optional<values::Element> CFrame::numberType(const std::string& text) {
     const auto letter = letterOf(typeOf(text, true).value_or(""));
     return letter ? values::Element::ofDtype(*letter + probe("sizeof(" + text + ')').value_or(""))
                   : std::nullopt;
-}
-
-Value CFrame::scalar(const std::string& text) {
-    gdb_.allowCalls(false);
-    const auto said = obtain(gdb_.evaluate(context_, text, mi::Language::C));
-    if (said == "void") {
-        symbols::unavailable(fmt::format("{0} has no value. `set {0} = 1` gives it one.", text));
-    }
-    const auto type = numberType(text);
-    const auto address = said.find("0x");
-    if (type && type->is(Category::Real)) {
-        std::string bytes(static_cast<std::size_t>(type->size), '\0');
-        values::parseReal(said, type->kind, bytes.data());
-        return Value::ofBytes(*type, std::move(bytes));
-    }
-    if (said == "true" || said == "false") {
-        return Value::logical(said == "true");
-    }
-    if (const auto number = parseNumber(splitWord(said).first); number && address == std::string::npos) {
-        return Value::integer(static_cast<values::Int>(*number), type ? std::max(type->kind, 4) : 4);
-    }
-    if (address == std::string::npos || said.starts_with('{') || said.starts_with('"')) {
-        symbols::invalid("Only a number, a pointer or an array of numbers can be taken from C or C++.");
-    }
-    return Value::integer(std::strtoull(said.c_str() + address, nullptr, 16), 8);
 }
 
 symbols::Address CFrame::addressOf(const std::string& text) {

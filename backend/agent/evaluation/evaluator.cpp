@@ -69,12 +69,12 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
             borrowed.emplace(one.position, one.packed);
         }
     }
-    CFrame inGdb(services_.gdb, how.context, *variables_);
+    CFrame inGdb(services_.gdb, how.context, *variables_, std::move(borrowed));
     const auto frame = frameFor(how);
     std::optional<FortranFrame> fortran;
     if (isFortran(how)) {
         fortran.emplace(symbols::Activation(services_.program, *memory, *frame), memory, inGdb, *variables_,
-                        FortranFrame::Allowed{how.calls, borrowed});
+                        how.calls);
     } else if (agent::isFortran(how.at.place) && how.at.place.line) { // GDB's own Fortran gives wrong values
         symbols::unavailable(
             fmt::format("The debug information of {} cannot be read. Its program or library may have "
@@ -83,7 +83,7 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
     }
     Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, services_.program,
                   [&](std::string_view text) {
-                      auto own = inGdb.substituted(text, borrowed);
+                      auto own = inGdb.substituted(text);
                       if (mayChangeProgram(own, how.calls)) {
                           ++changes_;
                           frames_.clear();
@@ -91,6 +91,7 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
                       return own;
                   }};
     const auto done = symbols::attempt([&] { work(frames); });
+    inGdb.noteAssignments();
     writes_ += memory->written() ? 1 : 0;
     if (memory->written() || (fortran && fortran->hasCalled())) {
         ++changes_;
@@ -107,8 +108,7 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
 Answer Evaluator::fortranValue(Frames& frames, const std::string& expression, const Evaluation& how) {
     auto& evaluation = frames.fortran->evaluation();
     const auto tree = evaluation.parse(expression);
-    const auto kept = tree.node == syntax::Node::Dollar ? variables_->find(tree.text) : std::nullopt;
-    if (tree.node == syntax::Node::Dollar && !(kept && std::holds_alternative<values::Value>(*kept))) {
+    if (frames.fortran->isInGdb(tree)) {
         return cValue(frames, expression, how); // a register, or a structure of C
     }
     const auto value = evaluation.valueOrNothing(tree);

@@ -1,33 +1,29 @@
 #include "agent/evaluation/fortran_frame.hpp"
 
+#include "agent/evaluation/c_exchange.hpp"
 #include "agent/evaluation/fiber.hpp"
+#include "agent/evaluation/gdb_expression.hpp"
 #include "base/text.hpp"
-#include "values/packing.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
 
-using values::Category;
+using syntax::Expression;
+using syntax::Node;
 using values::Value;
 
-std::string typeInC(const values::Element& type) {
-    if (type.is(Category::Real)) {
-        return type.kind == 4 ? "float" : type.kind == 8 ? "double" : "long double";
-    }
-    if (type.is(Category::Pointer) || type.is(Category::Character)) {
-        return "void*";
-    }
-    return type.size == 1 ? "signed char" : type.size == 2 ? "short" : type.size == 4 ? "int" : "long";
+const Expression& rootOf(const Expression& node) {
+    return node.node == Node::Member || node.node == Node::Apply ? rootOf(node.operands[0]) : node;
 }
 
 } // namespace
 
 FortranFrame::FortranFrame(const symbols::Activation& activation, std::shared_ptr<symbols::Memory> memory,
-                           CFrame& inGdb, UserVariables& variables, Allowed allowed)
+                           CFrame& inGdb, UserVariables& variables, bool mayCall)
     : objects_(activation, std::move(memory)), evaluation_(objects_, *this), inGdb_(inGdb),
-      variables_(variables), allowed_(std::move(allowed)) {}
+      variables_(variables), mayCall_(mayCall) {}
 
 Answer FortranFrame::answer(const std::function<Value()>& value, std::optional<char> format, int budget) {
     const auto answered = symbols::attempt([&] {
@@ -45,7 +41,7 @@ Value FortranFrame::variable(const std::string& name) {
     if (const auto* value = kept ? std::get_if<Value>(&*kept) : nullptr) {
         return *value;
     }
-    return inGdb_.scalar(kept ? std::get<std::string>(*kept) : '$' + name);
+    return scalarFromGdb(inGdb_, nameInGdb(name));
 }
 
 void FortranFrame::setVariable(const std::string& name, const Value& value) {
@@ -60,48 +56,72 @@ void FortranFrame::setVariable(const std::string& name, const Value& value) {
     }
 }
 
-Value FortranFrame::borrowed(std::size_t position) {
-    if (!allowed_.borrowed.contains(position)) {
-        symbols::invalid("@RANK(EXPR) works in print, assert, display and `group NAME if`.");
+bool FortranFrame::isInGdb(const Expression& node) const {
+    if (node.node != Node::Dollar) {
+        return node.node == Node::Member && isInGdb(node.operands[0]);
     }
-    return values::unpacked(allowed_.borrowed.at(position));
+    const auto kept = variables_.find(node.text);
+    return !kept || !std::holds_alternative<Value>(*kept);
 }
 
-// It is written in C, where GDB passes each argument exactly as it is told. It copies a string into the
-// program.
-std::optional<Value> FortranFrame::run(const values::ProgramCall& call) {
-    constexpr std::int64_t mostBytesCopied = 4096;
-    if (!allowed_.calls) {
-        symbols::invalid("A watch or a hover cannot call a function of the program. Name the data itself, or "
-                         "use `print`.");
+std::string FortranFrame::nameInGdb(const std::string& name) const {
+    const auto kept = variables_.find(name);
+    return kept ? std::get<std::string>(*kept) : '$' + name;
+}
+
+// Subscripts count from 0 here, since the arrays are C's.
+std::string FortranFrame::textInC(const Expression& node) {
+    if (node.node == Node::Dollar) {
+        return nameInGdb(node.text);
     }
-    std::vector<std::string> types;
+    if (node.node == Node::Member) {
+        return textInC(node.operands[0]) + '.' + node.text;
+    }
+    if (node.operands.size() != 2) {
+        symbols::invalid("An array of C takes one subscript in each pair of parentheses.");
+    }
+    return fmt::format("{}[{}]", textInC(node.operands[0]),
+                       evaluation_.value(node.operands[1]).asIndex("A subscript"));
+}
+
+Value FortranFrame::convenienceFunction(const Expression& call) {
+    const auto& name = call.operands[0].text;
+    if ((name == "_creal" || name == "_cimag") && call.operands.size() == 2) {
+        return objects_.component(evaluation_.value(call.operands[1]), name == "_creal" ? "re" : "im");
+    }
     std::vector<std::string> arguments;
-    for (const auto& argument : call.arguments) {
-        if (argument.element.size > mostBytesCopied) {
-            symbols::invalid(fmt::format("An argument that is no contiguous variable is limited to {} bytes.",
-                                         mostBytesCopied));
-        }
-        types.push_back(typeInC(argument.element));
-        arguments.push_back(literalInC(argument));
+    for (const auto& argument : std::span(call.operands).subspan(1)) {
+        arguments.push_back(isInGdb(argument) ? textInC(argument) : literalInC(evaluation_.value(argument)));
     }
-    const auto text =
-        fmt::format("(({} (*)({})) {:#x})({})", call.result ? typeInC(*call.result) : "void",
-                    types.empty() ? "void" : join(types, ", "), call.procedure, join(arguments, ", "));
-    called_ = true;
-    inGdb_.gdb().allowCalls(true);
-    const auto said = obtain(inGdb_.gdb().evaluate(inGdb_.context(), text, mi::Language::C));
-    if (!call.result) {
+    return scalarFromGdb(inGdb_,
+                         evaluatedOnce(inGdb_, fmt::format("${}({})", name, join(arguments, ", ")), false));
+}
+
+std::optional<Value> FortranFrame::foreign(const Expression& node) {
+    const Expression& designator = node.node == Node::Assign ? node.operands[0] : node;
+    const Expression& root = rootOf(designator);
+    if (&root == &designator || !isInGdb(root)) {
         return std::nullopt;
     }
-    std::string bytes(static_cast<std::size_t>(call.result->size), '\0');
-    if (call.result->is(Category::Real)) {
-        values::parseReal(said, call.result->kind, bytes.data());
-    } else {
-        call.result->storeBits(bytes.data(),
-                               static_cast<values::Bits>(std::strtoll(said.c_str(), nullptr, 0)));
+    if (node.node == Node::Apply && node.operands.data() == &root &&
+        isFunctionOfGdb(inGdb_, nameInGdb(root.text))) {
+        return convenienceFunction(node);
     }
-    return Value::ofBytes(*call.result, std::move(bytes));
+    const auto text = textInC(designator);
+    if (node.node == Node::Assign) {
+        const auto source = literalInC(evaluation_.value(node.operands[1]));
+        called_ = true; // a register may change
+        evaluatedOnce(inGdb_, text + " = " + source, false);
+    }
+    return scalarFromGdb(inGdb_, text);
+}
+
+std::optional<Value> FortranFrame::run(const values::ProgramCall& call) {
+    if (!mayCall_) {
+        symbols::invalid(refusedCall);
+    }
+    called_ = true;
+    return callThroughGdb(inGdb_, call);
 }
 
 } // namespace rankdbg::agent

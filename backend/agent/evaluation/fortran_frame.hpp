@@ -9,14 +9,9 @@ namespace rankdbg::agent {
 
 class FortranFrame : private values::Debugger {
 public:
-    struct Allowed {
-        bool calls = false;
-        BorrowedValues borrowed;
-    };
-
     // `inGdb` is the same frame, for registers and for calls.
     FortranFrame(const symbols::Activation& activation, std::shared_ptr<symbols::Memory> memory,
-                 CFrame& inGdb, UserVariables& variables, Allowed allowed);
+                 CFrame& inGdb, UserVariables& variables, bool mayCall);
 
     values::Objects& objects() { return objects_; }
     values::Evaluation& evaluation() { return evaluation_; }
@@ -25,18 +20,25 @@ public:
     Answer answer(const std::function<values::Value()>& value, std::optional<char> format = {},
                   int budget = values::Printer::usualBudget);
     [[nodiscard]] bool hasCalled() const { return called_; }
+    // Whether it is a $name whose value only GDB has, or a component of one.
+    [[nodiscard]] bool isInGdb(const syntax::Expression& node) const;
 
 private:
     values::Value variable(const std::string& name) override;
     void setVariable(const std::string& name, const values::Value& value) override;
-    values::Value borrowed(std::size_t position) override;
+    std::optional<values::Value> foreign(const syntax::Expression& node) override;
+    values::Value borrowed(std::size_t position) override { return inGdb_.borrowed(position); }
     std::optional<values::Value> run(const values::ProgramCall& call) override;
+
+    [[nodiscard]] std::string nameInGdb(const std::string& name) const;
+    std::string textInC(const syntax::Expression& node);
+    values::Value convenienceFunction(const syntax::Expression& call);
 
     values::Objects objects_;
     values::Evaluation evaluation_;
     CFrame& inGdb_;
     UserVariables& variables_;
-    Allowed allowed_;
+    bool mayCall_;
     bool called_ = false;
 };
 

@@ -61,8 +61,7 @@ bool isPlainName(const syntax::Expression& node) {
 
 Error explained(Error error) {
     if (error.message.find("may-call-functions") != std::string::npos) {
-        error.message =
-            "A watch or a hover cannot call a function of the program. Name the data itself, or use `print`.";
+        error.message = refusedCall;
     }
     return error;
 }

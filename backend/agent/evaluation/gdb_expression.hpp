@@ -5,6 +5,9 @@
 
 namespace rankdbg::agent {
 
+constexpr const char* refusedCall =
+    "A watch or a hover cannot call a function of the program. Name the data itself, or use `print`.";
+
 struct GdbEvaluation {
     std::optional<char> format; // one of print's letters
     bool calls = false;         // may it run the program's functions?

@@ -1,6 +1,7 @@
 // An expression's value, truth, type or address, and the variables of a frame.
 
 #include "agent/evaluation/c_array.hpp"
+#include "agent/evaluation/c_exchange.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
 #include "agent/evaluation/gdb_expression.hpp"
 #include "agent/evaluation/gdb_value_text.hpp"
@@ -80,7 +81,7 @@ std::string packedValue(Frames& frames, const std::string& text) {
     if (const auto said = waitFor(evaluateInGdb(frames.c.gdb(), frames.c.context(), own, once)); said.error) {
         symbols::unavailable(*said.error);
     }
-    return values::packed(frames.c.scalar(once.keepAs));
+    return values::packed(scalarFromGdb(frames.c, once.keepAs));
 }
 
 bool isWanted(command::Scope scope, bool argument) {
