@@ -107,7 +107,9 @@ void Binary::grow(Tree& tree, const Die& parent, int depth) {
         const bool scope = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_module ||
                            tag == DW_TAG_inlined_subroutine || tag == DW_TAG_namespace ||
                            tag == DW_TAG_common_block;
-        if (scope || tag == DW_TAG_variable || tag == DW_TAG_formal_parameter || tag == DW_TAG_constant) {
+        const bool record = tag == DW_TAG_structure_type || tag == DW_TAG_class_type;
+        if (scope || record || tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ||
+            tag == DW_TAG_constant) {
             tree.parents.emplace(child.key(), parent);
         }
         if (tag == DW_TAG_subprogram) {
@@ -116,7 +118,7 @@ void Binary::grow(Tree& tree, const Die& parent, int depth) {
             }
         }
         // The code of a lambda is described inside its class.
-        if (scope || tag == DW_TAG_structure_type || tag == DW_TAG_class_type) {
+        if (scope || record) {
             grow(tree, child, depth + 1);
         }
     }

@@ -31,7 +31,7 @@ public:
     Die unitAt(Address pc);
     // The procedure whose own code holds the address: not its host, nor what was inlined into it.
     Die procedureAt(Address pc);
-    // The procedure, block or module that holds an entry; at last, its compile unit.
+    // The procedure, block, class or module that holds an entry; at last, its compile unit.
     Die parentOf(const Die& die);
 
 private:

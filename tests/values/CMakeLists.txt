@@ -19,9 +19,10 @@ add_library(values_bare OBJECT dialect_bare.c)
 target_compile_options(values_bare PRIVATE -g0)
 test_program(dialect dialect_c.c dialect.f90 USES values_bare)
 test_program(members members.cpp)
+test_program(plain plain.cpp plain_other.cpp)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 rankdbg_test(values_tests
-    SOURCES damaged_test.cpp dialect_test.cpp generated_test.cpp objects_test.cpp
+    SOURCES damaged_test.cpp dialect_test.cpp generated_test.cpp objects_test.cpp plain_test.cpp
             generated/expressions.cpp generated/programs.cpp
     USES rankdbg_test_support rankdbg_values)

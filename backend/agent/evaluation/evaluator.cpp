@@ -6,15 +6,14 @@
 #include "agent/evaluation/rank_memory.hpp"
 #include "base/text.hpp"
 #include "syntax/analysis.hpp"
-#include "values/c_locals.hpp"
+#include "values/c_numbers.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
 
-bool mayChangeProgram(const std::string& text, bool calls) {
-    const auto tree = syntax::parseC(text);
+bool mayChangeProgram(const Result<syntax::Expression>& tree, bool calls) {
     return !tree || syntax::assigns(*tree) || (calls && syntax::anyNode(*tree, [](const auto& part) {
                                                    return part.node == syntax::Node::Apply;
                                                }));
@@ -58,6 +57,13 @@ std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
     return frame;
 }
 
+void Evaluator::noteChange(bool changed) {
+    if (changed) {
+        ++changes_;
+        frames_.clear();
+    }
+}
+
 void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frames&)>& work) {
     const auto current = [this, stack = how.stack] { return services_.isCurrent(stack.get()); };
     const RankMemory::Source source{services_.loop, services_.gdb, how.context.thread, facts().pid,
@@ -83,20 +89,13 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
     }
     Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, services_.program,
                   [&](std::string_view text) {
-                      auto own = inGdb.substituted(text);
-                      if (mayChangeProgram(own, how.calls)) {
-                          ++changes_;
-                          frames_.clear();
-                      }
-                      return own;
+                      noteChange(mayChangeProgram(syntax::parseC(text), how.calls));
+                      return inGdb.substituted(text);
                   }};
     const auto done = symbols::attempt([&] { work(frames); });
     inGdb.noteAssignments();
     writes_ += memory->written() ? 1 : 0;
-    if (memory->written() || (fortran && fortran->hasCalled())) {
-        ++changes_;
-        frames_.clear();
-    }
+    noteChange(memory->written() || (fortran && fortran->hasCalled()));
     memory->keepWhile([this, current, stopped = how.stack != nullptr, seen = changes_] {
         return stopped && current() && changes_ == seen;
     });
@@ -124,23 +123,21 @@ Answer Evaluator::fortranValue(Frames& frames, const std::string& expression, co
 
 Answer Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
     const auto number = std::to_string(how.history.value_or(0));
-    if (!how.format && std::ranges::all_of(expression, isNameChar)) {
+    const auto tree = syntax::parseC(expression);
+    if (!how.format && tree) {
         const auto frame = frameFor(how);
         values::Objects objects(symbols::Activation(services_.program, *frames.memory, *frame),
                                 frames.memory);
-        if (const auto local = expression.empty() ? std::nullopt : values::localNumber(objects, expression)) {
+        if (const auto plain = values::plainNumber(objects, *tree)) {
             if (how.history) {
-                variables_->keep(number, *local);
+                variables_->keep(number, *plain);
             }
-            return {.value = values::Printer(objects).print(*local)};
+            return {.value = values::plainNumberText(*plain)};
         }
     }
+    noteChange(mayChangeProgram(tree, how.calls));
     const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
-    const auto text = frames.forGdb(expression);
-    Answer answer{.value = waitFor(numberInGdb(services_.gdb, how.context, text, inGdb))};
-    if (!answer.value) {
-        answer = waitFor(evaluateInGdb(services_.gdb, how.context, text, inGdb));
-    }
+    auto answer = waitFor(evaluateInGdb(services_.gdb, how.context, frames.c.substituted(expression), inGdb));
     if (how.history && answer.value && answer.value != "void") {
         variables_->keepInGdb(number);
     }

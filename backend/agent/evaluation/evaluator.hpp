@@ -83,6 +83,7 @@ public:
     [[nodiscard]] int writes() const { return writes_; }
 
 private:
+    void noteChange(bool changed);
     void withFrames(const Evaluation& how, const std::function<void(Frames&)>& work);
     std::shared_ptr<GdbFrame> frameFor(const Evaluation& how);
     Answer fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);

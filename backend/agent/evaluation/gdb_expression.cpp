@@ -2,7 +2,6 @@
 
 #include "agent/evaluation/gdb_operators.hpp"
 #include "agent/evaluation/gdb_value_writer.hpp"
-#include "base/numbers.hpp"
 #include "syntax/analysis.hpp"
 
 namespace rankdbg::agent {
@@ -54,11 +53,6 @@ Task<Result<mi::Held>> holdWithoutPython(mi::Gdb& gdb, mi::Context context, std:
     co_return mi::Held{.text = reference ? "*&(" + text + ')' : text};
 }
 
-bool isPlainName(const syntax::Expression& node) {
-    return node.node == syntax::Node::Name ||
-           (node.node == syntax::Node::Member && isPlainName(node.operands[0]));
-}
-
 Error explained(Error error) {
     if (error.message.find("may-call-functions") != std::string::npos) {
         error.message = refusedCall;
@@ -99,20 +93,6 @@ Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expres
     auto answer = answerForGdbValue(std::move(*value));
     answer.expandable = how.format ? std::nullopt : answer.expandable;
     co_return answer;
-}
-
-Task<std::optional<std::string>> numberInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
-                                             GdbEvaluation how) {
-    if (const auto tree = syntax::parseC(expression); how.format || !tree || !isPlainName(*tree)) {
-        co_return std::nullopt;
-    }
-    gdb.allowCalls(false);
-    const auto text = how.keepAs.empty() ? expression : how.keepAs + " = " + expression;
-    const auto value = co_await gdb.evaluate(context, text);
-    const bool number = value && !value->empty() &&
-                        value->find_first_not_of("0123456789.e+-") == std::string::npos &&
-                        parseNumber(*value);
-    co_return number ? std::optional(*value) : std::nullopt;
 }
 
 Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how) {

@@ -16,9 +16,6 @@ struct GdbEvaluation {
 
 // The value with `cut` and `expandable`, or the error. A side effect happens once.
 Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
-// The usual case at half the cost, without Python: the value of a variable or member, if that is a number.
-Task<std::optional<std::string>> numberInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
-                                             GdbEvaluation how);
 Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
 // Whether the expression makes sense at an address that the thread has not reached.
 Task<Result<>> checkInGdb(mi::Gdb& gdb, mi::ThreadId thread, mi::Address address, std::string expression);

@@ -1,0 +1,176 @@
+#include "symbols/c_names.hpp"
+
+#include "base/text.hpp"
+#include "symbols/catalogue.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace rankdbg::symbols {
+namespace {
+
+constexpr int deepestInC = 32; // a damaged file can hold a ring of types
+
+// Whether the entry brings that name into its scope.
+bool declaresInC(const Die& die, std::string_view name) {
+    if (die.tag() == DW_TAG_imported_declaration && !die.own(DW_AT_name)) {
+        return die.reference(DW_AT_import).name() == name;
+    }
+    return die.name() == name ||
+           (die.tag() == DW_TAG_enumeration_type &&
+            std::ranges::any_of(die.children(), [&](const Die& one) { return one.name() == name; }));
+}
+
+// A nameless namespace is part of the one around it. A definition is left to its declaration, which is in the
+// right scope.
+void addDeclared(const Die& scope, std::string_view name, std::vector<Die>& found, int depth = 0) {
+    for (const Die& child : scope.children()) {
+        if (child.tag() == DW_TAG_namespace && child.name().empty() && depth < deepestInC) {
+            addDeclared(child, name, found, depth + 1);
+        } else if (!child.own(DW_AT_specification) && declaresInC(child, name)) {
+            found.push_back(child);
+        }
+    }
+}
+
+struct MemberSearch {
+    std::vector<Member> found;
+    bool doubt = false; // something else has the name, or may have it
+};
+
+MemberSearch searchMembers(const Type& record, std::string_view name, int depth) {
+    std::vector<Die> own;
+    addDeclared(record.die(), name, own);
+    MemberSearch search{.doubt = record.kind() != Type::Kind::Record || depth > deepestInC};
+    for (const auto& member : search.doubt ? std::vector<Member>() : record.members()) {
+        const bool base = member.die.tag() == DW_TAG_inheritance;
+        MemberSearch inner;
+        if (std::erase(own, member.die) > 0) {
+            return {{member}, !member.offset};
+        }
+        if (own.empty() &&
+            (base || (member.die.name().empty() && member.type.kind() == Type::Kind::Record))) {
+            inner = searchMembers(member.type, name, depth + 1);
+        }
+        const bool placed = member.offset && !member.die.has(DW_AT_virtuality);
+        search.doubt = search.doubt || inner.doubt || (!inner.found.empty() && !placed);
+        for (auto& one : inner.found) {
+            one.offset = one.offset.value_or(0) + member.offset.value_or(0);
+            search.found.push_back(one);
+        }
+    }
+    search.doubt = search.doubt || !own.empty() || search.found.size() > 1;
+    return search;
+}
+
+// The entry that has a variable's place. That of an external one may be in another file of the binary.
+Die definitionInC(const Die& variable, Binary& binary) {
+    if (variable.own(DW_AT_location)) {
+        return variable;
+    }
+    for (const Die& other : variable.unit().children()) {
+        if (other.own(DW_AT_location) && other.reference(DW_AT_specification) == variable) {
+            return other;
+        }
+    }
+    if (!variable.flag(DW_AT_external)) {
+        return {};
+    }
+    for (auto [entry, last] = Catalogue::of(binary).globals().equal_range(toLower(variable.name()));
+         entry != last; ++entry) {
+        const Die& other = entry->second;
+        if (other.tag() == DW_TAG_variable && other.flag(DW_AT_external) && other.name() == variable.name() &&
+            other.text(DW_AT_linkage_name) == variable.text(DW_AT_linkage_name)) {
+            return other;
+        }
+    }
+    return {};
+}
+
+// Not beyond the innermost namespace: a file's debug information lacks those of its variables that the file
+// does not use, and one of them might hide an outer one.
+std::optional<CVariable> beyondFunction(const Die& function, const Image& image, const std::string& name) {
+    Binary& binary = *image.binary;
+    const Die specification = function.origin().reference(DW_AT_specification);
+    Die scope = binary.parentOf(specification ? specification : function.origin());
+    for (bool own = true; scope.tag() == DW_TAG_structure_type || scope.tag() == DW_TAG_class_type;
+         own = false) {
+        const auto search = searchMembers(Type(scope, image), name, 0);
+        if (search.doubt || scope.name().empty()) { // a lambda sees what is around it
+            return std::nullopt;
+        }
+        if (!search.found.empty()) {
+            std::vector<Die> self;
+            addDeclared(function, "this", self);
+            return own && self.size() == 1 ? std::optional(CVariable{self.front(), true}) : std::nullopt;
+        }
+        scope = binary.parentOf(scope);
+    }
+    std::vector<Die> found;
+    for (; scope.tag() == DW_TAG_namespace && scope.name().empty(); scope = binary.parentOf(scope)) {
+        addDeclared(scope, name, found);
+        if (!found.empty()) {
+            break;
+        }
+    }
+    if (found.empty() && (scope.tag() == DW_TAG_namespace || scope.tag() == DW_TAG_compile_unit)) {
+        addDeclared(scope, name, found);
+    }
+    const bool variable = found.size() == 1 && found.front().tag() == DW_TAG_variable;
+    const Die definition = variable ? definitionInC(found.front(), binary) : Die();
+    return definition ? std::optional(CVariable{definition}) : std::nullopt;
+}
+
+std::optional<CVariable> lookUpInC(const Activation& activation, const std::string& name) {
+    for (const Die& scope : activation.scopes()) {
+        std::vector<Die> found;
+        addDeclared(scope, name, found);
+        if (found.empty() && scope.origin() != scope) { // optimised code may have no copy of it
+            addDeclared(scope.origin(), name, found);
+        }
+        if (!found.empty()) {
+            return found.size() == 1 && found.front().own(DW_AT_location)
+                       ? std::optional(CVariable{found.front()})
+                       : std::nullopt;
+        }
+    }
+    // An OpenMP region is a function that sees its host's names.
+    const Die& function = activation.scopes().back();
+    return function.flag(DW_AT_artificial) || function.name().starts_with('.') ||
+                   function.name().find("omp_outlined") != std::string_view::npos
+               ? std::nullopt
+               : beyondFunction(function, activation.image(), name);
+}
+
+template <class Found, class Search>
+std::optional<Found> remembered(const Die& scope, const std::string& name, Search search) {
+    static std::map<std::pair<const void*, std::string>, std::optional<Found>> known;
+    const auto [entry, fresh] = known.try_emplace({scope.key(), name});
+    if (fresh) {
+        entry->second = search();
+    }
+    return entry->second;
+}
+
+} // namespace
+
+std::optional<CVariable> variableInC(const Activation& activation, const std::string& name) {
+    if (activation.scopes().empty()) {
+        return std::nullopt;
+    }
+    return remembered<CVariable>(activation.scopes().front(), name,
+                                 [&] { return lookUpInC(activation, name); });
+}
+
+std::optional<Member> memberInC(const Type& record, const std::string& name) {
+    auto member = remembered<Member>(record.die(), name, [&] {
+        const auto search = searchMembers(record, name, 0);
+        return search.doubt || search.found.empty() ? std::nullopt : std::optional(search.found.front());
+    });
+    if (member) { // each process has loaded the binary at an address of its own
+        member->type = Type(member->type.die(), record.image());
+    }
+    return member;
+}
+
+} // namespace rankdbg::symbols
