@@ -76,6 +76,7 @@ int main(int argc, char** argv) {
     std::set<int> primes = {2, 3, 5};
     std::map<int, std::string> names = {{1, "one"}, {2, "two"}, {-3, "minus"}};
     std::map<std::string, double> ages = {{"ann", 31}, {"bob", 42}, {"cy", 53}};
+    std::map<std::string, std::vector<Particle>> species = {{"quarks", particles}};
     std::map<int, int, std::greater<>> falling = {{1, 10}, {2, 20}, {3, 30}};
     std::unordered_map<std::string, int> words = {{"a", 1}, {"b", 2}};
     std::unordered_map<long, long> squares;

@@ -35,6 +35,9 @@ TEST_F(Expressions, ContainersAndIteratorsGiveTheirElements) {
         {"word->second", "2"},
         {"owned->mass", "4"},
         {"&v[3] - &v[0]", "3"},
+        {"v.front() + v.back() + two.back() + queue.back()", "14.5"},
+        {"v.data()[1] + two.data()[1]", "10.5"},
+        {"s.c_str()[1]", "101 'e'"},
         {"v[0]@2", "{1.5, 2.5}"},
         {"sizeof(two[0])", "4"},
         {"/x two[1]", "0x8"},
@@ -62,6 +65,7 @@ TEST_F(Expressions, AnIndexOutsideIsFlagged) {
         {"v[3]", "error: Index 3 is past the end: the vector has 3 elements."},
         {"v.at(3)", "error: Index 3 is past the end*"},
         {"none[0]", "error: Index 0 is past the end: the vector has 0 elements."},
+        {"none.back()", "error: The container is empty*"},
         {"v[-1]", "error: Index -1 is negative*"},
         {"rows[1][1] + 1", "error: Index 1 is past the end: the vector has 1 element."},
         {"part[1] + both[1]", "10.5"},
@@ -145,6 +149,24 @@ TEST_F(Expressions, ReferenceCapturesShowTheirValuesAndMerge) {
     runTo(line("expressions.cpp", "lambda"));
     EXPECT_EQ(job.print("total"), "0-1: 0.5");
     EXPECT_EQ(job.print("v[2] + me"), "0-1: -4");
+}
+
+TEST_F(Expressions, ArraysTypesAndWatchpointsAreFoundThroughContainers) {
+    auto& job = ready("expressions", 2);
+    EXPECT_EQ(job.must("on 0 stats species[\"quarks\"].mass").statistics, (Statistics{2, "1", "4", "2.5"}));
+    EXPECT_EQ(job.must("on 0 stats v.data()[0]@rows[0].size()").statistics.value().max, "2.5");
+    EXPECT_THAT(summary(job.run("stats rows[2]").groups), HasSubstr("Index 2 is past the end"));
+    EXPECT_EQ(summary(job.must("whatis species[\"quarks\"][1].mass").groups), "0-1: double");
+
+    // A part's expression is the same on every rank, and leads to the part.
+    std::string expression = "species[\"quarks\"]";
+    for (int level = 0; level < 2; ++level) {
+        const auto part = job.must("expand " + expression).variables.value().front();
+        ASSERT_EQ(part.groups.size(), 1U);
+        expression = part.groups.front().value.expression.value();
+    }
+    EXPECT_EQ(job.print(expression), "0-1: 1");
+    EXPECT_TRUE(job.run("watch ages[\"ann\"]").ok);
 }
 
 TEST_F(Expressions, ConditionsUseThemToo) {

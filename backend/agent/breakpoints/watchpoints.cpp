@@ -34,7 +34,7 @@ void requireSmall(bool contiguous, long double size) {
 
 // Each gives a pointer to the watched memory, as an expression for GDB.
 std::string cTarget(Frames& frames, const std::string& expression) {
-    const auto text = frames.forGdb(expression);
+    const auto text = frames.c.located(frames.forGdb(expression));
     const auto size = frames.c.probe("sizeof(" + text + ')');
     if (!size) {
         symbols::invalid(size.error().message);

@@ -26,10 +26,11 @@ private:
     };
 
     static std::optional<CArray> whole(CFrame& frame, const std::string& text);
-    static std::optional<Axis> fixedAxis(CFrame& frame, const std::string& text);
+    [[nodiscard]] std::string locatedElement(std::int64_t number) const;
     [[nodiscard]] std::string written(std::int64_t number, bool withMembers) const;
 
     std::string base_;
+    std::string locatedBase_; // the same, as CFrame::located gives it
     std::vector<Axis> axes_;
     std::string part_; // the `.x` of each element
 };

@@ -1,22 +1,21 @@
-// The standard containers whose elements lie side by side. They are found by their members, since a typedef
-// or a derived class hides their names.
+// Finds the elements of an array of C or C++, or of a standard container that has them side by side.
 #pragma once
 
-#include <array>
+#include "mi/gdb.hpp"
 
 namespace rankdbg::agent {
 
-// Expressions for GDB, in which {0} is the container.
-struct Container {
-    const char* data;
-    const char* size;
+// They are `base[0]` and so on. `base` starts with the text that was asked about.
+struct CElements {
+    std::string base;
+    std::optional<std::int64_t> count;
 };
 
-constexpr std::array containers = {
-    Container{"{0}._M_impl._M_start", "{0}._M_impl._M_finish - {0}._M_impl._M_start"}, // vector
-    Container{"{0}.__begin_", "{0}.__end_ - {0}.__begin_"},                            // libc++'s
-    Container{"{0}._M_data", "{0}._M_size"},                                           // valarray
-    Container{"{0}._M_ptr", "{0}._M_extent._M_extent_value"},                          // span
-};
+// A built-in array or a std::array. Nothing for any other value.
+Task<std::optional<CElements>> elementsOfArray(mi::Gdb& gdb, mi::Context context, std::string text);
+// A vector, a valarray or a span. Nothing for any other value.
+Task<std::optional<CElements>> elementsOfContainer(mi::Gdb& gdb, mi::Context context, std::string text);
+// The integer that the text gives without running the program.
+Task<std::optional<std::int64_t>> countInGdb(mi::Gdb& gdb, mi::Context context, std::string text);
 
 } // namespace rankdbg::agent

@@ -2,6 +2,7 @@
 
 #include "agent/evaluation/c_exchange.hpp"
 #include "agent/evaluation/fiber.hpp"
+#include "agent/evaluation/gdb_expression.hpp"
 #include "base/text.hpp"
 #include "syntax/analysis.hpp"
 #include "syntax/lexer.hpp"
@@ -171,6 +172,10 @@ bool CFrame::gdbHas(const std::string& name) {
 Result<std::string> CFrame::probe(const std::string& text) {
     gdb_.allowCalls(false);
     return waitFor(gdb_.evaluate(context_, text));
+}
+
+std::string CFrame::located(const std::string& text) {
+    return obtain(locateInGdb(gdb_, context_, text));
 }
 
 Result<std::string> CFrame::typeOf(const std::string& text, bool unrolled) {

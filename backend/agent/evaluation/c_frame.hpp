@@ -27,6 +27,8 @@ public:
 
     // These take a text that is substituted, and never run the program.
     Result<std::string> probe(const std::string& text);
+    // See locateInGdb.
+    std::string located(const std::string& text);
     Result<std::string> typeOf(const std::string& text, bool unrolled);
     // Nothing if it is no number.
     std::optional<values::Element> numberType(const std::string& text);

@@ -95,6 +95,24 @@ Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expres
     co_return answer;
 }
 
+Task<Result<std::string>> locateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression) {
+    const auto tree = syntax::parseC(expression);
+    const Rewriting how;
+    const auto text = tree && !syntax::assigns(*tree) ? rewriteOperators(*tree, expression, how) : "";
+    if (text.empty() || text == tree->in(expression)) {
+        co_return expression;
+    }
+    if (const bool python = co_await gdb.defineOperators(); !python) {
+        co_return expression;
+    }
+    gdb.allowCalls(false);
+    const auto held = co_await gdb.hold(context, text, false, true, "");
+    if (!held) {
+        co_return fail(explained(held.error()));
+    }
+    co_return held->text;
+}
+
 Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how) {
     const bool python = co_await gdb.defineOperators();
     const auto prepared = co_await prepare(gdb, context, std::move(expression), python);

@@ -16,6 +16,9 @@ struct GdbEvaluation {
 
 // The value with `cut` and `expandable`, or the error. A side effect happens once.
 Task<Answer> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
+// A text for the same object that GDB can take apart by itself, and that is good for a while. It differs from
+// the expression if that has a container's operators. The program does not run.
+Task<Result<std::string>> locateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression);
 Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
 // Whether the expression makes sense at an address that the thread has not reached.
 Task<Result<>> checkInGdb(mi::Gdb& gdb, mi::ThreadId thread, mi::Address address, std::string expression);

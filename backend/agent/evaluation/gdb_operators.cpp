@@ -32,7 +32,7 @@ bool callsContainerMethod(const Expression& call) {
     const auto& callee = call.operands.front();
     return callee.node == Node::Member && callee.qualifier == "." &&
            (call.operands.size() == 1
-                ? isOneOf(callee.text, {"size", "length", "empty"})
+                ? isOneOf(callee.text, {"size", "length", "empty", "front", "back", "data", "c_str"})
                 : call.operands.size() == 2 && isOneOf(callee.text, {"at", "count", "contains"}));
 }
 

@@ -20,11 +20,6 @@ bool isNestedVector(std::string_view className) {
     return className.starts_with(vector) && className.substr(vector.size()).starts_with(vector);
 }
 
-std::optional<std::int64_t> countIn(const Result<std::string>& value) {
-    const auto number = parseNumber(value.value_or(""));
-    return number ? std::optional(static_cast<std::int64_t>(*number)) : std::nullopt;
-}
-
 } // namespace
 
 Task<Result<std::string>> GdbValueWriter::probe(const std::string& text) {
@@ -55,7 +50,7 @@ Task<Result<std::string>> GdbValueWriter::write(std::string text, std::string cl
     std::optional<Elements> elements;
     if (const auto sides = splitOutside(text, '@');
         sides.size() == 2) { // only a GDB without Python leaves one
-        const auto count = countIn(co_await probe(std::string(sides[1])));
+        const auto count = co_await countInGdb(gdb_, context_, std::string(sides[1]));
         elements = Elements{fmt::format("(&({}))", sides[0]), count.value_or(-1)};
     } else {
         elements = co_await elementsOf('(' + text + ')', true);
@@ -70,25 +65,11 @@ Task<std::string> GdbValueWriter::writePart(std::string text, std::string classN
 }
 
 Task<std::optional<GdbValueWriter::Elements>> GdbValueWriter::elementsOf(std::string text, bool orContainer) {
-    for (const char* member : {"._M_elems", ".__elems_", ""}) { // std::array, or a built-in one
-        const auto base = text + member;
-        const auto type = (co_await gdb_.typeOf(context_, '&' + base, true)).value_or("");
-        // "double (*)[2][3]", or the same after a structure's body.
-        if (type.find("(*)[", type.rfind('}') + 1) != std::string::npos) {
-            const auto count = countIn(co_await probe(fmt::format("sizeof({0}) / sizeof({0}[0])", base)));
-            co_return Elements{base, count.value_or(0)};
-        }
+    auto found = co_await elementsOfArray(gdb_, context_, text);
+    if (!found && orContainer) {
+        found = co_await elementsOfContainer(gdb_, context_, text);
     }
-    for (std::size_t i = 0; orContainer && i < containers.size(); ++i) {
-        const auto pointer = fmt::format(fmt::runtime(containers.at(i).data), text);
-        const auto size = fmt::format(fmt::runtime(containers.at(i).size), text);
-        // The cast fails on the iterators of deque and vector<bool>.
-        if (const auto count =
-                countIn(co_await probe(fmt::format("((unsigned long){}, (long)({}))", pointer, size)))) {
-            co_return Elements{pointer, *count};
-        }
-    }
-    co_return std::nullopt;
+    co_return found ? std::optional(Elements{found->base, found->count.value_or(0)}) : std::nullopt;
 }
 
 // As many as the budget allows, from one command. None if the elements are not numbers.

@@ -107,8 +107,14 @@ Page membersOf(CFrame& frame, const command::Expand& query) {
         symbols::invalid(fmt::format("Only the first {} parts of such a value can be reached.", furthest));
     }
     const auto first = static_cast<int>(query.first);
-    const auto members =
-        obtain(frame.gdb().children(frame.context(), std::string(steps[0]), path, first, query.count + 1));
+    const std::string root(steps[0]);
+    const auto located = frame.located(root);
+    auto members = obtain(frame.gdb().children(frame.context(), located, path, first, query.count + 1));
+    for (auto& member : members) { // the user's own text stays good
+        if (const auto at = member.expression.find(located); at != std::string::npos && located != root) {
+            member.expression.replace(at, located.size(), '(' + root + ')');
+        }
+    }
     Page page{.more = std::ssize(members) > query.count};
     for (int i = 0; i < query.count && i < std::ssize(members); ++i) {
         const auto& member = members[static_cast<std::size_t>(i)];

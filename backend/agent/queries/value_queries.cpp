@@ -38,11 +38,15 @@ std::string fortranType(FortranFrame& frame, const std::string& text, bool whole
 
 std::string cType(Frames& frames, const std::string& text, bool whole) {
     const auto own = frames.forGdb(text);
-    const auto line = (whole ? "ptype " : "whatis ") + own;
+    const std::string command = whole ? "ptype " : "whatis ";
     if (trim(own).starts_with('/')) { // it would be an option of GDB's command
         symbols::invalid("An expression or a type's name cannot start with /.");
     }
-    const auto said = obtain(frames.c.gdb().runForUser(frames.c.context(), line));
+    const auto ask = [&](const std::string& what) {
+        return frames.c.gdb().runForUser(frames.c.context(), command + what);
+    };
+    const auto plain = waitFor(ask(own)); // fails where the program lacks a container's operator
+    const auto said = plain ? *plain : obtain(ask(frames.c.located(own)));
     return std::string(trim(said.substr(said.find('=') + 1)));
 }
 

@@ -101,6 +101,16 @@ def method(written: gdb.Value, owner: gdb.Value, *arguments: gdb.Value) -> Any:
     if name in ("count", "contains") and len(arguments) == 1 and template_of(owner.type) in MAPS + SETS:
         present = find(owner, arguments[0]) is not None
         return present if name == "contains" else int(present)
+    if name in ("front", "back") and not arguments:
+        elements = sequence(owner)
+        if elements and elements[1] == 0:
+            raise gdb.GdbError("The container is empty, and so has no %s." % name)
+        if elements:
+            return element_of(owner, gdb.Value(0 if name == "front" else elements[1] - 1))
+    if name in ("data", "c_str") and not arguments:
+        place = contiguous(owner)
+        if place:
+            return place[0] if bare(place[0]).code == gdb.TYPE_CODE_PTR else place[0][0].address
     if name == "at" and len(arguments) == 1:
         try:
             found = element_of(owner, arguments[0])
