@@ -1,12 +1,11 @@
 #include "symbols/catalogue.hpp"
 
 #include "base/text.hpp"
+#include "symbols/source_file.hpp"
 #include "symbols/type.hpp"
-#include "syntax/statements.hpp"
 
-#include <fstream>
+#include <algorithm>
 #include <set>
-#include <sstream>
 
 namespace rankdbg::symbols {
 namespace {
@@ -127,7 +126,7 @@ const Catalogue::Names& Catalogue::declarationsOfC() {
 }
 
 const std::vector<syntax::ScopingUnit>& Catalogue::outlineAround(const Die& scope) {
-    return outlineOf(scope.sourcePath(), scope.producer());
+    return outlineOf(scope.sourcePath(), scope.origin().unit());
 }
 
 const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
@@ -144,7 +143,7 @@ const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
         auto& found = unlinked_.emplace();
         for (const auto& file : fortranFilesIn(folders)) {
             for (const auto& unit :
-                 linked.contains(file) ? std::span<const syntax::ScopingUnit>() : outlineOf(file, "")) {
+                 linked.contains(file) ? std::span<const syntax::ScopingUnit>() : outlineOf(file, Die())) {
                 if (unit.kind == syntax::ScopingUnit::Kind::Module) {
                     found.emplace(unit.name, &unit);
                 }
@@ -155,15 +154,10 @@ const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
 }
 
 const std::vector<syntax::ScopingUnit>& Catalogue::outlineOf(const std::filesystem::path& file,
-                                                             std::string_view producer) {
-    constexpr std::uintmax_t largest = 16 << 20;
+                                                             const Die& unit) {
     const auto [entry, fresh] = outlines_.try_emplace(file);
-    std::error_code missing;
-    if (fresh && std::filesystem::file_size(file, missing) <= largest && !missing &&
-        std::filesystem::last_write_time(file, missing) <= binary_.builtAt()) {
-        std::ostringstream source;
-        source << std::ifstream(file).rdbuf();
-        entry->second = syntax::outlineOf(source.str(), syntax::isFixedForm(producer, file.string()));
+    if (fresh) {
+        entry->second = syntax::outlineOf(statementsOfFile(binary_, unit, file));
     }
     return entry->second;
 }
@@ -176,7 +170,7 @@ const syntax::Declaration* Catalogue::declarationOf(const Die& variable) {
 
 const syntax::ScopingUnit* Catalogue::unitOf(const Die& scope) {
     using Kind = syntax::ScopingUnit::Kind;
-    const auto line = static_cast<int>(scope.number(DW_AT_decl_line).value_or(0));
+    const auto line = scope.line();
     const bool module = scope.tag() == DW_TAG_module;
     const syntax::ScopingUnit* found = nullptr;
     for (const auto& unit : outlineAround(scope)) {

@@ -37,8 +37,7 @@ public:
     const syntax::ScopingUnit* unlinkedModule(const std::string& name);
 
 private:
-    const std::vector<syntax::ScopingUnit>& outlineOf(const std::filesystem::path& file,
-                                                      std::string_view producer);
+    const std::vector<syntax::ScopingUnit>& outlineOf(const std::filesystem::path& file, const Die& unit);
 
     Binary& binary_;
     std::optional<Names> modules_;

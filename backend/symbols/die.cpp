@@ -117,8 +117,11 @@ std::string Die::sourcePath() const {
     if (index && dwarf_getsrcfiles(declared.unit().raw(), &files, &count) == 0) {
         name = dwarf_filesrc(files, static_cast<std::size_t>(*index), nullptr, nullptr);
     }
-    const std::string path(name != nullptr ? name : declared.unit().name());
-    return path.starts_with('/') ? path : std::string(declared.unit().text(DW_AT_comp_dir)) + '/' + path;
+    return declared.unit().wholePath(name != nullptr ? name : declared.unit().name());
+}
+
+std::string Die::wholePath(std::string_view file) const {
+    return (file.starts_with('/') ? "" : std::string(text(DW_AT_comp_dir)) + '/').append(file);
 }
 
 bool Die::isFortran() const {

@@ -44,6 +44,10 @@ public:
     [[nodiscard]] std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges() const;
     // The whole path of the file that declares it.
     [[nodiscard]] std::string sourcePath() const;
+    // The line that declares it, or 0.
+    [[nodiscard]] int line() const { return static_cast<int>(number(DW_AT_decl_line).value_or(0)); }
+    // Of a compile unit: a file's name as its line table has it, made whole.
+    [[nodiscard]] std::string wholePath(std::string_view file) const;
 
     // Both are facts of its compile unit.
     [[nodiscard]] bool isFortran() const;

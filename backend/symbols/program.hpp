@@ -1,6 +1,7 @@
 // The files that one process has loaded, and where.
 #pragma once
 
+#include "base/mapping.hpp"
 #include "symbols/binary.hpp"
 
 #include <functional>
@@ -13,14 +14,8 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
-struct Mapping {
-    Address from = 0;
-    Address to = 0;
-    std::uint64_t offset = 0;
-    std::string path; // one that the agent can open
-};
-
-// From /proc. A program that was replaced since it started is still read; a library is left out.
+// From /proc, with paths that the agent can open. A program that was replaced since it started is still read;
+// a library is left out.
 std::vector<Mapping> mappingsOfProcess(int pid);
 
 class Program {

@@ -11,10 +11,6 @@ namespace {
 
 using syntax::ScopingUnit;
 
-int lineOf(const Die& die) {
-    return static_cast<int>(die.number(DW_AT_decl_line).value_or(0));
-}
-
 // Optimised code leaves what it has no copy of, such as static variables, to the abstract entry.
 std::vector<Die> declarationsIn(const Die& scope) {
     auto found = scope.children();
@@ -112,7 +108,7 @@ void Scope::addLevel(std::vector<Die> scopes, const Image& image) {
 // The lines of the innermost construct that declares a variable, if one does. gfortran and flang both give
 // such a variable the range of the whole procedure.
 std::optional<std::pair<int, int>> Scope::constructOf(const Level& level, const Die& variable) {
-    const int declared = lineOf(variable);
+    const int declared = variable.line();
     for (const auto& loop : level.unit != nullptr ? level.unit->loops : std::vector<syntax::IndexedLoop>()) {
         if (loop.firstLine == declared && !variable.byGfortran()) {
             return std::pair(loop.firstLine, loop.lastLine);
@@ -154,7 +150,7 @@ std::vector<Scope::Local> Scope::entitiesOf(const Level& level) const {
             const auto lines = linesOf(die);
             return lines ? here > lines->second || (here <= lines->first && here != lines->second)
                          : level.unit == nullptr && scope != procedure && scope.byGfortran() &&
-                               lineOf(die) > here;
+                               die.line() > here;
         });
         std::ranges::stable_sort(declared, std::greater(),
                                  [&](const Die& die) { return linesOf(die); }); // the inner first
@@ -182,7 +178,7 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
     auto own = entitiesOf(level);
     std::erase_if(own, [&](const Local& local) { return local.name != name; });
     const int here = activation_.frame().position().line;
-    const int declared = own.empty() ? 0 : lineOf(own.front().symbol.die);
+    const int declared = own.empty() ? 0 : own.front().symbol.die.line();
     for (auto inner = level.constructs.rbegin(); inner != level.constructs.rend(); ++inner) {
         if ((*inner)->holds(here) && declared < (*inner)->firstLine && !(*inner)->uses.empty()) {
             if (auto used = modules_.used({Die(), level.image}, *inner, name); !used.empty()) {
@@ -191,11 +187,11 @@ std::vector<Symbol> Scope::lookIn(const Level& level, const std::string& name) {
         }
     }
     const bool region = level.scopes.back().flag(DW_AT_artificial);
-    if (own.size() > 1 && level.unit == nullptr && !region && declared != lineOf(own[1].symbol.die)) {
+    if (own.size() > 1 && level.unit == nullptr && !region && declared != own[1].symbol.die.line()) {
         invalid(
             fmt::format("Both line {} and line {} declare a \"{}\", and only the source says which is meant "
                         "here. Keep it where it was compiled.",
-                        lineOf(own[1].symbol.die), declared, name));
+                        own[1].symbol.die.line(), declared, name));
     }
     return own.empty() ? modules_.used(level.self(), level.unit, name) : std::vector{own.front().symbol};
 }

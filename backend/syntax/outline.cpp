@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "syntax/lexer.hpp"
-#include "syntax/statements.hpp"
 
 #include <algorithm>
 #include <span>
@@ -312,9 +311,9 @@ bool ScopingUnit::exports(const std::string& local) const {
     return said == isPublic.end() ? !privateByDefault : said->second;
 }
 
-std::vector<ScopingUnit> outlineOf(std::string_view source, bool fixedForm) {
+std::vector<ScopingUnit> outlineOf(const std::vector<Statement>& statements) {
     Outliner outliner;
-    for (const auto& statement : statementsOf(source, fixedForm)) {
+    for (const auto& statement : statements) {
         outliner.add(statement);
     }
     return outliner.take();

@@ -2,6 +2,8 @@
 // BLOCK or ASSOCIATE ends, a rename of a parameter, and any ONLY of a name that came through another module.
 #pragma once
 
+#include "syntax/statements.hpp"
+
 #include <map>
 #include <string>
 #include <vector>
@@ -50,6 +52,6 @@ struct ScopingUnit {
 };
 
 // In the order in which they start, with every name in lower case. Empty if the units do not nest.
-std::vector<ScopingUnit> outlineOf(std::string_view source, bool fixedForm);
+std::vector<ScopingUnit> outlineOf(const std::vector<Statement>& statements);
 
 } // namespace rankdbg::syntax

@@ -133,12 +133,12 @@ Settings environmentIn(const Source& memory, std::string_view vector) {
     return environment;
 }
 
-std::vector<CoreContents::Mapping> mappingsIn(std::string_view files) {
+std::vector<Mapping> mappingsIn(std::string_view files) {
     constexpr Word row = 3 * sizeof(Word); // start, end and offset in pages
     constexpr Word firstRow = 2 * sizeof(Word);
     const auto count = std::min(load<Word>(files), files.size() / row);
     auto names = files.substr(std::min(firstRow + count * row, files.size()));
-    std::vector<CoreContents::Mapping> mappings;
+    std::vector<Mapping> mappings;
     for (Word i = 0; i < count; ++i) {
         const auto [start, end, offset] = load<std::array<Word, 3>>(files, firstRow + i * row);
         auto name = upToNul(names);

@@ -1,6 +1,7 @@
 // What a core file says of its process, read without GDB. Nothing in the file is trusted.
 #pragma once
 
+#include "base/mapping.hpp"
 #include "base/result.hpp"
 #include "io/process_facts.hpp"
 
@@ -27,13 +28,6 @@ struct CoreFile {
 // The memory that a core file holds, and the files that its process had loaded.
 class CoreContents {
 public:
-    struct Mapping {
-        std::uint64_t from = 0;
-        std::uint64_t to = 0;
-        std::uint64_t offset = 0;
-        std::string path;
-    };
-
     // `program` stands for the one that the core names. A file that cannot be read holds nothing.
     CoreContents(const std::string& path, const std::string& program);
 

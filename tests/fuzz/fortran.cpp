@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     require(!test::FakeFrame().print(text).empty());
     for (const bool fixedForm : {false, true}) {
-        for (const auto& unit : syntax::outlineOf(text, fixedForm)) {
+        for (const auto& unit : syntax::outlineOf(syntax::statementsOf(text, fixedForm))) {
             require(unit.firstLine <= unit.lastLine);
         }
     }

@@ -28,7 +28,7 @@ class FakeFrame : private symbols::Frame, private values::Debugger {
 public:
     explicit FakeFrame(const std::string& file = "", symbols::Address pc = 0)
         : position_{pc + loadedAt}, program_([file] {
-              return std::vector<symbols::Mapping>(file.empty() ? 0 : 1, {loadedAt, 2 * loadedAt, 0, file});
+              return std::vector<Mapping>(file.empty() ? 0 : 1, {loadedAt, 2 * loadedAt, 0, file});
           }) {}
 
     values::Objects objects() { return {symbols::Activation(program_, *memory, *this), memory}; }

@@ -131,13 +131,13 @@ TEST(Analysis, TellsConstantsSideEffectsAndBorrowings) {
 }
 
 TEST(Outline, ReadsFilesAsPeopleSaveThem) {
-    const auto units = syntax::outlineOf(
+    const auto units = syntax::outlineOf(syntax::statementsOf(
         "\xEF\xBB\xBFMODULE m ! end module\r\n  USE a, ONLY: x => &\r\n! aside\r\n    & y, z\r\n"
         "  private; public :: f\r\n  type t\r\n    integer :: hidden\r\n  end type\r\ncontains\r\n"
         "#ifdef MPI\r\n  pure real(8) function f(n, comm) result(r)\r\n#else\r\n  function f(n) "
         "result(r)\r\n#endif\r\n"
         "    named: block\r\n      end = 1\r\n    endblock named\r\n  end\r\nend module",
-        false);
+        false));
     ASSERT_EQ(units.size(), 3U);
     EXPECT_THAT(units[0].uses.at(0).names, ElementsAre(Pair("x", "y"), Pair("z", "z")));
     EXPECT_TRUE(units[0].exports("f"));
@@ -146,8 +146,8 @@ TEST(Outline, ReadsFilesAsPeopleSaveThem) {
     EXPECT_EQ(units[1].result, "r");
     EXPECT_EQ(std::pair(units[2].firstLine, units[2].lastLine), std::pair(15, 17));
 
-    const auto fixed = syntax::outlineOf(
-        "      SUBROUTINE S(A,\n     &  N)\nC     END\n\tREAL*8 A(0:N,\n\t1 *)\n  10  END\n", true);
+    const auto fixed = syntax::outlineOf(syntax::statementsOf(
+        "      SUBROUTINE S(A,\n     &  N)\nC     END\n\tREAL*8 A(0:N,\n\t1 *)\n  10  END\n", true));
     ASSERT_EQ(fixed.size(), 1U);
     EXPECT_EQ(fixed[0].declarations.at("a").shape, "0:n,*");
 }

@@ -83,7 +83,7 @@ std::set<std::string> fortranSynonyms(symbols::Program& program, std::string_vie
     std::set<std::string> names;
     if (found) { // a specific that shares the generic name is in the generic's own module
         if (const auto image = program.imageAt(*found)) {
-            names = symbols::specificsIn(image->binary->unitAt(*found - image->bias), name);
+            names = symbols::specificsIn(*image->binary, image->binary->unitAt(*found - image->bias), name);
         }
         return names;
     }

@@ -198,16 +198,9 @@ const io::CoreContents* DebuggedRank::coreContents() {
     return coreContents_ ? &*coreContents_ : nullptr;
 }
 
-std::vector<symbols::Mapping> DebuggedRank::mappings() {
+std::vector<Mapping> DebuggedRank::mappings() {
     const auto* core = coreContents();
-    if (core == nullptr) {
-        return symbols::mappingsOfProcess(identity_.pid);
-    }
-    std::vector<symbols::Mapping> found;
-    for (const auto& [from, to, offset, path] : core->mappings()) {
-        found.push_back({from, to, offset, path});
-    }
-    return found;
+    return core != nullptr ? core->mappings() : symbols::mappingsOfProcess(identity_.pid);
 }
 
 void DebuggedRank::selectThread(mi::ThreadId thread) {

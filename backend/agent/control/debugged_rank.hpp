@@ -108,7 +108,7 @@ private:
     bool reachedMain(BreakpointId id, const mi::CodePoint& at);
     Task<std::optional<Stop>> advance(Run& run);
     Task<std::optional<Stop>> advanceByInstruction(Run& run, int depth);
-    std::vector<symbols::Mapping> mappings();
+    std::vector<Mapping> mappings();
     const io::CoreContents* coreContents();
     Task<Result<>> readStack();
     Task<Result<int>> stackDepth();

@@ -1,24 +1,15 @@
 #include "symbols/statements/declarations.hpp"
 
 #include "symbols/statements/line_table.hpp"
+#include "symbols/type.hpp"
 
 #include <algorithm>
 
 namespace rankdbg::symbols {
 namespace {
 
-Die typeOf(const Die& variable) {
-    Die peeled;
-    const Die type = variable.reference(DW_AT_type);
-    return type && dwarf_peel_type(type.raw(), peeled.raw()) == 0 ? peeled : type;
-}
-
-int lineOf(const Die& die) {
-    return static_cast<int>(die.number(DW_AT_decl_line).value_or(0));
-}
-
 bool hasComputedShape(const Die& dummy) {
-    const Die type = typeOf(dummy);
+    const Die type = Type::of(dummy, {}).die();
     return type.tag() == DW_TAG_array_type && !type.has(DW_AT_data_location) &&
            std::ranges::any_of(type.children(), [](const Die& range) {
                return (range.has(DW_AT_lower_bound) && !range.number(DW_AT_lower_bound)) ||
@@ -53,8 +44,9 @@ Declarations::Declarations(const Die& procedure, int firstLine)
     : optimised(recordsOptimising(procedure.producer())) {
     for (const Die& child : procedure.children()) {
         const bool dummy = child.tag() == DW_TAG_formal_parameter;
-        if (dummy || (child.tag() == DW_TAG_variable && typeOf(child).tag() != DW_TAG_base_type)) {
-            lines.emplace(wholePath(child.unit(), child.sourcePath()), lineOf(child));
+        if (dummy ||
+            (child.tag() == DW_TAG_variable && Type::of(child, {}).die().tag() != DW_TAG_base_type)) {
+            lines.emplace(tidyPath(child.sourcePath()), child.line());
         }
         computedShapes += dummy && hasComputedShape(child) ? 1 : 0;
         optimised = optimised || movesAbout(child);
@@ -69,10 +61,10 @@ void Declarations::addBlock(const Die& block, int directiveLine, int depth) {
         if (child.tag() == DW_TAG_lexical_block) {
             addBlock(child, directiveLine, depth + 1);
         } else if (child.tag() == DW_TAG_variable) {
-            linesAtAnyDepth.insert(lineOf(child));
+            linesAtAnyDepth.insert(child.line());
             // The private copy of the loop's index. A BLOCK's own variable would be declared further down.
             if (const auto ranges = block.ranges();
-                depth > 0 && lineOf(child) <= directiveLine + 1 && !ranges.empty()) {
+                depth > 0 && child.line() <= directiveLine + 1 && !ranges.empty()) {
                 sharedLoops.insert(ranges.front().first);
             }
         }

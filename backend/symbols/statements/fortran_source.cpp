@@ -1,11 +1,9 @@
 #include "symbols/statements/fortran_source.hpp"
 
+#include "symbols/source_file.hpp"
 #include "syntax/lexer.hpp"
-#include "syntax/statements.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 namespace rankdbg::symbols {
 namespace {
@@ -32,9 +30,9 @@ bool SourceStatement::startsWith(std::initializer_list<std::string_view> lead) c
     return words.size() >= lead.size() && std::equal(lead.begin(), lead.end(), words.begin());
 }
 
-std::vector<SourceStatement> statementsIn(std::string_view text, bool fixedForm) {
+std::vector<SourceStatement> readStatements(const Binary& binary, const Die& unit, const std::string& path) {
     std::vector<SourceStatement> statements;
-    for (const auto& statement : syntax::statementsOf(text, fixedForm)) {
+    for (const auto& statement : statementsOfFile(binary, unit, path)) {
         if (statement.conditional || statement.text.starts_with('#')) {
             continue;
         }
@@ -45,17 +43,6 @@ std::vector<SourceStatement> statementsIn(std::string_view text, bool fixedForm)
         statements.back().lastLine = statement.lastLine;
     }
     return statements;
-}
-
-std::vector<SourceStatement> readStatements(const Die& unit, const std::string& path) {
-    constexpr std::uintmax_t largest = 64U << 20U;
-    std::error_code error;
-    const auto size = std::filesystem::file_size(path, error); // it fails for a pipe or a device too
-    std::string text(error || size > largest ? 0 : size, '\0');
-    if (!text.empty()) {
-        std::ifstream(path).read(text.data(), std::ssize(text));
-    }
-    return statementsIn(text, syntax::isFixedForm(unit.producer(), unit.name()));
 }
 
 } // namespace rankdbg::symbols

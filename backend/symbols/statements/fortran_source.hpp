@@ -3,7 +3,7 @@
 // stands for.
 #pragma once
 
-#include "symbols/die.hpp"
+#include "symbols/binary.hpp"
 
 namespace rankdbg::symbols {
 
@@ -16,8 +16,7 @@ struct SourceStatement {
     [[nodiscard]] bool startsWith(std::initializer_list<std::string_view> lead) const;
 };
 
-std::vector<SourceStatement> statementsIn(std::string_view text, bool fixedForm);
-// None if the file cannot be read. The unit that it was compiled in tells its form.
-std::vector<SourceStatement> readStatements(const Die& unit, const std::string& path);
+// See statementsOfFile.
+std::vector<SourceStatement> readStatements(const Binary& binary, const Die& unit, const std::string& path);
 
 } // namespace rankdbg::symbols

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "symbols/statements/fortran_source.hpp"
-#include "symbols/statements/line_table.hpp"
 
 #include <algorithm>
 #include <map>
@@ -116,12 +115,12 @@ private:
     std::vector<Specific> found_;
 };
 
-const std::vector<Specific>& specificsOfFile(const Die& unit, const std::string& path) {
-    static std::map<std::string, std::vector<Specific>> known;
-    const auto [entry, fresh] = known.try_emplace(path);
+const std::vector<Specific>& specificsOfFile(const Binary& binary, const Die& unit, const std::string& path) {
+    static std::map<std::pair<const Binary*, std::string>, std::vector<Specific>> known;
+    const auto [entry, fresh] = known.try_emplace({&binary, path});
     if (fresh) {
         GenericReader reader;
-        for (const auto& statement : readStatements(unit, path)) {
+        for (const auto& statement : readStatements(binary, unit, path)) {
             reader.read(statement);
         }
         entry->second = reader.finish();
@@ -131,7 +130,7 @@ const std::vector<Specific>& specificsOfFile(const Die& unit, const std::string&
 
 } // namespace
 
-std::set<std::string> specificsIn(const Die& unit, std::string_view name) {
+std::set<std::string> specificsIn(const Binary& binary, const Die& unit, std::string_view name) {
     std::set<std::string> names;
     Dwarf_Files* files = nullptr;
     std::size_t count = 0;
@@ -140,7 +139,8 @@ std::set<std::string> specificsIn(const Die& unit, std::string_view name) {
     }
     for (std::size_t index = 0; index < count; ++index) {
         const char* file = dwarf_filesrc(files, index, nullptr, nullptr);
-        for (const auto& specific : specificsOfFile(unit, wholePath(unit, file != nullptr ? file : ""))) {
+        for (const auto& specific :
+             specificsOfFile(binary, unit, unit.wholePath(file != nullptr ? file : ""))) {
             if (specific.generic == name || specific.module + "::" + specific.generic == name) {
                 names.insert(specific.name);
             }
@@ -152,7 +152,7 @@ std::set<std::string> specificsIn(const Die& unit, std::string_view name) {
 std::set<std::string> specificsIn(Binary& binary, std::string_view name) {
     std::set<std::string> names;
     for (const Die& unit : binary.units()) {
-        names.merge(specificsIn(unit, name));
+        names.merge(specificsIn(binary, unit, name));
     }
     return names;
 }

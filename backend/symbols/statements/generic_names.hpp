@@ -9,7 +9,7 @@
 namespace rankdbg::symbols {
 
 // `name` is "swap" or "module::swap", in lower case. A specific has its module in front, if that is known.
-std::set<std::string> specificsIn(const Die& unit, std::string_view name);
+std::set<std::string> specificsIn(const Binary& binary, const Die& unit, std::string_view name);
 std::set<std::string> specificsIn(Binary& binary, std::string_view name);
 
 } // namespace rankdbg::symbols

@@ -40,9 +40,10 @@ bool isTiny(const LineRun& run) {
 
 class RunSorter {
 public:
-    RunSorter(const Die& procedure, const std::vector<LineRow>& rows, const Declarations& declarations)
+    RunSorter(const Binary& binary, const Die& procedure, const std::vector<LineRow>& rows,
+              const Declarations& declarations)
         : rows_(rows), header_(rows.front()), declarations_(declarations),
-          outline_(procedure, rows, declarations), outlined_(procedure.flag(DW_AT_artificial)),
+          outline_(binary, procedure, rows, declarations), outlined_(procedure.flag(DW_AT_artificial)),
           misfiles_(procedure.byGfortran()) {}
 
     std::vector<LineRun> sort(Binary& binary) {
@@ -200,7 +201,7 @@ private:
 
 std::vector<LineRun> lineRunsOf(Binary& binary, const Die& procedure, const std::vector<LineRow>& rows,
                                 const Declarations& declarations) {
-    return RunSorter(procedure, rows, declarations).sort(binary);
+    return RunSorter(binary, procedure, rows, declarations).sort(binary);
 }
 
 } // namespace rankdbg::symbols

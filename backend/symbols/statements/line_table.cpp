@@ -4,8 +4,8 @@
 
 namespace rankdbg::symbols {
 
-std::string wholePath(const Die& unit, std::string_view name) {
-    return (std::filesystem::path(unit.text(DW_AT_comp_dir)) / name).lexically_normal();
+std::string tidyPath(const std::string& path) {
+    return std::filesystem::path(path).lexically_normal();
 }
 
 std::vector<LineRow> lineRowsOf(const Die& procedure) {
@@ -38,7 +38,7 @@ std::vector<LineRow> lineRowsOf(const Die& procedure) {
             dwarf_linecol(entry, &row.column);
             const char* name = dwarf_linesrc(entry, nullptr, nullptr);
             if (row.from < row.to && row.line > 0 && name != nullptr) {
-                row.path = wholePath(unit, name);
+                row.path = tidyPath(unit.wholePath(name));
                 rows.push_back(std::move(row));
             }
         }

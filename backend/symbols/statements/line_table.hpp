@@ -15,7 +15,7 @@ struct LineRow {
 
 // In the order of their addresses, without the empty ones and those that have no line.
 std::vector<LineRow> lineRowsOf(const Die& procedure);
-// A file's name as a unit's line table has it, made whole.
-std::string wholePath(const Die& unit, std::string_view name);
+// As a row has it, without `.` and `..`.
+std::string tidyPath(const std::string& path);
 
 } // namespace rankdbg::symbols

@@ -15,10 +15,10 @@ bool endsProcedure(const SourceStatement& statement) {
            statement.words == std::vector<std::string>{"end"};
 }
 
-ProcedureOutline::ProcedureOutline(const Die& procedure, const std::vector<LineRow>& rows,
-                                   const Declarations& declarations)
+ProcedureOutline::ProcedureOutline(const Binary& binary, const Die& procedure,
+                                   const std::vector<LineRow>& rows, const Declarations& declarations)
     : rows_(rows), header_(rows.front()), declarations_(declarations),
-      source_(readStatements(procedure.unit(), header_.path)) {
+      source_(readStatements(binary, procedure.unit(), header_.path)) {
     const bool outlined = procedure.flag(DW_AT_artificial); // an OpenMP region has no header and no END
     // A source that no longer has the procedure at that line has changed since the build.
     const auto* header = statementAt(header_.line);

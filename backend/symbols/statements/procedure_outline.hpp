@@ -13,7 +13,7 @@ bool endsProcedure(const SourceStatement& statement);
 class ProcedureOutline {
 public:
     // It keeps both references. `rows` is not empty.
-    ProcedureOutline(const Die& procedure, const std::vector<LineRow>& rows,
+    ProcedureOutline(const Binary& binary, const Die& procedure, const std::vector<LineRow>& rows,
                      const Declarations& declarations);
 
     // The whole file's statements. None if it is gone or has changed.
