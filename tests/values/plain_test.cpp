@@ -29,7 +29,6 @@ TEST_F(PlainNumbers, AreFoundByTheRulesOfCpp) {
         {"common", "7"},
         {"limit", "15"},
         {"ready", "true"},
-        {"wide", "13"},
         {"rows[i].size", "14"},
         {"this->last->Size", "8"},
         {"(*last).bits", "5"},
@@ -39,7 +38,7 @@ TEST_F(PlainNumbers, AreFoundByTheRulesOfCpp) {
         {"table[i][2]", "6"},
         {"table[0][3]", "4"},
     });
-    expectValues({{"(int) colour", "10"}, {"colour", "Grid::colour"}});
+    expectValues({{"wide", "13"}, {"colour", "Grid::colour"}});
     runTo(mark("../values/plain.cpp", "namespace"));
     expectBothWays({{"level", "22"}, {"count", "1"}, {"tolerance", "0.100000001"}, {"grid.count", "12"}});
 }

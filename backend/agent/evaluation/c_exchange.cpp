@@ -52,13 +52,9 @@ std::uint64_t bitsIn(const std::string& said) {
 
 // The type is told by how it computes, since a register's has no name in C. Nothing if it is no number.
 std::optional<Element> measuredType(const CFrame& frame, const std::string& text) {
-    const auto said = waitFor(
-        askInC(frame, fmt::format("4 * sizeof({0}) + ((typeof(({0}) + 0)) 1 / 2 ? 2 : (typeof({0})) -1 > 0)",
-                                  text)));
-    // A register of flags takes no cast.
-    const auto code =
-        said ? bitsIn(*said)
-             : bitsIn(waitFor(askInC(frame, fmt::format("4 * sizeof(({}) | 0)", text))).value_or(""));
+    const auto test =
+        fmt::format("4 * sizeof({0}) + ((typeof(({0}) + 0)) 1 / 2 ? 2 : (typeof({0})) -1 > 0)", text);
+    const auto code = bitsIn(waitFor(askInC(frame, test)).value_or(""));
     const bool real = code % 4 == 2;
     const auto size = real && code / 4 == 10 ? sizeof(long double) : code / 4; // x87's registers
     return Element::ofDtype(fmt::format("{}{}", real ? 'f' : code % 4 == 1 ? 'u' : 'i', size));
@@ -150,15 +146,19 @@ Value scalarFromGdb(const CFrame& frame, const std::string& text) {
     if (whole || (!type && said.find("0x") == std::string::npos)) {
         symbols::invalid("Only a number, a pointer or an array of numbers can be taken from C or C++.");
     }
-    const auto bits = bitsIn(obtain(askInC(frame, "(unsigned long long) (" + text + ')')));
+    // A register of flags takes no cast, but its sum does.
+    const auto bits =
+        bitsIn(obtain(askInC(frame, fmt::format("(unsigned long long) (({}){})", text, type ? " + 0" : ""))));
     if (!type) {
         return pointerFromGdb(frame, text, bits);
     }
     return Value::integer(type->load(reinterpret_cast<const char*>(&bits)), std::max(type->kind, 4));
 }
 
+// MI has no text for a function, so it is told by what it is not.
 bool isFunctionOfGdb(const CFrame& frame, const std::string& name) {
-    return waitFor(askInC(frame, name)).value_or("").starts_with("<internal function");
+    return !waitFor(askInC(frame, "sizeof(" + name + "[0])")) &&
+           waitFor(askInC(frame, "$_isvoid(" + name + ')')) == "0";
 }
 
 std::string evaluatedOnce(const CFrame& frame, const std::string& text, bool calls) {

@@ -45,20 +45,17 @@ std::optional<char> letterOf(std::string_view type) {
 
 enum class Use { Read, Overwritten, Updated };
 
-// What becomes of the $name at that place. In `*$p = 1` and `++$p->n` it is only read.
-Use useOf(const std::vector<syntax::Token>& tokens, std::size_t at) {
-    const auto isAny = [](const syntax::Token& token, std::initializer_list<std::string_view> signs) {
-        return std::ranges::any_of(signs, [&](std::string_view sign) { return token.is(sign); });
-    };
-    const auto& next = tokens[at + 1];
-    const auto& before = at > 0 ? tokens[at - 1] : tokens.back();
-    if (isAny(next, {"++", "--"}) || (isAny(before, {"++", "--"}) && !isAny(next, {"->", ".", "["}))) {
-        return Use::Updated;
+// By where each $name that is changed starts. In `*$p = 1` it is only read.
+void collectUses(const syntax::Expression& node, std::map<std::size_t, Use>& uses) {
+    using syntax::Node;
+    const bool counts = node.text == "++" || node.text == "--";
+    if ((node.node == Node::Assign || (counts && !node.operands.empty())) &&
+        node.operands[0].node == Node::Dollar) {
+        uses[node.operands[0].begin] = node.text == "=" ? Use::Overwritten : Use::Updated;
     }
-    return before.is("*")                                                                ? Use::Read
-           : next.is("=")                                                                ? Use::Overwritten
-           : isAny(next, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}) ? Use::Updated
-                                                                                         : Use::Read;
+    for (const auto& operand : node.operands) {
+        collectUses(operand, uses);
+    }
 }
 
 // `replace` gives the text for a $name. In C, == would compare the
@@ -66,6 +63,12 @@ Use useOf(const std::vector<syntax::Token>& tokens, std::size_t at) {
 std::string replaceDollars(std::string_view text, const std::string& host,
                            const std::function<std::string(const std::string&, Use)>& replace) {
     const auto tokens = syntax::tokensOf(text, syntax::Language::C);
+    std::map<std::size_t, Use> uses;
+    if (const auto tree = syntax::parseC(text)) {
+        collectUses(*tree, uses);
+    } else if (tokens.size() > 1 && tokens[1].is("=")) { // GDB reads more than the parser does
+        uses[tokens[0].begin] = Use::Overwritten;
+    }
     std::string result;
     std::size_t done = 0;
     for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
@@ -81,7 +84,7 @@ std::string replaceDollars(std::string_view text, const std::string& host,
                           ? "(1==1)"
                           : "(1==0)";
         } else {
-            result += replace(tokens[at].text, useOf(tokens, at));
+            result += replace(tokens[at].text, uses[tokens[at].begin]);
         }
         done = tokens[at].end;
     }
