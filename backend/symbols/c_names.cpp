@@ -87,55 +87,81 @@ Die definitionInC(const Die& variable, Binary& binary) {
     return {};
 }
 
-// Not beyond the innermost namespace: a file's debug information lacks those of its variables that the file
-// does not use, and one of them might hide an outer one.
-std::optional<CVariable> beyondFunction(const Die& function, const Image& image, const std::string& name) {
-    Binary& binary = *image.binary;
-    const Die specification = function.origin().reference(DW_AT_specification);
-    Die scope = binary.parentOf(specification ? specification : function.origin());
-    for (bool own = true; scope.tag() == DW_TAG_structure_type || scope.tag() == DW_TAG_class_type;
-         own = false) {
-        const auto search = searchMembers(Type(scope, image), name, 0);
-        if (search.doubt || scope.name().empty()) { // a lambda sees what is around it
+// The `a` of `a::b::x`.
+std::string_view outermostOf(std::string_view name) {
+    return name.substr(0, name.find("::"));
+}
+
+// From what the outermost part of the name means, through namespaces, to a variable.
+std::optional<CVariable> throughNamespaces(std::vector<Die> found, std::string_view name, Binary& binary) {
+    for (auto at = name.find("::"); at != std::string_view::npos; at = name.find("::")) {
+        if (found.size() != 1 || found.front().tag() != DW_TAG_namespace) {
             return std::nullopt;
         }
-        if (!search.found.empty()) {
-            std::vector<Die> self;
-            addDeclared(function, "this", self);
-            return own && self.size() == 1 ? std::optional(CVariable{self.front(), true}) : std::nullopt;
-        }
-        scope = binary.parentOf(scope);
-    }
-    std::vector<Die> found;
-    for (; scope.tag() == DW_TAG_namespace && scope.name().empty(); scope = binary.parentOf(scope)) {
-        addDeclared(scope, name, found);
-        if (!found.empty()) {
-            break;
-        }
-    }
-    if (found.empty() && (scope.tag() == DW_TAG_namespace || scope.tag() == DW_TAG_compile_unit)) {
-        addDeclared(scope, name, found);
+        name.remove_prefix(at + 2);
+        const Die inner = std::exchange(found, {}).front();
+        addDeclared(inner, outermostOf(name), found);
     }
     const bool variable = found.size() == 1 && found.front().tag() == DW_TAG_variable;
     const Die definition = variable ? definitionInC(found.front(), binary) : Die();
     return definition ? std::optional(CVariable{definition}) : std::nullopt;
 }
 
+// Not beyond the innermost namespace: a file's debug information lacks those of its variables that the file
+// does not use, and one of them might hide an outer one.
+std::optional<CVariable> beyondFunction(const Die& function, const Image& image, const std::string& name) {
+    Binary& binary = *image.binary;
+    const auto outermost = outermostOf(name);
+    const Die specification = function.origin().reference(DW_AT_specification);
+    Die scope = binary.parentOf(specification ? specification : function.origin());
+    for (bool own = true; scope.tag() == DW_TAG_structure_type || scope.tag() == DW_TAG_class_type;
+         own = false) {
+        const auto search = searchMembers(Type(scope, image), outermost, 0);
+        if (search.doubt || scope.name().empty()) { // a lambda sees what is around it
+            return std::nullopt;
+        }
+        if (!search.found.empty()) {
+            std::vector<Die> self;
+            addDeclared(function, "this", self);
+            return own && outermost == name && self.size() == 1 ? std::optional(CVariable{self.front(), true})
+                                                                : std::nullopt;
+        }
+        scope = binary.parentOf(scope);
+    }
+    std::vector<Die> found;
+    for (; scope.tag() == DW_TAG_namespace && scope.name().empty(); scope = binary.parentOf(scope)) {
+        addDeclared(scope, outermost, found);
+        if (!found.empty()) {
+            break;
+        }
+    }
+    if (found.empty() && (scope.tag() == DW_TAG_namespace || scope.tag() == DW_TAG_compile_unit)) {
+        addDeclared(scope, outermost, found);
+    }
+    return throughNamespaces(found, name, binary);
+}
+
 std::optional<CVariable> lookUpInC(const Activation& activation, const std::string& name) {
+    const Die& function = activation.scopes().back();
+    if (name.starts_with("::")) {
+        std::vector<Die> found;
+        addDeclared(function.unit(), outermostOf(name.substr(2)), found);
+        return throughNamespaces(found, name.substr(2), *activation.image().binary);
+    }
+    const auto outermost = outermostOf(name);
     for (const Die& scope : activation.scopes()) {
         std::vector<Die> found;
-        addDeclared(scope, name, found);
+        addDeclared(scope, outermost, found);
         if (found.empty() && scope.origin() != scope) { // optimised code may have no copy of it
-            addDeclared(scope.origin(), name, found);
+            addDeclared(scope.origin(), outermost, found);
         }
         if (!found.empty()) {
-            return found.size() == 1 && found.front().own(DW_AT_location)
+            return outermost == name && found.size() == 1 && found.front().own(DW_AT_location)
                        ? std::optional(CVariable{found.front()})
                        : std::nullopt;
         }
     }
     // An OpenMP region is a function that sees its host's names.
-    const Die& function = activation.scopes().back();
     return function.flag(DW_AT_artificial) || function.name().starts_with('.') ||
                    function.name().find("omp_outlined") != std::string_view::npos
                ? std::nullopt

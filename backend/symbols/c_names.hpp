@@ -11,7 +11,8 @@ struct CVariable {
     bool isThis = false; // the name is that of one of its members
 };
 
-// A local, a member of `this`, or a variable of the function's own namespace.
+// A local, a member of `this`, or a variable of the function's own namespace or of one that the name spells
+// out.
 std::optional<CVariable> variableInC(const Activation& activation, const std::string& name);
 // One that is not static, with its offset from the start of this record, through any bases that are not
 // virtual.

@@ -35,6 +35,9 @@ TEST_F(PlainNumbers, AreFoundByTheRulesOfCpp) {
         {"last[0].size", "14"},
         {"level", "2"},
         {"shared", "21"},
+        {"::count", "1"},
+        {"solver::tolerance", "0.100000001"},
+        {"Left::hidden", "6"},
         {"table[i][2]", "6"},
         {"table[0][3]", "4"},
     });
@@ -47,7 +50,8 @@ TEST_F(PlainNumbers, CostGdbNothing) {
     auto& job = start(program("plain"), 1);
     job.must("tbreak " + mark("../values/plain.cpp", "method"));
     job.go("continue");
-    for (const std::string expression : {"hidden", "this->last->Size", "shared", "table[i][2]", "left + 1"}) {
+    for (const std::string expression :
+         {"hidden", "this->last->Size", "shared", "solver::tolerance", "table[i][2]", "left + 1"}) {
         job.must("print " + expression);
     }
     std::string log;
