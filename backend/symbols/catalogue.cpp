@@ -1,11 +1,11 @@
 #include "symbols/catalogue.hpp"
 
 #include "base/text.hpp"
-#include "syntax/statements.hpp"
+#include "symbols/source_file.hpp"
+#include "symbols/type.hpp"
 
-#include <fstream>
+#include <algorithm>
 #include <set>
-#include <sstream>
 
 namespace rankdbg::symbols {
 namespace {
@@ -17,6 +17,18 @@ void addEntities(const Die& scope, Catalogue::Names& names) {
         } else if (isEntity(child) && !child.own(DW_AT_declaration)) {
             names.emplace(toLower(child.name()), child);
         }
+    }
+}
+
+// Every file that includes a header describes its contents anew.
+void addOnce(const Die& die, Catalogue::Names& names) {
+    const auto meaning = [](const Die& one) {
+        return std::pair(one.number(DW_AT_const_value), Type(one, {}).size());
+    };
+    auto name = toLower(die.name());
+    const auto [first, last] = names.equal_range(name);
+    if (std::none_of(first, last, [&](const auto& entry) { return meaning(entry.second) == meaning(die); })) {
+        names.emplace(std::move(name), die);
     }
 }
 
@@ -94,8 +106,27 @@ const Catalogue::Names& Catalogue::globals() {
     return names;
 }
 
+const Catalogue::Names& Catalogue::declarationsOfC() {
+    if (declarationsOfC_) {
+        return *declarationsOfC_;
+    }
+    auto& names = declarationsOfC_.emplace();
+    for (const Die& unit : binary_.units()) {
+        for (const Die& child : unit.isFortran() ? std::vector<Die>() : unit.children()) {
+            const int tag = child.tag();
+            if (tag == DW_TAG_enumeration_type) {
+                std::ranges::for_each(child.children(), [&](const Die& one) { addOnce(one, names); });
+            } else if ((tag == DW_TAG_typedef || tag == DW_TAG_structure_type) && child.own(DW_AT_name) &&
+                       Type(child, {}).kind() != Type::Kind::Undescribed) {
+                addOnce(child, names);
+            }
+        }
+    }
+    return names;
+}
+
 const std::vector<syntax::ScopingUnit>& Catalogue::outlineAround(const Die& scope) {
-    return outlineOf(scope.sourcePath(), scope.producer());
+    return outlineOf(scope.sourcePath(), scope.origin().unit());
 }
 
 const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
@@ -112,7 +143,7 @@ const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
         auto& found = unlinked_.emplace();
         for (const auto& file : fortranFilesIn(folders)) {
             for (const auto& unit :
-                 linked.contains(file) ? std::span<const syntax::ScopingUnit>() : outlineOf(file, "")) {
+                 linked.contains(file) ? std::span<const syntax::ScopingUnit>() : outlineOf(file, Die())) {
                 if (unit.kind == syntax::ScopingUnit::Kind::Module) {
                     found.emplace(unit.name, &unit);
                 }
@@ -123,15 +154,10 @@ const syntax::ScopingUnit* Catalogue::unlinkedModule(const std::string& name) {
 }
 
 const std::vector<syntax::ScopingUnit>& Catalogue::outlineOf(const std::filesystem::path& file,
-                                                             std::string_view producer) {
-    constexpr std::uintmax_t largest = 16 << 20;
+                                                             const Die& unit) {
     const auto [entry, fresh] = outlines_.try_emplace(file);
-    std::error_code missing;
-    if (fresh && std::filesystem::file_size(file, missing) <= largest && !missing &&
-        std::filesystem::last_write_time(file, missing) <= binary_.builtAt()) {
-        std::ostringstream source;
-        source << std::ifstream(file).rdbuf();
-        entry->second = syntax::outlineOf(source.str(), syntax::isFixedForm(producer, file.string()));
+    if (fresh) {
+        entry->second = syntax::outlineOf(statementsOfFile(binary_, unit, file));
     }
     return entry->second;
 }
@@ -144,7 +170,7 @@ const syntax::Declaration* Catalogue::declarationOf(const Die& variable) {
 
 const syntax::ScopingUnit* Catalogue::unitOf(const Die& scope) {
     using Kind = syntax::ScopingUnit::Kind;
-    const auto line = static_cast<int>(scope.number(DW_AT_decl_line).value_or(0));
+    const auto line = scope.line();
     const bool module = scope.tag() == DW_TAG_module;
     const syntax::ScopingUnit* found = nullptr;
     for (const auto& unit : outlineAround(scope)) {

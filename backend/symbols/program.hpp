@@ -1,6 +1,7 @@
 // The files that one process has loaded, and where.
 #pragma once
 
+#include "base/mapping.hpp"
 #include "symbols/binary.hpp"
 
 #include <functional>
@@ -13,14 +14,8 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
-struct Mapping {
-    Address from = 0;
-    Address to = 0;
-    std::uint64_t offset = 0;
-    std::string path; // one that the agent can open
-};
-
-// From /proc. A program that was replaced since it started is still read; a library is left out.
+// From /proc, with paths that the agent can open. A program that was replaced since it started is still read;
+// a library is left out.
 std::vector<Mapping> mappingsOfProcess(int pid);
 
 class Program {
@@ -37,6 +32,8 @@ public:
     // Such as "field+8".
     std::optional<std::string> symbolAt(Address address);
     std::optional<Address> addressOfSymbol(std::string_view name);
+    // As a Fortran expression names it, in any letter case. It fails where two different ones could be meant.
+    std::optional<std::pair<Image, ElfSymbol>> symbolInAnyCase(std::string_view lower);
     // Where the variable at this address of a file is. A program that uses a library's variable has a copy of
     // its own, and then the library's lies unused.
     Address addressOfVariable(const Image& image, Address inFile, Memory& memory);

@@ -46,6 +46,32 @@ TEST(Fortran, IsReadAsTheStandardSays) {
     }
 }
 
+TEST(Fortran, TakesWhatGdbAddsFromC) {
+    const std::vector<std::pair<std::string, std::string>> rows = {
+        {"(integer) 2.5", "2"},
+        {"(integer) 2.5 ** 2", "4"},
+        {"(integer) - 2.5", "-2"},
+        {"(integer*1) 300", "44"},
+        {"(real_8) 1 / 10", "0.10000000000000001"},
+        {"(real(kind=8)) -1 / 10", "-0.10000000000000001"},
+        {"(double precision) 1 / 10", "0.10000000000000001"},
+        {"(real(8)) - 1", "7"},
+        {"kind((complex*16) 1)", "8"},
+        {"(logical) 7", ".TRUE."},
+        {"(character) 65", "'A'"},
+        {"(real*8 *) 16 + 1", "0x18"},
+        {"sizeof(real*8) + sizeof(integer *) + sizeof(int)", "20"},
+        {"~7", "-8"},
+        {"7 & 3 | 8 ^ 1", "11"},
+        {"1 + 2 & 6 == 2", "0"},
+        {"(2 > 1) + (3 > 1)", "2"},
+        {"0t10", "10"},
+    };
+    for (const auto& [expression, value] : rows) {
+        EXPECT_EQ(FakeFrame().print(expression), value) << expression;
+    }
+}
+
 TEST(Fortran, AMistakeNamesItsCause) {
     const std::vector<std::pair<std::string, std::string>> rows = {
         {"1 +", "a value is missing at its end"},
@@ -54,6 +80,8 @@ TEST(Fortran, AMistakeNamesItsCause) {
         {"'abc", "lacks its closing '"},
         {"“abc”", "Type it again in ASCII"},
         {"1e300", "written with d"},
+        {"(nothing) 1", "nothing stands where a cast has a type"},
+        {"1.5 & 1", "& takes integer"},
         {"1/0", "Division by zero"},
         {"sqrt(2)", "sqrt takes real or complex, not integer(kind=4)"},
         {"sum([1], dims=1)", "Its arguments are: array dim? mask?"},
@@ -103,13 +131,13 @@ TEST(Analysis, TellsConstantsSideEffectsAndBorrowings) {
 }
 
 TEST(Outline, ReadsFilesAsPeopleSaveThem) {
-    const auto units = syntax::outlineOf(
+    const auto units = syntax::outlineOf(syntax::statementsOf(
         "\xEF\xBB\xBFMODULE m ! end module\r\n  USE a, ONLY: x => &\r\n! aside\r\n    & y, z\r\n"
         "  private; public :: f\r\n  type t\r\n    integer :: hidden\r\n  end type\r\ncontains\r\n"
         "#ifdef MPI\r\n  pure real(8) function f(n, comm) result(r)\r\n#else\r\n  function f(n) "
         "result(r)\r\n#endif\r\n"
         "    named: block\r\n      end = 1\r\n    endblock named\r\n  end\r\nend module",
-        false);
+        false));
     ASSERT_EQ(units.size(), 3U);
     EXPECT_THAT(units[0].uses.at(0).names, ElementsAre(Pair("x", "y"), Pair("z", "z")));
     EXPECT_TRUE(units[0].exports("f"));
@@ -118,8 +146,8 @@ TEST(Outline, ReadsFilesAsPeopleSaveThem) {
     EXPECT_EQ(units[1].result, "r");
     EXPECT_EQ(std::pair(units[2].firstLine, units[2].lastLine), std::pair(15, 17));
 
-    const auto fixed = syntax::outlineOf(
-        "      SUBROUTINE S(A,\n     &  N)\nC     END\n\tREAL*8 A(0:N,\n\t1 *)\n  10  END\n", true);
+    const auto fixed = syntax::outlineOf(syntax::statementsOf(
+        "      SUBROUTINE S(A,\n     &  N)\nC     END\n\tREAL*8 A(0:N,\n\t1 *)\n  10  END\n", true));
     ASSERT_EQ(fixed.size(), 1U);
     EXPECT_EQ(fixed[0].declarations.at("a").shape, "0:n,*");
 }

@@ -75,7 +75,7 @@ private:
     void stopped(Stop stop) override { services_.reporter.stopped(rank(), std::move(stop)); }
 
     [[nodiscard]] Error notStopped() const;
-    std::vector<symbols::Mapping> mappings();
+    std::vector<Mapping> mappings();
     const io::CoreContents* coreContents();
 
     Services services_;

@@ -6,15 +6,14 @@
 #include "agent/evaluation/rank_memory.hpp"
 #include "base/text.hpp"
 #include "syntax/analysis.hpp"
-#include "values/c_locals.hpp"
+#include "values/c_numbers.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
 
-bool mayChangeProgram(const std::string& text, bool calls) {
-    const auto tree = syntax::parseC(text);
+bool mayChangeProgram(const Result<syntax::Expression>& tree, bool calls) {
     return !tree || syntax::assigns(*tree) || (calls && syntax::anyNode(*tree, [](const auto& part) {
                                                    return part.node == syntax::Node::Apply;
                                                }));
@@ -64,6 +63,13 @@ std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
     return frame;
 }
 
+void Evaluator::noteChange(bool changed) {
+    if (changed) {
+        ++changes_;
+        frames_.clear();
+    }
+}
+
 void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frames&)>& work) {
     const auto current = [this, stack = how.stack] { return services_.isCurrent(stack.get()); };
     const RankMemory::Source source{services_.loop, services_.gdb, how.context.thread, facts().pid,
@@ -75,12 +81,12 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
             borrowed.emplace(one.position, one.packed);
         }
     }
-    CFrame inGdb(services_.gdb, how.context, *variables_);
+    CFrame inGdb(services_.gdb, how.context, *variables_, std::move(borrowed));
     const auto frame = frameFor(how);
     std::optional<FortranFrame> fortran;
     if (isFortran(how)) {
         fortran.emplace(symbols::Activation(services_.program, *memory, *frame), memory, inGdb, *variables_,
-                        FortranFrame::Allowed{how.calls, borrowed});
+                        how.calls);
     } else if (agent::isFortran(how.at.place) && how.at.place.line) { // GDB's own Fortran gives wrong values
         symbols::unavailable(
             fmt::format("The debug information of {} cannot be read. Its program or library may have "
@@ -89,19 +95,13 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
     }
     Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, services_.program,
                   [&](std::string_view text) {
-                      auto own = inGdb.substituted(text, borrowed);
-                      if (mayChangeProgram(own, how.calls)) {
-                          ++changes_;
-                          frames_.clear();
-                      }
-                      return own;
+                      noteChange(mayChangeProgram(syntax::parseC(text), how.calls));
+                      return inGdb.substituted(text);
                   }};
     const auto done = symbols::attempt([&] { work(frames); });
+    inGdb.noteAssignments();
     writes_ += memory->written() ? 1 : 0;
-    if (memory->written() || (fortran && fortran->hasCalled())) {
-        ++changes_;
-        frames_.clear();
-    }
+    noteChange(memory->written() || (fortran && fortran->hasCalled()));
     memory->keepWhile([this, current, stopped = how.stack != nullptr, seen = changes_] {
         return stopped && current() && changes_ == seen;
     });
@@ -114,8 +114,7 @@ Result<ValueText> Evaluator::fortranValue(Frames& frames, const std::string& exp
                                           const Evaluation& how) {
     auto& evaluation = frames.fortran->evaluation();
     const auto tree = evaluation.parse(expression);
-    const auto kept = tree.node == syntax::Node::Dollar ? variables_->find(tree.text) : std::nullopt;
-    if (tree.node == syntax::Node::Dollar && !(kept && std::holds_alternative<values::Value>(*kept))) {
+    if (frames.fortran->isInGdb(tree)) {
         return cValue(frames, expression, how); // a register, or a structure of C
     }
     const auto value = evaluation.valueOrNothing(tree);
@@ -131,21 +130,21 @@ Result<ValueText> Evaluator::fortranValue(Frames& frames, const std::string& exp
 
 Result<ValueText> Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
     const auto number = std::to_string(how.history.value_or(0));
-    if (!how.format && std::ranges::all_of(expression, isNameChar)) {
+    const auto tree = syntax::parseC(expression);
+    if (!how.format && tree) {
         const auto frame = frameFor(how);
         values::Objects objects(symbols::Activation(services_.program, *frames.memory, *frame),
                                 frames.memory);
-        if (const auto local = expression.empty() ? std::nullopt : values::localNumber(objects, expression)) {
+        if (const auto plain = values::plainNumber(objects, *tree)) {
             if (how.history) {
-                variables_->keep(number, *local);
+                variables_->keep(number, *plain);
             }
-            return ValueText{values::Printer(objects).print(*local)};
+            return ValueText{values::plainNumberText(*plain)};
         }
     }
+    noteChange(mayChangeProgram(tree, how.calls));
     const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
-    const auto text = frames.forGdb(expression);
-    const auto plain = waitFor(numberInGdb(services_.gdb, how.context, text, inGdb));
-    auto answer = plain ? ValueText{*plain} : waitFor(evaluateInGdb(services_.gdb, how.context, text, inGdb));
+    auto answer = waitFor(evaluateInGdb(services_.gdb, how.context, frames.c.substituted(expression), inGdb));
     if (how.history && answer && answer->value != "void") {
         variables_->keepInGdb(number);
     }

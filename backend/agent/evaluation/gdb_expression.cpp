@@ -2,7 +2,6 @@
 
 #include "agent/evaluation/gdb_operators.hpp"
 #include "agent/evaluation/gdb_value_writer.hpp"
-#include "base/numbers.hpp"
 #include "syntax/analysis.hpp"
 
 namespace rankdbg::agent {
@@ -54,11 +53,6 @@ Task<Result<mi::Held>> holdWithoutPython(mi::Gdb& gdb, mi::Context context, std:
     co_return mi::Held{.text = reference ? "*&(" + text + ')' : text};
 }
 
-bool isPlainName(const syntax::Expression& node) {
-    return node.node == syntax::Node::Name ||
-           (node.node == syntax::Node::Member && isPlainName(node.operands[0]));
-}
-
 } // namespace
 
 Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
@@ -96,18 +90,22 @@ Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::st
     co_return answer;
 }
 
-Task<std::optional<std::string>> numberInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
-                                             GdbEvaluation how) {
-    if (const auto tree = syntax::parseC(expression); how.format || !tree || !isPlainName(*tree)) {
-        co_return std::nullopt;
+Task<Result<std::string>> locateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression) {
+    const auto tree = syntax::parseC(expression);
+    const Rewriting how;
+    const auto text = tree && !syntax::assigns(*tree) ? rewriteOperators(*tree, expression, how) : "";
+    if (text.empty() || text == tree->in(expression)) {
+        co_return expression;
+    }
+    if (const bool python = co_await gdb.expressions.defineOperators(); !python) {
+        co_return expression;
     }
     gdb.expressions.allowCalls(false);
-    const auto text = how.keepAs.empty() ? expression : how.keepAs + " = " + expression;
-    const auto value = co_await gdb.expressions.evaluate(context, text);
-    const bool number = value && !value->empty() &&
-                        value->find_first_not_of("0123456789.e+-") == std::string::npos &&
-                        parseNumber(*value);
-    co_return number ? std::optional(*value) : std::nullopt;
+    const auto held = co_await gdb.expressions.hold(context, text, false, true, "");
+    if (!held) {
+        co_return fail(held.error());
+    }
+    co_return held->text;
 }
 
 Task<Result<bool>> truthInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how) {

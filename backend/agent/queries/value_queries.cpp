@@ -1,6 +1,7 @@
 // An expression's value, truth, type or address, and the variables of a frame.
 
 #include "agent/evaluation/c_array.hpp"
+#include "agent/evaluation/c_exchange.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
 #include "agent/evaluation/gdb_expression.hpp"
 #include "agent/evaluation/gdb_value_text.hpp"
@@ -36,11 +37,15 @@ std::string fortranType(FortranFrame& frame, const std::string& text, bool whole
 
 std::string cType(Frames& frames, const std::string& text, bool whole) {
     const auto own = frames.forGdb(text);
-    const auto line = (whole ? "ptype " : "whatis ") + own;
+    const std::string command = whole ? "ptype " : "whatis ";
     if (trim(own).starts_with('/')) { // it would be an option of GDB's command
         symbols::invalid("An expression or a type's name cannot start with /.");
     }
-    const auto said = obtain(frames.c.gdb().execution.runForUser(frames.c.context(), line));
+    const auto ask = [&](const std::string& what) {
+        return frames.c.gdb().execution.runForUser(frames.c.context(), command + what);
+    };
+    const auto plain = waitFor(ask(own)); // fails where the program lacks a container's operator
+    const auto said = plain ? *plain : obtain(ask(frames.c.located(own)));
     return std::string(trim(said.substr(said.find('=') + 1)));
 }
 
@@ -79,7 +84,7 @@ std::string packedValue(Frames& frames, const std::string& text) {
     if (const auto said = waitFor(evaluateInGdb(frames.c.gdb(), frames.c.context(), own, once)); !said) {
         symbols::raise(said.error());
     }
-    return values::packed(frames.c.scalar(once.keepAs));
+    return values::packed(scalarFromGdb(frames.c, once.keepAs));
 }
 
 bool isWanted(command::Scope scope, bool argument) {
