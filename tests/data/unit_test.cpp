@@ -47,7 +47,7 @@ TEST(Compare, NamesTheOddRanks) {
 }
 
 TEST(Failures, BlameAHostOnlyWhenTheyFollowIt) {
-    const auto hosts = byRank({"a", "a", "a", "a", "b", "b", "b", "b"});
+    const Groups<Label> hosts{{*RankSet::parse("0-3"), {"a"}}, {*RankSet::parse("4-7"), {"b"}}};
     const auto blame = [&](const char* ranks) {
         return session::blameHosts(*RankSet::parse(ranks), hosts).value_or("");
     };
