@@ -84,7 +84,7 @@ void adapter() {
         }
     }
     fmt::print("A step of {} ranks, from the request to the stop. Medians of {} steps.\n"
-               "Target: the adapter adds at most 10 ms.\n{:<32}{:>8}{:>10}{:>9}\n",
+               "{:<32}{:>8}{:>10}{:>9}\n",
                ranks, steps, "", "ms", "added ms", "x serve");
     for (const auto& row : rows) {
         fmt::print("{:<32}{:>8.1f}{:>10.1f}{:>9.2f}\n", row.name, median(row.milliseconds), median(row.added),

@@ -95,8 +95,7 @@ public:
         phase("draws 131,072 numbers in three ways",
               {enter("focus", "0-3"), enter("array", "u"), trigger("Plot"), trigger("Table")});
         phase("explains a hang of 782 situations", {trigger("Why Is It Stuck?")});
-        fmt::print("The longest of all: {:.1f} ms of CPU, {:.1f} ms elapsed. The aim is 50 ms.\n", worstCpu_,
-                   worstWall_);
+        fmt::print("The longest of all: {:.1f} ms of CPU, {:.1f} ms elapsed.\n", worstCpu_, worstWall_);
         if (widget<QAbstractItemView>("watches")->model()->rowCount() != ranks ||
             widget<QAbstractItemView>("waits")->model()->rowCount() == 0) {
             qFatal("The window does not show what the session sent, so the figures mean nothing.");

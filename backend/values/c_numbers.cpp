@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "symbols/c_names.hpp"
 #include "values/pointers.hpp"
-#include "values/scalar_text.hpp"
+#include "values/text/scalar_text.hpp"
 
 namespace rankdbg::values {
 namespace {

@@ -1,7 +1,7 @@
 #include "values/calls.hpp"
 
 #include "base/text.hpp"
-#include "values/gfortran.hpp"
+#include "values/compilers/gfortran.hpp"
 #include "values/held_memory.hpp"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "values/objects.hpp"
 
 #include "base/text.hpp"
+#include "values/compilers/flang.hpp"
+#include "values/compilers/gfortran.hpp"
 #include "values/elemental.hpp"
-#include "values/flang.hpp"
-#include "values/gfortran.hpp"
 #include "values/held_memory.hpp"
 
 #include <fmt/core.h>

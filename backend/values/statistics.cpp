@@ -1,7 +1,7 @@
 #include "values/statistics.hpp"
 
 #include "values/intrinsics.hpp"
-#include "values/scalar_text.hpp"
+#include "values/text/scalar_text.hpp"
 
 namespace rankdbg::values {
 namespace {

@@ -1,4 +1,4 @@
-// The rows of `why` and `queues`. docs/hangs.md explains each field.
+// The rows of `why` and `queues`. docs/protocol.md explains each field.
 #pragma once
 
 #include "api/stops.hpp"

@@ -60,7 +60,7 @@ struct Stop {
     std::optional<std::string> signal;
     std::optional<std::string> returned; // the result of the function that finish left
     std::optional<std::string> note;     // such as why a condition could not be tested
-    std::optional<std::string> cause;    // of a failure, such as "MPI_Abort"; docs/crashes.md lists them
+    std::optional<std::string> cause;    // of a failure, such as "MPI_Abort"; docs/protocol.md lists them
     std::optional<int> code;             // what the rank is about to exit with
     std::optional<bool> requested;       // `handle` asked for a stop at this signal, which is thus no failure
 

@@ -75,4 +75,54 @@ constexpr milliseconds limitExtended = 30s;       // a limit that moves by more 
 constexpr milliseconds limitFiresEarly = 3s;      // a job that ends within these two has met its time limit
 constexpr milliseconds limitFiresLate = 120s;
 
+// The supervisor, as it ends the job's processes.
+constexpr milliseconds launcherEnds = 2500ms; // after SIGTERM
+constexpr milliseconds descendantsDie = 2s;   // after SIGKILL
+constexpr milliseconds descendantsPoll = 5ms;
+
+// The guard of a job on this machine.
+constexpr milliseconds termGrace = 4s; // the supervisor needs up to 3 s to end its own descendants
+constexpr milliseconds killPatience = 5s;
+constexpr milliseconds killAgain = 50ms;
+constexpr milliseconds killAgainIfStuck = 1s;
+constexpr milliseconds processEndPoll = 10ms;
+constexpr milliseconds adoptedJobPoll = 500ms;
+
+// The guard of a batch job. Polls slow down, since each is a request to a controller that thousands share.
+constexpr milliseconds schedulerCommand = 60s;
+constexpr milliseconds firstPoll = 100ms;
+constexpr milliseconds slowestPoll = 30s;
+constexpr milliseconds pollAfterCancel = 10ms;
+constexpr milliseconds pollWhileUserWaits = 500ms;
+constexpr milliseconds pollWhileEnding = 2s;
+constexpr milliseconds submissionInDoubt = 5s; // a controller may act on what its client has given up on
+constexpr milliseconds cancelAgain = 3s;
+constexpr milliseconds cancelFails = 10s;      // the session waits this long if the cancel command fails
+constexpr milliseconds cancelledJobEnds = 30s; // and this long if the command succeeds
+constexpr milliseconds guardGivesUp = 1h;
+constexpr milliseconds endTimeSlack = 59s; // LSF and PBS report times to about a minute only
+constexpr milliseconds leftAtLimit = 2s;   // a job that vanishes this near its time limit has met it
+
+// The ledger of jobs, and `rankdbg cleanup`.
+constexpr milliseconds ledgerHeartbeat = 30s;
+constexpr milliseconds silentGuardIsDead = 10min; // a heartbeat, and the time that commands may hang
+constexpr milliseconds keepForeignEntries = std::chrono::days(7);
+constexpr milliseconds firstCleanupPoll = 20ms;
+constexpr milliseconds slowestCleanupPoll = 1s;
+
+// The window.
+constexpr milliseconds typingPause = 250ms;
+constexpr milliseconds remoteTypingPause = 1s; // each question to another host is a login
+constexpr milliseconds searchPause = 200ms;    // each search goes through every symbol of the program
+constexpr milliseconds betweenOutputRedraws = 50ms;
+constexpr milliseconds commandHeldUp = 2s; // until then a command that has not answered is merely slow
+constexpr milliseconds clearViews = 400ms; // most steps end sooner, so the views do not blink empty
+
+// The editor adapter.
+constexpr milliseconds showProgress = 1s; // an editor offers no Pause at a stop, but progress has Cancel
+constexpr milliseconds offerWithoutLaunch =
+    1s;                                   // an editor may hold back `launch` until it has sent breakpoints
+constexpr milliseconds answerLaunch = 3s; // dape gives up after 10 s, which ssh or a scheduler can take
+constexpr milliseconds answerDisconnect = 1500ms; // VS Code waits 2 s, and a scheduler can take longer
+
 } // namespace rankdbg::durations

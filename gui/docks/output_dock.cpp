@@ -1,5 +1,6 @@
 #include "gui/docks/output_dock.hpp"
 
+#include "base/durations.hpp"
 #include "gui/look/widgets.hpp"
 
 #include <QAction>
@@ -19,7 +20,6 @@ OutputDock::OutputDock(Session& session)
     : QDockWidget("Output"), session_(&session), model_(new OutputModel), filter_(new OutputFilter(model_)),
       table_(named(makeTable(filter_, noOutputHint), "output")), ranks_(named(new QLineEdit, "outputRanks")),
       part_(named(new QLineEdit, "outputText")) {
-    constexpr int flushMs = 50;
     setObjectName("outputDock");
     model_->setParent(this);
     table_->horizontalHeader()->hide();
@@ -38,7 +38,7 @@ OutputDock::OutputDock(Session& session)
     setWidget(stacked({table_, controlRow({inputLine(), ranks_, part_})}, table_));
 
     timer_.setSingleShot(true);
-    timer_.setInterval(flushMs);
+    timer_.setInterval(durations::betweenOutputRedraws);
     connect(&timer_, &QTimer::timeout, this, &OutputDock::flush);
     connect(addLocalAction(table_, {}, "Clear"), &QAction::triggered, this, &OutputDock::clear);
     connect(&session, &Session::began, this, &OutputDock::clear);

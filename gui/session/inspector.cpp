@@ -1,12 +1,8 @@
 #include "gui/session/inspector.hpp"
 
+#include "base/durations.hpp"
+
 namespace rankdbg::gui {
-namespace {
-
-// A step is usually over by then, so the views do not blink empty in between.
-constexpr std::chrono::milliseconds clearAfter{400};
-
-} // namespace
 
 Inspector::Inspector(Session& session) : session_(&session) {
     timer_.setSingleShot(true);
@@ -55,7 +51,8 @@ void Inspector::schedule() {
     ++generation_;
     const auto& job = session_->job();
     // Even with no delay, all the changes of one turn of the event loop share a refresh.
-    const auto delay = job.focus.intersects(job.stopped()) ? std::chrono::milliseconds(0) : clearAfter;
+    const auto delay =
+        job.focus.intersects(job.stopped()) ? std::chrono::milliseconds(0) : durations::clearViews;
     if (!timer_.isActive() || timer_.remainingTimeAsDuration() > delay) {
         timer_.start(delay);
     }

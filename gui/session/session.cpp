@@ -1,5 +1,6 @@
 #include "gui/session/session.hpp"
 
+#include "base/durations.hpp"
 #include "gui/session/notices.hpp"
 #include "gui/session/wording.hpp"
 
@@ -9,9 +10,6 @@ namespace rankdbg::gui {
 namespace {
 
 using client::isAnyOf;
-
-// Until then a command that has not answered is merely slow.
-constexpr std::chrono::seconds heldUpAfter{2};
 
 // A result without an id tells that the session has gone, and the window then keeps what it last knew.
 client::ResultHandler guarded(QObject* receiver, client::ResultHandler reply) {
@@ -40,7 +38,7 @@ Session::Session(std::string rankdbg)
     connect(&process_, &ServeProcess::complained, this,
             [this](const QString& line) { report(Severity::Warning, line); });
     patience_.setSingleShot(true);
-    patience_.setInterval(heldUpAfter);
+    patience_.setInterval(durations::commandHeldUp);
     connect(&patience_, &QTimer::timeout, this, &Session::heldUpChanged);
     // Queued, so that the next job does not start from inside the old process's signal.
     connect(&process_, &ServeProcess::closed, this, &Session::closed, Qt::QueuedConnection);

@@ -1,5 +1,6 @@
 #include "gui/source/file_picker.hpp"
 
+#include "base/durations.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/file_model.hpp"
 #include "gui/session/wording.hpp"
@@ -63,11 +64,9 @@ void pickSourceFile(QWidget* parent, Session& session, std::function<void(const 
                         chosen({.line = found.sources.front().firstLine, .path = found.sources.front().path});
                     });
     };
-    constexpr std::chrono::milliseconds typingPause{
-        200}; // each search goes through every symbol of the program
     auto* pause = new QTimer(dialog);
     pause->setSingleShot(true);
-    pause->setInterval(typingPause);
+    pause->setInterval(durations::searchPause);
     QObject::connect(filter, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
     QObject::connect(pause, &QTimer::timeout, dialog, [=, &session] {
         const auto typed = filter->text().trimmed();

@@ -1,5 +1,6 @@
 #include "gui/window/start_page.hpp"
 
+#include "base/durations.hpp"
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/session/wording.hpp"
@@ -183,9 +184,7 @@ void StartPage::refresh() {
         panel_->markWrong(launch ? nullptr : launch.error().field));
     command_->setPlainText(launch ? text(commandLine(*launch)) : QString());
     probe_.drop();
-    constexpr std::chrono::milliseconds typingPause{250};
-    constexpr std::chrono::milliseconds remoteTypingPause{1000}; // each question there is a login
-    pause_.start(form.host.isEmpty() ? typingPause : remoteTypingPause);
+    pause_.start(form.host.isEmpty() ? durations::typingPause : durations::remoteTypingPause);
 }
 
 void StartPage::askPlan() {

@@ -1,5 +1,6 @@
 #include "guard/batch_job.hpp"
 
+#include "base/durations.hpp"
 #include "guard/job_reporter.hpp"
 #include "io/descendants.hpp"
 
@@ -9,18 +10,6 @@ namespace rankdbg::launcher {
 namespace {
 
 using namespace std::chrono_literals;
-
-// Polls slow down, since each is a request to a controller that thousands of users share.
-constexpr Clock::duration firstPoll = 100ms;
-constexpr Clock::duration slowestPoll = 30s;
-// A controller may still act on a submission that its client has given up on.
-constexpr auto doubtLasts = 5s;
-constexpr auto cancelAgainAfter = 3s;
-// How long the session waits to hear that the job is gone: when the cancel command fails, and when it
-// succeeds but the job is slow to end.
-constexpr auto failurePatience = 10s;
-constexpr auto endingPatience = 30s;
-constexpr auto giveUpAfter = 1h;
 
 class BatchJob {
 public:
@@ -47,7 +36,7 @@ public:
         refusal_ =
             fmt::format("{} refused the job: {}{}", title(), answer.words, scheduler_.cureFor(answer.words));
         if (answer.inDoubt) {
-            doubtEnds_ = Clock::now() + doubtLasts;
+            doubtEnds_ = Clock::now() + durations::submissionInDoubt;
         } else if (!scheduler_.findByTag(entry_.tag).value_or(std::nullopt)) {
             // We looked for the tag once, since a site's wrapper can fail after the real command succeeded.
             return Report{.refusal = refusal_};
@@ -60,11 +49,11 @@ public:
             reporter_.submitted(*entry_.id);
             return follow();
         }
-        const auto end = Clock::now() + Scheduler::commandLimit;
+        const auto end = Clock::now() + durations::schedulerCommand;
         while (io::processGroupLives(formerGuard) && Clock::now() < end) {
-            link_.wait(firstPoll);
+            link_.wait(durations::firstPoll);
         }
-        doubtEnds_ = Clock::now() + doubtLasts;
+        doubtEnds_ = Clock::now() + durations::submissionInDoubt;
         return follow();
     }
 
@@ -88,7 +77,8 @@ private:
                 last->refusal = refusal_;
                 return last;
             }
-            if (endingSince_ && !link_.sessionLives() && Clock::now() > *endingSince_ + giveUpAfter) {
+            if (endingSince_ && !link_.sessionLives() &&
+                Clock::now() > *endingSince_ + durations::guardGivesUp) {
                 return std::nullopt;
             }
             reportSlowEnd();
@@ -130,7 +120,7 @@ private:
         }
         reporter_.observe(*status);
         ending_ = status->phase == Phase::Ending;
-        if (ending_ || (cancelledAt_ && Clock::now() < *cancelledAt_ + cancelAgainAfter)) {
+        if (ending_ || (cancelledAt_ && Clock::now() < *cancelledAt_ + durations::cancelAgain)) {
             failure_.reset();
         } else if (mustEnd()) {
             cancel();
@@ -154,7 +144,8 @@ private:
         const auto cancelled = scheduler_.cancel(*entry_.id);
         failure_ = cancelled ? std::nullopt : std::optional(cancelled.error().message);
         if (cancelled && !std::exchange(cancelledAt_, Clock::now())) {
-            delay_ = 10ms; // poll again soon, since a cancelled pending job is gone at once
+            delay_ =
+                durations::pollAfterCancel; // poll again soon, since a cancelled pending job is gone at once
         }
     }
 
@@ -164,7 +155,7 @@ private:
     }
 
     void reportSlowEnd() {
-        const auto patience = failure_ ? failurePatience : endingPatience;
+        const auto patience = failure_ ? durations::cancelFails : durations::cancelledJobEnds;
         if (!patienceStarts_ || Clock::now() < *patienceStarts_ + patience) {
             return;
         }
@@ -183,28 +174,30 @@ private:
             if (link_.takeCancelRequest() || (mustEnd() && !endingSince_)) {
                 patienceStarts_ = Clock::now();
                 endingSince_ = endingSince_.value_or(Clock::now());
-                delay_ = std::min(delay_, firstPoll);
+                delay_ = std::min(delay_, durations::firstPoll);
                 if (!cancelledAt_) {
                     return;
                 }
             }
             if (link_.takeRefresh()) {
-                delay_ = std::min(delay_, firstPoll);
+                delay_ = std::min(delay_, durations::firstPoll);
             }
             if (Clock::now() >= start + delay_) {
                 break;
             }
             link_.wait(start + delay_ - Clock::now());
         }
-        const bool userWaits = endingSince_ && Clock::now() < *endingSince_ + endingPatience;
-        delay_ = std::min<Clock::duration>(delay_ * 2, userWaits ? 500ms : ending_ ? 2s : slowestPoll);
+        const bool userWaits = endingSince_ && Clock::now() < *endingSince_ + durations::cancelledJobEnds;
+        delay_ = std::min<Clock::duration>(delay_ * 2, userWaits ? durations::pollWhileUserWaits
+                                                       : ending_ ? durations::pollWhileEnding
+                                                                 : durations::slowestPoll);
     }
 
     SessionLink& link_;
     LedgerEntry& entry_;
     const Scheduler& scheduler_;
     JobReporter reporter_;
-    Clock::duration delay_ = firstPoll;
+    Clock::duration delay_ = durations::firstPoll;
     Clock::time_point doubtEnds_;
     std::optional<Clock::time_point> endingSince_;
     std::optional<Clock::time_point> patienceStarts_;

@@ -1,5 +1,6 @@
 #include "guard/job_reporter.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 
@@ -8,12 +9,8 @@
 namespace rankdbg::launcher {
 namespace {
 
-using namespace std::chrono_literals;
-
 // A single failure to reach the scheduler is too common to mention to the user.
 constexpr int failuresToMention = 2;
-// LSF and PBS report times to about a minute only.
-constexpr auto endTimeSlack = 59s;
 
 std::string lastLinesOf(const std::string& path) {
     constexpr std::size_t largestFile = std::size_t{1} << 20U;
@@ -52,8 +49,9 @@ void JobReporter::observe(const JobStatus& status) {
     if (status.secondsLeft) {
         endTime = Clock::now() + std::chrono::seconds(*status.secondsLeft);
     }
-    const bool endMoved =
-        endTime && endTime_ ? std::chrono::abs(*endTime - *endTime_) > endTimeSlack : endTime != endTime_;
+    const bool endMoved = endTime && endTime_
+                              ? std::chrono::abs(*endTime - *endTime_) > durations::endTimeSlack
+                              : endTime != endTime_;
     if (job != job_ || endMoved || !told_) {
         job_ = job;
         endTime_ = endTime;
@@ -78,7 +76,7 @@ void JobReporter::explainEnd(const JobStatus& status, event::Job& job) const {
     if (!status.state.empty()) {
         job.reason = status.reason;
         job.explanation = status.explanation;
-    } else if (endTime_ && Clock::now() > *endTime_ - 2s) {
+    } else if (endTime_ && Clock::now() > *endTime_ - durations::leftAtLimit) {
         job.reason = "time limit";
         job.explanation = "The job left the queue at its time limit. Ask for more with --time.";
     } else if (ending_ && ending_->explanation) {

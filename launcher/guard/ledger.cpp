@@ -1,5 +1,6 @@
 #include "guard/ledger.hpp"
 
+#include "base/durations.hpp"
 #include "base/json_names.hpp"
 #include "guard/local_job.hpp"
 #include "io/descendants.hpp"
@@ -16,11 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-
-// A guard touches its entry at least every 30 s, plus the time that a command may hang.
-constexpr auto silenceMeansDeath = 10min;
-constexpr auto keepForeignEntries = std::chrono::days(7);
-constexpr auto cancelPatience = 30s;
 
 struct Record {
     RecordedJob job;
@@ -91,7 +87,8 @@ Record inspect(const fs::path& path) {
     if (record.sameBoot) {
         record.job.session = entry->session.lives() ? SessionLife::Alive : SessionLife::Dead;
     } else {
-        record.job.session = record.silence > silenceMeansDeath ? SessionLife::Dead : SessionLife::Elsewhere;
+        record.job.session =
+            record.silence > durations::silentGuardIsDead ? SessionLife::Dead : SessionLife::Elsewhere;
     }
     record.entry = std::move(*entry);
     if (record.job.scheduler != "local") {
@@ -132,8 +129,9 @@ Result<std::vector<Record>> inspectAll() {
 
 Result<> cancelAndWait(const Scheduler& scheduler, const std::string& id, const std::string& tag) {
     Result<> cancelled = fail("");
-    const auto end = Clock::now() + cancelPatience;
-    for (auto delay = 20ms; Clock::now() < end; delay = std::min(delay * 2, 1000ms)) {
+    const auto end = Clock::now() + durations::cancelledJobEnds;
+    for (auto delay = durations::firstCleanupPoll; Clock::now() < end;
+         delay = std::min(delay * 2, durations::slowestCleanupPoll)) {
         const auto status = scheduler.status(id, tag);
         if (status && status->phase == Phase::Gone) {
             return {};
@@ -164,7 +162,7 @@ CleanedJob cleanUp(const Record& record) {
                             name, job.host)};
     }
     const bool unknown = job.state == "unknown";
-    if (job.state == "gone" || (unknown && !record.here && record.silence > keepForeignEntries)) {
+    if (job.state == "gone" || (unknown && !record.here && record.silence > durations::keepForeignEntries)) {
         removeEntry(*record.entry);
         return {job, CleanupAction::Forgotten, fmt::format("Removed the record of {}, which is over.", name)};
     }

@@ -1,5 +1,6 @@
 #include "guard/local_job.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 #include "io/descendants.hpp"
 #include "io/process.hpp"
@@ -17,13 +18,6 @@
 namespace rankdbg::launcher {
 namespace {
 
-using namespace std::chrono_literals;
-
-// The supervisor needs up to 3 s to end its own descendants.
-constexpr auto termGrace = 4s;
-constexpr auto killPatience = 5s;
-constexpr auto heartbeat = 30s;
-
 event::Job localJob(const LedgerEntry& entry, JobState state) {
     return {.scheduler = entry.scheduler, .id = entry.id.value_or(""), .state = state};
 }
@@ -37,7 +31,7 @@ public:
 
     Report follow() {
         while (!exit_ && !link_.cancelWanted() && !link_.released()) {
-            wait(heartbeat);
+            wait(durations::ledgerHeartbeat);
             touchEntry(entry_);
             // The supervisor's errors wait until the job is heard from, as they may explain a failed start.
             if (link_.jobWasHeard() && words_.ends_with('\n')) {
@@ -50,7 +44,7 @@ public:
         const bool endedByItself = exit_.has_value();
         if (!endedByItself) {
             ::kill(pid_, SIGTERM);
-            for (const auto end = Clock::now() + termGrace; !exit_ && Clock::now() < end;) {
+            for (const auto end = Clock::now() + durations::termGrace; !exit_ && Clock::now() < end;) {
                 wait(end - Clock::now());
             }
         }
@@ -92,7 +86,7 @@ private:
     }
 
     void killTheRest() {
-        const auto patienceEnds = Clock::now() + killPatience;
+        const auto patienceEnds = Clock::now() + durations::killPatience;
         while (reap()) {
             io::signalDescendants(SIGKILL);
             const bool stuck = Clock::now() > patienceEnds;
@@ -101,7 +95,7 @@ private:
                                              "for a file system; rankdbg-guard keeps trying."});
             }
             // SIGCHLD ends this wait. The limit is for a process forked after the signals went out.
-            wait(stuck ? 1s : 50ms);
+            wait(stuck ? durations::killAgainIfStuck : durations::killAgain);
         }
     }
 
@@ -131,7 +125,7 @@ private:
 // Polls, since only a parent is told when a process ends.
 bool awaitEnd(const ProcessIdentity& process, Clock::duration limit) {
     for (const auto end = Clock::now() + limit; process.lives() && Clock::now() < end;) {
-        std::this_thread::sleep_for(10ms);
+        std::this_thread::sleep_for(durations::processEndPoll);
     }
     return !process.lives();
 }
@@ -165,7 +159,7 @@ Report adoptLocalJob(SessionLink& link, const LedgerEntry& entry) {
     link.send({.job = localJob(entry, JobState::Running)});
     while (entry.supervisor->lives() && !link.released()) {
         if (!link.cancelWanted()) {
-            link.wait(500ms);
+            link.wait(durations::adoptedJobPoll);
             touchEntry(entry);
         } else if (!endSupervisor(*entry.supervisor)) {
             link.send({.cancelFailure = fmt::format("Process {} survives SIGKILL.", entry.supervisor->pid)});
@@ -178,14 +172,14 @@ bool endSupervisor(const ProcessIdentity& supervisor) {
     if (supervisor.lives()) {
         ::kill(supervisor.pid, SIGTERM);
     }
-    if (awaitEnd(supervisor, termGrace)) {
+    if (awaitEnd(supervisor, durations::termGrace)) {
         return true;
     }
     // A stopped supervisor starts nothing new, and its orphans stay below it, where we can find them.
     ::kill(supervisor.pid, SIGSTOP);
     io::signalDescendantsOf(supervisor.pid, SIGKILL);
     ::kill(supervisor.pid, SIGKILL);
-    return awaitEnd(supervisor, killPatience);
+    return awaitEnd(supervisor, durations::killPatience);
 }
 
 } // namespace rankdbg::launcher

@@ -1,5 +1,6 @@
 #include "scheduler/scheduler.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
@@ -84,7 +85,8 @@ Result<io::Captured> Scheduler::run(const Words& command, Values values) const {
             fmt::format("{}.toml has an empty command. Give it a program to run.", description_.name));
     }
     values["user"] = userName();
-    return io::capture({.argv = expand(command, values), .environment = environment_}, commandLimit);
+    return io::capture({.argv = expand(command, values), .environment = environment_},
+                       durations::schedulerCommand);
 }
 
 Result<std::string> Scheduler::outputOf(const Words& command, const Values& values) const {
@@ -105,7 +107,7 @@ SubmitAnswer Scheduler::submit(const Submission& submission) const {
     }
     const auto captured = io::capture(
         {.argv = submission.command, .descriptors = {{STDIN_FILENO, script->get()}}, .ownSession = false},
-        commandLimit);
+        durations::schedulerCommand);
     if (!captured) {
         return {.words = captured.error().message,
                 .inDoubt = io::findProgram(submission.command.front()).has_value()};

@@ -21,8 +21,6 @@ struct SubmitAnswer {
 
 class Scheduler {
 public:
-    static constexpr std::chrono::seconds commandLimit{60};
-
     static Result<Scheduler> named(const std::string& name);
     [[nodiscard]] const Description& description() const { return description_; }
     // Fails if one of the scheduler's commands is not on PATH.

@@ -1,5 +1,6 @@
 #include "supervisor/supervisor.hpp"
 
+#include "base/durations.hpp"
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "rank_abi/handshake.hpp"
@@ -167,17 +168,18 @@ Task<> Supervisor::end(int status) {
 
 // The launcher is told to end first, so that it can end its ranks on other hosts and remove its files.
 Task<> Supervisor::endProcesses() {
-    constexpr auto tick = 5ms;
     if (launcher_) {
         launcher_.reset();
         io::signalDescendants(SIGTERM);
-        for (auto waited = 0ms; waited < 2500ms && io::hasDescendants(); waited += tick) {
-            co_await loop_.sleep(tick);
+        for (auto waited = 0ms; waited < durations::launcherEnds && io::hasDescendants();
+             waited += durations::descendantsPoll) {
+            co_await loop_.sleep(durations::descendantsPoll);
         }
     }
-    for (auto waited = 0ms; waited < 2s && io::hasDescendants(); waited += tick) {
+    for (auto waited = 0ms; waited < durations::descendantsDie && io::hasDescendants();
+         waited += durations::descendantsPoll) {
         io::signalDescendants(SIGKILL);
-        co_await loop_.sleep(tick);
+        co_await loop_.sleep(durations::descendantsPoll);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "dap/adapter.hpp"
 
+#include "base/durations.hpp"
 #include "dap/handlers/handlers.hpp"
 #include "syntax/commands/command_parser.hpp"
 
@@ -7,9 +8,6 @@ namespace rankdbg::dap {
 namespace {
 
 using client::isAnyOf;
-
-// A scheduler can take many seconds to end a job, and VS Code waits two for its response.
-constexpr std::chrono::milliseconds answerEndAfter{1500};
 
 Text typedIn(const Arguments& arguments) {
     const auto* evaluate = std::get_if<request::Evaluate>(&arguments);
@@ -111,7 +109,7 @@ void Adapter::endFor(const Ticket& ticket) {
         return;
     }
     lifecycle_.end(); // the job is cancelled even if we are killed now
-    endTimer_.start(answerEndAfter, [this] { answerEnds(); });
+    endTimer_.start(durations::answerDisconnect, [this] { answerEnds(); });
 }
 
 void Adapter::answerEnds() {

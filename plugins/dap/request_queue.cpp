@@ -1,11 +1,9 @@
 #include "dap/request_queue.hpp"
 
+#include "base/durations.hpp"
+
 namespace rankdbg::dap {
 namespace {
-
-// A console command that takes longer shows as progress. An editor offers no Pause while the ranks are
-// stopped, but progress has a Cancel button.
-constexpr std::chrono::seconds progressAfter{1};
 
 Task<Reply> withoutReply(Task<> step) {
     co_await step;
@@ -39,7 +37,7 @@ Task<> RequestQueue::work() {
         auto running = next.run();
         typed_ = next.typed && !running.done();
         if (typed_) {
-            progressTimer_.start(progressAfter, [&editor, title = "Waiting for " + *next.typed] {
+            progressTimer_.start(durations::showProgress, [&editor, title = "Waiting for " + *next.typed] {
                 editor.beginProgress(title);
             });
             breakOff(); // a pause may already wait

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "values/evaluation.hpp"
-#include "values/printer.hpp"
+#include "values/text/printer.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "agent/evaluation/c_frame.hpp"
 #include "api/answers.hpp"
 #include "values/evaluation.hpp"
-#include "values/printer.hpp"
+#include "values/text/printer.hpp"
 
 namespace rankdbg::agent {
 

@@ -1,7 +1,7 @@
 // `info modules` and `info module variables`.
 
 #include "base/text.hpp"
-#include "values/type_text.hpp"
+#include "values/text/type_text.hpp"
 
 #include "agent/queries/queries.hpp"
 #include <regex.h>

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "syntax/analysis.hpp"
 #include "values/packing.hpp"
-#include "values/type_text.hpp"
+#include "values/text/type_text.hpp"
 
 #include "agent/queries/queries.hpp"
 #include <fmt/core.h>

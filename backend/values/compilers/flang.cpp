@@ -1,4 +1,4 @@
-#include "values/flang.hpp"
+#include "values/compilers/flang.hpp"
 
 #include "base/text.hpp"
 #include "symbols/catalogue.hpp"

@@ -1,4 +1,4 @@
-#include "values/gfortran.hpp"
+#include "values/compilers/gfortran.hpp"
 
 #include "base/text.hpp"
 

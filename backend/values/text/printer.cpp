@@ -1,8 +1,8 @@
-#include "values/printer.hpp"
+#include "values/text/printer.hpp"
 
 #include "base/text.hpp"
-#include "values/scalar_text.hpp"
-#include "values/type_text.hpp"
+#include "values/text/scalar_text.hpp"
+#include "values/text/type_text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "values/scalar_text.hpp"
+#include "values/text/scalar_text.hpp"
 
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>

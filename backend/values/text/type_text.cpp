@@ -1,7 +1,7 @@
-#include "values/type_text.hpp"
+#include "values/text/type_text.hpp"
 
 #include "base/text.hpp"
-#include "values/gfortran.hpp"
+#include "values/compilers/gfortran.hpp"
 
 #include <fmt/core.h>
 

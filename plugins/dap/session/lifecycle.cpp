@@ -1,5 +1,6 @@
 #include "dap/session/lifecycle.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 #include "dap/stops/stop_reasons.hpp"
 #include "io/process.hpp"
@@ -10,12 +11,6 @@
 
 namespace rankdbg::dap {
 namespace {
-
-// Breakpoints are best asked for when the ranks can check them. But an editor may also hold back its `launch`
-// until it has sent them.
-constexpr std::chrono::seconds offerWithoutLaunchAfter{1};
-// dape gives up on a response after 10 s, which ssh or a busy scheduler can take.
-constexpr std::chrono::seconds answerLaunchAfter{3};
 
 constexpr int defaultThreadLimit = 32;
 
@@ -43,7 +38,7 @@ int exitCodeOf(const client::Job& job) {
 void Lifecycle::initialize(const request::Initialize& abilities) {
     context_.editor.abilities = abilities;
     phase_ = Phase::Idle;
-    offerTimer_.start(offerWithoutLaunchAfter, [this] { offerConfiguration(); });
+    offerTimer_.start(durations::offerWithoutLaunch, [this] { offerConfiguration(); });
 }
 
 void Lifecycle::offerConfiguration() {
@@ -93,7 +88,7 @@ Task<Result<>> Lifecycle::open() {
     complaints_.clear();
     context_.editor.beginProgress(plan_.attach ? "Attaching" : "Starting the job");
     const auto accepted = accepted_.emplace();
-    acceptTimer_.start(answerLaunchAfter, [accepted] { accepted.resolve(); });
+    acceptTimer_.start(durations::answerLaunch, [accepted] { accepted.resolve(); });
     auto waiting = accepted.task();
     auto result = co_await waiting;
     accepted_.reset();
