@@ -174,13 +174,13 @@ private:
             if (link_.takeCancelRequest() || (mustEnd() && !endingSince_)) {
                 patienceStarts_ = Clock::now();
                 endingSince_ = endingSince_.value_or(Clock::now());
-                delay_ = std::min(delay_, durations::firstPoll);
+                delay_ = std::min<Clock::duration>(delay_, durations::firstPoll);
                 if (!cancelledAt_) {
                     return;
                 }
             }
             if (link_.takeRefresh()) {
-                delay_ = std::min(delay_, durations::firstPoll);
+                delay_ = std::min<Clock::duration>(delay_, durations::firstPoll);
             }
             if (Clock::now() >= start + delay_) {
                 break;

@@ -153,17 +153,19 @@ TEST_F(Expressions, ReferenceCapturesShowTheirValuesAndMerge) {
 
 TEST_F(Expressions, ArraysTypesAndWatchpointsAreFoundThroughContainers) {
     auto& job = ready("expressions", 2);
-    EXPECT_EQ(job.must("on 0 stats species[\"quarks\"].mass").statistics, (Statistics{2, "1", "4", "2.5"}));
-    EXPECT_EQ(job.must("on 0 stats v.data()[0]@rows[0].size()").statistics.value().max, "2.5");
-    EXPECT_THAT(summary(job.run("stats rows[2]").groups), HasSubstr("Index 2 is past the end"));
-    EXPECT_EQ(summary(job.must("whatis species[\"quarks\"][1].mass").groups), "0-1: double");
+    EXPECT_EQ(job.ask<reply::Summaries>("on 0 stats species[\"quarks\"].mass").statistics,
+              (Statistics{2, "1", "4", "2.5"}));
+    EXPECT_EQ(job.ask<reply::Summaries>("on 0 stats v.data()[0]@rows[0].size()").statistics.value().max,
+              "2.5");
+    EXPECT_THAT(summary(job.run("stats rows[2]")), HasSubstr("Index 2 is past the end"));
+    EXPECT_EQ(summary(job.must("whatis species[\"quarks\"][1].mass")), "0-1: double");
 
     // A part's expression is the same on every rank, and leads to the part.
     std::string expression = "species[\"quarks\"]";
     for (int level = 0; level < 2; ++level) {
-        const auto part = job.must("expand " + expression).variables.value().front();
+        const auto part = variablesOf(job.must("expand " + expression)).front();
         ASSERT_EQ(part.groups.size(), 1U);
-        expression = part.groups.front().value.expression.value();
+        expression = part.groups.front().value->expression.value();
     }
     EXPECT_EQ(job.print(expression), "0-1: 1");
     EXPECT_TRUE(job.run("watch ages[\"ann\"]").ok);

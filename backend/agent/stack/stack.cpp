@@ -122,7 +122,7 @@ std::optional<std::string> mpiCallName(std::string_view function) {
     name.erase(0, name.find('_') + 1);
     for (const std::string_view binding : {"_f08ts", "_f08", "_f"}) {
         if (name.ends_with(binding)) {
-            name.resize(name.size() - binding.size());
+            name.erase(name.rfind(binding));
         }
     }
     if (!name.empty()) {
