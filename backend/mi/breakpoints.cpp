@@ -27,11 +27,9 @@ Breakpoint insertedIn(const Reply& reply) {
 
 // For FILE:LINE, GDB 13 reads the selected process's prologue from another process's memory, and then leaves
 // that site ahead of the prologue, where the arguments are not yet set. So no process may be selected.
-void deselectForLine(Connection& connection, std::string_view location) {
-    if (const auto colon = location.rfind(':');
-        colon != std::string_view::npos && parseInt(trim(location.substr(colon + 1)))) {
-        connection.send(Command::deselectThread());
-    }
+bool isFileAndLine(std::string_view location) {
+    const auto colon = location.rfind(':');
+    return colon != std::string_view::npos && parseInt(trim(location.substr(colon + 1)));
 }
 
 Task<Result<std::string>> saidOn(Connection& connection, ThreadId thread, const std::string& line) {
@@ -41,15 +39,15 @@ Task<Result<std::string>> saidOn(Connection& connection, ThreadId thread, const 
 
 } // namespace
 
-Task<Result<Breakpoint>> Breakpoints::insert(std::string location, bool enabled) {
+Task<Result<Breakpoint>> Breakpoints::insert(std::string location, InferiorId inferior, bool enabled) {
     constexpr std::string_view exactly = "-qualified "; // MI takes it only as an option of its own
     const bool exact = location.starts_with(exactly);
-    const auto command = Command("-break-insert")
-                             .word(exact ? "--qualified -f" : "-f")
-                             .word(enabled ? "--" : "-d --")
-                             .quoted(location.substr(exact ? exactly.size() : 0));
-    deselectForLine(connection_, location);
-    return decoded(connection_.send(command), insertedIn);
+    auto command = Command("-break-insert")
+                       .word(exact ? "--qualified -f" : "-f")
+                       .word(enabled ? "--" : "-d --")
+                       .quoted(location.substr(exact ? exactly.size() : 0));
+    connection_.send(Command::deselectThread());
+    return decoded(connection_.send(isFileAndLine(location) ? command : command.on(inferior)), insertedIn);
 }
 
 // GDB evaluates an address again in every process that loads a library, and gives the breakpoint a site
@@ -71,7 +69,9 @@ Task<Result<BreakpointNumber>> Breakpoints::insertAt(InferiorId inferior, Addres
 Task<Result<Breakpoint>> Breakpoints::insertCallback(std::string location) {
     const auto condition = fmt::format("$_caller_matches(\"{}\")", standardLibraryPattern);
     const auto command = Command("-break-insert").word("-c").quoted(condition).word("--").quoted(location);
-    deselectForLine(connection_, location);
+    if (isFileAndLine(location)) {
+        connection_.send(Command::deselectThread());
+    }
     return decoded(connection_.send(command), insertedIn);
 }
 

@@ -12,8 +12,9 @@ class Breakpoints {
 public:
     explicit Breakpoints(Connection& connection) : connection_(connection) {}
 
-    // Pending if no loaded code has the location. It has sites in every process of this GDB.
-    Task<Result<Breakpoint>> insert(std::string location, bool enabled = true);
+    // Pending if no loaded code has the location. It has sites in every process of this GDB. GDB
+    // explains a missing function by the program of `inferior`.
+    Task<Result<Breakpoint>> insert(std::string location, InferiorId inferior, bool enabled = true);
     // It has a site in that process alone.
     Task<Result<BreakpointNumber>> insertAt(InferiorId inferior, Address address);
     // It stops only a function that the C++ standard library has called, and leaves other steps undisturbed.

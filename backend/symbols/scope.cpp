@@ -260,9 +260,10 @@ std::optional<Symbol> Scope::inside(const std::string& owner, const std::string&
     auto host = attempt([&] { return visible(owner); }).value_or(std::nullopt);
     host = host && host->isProcedure() ? host : procedure(owner);
     if (!host) {
-        throw Problem(ErrorKind::NoSymbol, fmt::format("No module \"{}\" has debug information. `info modules` "
-                                                     "lists those that do.",
-                                                     owner));
+        throw Problem(ErrorKind::NoSymbol,
+                      fmt::format("No module \"{}\" has debug information. `info modules` "
+                                  "lists those that do.",
+                                  owner));
     }
     std::vector<Symbol> found;
     for (const Die& die : declarationsIn(host->die)) {

@@ -13,8 +13,8 @@ using syntax::Expression;
 using syntax::Node;
 
 void noSymbol(const Expression& name) {
-    throw Problem(ErrorKind::NoSymbol, name.qualifier.empty()
-                                         ? fmt::format("No symbol \"{}\" in current context.", name.text)
+    throw Problem(ErrorKind::NoSymbol,
+                  name.qualifier.empty() ? fmt::format("No symbol \"{}\" in current context.", name.text)
                                          : fmt::format("No symbol \"{}\" in {}.", name.text, name.qualifier));
 }
 

@@ -55,7 +55,8 @@ Setter number(Target& target, int least = 1) {
             return fail(
                 fmt::format("\"{}\" is not a whole number from {} to {}.", value, least, RankSet::maxRanks));
         }
-        target = Target(*parsed);
+        const int number = *parsed;
+        target = Target(number);
         return {};
     };
 }

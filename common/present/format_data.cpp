@@ -27,6 +27,7 @@ std::string formatArray(const ArrayData& array) {
         width = std::max(width, value.size());
     }
     std::vector<std::string> ranges;
+    ranges.reserve(array.shape.size());
     for (std::size_t i = 0; i < array.shape.size(); ++i) {
         ranges.push_back(fmt::format("{}:{}{}", array.first[i],
                                      array.first[i] + (array.shape[i] - 1) * array.step[i],

@@ -70,7 +70,7 @@ public:
 
     void handshake(asio::ssl::stream_base::handshake_type side, std::function<void(Result<>)> done) {
         ErrorCode ignored;
-        socket().set_option(tcp::no_delay(true), ignored);
+        std::ignore = socket().set_option(tcp::no_delay(true), ignored);
         stream_.async_handshake(side, [self = shared_from_this(), done = std::move(done)](ErrorCode error) {
             self->deadline_.cancel();
             const bool proved = !error && SSL_session_reused(self->stream_.native_handle()) == 1;
@@ -101,7 +101,7 @@ public:
     void close() override {
         closed_ = true;
         ErrorCode ignored;
-        socket().close(ignored);
+        std::ignore = socket().close(ignored);
     }
 
 private:

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-struct cell {
+struct cell { // NOLINT(readability-identifier-naming): as C programs name it
     int id;
     double mass;
 };

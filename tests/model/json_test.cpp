@@ -160,7 +160,7 @@ TEST(RequestJson, PutsTheIdOnTheResultEvenOfABadRequest) {
     const auto decoded = decodeRequest(R"({"id":"a-1","command":"pirnt"})", parseCommand);
     EXPECT_FALSE(decoded.request);
     EXPECT_EQ(encodeResult({.command = decoded.text, .ok = false}, decoded.id),
-              R"({"type":"result","id":"a-1","command":"pirnt","ok":false})");
+              R"({"type":"result","id":"a-1","command":"pirnt","ok":false,"reply":"none"})");
 }
 
 TEST(RequestJson, SaysWhatIsWrong) {

@@ -5,7 +5,7 @@
 namespace rankdbg::agent {
 
 Task<Result<>> BreakpointSites::addAnchor(std::string location, bool synonym) {
-    auto inserted = co_await gdb_.breakpoints.insert(location);
+    auto inserted = co_await gdb_.breakpoints.insert(location, processes_.begin()->first);
     if (!inserted) {
         co_return fail(inserted.error());
     }

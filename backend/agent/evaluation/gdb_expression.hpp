@@ -16,7 +16,8 @@ struct GdbEvaluation {
 };
 
 // The value with `cut` and `expandable`, or the error. A side effect happens once.
-Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression, GdbEvaluation how);
+Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression,
+                                      GdbEvaluation how);
 // A text for the same object that GDB can take apart by itself, and that is good for a while. It differs from
 // the expression if that has a container's operators. The program does not run.
 Task<Result<std::string>> locateInGdb(mi::Gdb& gdb, mi::Context context, std::string expression);

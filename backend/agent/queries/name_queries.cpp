@@ -21,7 +21,7 @@ bool isFile(std::string_view path, const std::string& name) {
 
 Task<Result<CodePlace>> answer(AskedRank asked, wire::query::Locate query) {
     auto& breakpoints = asked.rank.gdb().breakpoints;
-    const auto found = co_await breakpoints.insert(query.location, false);
+    const auto found = co_await breakpoints.insert(query.location, asked.rank.inferior(), false);
     if (!found) {
         co_return fail(found.error());
     }

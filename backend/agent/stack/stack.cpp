@@ -60,8 +60,9 @@ void Libraries::remove(const std::string& path) {
 }
 
 const mi::Library* Libraries::find(mi::Address address) const {
-    auto found = byStart_.upper_bound(address);
-    return found == byStart_.begin() || address >= (--found)->second.to ? nullptr : &found->second;
+    const auto after = byStart_.upper_bound(address);
+    const auto* library = after != byStart_.begin() ? &std::prev(after)->second : nullptr;
+    return library != nullptr && address < library->to ? library : nullptr;
 }
 
 std::optional<std::string> Libraries::at(mi::Address address) const {

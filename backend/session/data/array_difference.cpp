@@ -77,8 +77,8 @@ void ArrayDifference::add(const std::string& dtype, std::int64_t first, std::str
     withNumberType(dtype, [&](auto zero) {
         using Number = decltype(zero);
         auto number = first;
-        for (std::size_t at = 0; at + sizeof zero <= std::min(own.size(), reference.size());
-             at += sizeof zero, ++number) {
+        for (std::size_t at = 0; at + sizeof(Number) <= std::min(own.size(), reference.size());
+             at += sizeof(Number), ++number) {
             const auto apart = distance(loadNumber<Number>(&own[at]), loadNumber<Number>(&reference[at]));
             if (apart == 0) {
                 continue;

@@ -87,7 +87,7 @@ Result<launcher::JobPlan> Job::prepare() {
 
 // LD_PRELOAD has no quoting, so a library under a path with a space or a colon is reached through a link.
 Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string& folder) {
-    const auto library = io::installedFile("lib/rankdbg/librankdbg-preload.so");
+    auto library = io::installedFile("lib/rankdbg/librankdbg-preload.so");
     std::error_code error;
     if (!fs::exists(library, error)) {
         return fail(library + " is missing. Install rankdbg again.");
@@ -95,7 +95,7 @@ Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string&
     if (library.find_first_of(" :") == std::string::npos) {
         return library;
     }
-    const auto link = folder + "/librankdbg-preload." + plan.tag + ".so";
+    auto link = folder + "/librankdbg-preload." + plan.tag + ".so";
     if (link.find_first_of(" :") != std::string::npos || ::symlink(library.c_str(), link.c_str()) != 0) {
         return fail(
             fmt::format("LD_PRELOAD cannot name {}, which has a space or a colon. Set RANKDBG_STATE_DIR "
