@@ -1,6 +1,7 @@
 #include "cli/driver.hpp"
 
 #include "api/json.hpp"
+#include "base/durations.hpp"
 #include "cli/report/wording.hpp"
 #include "cli/terminal/prompt.hpp"
 #include "io/streams.hpp"
@@ -39,14 +40,26 @@ void runFromPipe(Driver& driver) {
     std::deque<std::string> lines;
     bool ended = false;
     io::LineSplitter splitter([&](std::string_view line) { lines.emplace_back(line); });
-    io::Reader input(
-        driver.loop(), io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { splitter.feed(bytes); },
-        [&] {
-            splitter.finish();
-            ended = true;
-        });
+    std::optional<io::Reader> input;
+    const auto open = [&] {
+        ended = false;
+        input.emplace(
+            driver.loop(), io::duplicate(STDIN_FILENO), [&](std::string_view bytes) { splitter.feed(bytes); },
+            [&] {
+                splitter.finish();
+                ended = true;
+            });
+    };
+    open();
     script::Reader reader;
-    while (driver.await([&] { return ended || !lines.empty(); }) && !lines.empty()) {
+    while (driver.await([&] { return ended || !lines.empty(); })) {
+        if (lines.empty() && inBackground() && driver.awaitForeground()) { // the terminal has refused a read
+            open();
+            continue;
+        }
+        if (lines.empty()) {
+            break;
+        }
         const auto line = std::move(lines.front());
         lines.pop_front();
         reader.feed(line);
@@ -58,6 +71,11 @@ void runFromPipe(Driver& driver) {
 }
 
 } // namespace
+
+bool inBackground() {
+    const auto foreground = ::tcgetpgrp(STDIN_FILENO);
+    return foreground > 0 && foreground != ::getpgrp();
+}
 
 Driver::Driver(const Arguments& arguments)
     : target_((arguments.savedReport ? savedReport : liveJob)(
@@ -87,6 +105,13 @@ Driver::Driver(const Arguments& arguments)
             loop_.onSignal(signal, [this, signal] { signal_ = signal_.value_or(signal); });
         }
     }
+    loop_.onSignal(SIGXFSZ, [] {}); // the write fails instead, and the console says why
+    // A session that the terminal has stopped would neither serve its job nor hear SIGTERM.
+    sigset_t fromTerminal;
+    ::sigemptyset(&fromTerminal);
+    ::sigaddset(&fromTerminal, SIGTTIN);
+    ::sigaddset(&fromTerminal, SIGTTOU);
+    ::sigprocmask(SIG_BLOCK, &fromTerminal, nullptr);
     if (!arguments.session.hosted) {
         show(event::Hello{});
     }
@@ -95,6 +120,22 @@ Driver::Driver(const Arguments& arguments)
 bool Driver::await(const std::function<bool()>& condition) {
     loop_.runUntil([&] { return mustEnd() || condition(); });
     return !mustEnd();
+}
+
+bool Driver::awaitForeground() {
+    if (inBackground()) {
+        console_.write(
+            "rankdbg: The session is in the background, where it cannot read commands. Bring it back with "
+            "`fg`, or start it with --batch.",
+            Stream::Stderr);
+    }
+    while (inBackground()) { // nothing announces `fg` to a process that runs
+        const auto pause = loop_.sleep(durations::foregroundPoll);
+        if (!await([&] { return pause.done(); })) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void Driver::run(Result<script::Script> script, bool scripted, const std::string& text) {
@@ -149,7 +190,7 @@ void Driver::breakOff() {
 
 int Driver::finish() {
     const Ending ending{console_.broken() ? signal_.value_or(SIGPIPE) : signal_,
-                        misread_ || interpreter_.anyFailed()};
+                        misread_ || interpreter_.anyFailed() || console_.lostOutput()};
     finishing_ = true;
     interpreter_.breakOff();
     const int status = loop_.run(target_->close(ending));
@@ -177,7 +218,9 @@ int runCommands(const Arguments& arguments, const script::Script& script) {
     } else if (batch && script.empty()) {
         runUnattended(driver, *session);
     } else if (atTerminal && !arguments.json && ::isatty(STDOUT_FILENO) != 0) {
-        runPrompt(driver);
+        if (driver.awaitForeground()) {
+            runPrompt(driver);
+        }
     } else if (!batch) {
         runFromPipe(driver);
     }

@@ -14,6 +14,8 @@ public:
 
     // Runs the loop until the condition holds. False if the session must end instead.
     bool await(const std::function<bool()>& condition);
+    // The same, until the session is not in its terminal's background.
+    bool awaitForeground();
     // Runs statements to their end, and shows their results. A script that cannot be read is one result.
     void run(Result<script::Script> script, bool scripted, const std::string& text = {});
     void show(const Event& event);
@@ -48,6 +50,8 @@ private:
     bool misread_ = false; // a scripted line
 };
 
+// Whether standard input is a terminal that belongs to another process group for now.
+bool inBackground();
 // Runs the script, and then the prompt unless this is a batch run.
 int runCommands(const Arguments& arguments, const script::Script& script);
 

@@ -95,7 +95,7 @@ int main(int argc, char** argv) try {
     if (arguments->inside) {
         return cli::inside::call(*arguments, words);
     }
-    if (arguments->session.batch && !arguments->serve) {
+    if (arguments->session.batch && !arguments->serve && !cli::inBackground()) {
         arguments->session.input = STDIN_FILENO;
     }
     return arguments->serve ? cli::serve(*arguments, *script) : cli::runCommands(*arguments, *script);

@@ -1,6 +1,7 @@
 #include "diagnosis/causes.hpp"
 
 #include "base/text.hpp"
+#include "diagnosis/unknowns.hpp"
 #include "diagnosis/wording.hpp"
 
 #include <fmt/core.h>
@@ -125,18 +126,19 @@ bool expectsBroadcast(const JobView& job, int rank, const mpi::Call& wanted) {
            (wanted.peer == mpi::any || wanted.peer == next->root);
 }
 
-void explainAbsence(const JobView& job, const WaitGraph& graph, Texts& texts) {
+// A rank that is held up by something else has not skipped the collective.
+void explainAbsence(const JobView& job, const WaitGraph& graph, const Cycles& cycles, Texts& texts) {
     constexpr std::size_t most = 2;
     std::set<mpi::Site> told;
     for (const Wait& wait : graph.waits()) {
         for (const Need& need : wait.needs) {
             const mpi::Operation& operation = *need.operation;
-            if (operation.kind != Kind::Collective || !graph.stuck(wait.rank) || told.size() == most ||
-                !told.insert(operation.call.site).second) {
+            if (operation.kind != Kind::Collective || !cycles.members().contains(Rank{wait.rank}) ||
+                told.size() == most || !told.insert(operation.call.site).second) {
                 continue;
             }
             const auto absent = those(need.peers != nullptr ? *need.peers : RankSet(Rank{need.peer}),
-                                      [&](int rank) { return graph.stuck(rank); });
+                                      [&](int rank) { return cycles.together(wait.rank, rank); });
             if (!absent.empty()) {
                 texts.push_back(
                     fmt::format("{} skipped {}, or will reach it too late: it is collective {} on {}.",
@@ -145,6 +147,31 @@ void explainAbsence(const JobView& job, const WaitGraph& graph, Texts& texts) {
             }
         }
     }
+}
+
+void explainLocks(const JobView& job, const WaitGraph& graph, Texts& texts) {
+    Examples examples;
+    for (const Wait& wait : graph.waits()) {
+        for (const Need& need : wait.needs) {
+            if (need.operation->kind != Kind::Lock) {
+                continue;
+            }
+            const int holder = need.peers->front().value;
+            const auto& theirs = job[holder].sample->operations;
+            const auto held = std::ranges::find_if(theirs, [&](const mpi::Operation& lock) {
+                return lock.kind == Kind::Lock &&
+                       job[holder].commId(lock.call) == job[wait.rank].commId(need.operation->call) &&
+                       (lock.call.peer == need.operation->call.peer || lock.call.peer == mpi::any ||
+                        need.operation->call.peer == mpi::any);
+            });
+            examples.add(need.operation->call.site, held->call.site, wait.rank, [&] {
+                return fmt::format("Rank {} still holds the lock from {}, which rank {} needs for {}.",
+                                   holder, callAt(job, held->call), wait.rank,
+                                   callAt(job, wait.thread->call));
+            });
+        }
+    }
+    examples.appendTo(texts);
 }
 
 // Follows one stuck partner after another, until a rank is reached for the second time.
@@ -203,8 +230,9 @@ std::optional<std::string> explainCycle(const JobView& job, const WaitGraph& gra
 
 } // namespace
 
-Texts explainDeadlock(const JobView& job, const WaitGraph& graph, bool disagree) {
+Texts explainDeadlock(const JobView& job, const WaitGraph& graph, const Cycles& cycles, bool disagree) {
     Texts texts;
+    explainLocks(job, graph, texts);
     Examples nearMisses;
     bool broadcast = false;
     for (const Wait& wait : graph.waits()) {
@@ -221,20 +249,22 @@ Texts explainDeadlock(const JobView& job, const WaitGraph& graph, bool disagree)
         texts.emplace_back(
             "A probe or a receive never matches a broadcast: every rank must call MPI_Bcast itself.");
     } else if (!disagree && texts.empty()) {
-        explainAbsence(job, graph, texts);
-    }
-    if (const auto cycle = texts.empty() && !disagree ? explainCycle(job, graph) : std::nullopt) {
-        texts.push_back(*cycle);
+        if (const auto cycle = explainCycle(job, graph)) {
+            texts.push_back(*cycle);
+        }
+        explainAbsence(job, graph, cycles, texts);
     }
     const bool explained = disagree || !texts.empty();
     const auto wanted = awaited(graph, [&](const Wait& wait, const Need& need) {
         return graph.stuck(wait.rank) && !(disagree && need.operation->kind == Kind::Collective) &&
                !(explained && need.peer == mpi::any);
     });
+    bool anyGone = false;
     for (const bool exited : {false, true}) {
         const auto gone =
             those(wanted, [&](int rank) { return job[rank].gone() && job[rank].sample->exited == exited; });
         if (!gone.empty()) {
+            anyGone = true;
             texts.push_back(fmt::format("{} {} without making the call that the others wait for.",
                                         capitalised(subject(gone, "has", "have")),
                                         exited ? "exited" : "reached MPI_Finalize"));
@@ -242,6 +272,12 @@ Texts explainDeadlock(const JobView& job, const WaitGraph& graph, bool disagree)
     }
     if (texts.empty() && !disagree) {
         texts.emplace_back("Every rank that could send these messages is itself waiting.");
+    }
+    const auto behind =
+        those(RankSet::firstN(job.size()) - cycles.members(), [&](int rank) { return graph.stuck(rank); });
+    if (!behind.empty() && !cycles.members().empty() && !anyGone) {
+        texts.push_back(fmt::format("{} behind {}.", capitalised(subject(behind, "only waits", "only wait")),
+                                    subject(cycles.members())));
     }
     return texts;
 }
@@ -259,12 +295,14 @@ Texts explainWaiting(const JobView& job, const WaitGraph& graph) {
         }
     }
     const auto wanted = awaited(graph, [](const Wait&, const Need&) { return true; });
-    const auto free = those(wanted - inCall.set(),
-                            [&](int rank) { return job[rank].sample != nullptr && !job[rank].gone(); });
+    const auto free = those(wanted - inCall.set(), [&](int rank) {
+        return job[rank].sample != nullptr && !job[rank].gone() && inUnrecordedCall(job[rank]) == nullptr;
+    });
     const auto stopped =
         those(wanted, [&](int rank) { return job[rank].sample != nullptr && job[rank].sample->stopped; });
     const auto computing = those(free - stopped, [&](int rank) { return job[rank].steady; });
     Texts texts;
+    explainLocks(job, graph, texts);
     const auto tell = [&](const RankSet& ranks, std::string_view one, std::string_view many,
                           std::string_view rest) {
         if (!ranks.empty()) {

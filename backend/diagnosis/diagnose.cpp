@@ -2,6 +2,7 @@
 
 #include "diagnosis/causes.hpp"
 #include "diagnosis/situations.hpp"
+#include "diagnosis/unknowns.hpp"
 #include "diagnosis/wording.hpp"
 
 #include <fmt/core.h>
@@ -40,11 +41,16 @@ event::Diagnosis diagnose(const Evidence& evidence) {
         result.verdict = Verdict::Deadlock;
         result.text = anyAble ? fmt::format("Deadlock: {} can never go on.", subject(stuck.set()))
                               : "Deadlock: no rank can go on.";
-        more = explainDeadlock(job, graph, !result.causes.empty());
-    } else if (waiting || (!result.causes.empty() && !graph.waits().empty())) {
+        const Cycles cycles(job, graph);
+        more = explainDeadlock(job, graph, cycles, !result.causes.empty());
+        std::ranges::stable_partition(
+            result.groups, [&](const auto& row) { return row.ranks.intersects(cycles.members()); });
+    } else if (const auto unknowns = explainUnknowns(job, graph);
+               waiting || !unknowns.empty() || (!result.causes.empty() && !graph.waits().empty())) {
         result.verdict = Verdict::Waiting;
         result.text = "Waiting: no deadlock is proved.";
         more = explainWaiting(job, graph);
+        more.insert(more.end(), unknowns.begin(), unknowns.end());
     } else {
         result.text = "Progressing: no rank waits for one that has not arrived.";
     }

@@ -19,6 +19,9 @@ event::Diagnosis diagnose(const Evidence& evidence);
 // A sentence for each communicator whose members made different collective calls.
 std::vector<std::string> disagreements(const Evidence& evidence);
 
+// If one of these ranks is in a receive whose message is too long: both lines and both sizes.
+std::optional<std::string> explainTruncation(const Evidence& evidence, const RankSet& ranks);
+
 event::Queues listQueues(const Evidence& evidence, const RankSet& ranks);
 event::Queues listRecentCalls(const Evidence& evidence, const RankSet& ranks);
 

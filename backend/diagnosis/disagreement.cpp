@@ -106,6 +106,69 @@ std::optional<std::string> describeSkipped(const JobView& job, const std::vector
                        entry != nullptr ? callText(job, *entry) : "it");
 }
 
+std::optional<std::string> describeClash(const JobView& job, const CommView& comm) {
+    RankCollector ranks;
+    const mpi::CommHeader* first = nullptr;
+    for (const auto& [rank, theirs] : comm.known) {
+        if (theirs->header.clashed) {
+            ranks.add(rank);
+            first = first != nullptr ? first : &theirs->header;
+        }
+    }
+    if (first == nullptr) {
+        return std::nullopt;
+    }
+    const auto text = [&](const mpi::Call& call) {
+        return mpi::specOf(call.id).name + atPlace(job.place(call.site));
+    };
+    return fmt::format(
+        "On {}, two threads were in collectives on {} at once: {}, and {}. Give each thread its own "
+        "communicator with MPI_Comm_dup, or let one thread make the calls.",
+        subject(ranks.set()), commText(job, *first), text(first->clash[0]), text(first->clash[1]));
+}
+
+// The number of the first collective that is still recorded and whose sizes differ.
+std::uint64_t firstOfUnequalSize(const std::vector<Membership>& members) {
+    std::unordered_map<std::uint64_t, const mpi::Collective*> seen;
+    auto first = never;
+    for (const auto& member : members) {
+        for (const auto* entries : {&member.comm->latest, &member.comm->firsts}) {
+            for (const auto& entry : *entries) {
+                const mpi::Collective& other = *seen.try_emplace(entry.number, &entry).first->second;
+                if (entry.id == other.id && entry.digest == other.digest && entry.bytes != other.bytes) {
+                    first = std::min(first, entry.number);
+                }
+            }
+        }
+    }
+    return first;
+}
+
+std::string describeSizes(const JobView& job, const std::vector<Membership>& members, std::uint64_t number) {
+    std::map<std::pair<std::int64_t, mpi::Site>, std::pair<const mpi::Collective*, RankCollector>,
+             std::greater<>>
+        parties;
+    for (const auto& [rank, comm] : members) {
+        if (const mpi::Collective* entry = collectiveAt(*comm, number)) {
+            auto& party = parties[{entry->bytes, entry->site}];
+            party.first = entry;
+            party.second.add(rank);
+        }
+    }
+    constexpr std::size_t most = 4;
+    std::vector<std::string> parts;
+    for (const auto& [key, party] : parties) {
+        if (parts.size() < most) {
+            parts.push_back(fmt::format("{} gave {} to {}", subject(party.second.set()), bytesText(key.first),
+                                        callText(job, *party.first)));
+        }
+    }
+    return fmt::format(
+        "The counts differ in collective {} on {}: {}{}. Every rank must give the same count and datatype.",
+        number, commText(job, members.front().comm->header), join(parts, "; "),
+        parties.size() > most ? "; and so on" : "");
+}
+
 std::optional<std::string> examine(const JobView& job, const CommView& comm) {
     std::vector<Membership> members;
     std::map<std::pair<std::uint64_t, std::uint64_t>, const mpi::CommSample*> variants;
@@ -114,6 +177,12 @@ std::optional<std::string> examine(const JobView& job, const CommView& comm) {
             members.push_back(member);
             variants.try_emplace({member.comm->header.collectives, member.comm->header.digest}, member.comm);
         }
+    }
+    if (auto clash = describeClash(job, comm)) {
+        return clash;
+    }
+    if (const auto number = firstOfUnequalSize(members); number != never) {
+        return describeSizes(job, members, number);
     }
     if (variants.size() <= 1) {
         return std::nullopt;

@@ -127,6 +127,12 @@ const Inflow* RankView::inflow(std::uint64_t comm, int source, int tag) const {
     return found != inbox.end() && envelopeOf(*found) == wanted ? &*found : nullptr;
 }
 
+const mpi::Glimpse* RankView::glimpseOf(const mpi::Thread& thread) const {
+    const auto found =
+        std::ranges::find(sample->glimpses, &thread - sample->threads.data(), &mpi::Glimpse::thread);
+    return found != sample->glimpses.end() ? &*found : nullptr;
+}
+
 JobView::JobView(const Evidence& evidence) : ranks_(static_cast<std::size_t>(evidence.worldSize)) {
     const auto viewOf = [this](const mpi::Sample& sample) {
         const int rank = sample.rank.value;

@@ -50,6 +50,8 @@ struct RankView {
         return call.comm >= 0 ? sample->comms[static_cast<std::size_t>(call.comm)].header.id : 0;
     }
     [[nodiscard]] const Inflow* inflow(std::uint64_t comm, int source, int tag) const;
+    // Null if that thread's stack was not read.
+    [[nodiscard]] const mpi::Glimpse* glimpseOf(const mpi::Thread& thread) const;
 };
 
 class JobView {

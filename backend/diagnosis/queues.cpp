@@ -40,7 +40,9 @@ void addPending(const JobView& job, int rank, std::vector<Item>& items) {
     std::vector<const mpi::Operation*> operations;
     operations.reserve(view.sample->operations.size());
     for (const auto& operation : view.sample->operations) {
-        operations.push_back(&operation);
+        if (operation.active && operation.kind != mpi::Kind::Lock) {
+            operations.push_back(&operation);
+        }
     }
     std::ranges::stable_sort(operations, {}, &mpi::Operation::order);
     std::unordered_map<std::uint64_t, std::size_t> equal;
@@ -103,7 +105,10 @@ QueueEntry entryOf(const JobView& job, const Item& item, Style style) {
 std::vector<std::string> cellsOf(const RankSet& ranks, const QueueEntry& entry, mpi::Role role) {
     const bool sends = entry.kind == QueueKind::Send || entry.kind == QueueKind::Unreceived ||
                        role == mpi::Role::Send || role == mpi::Role::PrepareSend;
-    const auto* side = !entry.tag ? "root " : sends ? "to " : "from ";
+    const auto* side = entry.call.starts_with("MPI_Win_") ? "target "
+                       : !entry.tag                       ? "root "
+                       : sends                            ? "to "
+                                                          : "from ";
     return {brief(ranks),
             entry.call + (entry.count > 1 ? fmt::format(" x{}", entry.count) : ""),
             entry.peer ? side + *entry.peer : "",

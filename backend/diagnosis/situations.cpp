@@ -1,6 +1,7 @@
 #include "diagnosis/situations.hpp"
 
 #include "base/text.hpp"
+#include "diagnosis/unknowns.hpp"
 #include "diagnosis/wording.hpp"
 
 #include <fmt/core.h>
@@ -20,6 +21,7 @@ enum class Doing {
     Stopped,
     BeforeInit,
     Computing,
+    InUnrecordedCall,
     Waiting
 };
 
@@ -27,7 +29,8 @@ struct Row {
     int rank;
     Doing doing;
     const Wait* wait = nullptr;
-    const mpi::Call* call = nullptr; // in progress, or else the last one
+    const mpi::Call* call = nullptr;       // in progress, or else the last one
+    const mpi::Glimpse* glimpse = nullptr; // if it names the place
 };
 
 Row rowWithoutWait(const JobView& job, int rank) {
@@ -44,6 +47,14 @@ Row rowWithoutWait(const JobView& job, int rank) {
         return {rank, sample.stage == mpi::Stage::Finalized ? Doing::Finalized : Doing::Finalizing, nullptr,
                 last};
     }
+    if (const auto* glimpse = inUnrecordedCall(view)) {
+        return {rank, Doing::InUnrecordedCall, nullptr, nullptr, glimpse};
+    }
+    // The line of a library's last call would tell the user nothing.
+    if (view.steady && !sample.glimpses.empty() && sample.glimpses.front().behindLibrary) {
+        return {rank, sample.stopped ? Doing::Stopped : Doing::Computing, nullptr, nullptr,
+                &sample.glimpses.front()};
+    }
     if (sample.stopped || sample.stage == mpi::Stage::BeforeInit) {
         return {rank, sample.stopped ? Doing::Stopped : Doing::BeforeInit, nullptr, last};
     }
@@ -58,6 +69,10 @@ RowKey keyOf(const JobView& job, const Row& row, bool stuck) {
     if (row.call != nullptr) {
         add(key.family, row.call->site);
         add(key.family, row.call->id);
+    }
+    if (row.glimpse != nullptr) {
+        add(key.family,
+            std::hash<std::string>()(placeText(row.glimpse->place) + row.glimpse->call.value_or("")));
     }
     if (row.wait == nullptr) {
         return key;
@@ -86,7 +101,11 @@ RowKey keyOf(const JobView& job, const Row& row, bool stuck) {
 
 std::string envelopeText(const JobView& job, int rank, const mpi::Call& call, Kind kind, Style style) {
     std::vector<std::string> parts;
-    if (kind == Kind::Collective) {
+    if (kind == Kind::Lock) {
+        parts.emplace_back(call.tag == mpi::exclusive ? "exclusive" : "shared");
+        parts.push_back(call.peer == mpi::any ? "every target"
+                                              : "target " + peerText(rank, call.peer, job.size(), style));
+    } else if (kind == Kind::Collective) {
         if (call.peer >= 0) {
             parts.push_back(fmt::format("root {}", call.peer));
         }
@@ -130,11 +149,13 @@ struct Wanted {
     RankCollector anySenders;
     RankCollector receivers;
     RankCollector joiners;
+    RankCollector holders;
     std::set<const RankSet*> seen;
 
     void add(const Need& need) {
         const auto kind = need.operation->kind;
         auto& ranks = kind == Kind::Collective ? joiners
+                      : kind == Kind::Lock     ? holders
                       : kind == Kind::Send     ? receivers
                       : need.peers != nullptr  ? anySenders
                                                : senders;
@@ -176,21 +197,21 @@ void describeWaits(const JobView& job, const std::vector<Row>& rows, const Merge
          others.empty() ? "for a message from itself" : "for a message from any of " + brief(others));
     want(wanted.receivers, "for " + named(wanted.receivers) + " to receive");
     want(wanted.joiners, "for " + brief(wanted.joiners.set()) + " to join");
+    want(wanted.holders, "for " + brief(wanted.holders.set()) + " to unlock");
     const auto& spec = mpi::specOf(first.thread->call.id);
     const bool polls = !first.thread->blocking;
     if (parts.empty()) {
-        out.text = polls ? (one ? "polls" : "poll")
-                   : first.thread->opaque || job[first.rank].sample->gap != mpi::Gap::None ||
-                           (spec.on >= 0 && first.thread->call.comm < 0)
-                       ? "the records do not say whom this waits for"
-                       : "under way: no partner is missing";
+        out.text = polls                       ? (one ? "polls" : "poll")
+                   : isUnexplained(job, first) ? "the records do not say whom this waits for"
+                                               : "under way: no partner is missing";
         return;
     }
     const bool anyOf = spec.on < 0 && spec.needs == mpi::Needs::Some;
     out.text = fmt::format(
         "{}{} {}{}", polls ? "poll" : "wait", one ? "s" : "", join(parts, anyOf ? " or " : " and "),
         job[first.rank].sample->otherThreads && !polls ? "; another thread may still act" : "");
-    out.waitsFor = wanted.senders.set() | others | wanted.receivers.set() | wanted.joiners.set();
+    out.waitsFor =
+        wanted.senders.set() | others | wanted.receivers.set() | wanted.joiners.set() | wanted.holders.set();
 }
 
 std::string textOf(Doing doing) {
@@ -207,6 +228,8 @@ std::string textOf(Doing doing) {
         return "making MPI calls";
     case Doing::Stopped:
         return "stopped by the debugger";
+    case Doing::InUnrecordedCall:
+        return "not recorded: it may be waiting";
     case Doing::BeforeInit:
         return "not yet through MPI_Init";
     default:
@@ -246,6 +269,14 @@ Groups<Situation> describeSituations(const JobView& job, const WaitGraph& graph,
         if (row.wait != nullptr) {
             describeWaits(job, rows, merged, situation);
         }
+        const auto* glimpse = row.wait != nullptr ? job[row.rank].glimpseOf(*row.wait->thread) : row.glimpse;
+        if (row.glimpse != nullptr) {
+            situation.call = row.doing == Doing::InUnrecordedCall ? glimpse->call : std::nullopt;
+            situation.place = glimpse->place;
+        }
+        if (glimpse != nullptr && situation.call && placeText(glimpse->place) == placeText(situation.place)) {
+            situation.through = glimpse->through;
+        }
         groups.push_back({merged.ranks, std::move(situation)});
     }
     return groups;
@@ -260,7 +291,7 @@ std::string tabulateSituations(const Groups<Situation>& rows) {
             rest |= ranks;
         } else if (row.call) {
             cells.push_back({brief(ranks), *row.call + (row.arguments ? " (" + *row.arguments + ')' : ""),
-                             placeText(row.place), row.text});
+                             placeText(row.place) + (row.through ? ", in " + *row.through : ""), row.text});
         } else if (const auto place = placeText(row.place); !place.empty()) {
             cells.push_back({brief(ranks), "outside MPI", place, row.text});
         } else {

@@ -10,15 +10,32 @@ constexpr std::int64_t neverBuffered = 256 * 1024;
 // How many recent calls count as one round of a polling loop, which may test its requests one at a time.
 constexpr std::uint64_t pollingRound = 64;
 
-bool isBlocked(const mpi::Thread& thread) {
-    return thread.inside && thread.blocking;
-}
-
 // After a disagreement the library may pair calls whose numbers differ.
 bool isInSameCall(const RankView& member, std::uint64_t comm, std::uint64_t signature) {
     return std::ranges::any_of(member.sample->threads, [&](const mpi::Thread& thread) {
-        return isBlocked(thread) && member.commId(thread.call) == comm &&
+        return thread.blocked() && member.commId(thread.call) == comm &&
                mpi::signatureOf(thread.call.id, thread.call.peer) == signature;
+    });
+}
+
+// Whether the member has started a persistent collective as often as this rank has, or has freed it since.
+bool hasStarted(const RankView& member, std::uint64_t comm, const mpi::Operation& collective) {
+    return std::ranges::none_of(member.sample->operations, [&](const mpi::Operation& theirs) {
+        return theirs.kind == mpi::Kind::Collective && member.commId(theirs.call) == comm &&
+               theirs.number == collective.number && theirs.order < collective.order;
+    });
+}
+
+// A lock is held once the call that asked for it has returned.
+bool holdsAgainst(const RankView& member, std::uint64_t window, const mpi::Call& wanted) {
+    return std::ranges::any_of(member.sample->operations, [&](const mpi::Operation& lock) {
+        const auto waiter = static_cast<std::size_t>(lock.thread);
+        const auto& threads = member.sample->threads;
+        const bool awaited =
+            waiter < threads.size() && threads[waiter].blocked() && threads[waiter].serial == lock.serial;
+        return lock.kind == mpi::Kind::Lock && !awaited && member.commId(lock.call) == window &&
+               (lock.call.peer == wanted.peer || lock.call.peer == mpi::any || wanted.peer == mpi::any) &&
+               (lock.call.tag == mpi::exclusive || wanted.tag == mpi::exclusive);
     });
 }
 
@@ -49,7 +66,7 @@ void WaitGraph::addRank(int rank) {
     bool blocked = false;
     for (int index = 0; const auto& thread : view.sample->threads) {
         const auto role = mpi::specOf(thread.call.id).role;
-        if (isBlocked(thread)) {
+        if (thread.blocked()) {
             blocked = true;
             const Node node = addWait(rank, index);
             edges_.emplace_back(node, rank);
@@ -76,13 +93,14 @@ WaitGraph::Node WaitGraph::addWait(int rank, int threadIndex) {
     bool mayComplete = thread.opaque;
     for (std::size_t index = 0; index < view.sample->operations.size(); ++index) {
         const auto& operation = view.sample->operations[index];
-        if (operation.thread != threadIndex ||
+        if (!operation.active || operation.thread != threadIndex ||
             thread.serial - operation.serial > (thread.blocking ? 0 : pollingRound)) {
             continue;
         }
         const Classified classified = operation.call.comm < 0 || operation.cancelled
                                           ? Classified{Strength::Met, free_}
                                       : operation.kind == mpi::Kind::Send ? classifySend(rank, operation)
+                                      : operation.kind == mpi::Kind::Lock ? classifyLock(rank, operation)
                                       : operation.kind == mpi::Kind::Collective
                                           ? classifyCollective(rank, operation)
                                           : classifyReceive(rank, operation, view.mayMatch[index]);
@@ -160,39 +178,87 @@ WaitGraph::Classified WaitGraph::classifyReceive(int rank, const mpi::Operation&
     return {Strength::Hard, node->second, mpi::any, &senders};
 }
 
+// Able to act unless every member has had the processor, and is stuck or gone.
+WaitGraph::Node WaitGraph::anyMember(std::uint64_t comm) {
+    const auto [node, isNew] = anyMembers_.try_emplace(comm, free_);
+    if (isNew && job_.comm(comm).complete) {
+        std::vector<Node> members;
+        for (const auto& member : job_.comm(comm).known) {
+            members.push_back(ifSettled(member.rank));
+        }
+        node->second = gate(members, false);
+    }
+    return node->second;
+}
+
+// MPI may take a lock later than the call that asks for it, so the holder is a suspect and no proof. But the
+// call that asks moves no data: if it lingers while no member can act, it will never return.
+WaitGraph::Classified WaitGraph::classifyLock(int rank, const mpi::Operation& lock) {
+    const auto window = job_[rank].commId(lock.call);
+    const auto [holders, isNew] = holders_.try_emplace({window, lock.call.peer, lock.call.tag});
+    if (isNew) {
+        RankCollector found;
+        for (const auto& member : job_.comm(window).known) {
+            if (holdsAgainst(job_[member.rank], window, lock.call)) {
+                found.add(member.rank);
+            }
+        }
+        holders->second = found.set();
+    }
+    if (holders->second.empty()) {
+        return {Strength::Met, free_};
+    }
+    return {Strength::Soft, anyMember(window), mpi::nobody, &holders->second};
+}
+
 const WaitGraph::Meeting& WaitGraph::meetingOf(std::uint64_t id, const mpi::Operation& collective) {
     const auto signature = mpi::signatureOf(collective.call.id, collective.call.peer);
-    const auto [found, isNew] = meetings_.try_emplace({id, collective.number, signature});
+    const auto [found, isNew] = meetings_.try_emplace(
+        {id, collective.number,
+         mpi::mix(mpi::mix(signature, collective.order), static_cast<std::uint64_t>(collective.bytes))});
     Meeting& meeting = found->second;
     if (!isNew) {
         return meeting;
     }
     const CommView& comm = job_.comm(id);
     RankCollector present;
+    RankCollector otherSize;
     bool settled = true;
+    bool ordered = true; // after two threads have clashed, our numbers may not be the library's
     for (const auto& [member, theirs] : comm.known) {
         const mpi::Collective* entry = collectiveAt(*theirs, collective.number);
         const bool differs = entry != nullptr && mpi::signatureOf(entry->id, entry->root) != signature;
         meeting.differs = meeting.differs || differs;
-        if ((theirs->header.collectives >= collective.number && !differs) ||
+        if (entry != nullptr && !differs && entry->bytes >= 0 && entry->bytes != collective.bytes) {
+            otherSize.add(member);
+        }
+        ordered = ordered && !theirs->header.clashed;
+        const bool started = !collective.persistent || hasStarted(job_[member], id, collective);
+        if ((theirs->header.collectives >= collective.number && !differs && started) ||
             isInSameCall(job_[member], id, signature)) {
             present.add(member);
             settled = settled && ifSettled(member) != free_;
         }
     }
     meeting.absent = comm.members - present.set();
-    meeting.all = comm.complete ? gate(meeting.absent, true) : free_;
-    meeting.any = comm.complete && settled ? gate(meeting.absent, false) : free_;
+    meeting.otherSize = otherSize.set();
+    meeting.all = comm.complete && ordered ? gate(meeting.absent, true) : free_;
+    meeting.any = comm.complete && settled && ordered ? gate(meeting.absent, false) : free_;
     return meeting;
 }
 
 WaitGraph::Classified WaitGraph::classifyCollective(int rank, const mpi::Operation& collective) {
     const auto id = job_[rank].commId(collective.call);
     const Meeting& meeting = meetingOf(id, collective);
+    const mpi::Sample& sample = *job_[rank].sample;
+    if (meeting.absent.empty() && !meeting.otherSize.empty()) { // a large call may still be at its own work
+        const bool small = collective.bytes <= neverBuffered;
+        return {Strength::Soft, small && sample.tried ? anyMember(id) : free_, mpi::nobody,
+                &meeting.otherSize};
+    }
     if (meeting.absent.empty()) {
         return {Strength::Met, free_};
     }
-    const mpi::Sample& sample = *job_[rank].sample;
     const CommView& comm = job_.comm(id);
     const bool sure = comm.complete && (sample.tried || (sample.stopped && !meeting.differs));
     const auto needs = comm.otherSide.empty() ? mpi::specOf(collective.call.id).needs : Needs::Some;

@@ -48,6 +48,7 @@ private:
         Node all = 0;
         Node any = 0;
         bool differs = false;
+        RankSet otherSize; // the members that have joined with another number of bytes
     };
 
     void addRank(int rank);
@@ -55,6 +56,8 @@ private:
     Classified classifySend(int rank, const mpi::Operation& send);
     Classified classifyReceive(int rank, const mpi::Operation& receive, bool mayMatch);
     Classified classifyCollective(int rank, const mpi::Operation& collective);
+    Classified classifyLock(int rank, const mpi::Operation& lock);
+    Node anyMember(std::uint64_t comm);
     const Meeting& meetingOf(std::uint64_t comm, const mpi::Operation& collective);
     [[nodiscard]] Node ifSettled(int rank) const;
     Node gate(const std::vector<Node>& inputs, bool all);
@@ -68,6 +71,9 @@ private:
     std::vector<Wait> waits_;
     std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>, Meeting> meetings_;
     std::unordered_map<const RankSet*, Node> anySenders_;
+    std::unordered_map<std::uint64_t, Node> anyMembers_;
+    // By window, target and kind of lock: the ranks that hold a lock which excludes that one.
+    std::map<std::tuple<std::uint64_t, int, int>, RankSet> holders_;
 };
 
 } // namespace rankdbg::diagnosis

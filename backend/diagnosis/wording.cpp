@@ -23,6 +23,8 @@ std::string gapText(mpi::Gap gap) {
         return "overflowed: there were too many communicators";
     case mpi::Gap::Threads:
         return "overflowed: too many threads called MPI";
+    case mpi::Gap::Ungathered:
+        return "have too many combinations of peer and tag to be gathered from a job of this size";
     case mpi::Gap::Failure:
         return "are incomplete: an MPI call failed";
     default:

@@ -161,7 +161,8 @@ void EventDecoder::decodeStop(const Value& event) {
         watch = watch != nullptr ? watch : event.find(field);
     }
     const auto cause = causeOf(reason, signal);
-    const bool requested = cause == Halt::Cause::Request && signal && requestedSignals.contains(*signal);
+    const bool requested = (cause == Halt::Cause::Request || cause == Halt::Cause::Signal) && signal &&
+                           requestedSignals.contains(*signal);
     observer_.threadHalted(
         {.cause = requested ? Halt::Cause::Signal : cause,
          .thread = ThreadId{*thread},
@@ -172,7 +173,8 @@ void EventDecoder::decodeStop(const Value& event) {
                                         : std::nullopt,
          .syscall = event.find("syscall-name") != nullptr ? event.string("syscall-name")
                                                           : event.string("syscall-number"),
-         .signalRequested = requested});
+         .signalRequested = requested,
+         .mayBeFatal = cause == Halt::Cause::Signal});
 }
 
 } // namespace rankdbg::mi

@@ -37,6 +37,12 @@ void GdbExecution::move(Context context, Move move, const std::function<void(con
         refused);
 }
 
+void GdbExecution::deliver(ThreadId thread, const std::string& signal,
+                           const std::function<void(const Error&)>& refused) {
+    processes_.willRun(true);
+    reportRefusal(connection_.send(Command::console("signal " + signal + " &").on(thread), refused), refused);
+}
+
 // Never --all, which crashes GDB once any of its processes has exited, nor --thread-group, which misses a
 // thread that GDB itself holds for a moment, as between the instructions of a step.
 void GdbExecution::interrupt(ThreadId thread) {

@@ -21,6 +21,9 @@ public:
     // Until may name an address in the thread's function to run to.
     virtual void move(Context context, Move move, const std::function<void(const Error&)>& refused,
                       std::optional<Address> to) = 0;
+    // Continues into the handler of a SIGINT or SIGTRAP, which GDB keeps from the program at any other move.
+    virtual void deliver(ThreadId thread, const std::string& signal,
+                         const std::function<void(const Error&)>& refused) = 0;
     // A thread that is halted already reports nothing.
     virtual void interrupt(ThreadId thread) = 0;
 };
@@ -32,6 +35,8 @@ public:
 
     void move(Context context, Move move, const std::function<void(const Error&)>& refused,
               std::optional<Address> to) override;
+    void deliver(ThreadId thread, const std::string& signal,
+                 const std::function<void(const Error&)>& refused) override;
     void interrupt(ThreadId thread) override;
     // What a command of GDB's own prompt printed, warnings included.
     Task<Result<std::string>> runForUser(Context context, std::string line);

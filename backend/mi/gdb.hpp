@@ -12,6 +12,7 @@
 #include "mi/processes.hpp"
 #include "mi/settings.hpp"
 #include "mi/symbols.hpp"
+#include "mi/user_settings.hpp"
 
 namespace rankdbg::mi {
 
@@ -38,6 +39,7 @@ public:
     Memory memory{*connection_};
     Symbols symbols{*connection_};
     Settings settings{*connection_, *events_};
+    UserSettings userSettings{*connection_};
 };
 
 } // namespace rankdbg::mi

@@ -19,6 +19,7 @@ public:
     Task<Result<>> attach(InferiorId inferior, int pid);
     // Its threads start, and never report a halt.
     Task<Result<>> openCore(InferiorId inferior, const std::string& path);
+    // With no paths, all of them.
     Task<Result<>> readLibraries(ThreadId thread, const std::vector<std::string>& paths);
     Task<Result<>> detach(InferiorId inferior);
     // The threads by their kernel ids.

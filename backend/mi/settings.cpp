@@ -59,10 +59,10 @@ Task<Result<std::string>> Settings::handleSignals(std::vector<std::string> signa
             continue;
         }
         rows.emplace_back(row);
-        if (columns.starts_with("Yes")) {
-            events_.requestedSignals.emplace(name);
-        } else {
+        if (!columns.starts_with("Yes")) {
             events_.requestedSignals.erase(std::string(name));
+        } else if (std::ranges::any_of(actions, [](const auto& action) { return action.starts_with('s'); })) {
+            events_.requestedSignals.emplace(name); // `stop`, and not merely the default of a fatal signal
         }
     }
     co_return join(rows, "\n");

@@ -43,6 +43,7 @@ struct Halt {
     std::optional<BreakpointNumber> watchpoint; // a Watchpoint has one of these two
     std::optional<std::string> syscall;
     bool signalRequested = false; // by the user's `handle`
+    bool mayBeFatal = false;      // a signal at which GDB stops unasked
 };
 
 struct BreakpointSite {

@@ -46,9 +46,12 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
                          output.add(std::move(text));
                      }
                  },
-             .onOutOfFiles = [this](const std::string& why) { failToStart(why); }}),
+             .onOutOfFiles = [this](const std::string& why) { failToStart(why); },
+             .onNotice = [this](const event::Notice& notice) { emit(notice); }}),
       output(loop, nodes, emit), breakpoints(nodes, table, emit), watches(nodes, options.mostValues, emit),
-      control({loop, waiter, nodes, table, breakpoints, watches, output}, options, emit),
+      control({loop, waiter, nodes, table, breakpoints, watches, output,
+               [this](Groups<Stop>& stops) { return hangs.explainMpiErrors(stops); }},
+              options, emit),
       job(loop, options, nodes, emit, [this](const std::string& why) { jobOver(why); }), input_(loop, nodes) {
 }
 
@@ -116,6 +119,7 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
     table.reset({}, 0);
     startup_.reset();
     launcherExit_.reset();
+    launcherKilled_ = false;
     listed.reset();
     lastHistory = 0; // the values were kept by the ranks
     if (phase_ == Phase::Starting) {
@@ -133,6 +137,14 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
 
 void Engine::changed(wire::up::Changes changes) {
     const auto lost = changes.lost;
+    for (auto& [ranks, stop] : changes.stopped) {
+        if (launcherKilled_ && (stop.cause == "mpi-error" || stop.cause == "exit") && !stop.place.line) {
+            stop = {.reason = StopReason::Abort,
+                    .place = {.function = "MPI's own thread"},
+                    .note = "MPI ends a rank whose launcher is gone. The program is not at fault.",
+                    .cause = "launcher"};
+        }
+    }
     control.record(std::move(changes));
     if (phase_ == Phase::Ready) {
         control.settle();
@@ -144,6 +156,7 @@ Task<> Engine::launcherEnded(wire::up::LauncherEnded ended) {
     if (!launched_) {
         co_return; // of the run before a restart
     }
+    launcherKilled_ = ended.exit.signal && !table.live().empty();
     co_await output.flush();
     if (!launched_) {
         co_return;
@@ -158,7 +171,10 @@ Task<> Engine::launcherEnded(wire::up::LauncherEnded ended) {
     } else if (phase_ == Phase::Ready && !ended.exit.clean()) {
         emit(event::Notice{
             Severity::Warning,
-            fmt::format("{} ended with {}.", baseName(job.line().argv.front()), io::describe(ended.exit))});
+            fmt::format("{} ended with {}.{}", baseName(job.line().argv.front()), io::describe(ended.exit),
+                        launcherKilled_ && job.line().program != baseName(job.line().argv.front())
+                            ? " The launcher was killed while ranks ran, and they cannot go on without it."
+                            : "")});
     }
 }
 
@@ -180,6 +196,10 @@ void Engine::announceSettings() {
 
 bool Engine::programFailed() const {
     return table.crashed() || (launcherExit_ && !launcherExit_->clean());
+}
+
+bool Engine::killedAtLimit() const {
+    return (programFailed() || !table.in(RankState::Lost).empty()) && job.reachedLimit();
 }
 
 Task<bool> Engine::close(bool detach) {

@@ -34,6 +34,8 @@ public:
 
     // Whether the program crashed, aborted or exited non-zero.
     [[nodiscard]] bool programFailed() const;
+    // Whether the scheduler has ended ranks of a submitted job at its time limit.
+    [[nodiscard]] bool killedAtLimit() const;
 
     io::Loop& loop;
     Options options;
@@ -71,7 +73,8 @@ private:
     InputFeed input_;
     Phase phase_ = Phase::Starting;
     std::optional<Exit> launcherExit_;
-    bool launched_ = false; // what the supervisor says is of this run
+    bool launched_ = false;       // what the supervisor says is of this run
+    bool launcherKilled_ = false; // by a signal, while ranks lived
     bool restarted_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include "session/request_limits.hpp"
 #include "session/snapshot/snapshot_taker.hpp"
 
+#include <fmt/core.h>
+
 namespace rankdbg::session {
 namespace {
 
@@ -166,6 +168,13 @@ Task<event::CommandResult> Session::carryOut(Request request, Cancellation cance
         occupied_ = false;
         engine.waiter.notify();
     }
+    if (!call.late->empty()) {
+        engine.timedOut = true;
+        result.ok = false;
+        result.error = fmt::format("Timed out before all of {} had answered, so the answer is partial.",
+                                   call.late->describe());
+        result.errorKind = ErrorKind::TimedOut;
+    }
     auto* waited = std::get_if<reply::Waited>(&result.reply);
     if (brokenOff_ && waited != nullptr && waited->running && engine.phase() == Phase::Ready) {
         renewCancellations();
@@ -225,10 +234,10 @@ Task<> Session::awaitLauncher() {
 Task<Outcome> Session::close() {
     Engine& engine = *engine_;
     // Before the ranks are ended, which is no crash.
-    const auto outcome = engine.phase() == Phase::Failed ? Outcome::NotStarted
-                         : engine.timedOut               ? Outcome::TimedOut
-                         : engine.programFailed()        ? Outcome::ProgramFailed
-                                                         : Outcome::Fine;
+    const auto outcome = engine.phase() == Phase::Failed             ? Outcome::NotStarted
+                         : engine.timedOut || engine.killedAtLimit() ? Outcome::TimedOut
+                         : engine.programFailed()                    ? Outcome::ProgramFailed
+                                                                     : Outcome::Fine;
     auto closing = engine.close(detach_);
     co_await engine.waiter.until([&] { return engine.phase() == Phase::Closing; });
     engine.waiter.cancelBackground();

@@ -1,5 +1,7 @@
 #include "syntax/analysis.hpp"
 
+#include "syntax/lexer.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -63,6 +65,22 @@ bool assigns(const Expression& expression) {
         return part.node == Node::Assign || part.node == Node::Postfix ||
                (part.node == Node::Unary && (part.text == "++" || part.text == "--"));
     });
+}
+
+bool assignsIn(std::string_view text, Language language) {
+    if (const auto tree = language == Language::C ? parseC(text) : parseFortran(text)) {
+        return assigns(*tree);
+    }
+    constexpr auto signs = std::to_array<std::string_view>(
+        {"=", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="});
+    return language == Language::C && std::ranges::any_of(tokensOf(text, language), [&](const Token& token) {
+               return token.kind == TokenKind::Sign && std::ranges::find(signs, token.text) != signs.end();
+           });
+}
+
+bool alwaysAssigns(std::string_view text) {
+    const auto inFortran = parseFortran(text);
+    return inFortran ? assigns(*inFortran) : parseC(text) && assignsIn(text, Language::C);
 }
 
 bool isConstant(std::string_view text) {

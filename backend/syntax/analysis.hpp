@@ -10,6 +10,13 @@ namespace rankdbg::syntax {
 bool anyNode(const Expression& expression, const std::function<bool(const Expression&)>& holds);
 // By `=`, `+=`, `++` and their like. A call may change the program as well.
 bool assigns(const Expression& expression);
+// The same for a text, even one of C++ that only GDB can parse.
+bool assignsIn(std::string_view text, Language language);
+// Whether it assigns in whichever language it is read.
+bool alwaysAssigns(std::string_view text);
+constexpr const char* assignmentRefused =
+    "Looking must change nothing, so this expression cannot assign or use ++ or --. Write == to compare, or "
+    "use `set var` to assign.";
 // Whether it is made of literals, $rank, $size and $host alone, so that it never changes on a rank.
 bool isConstant(std::string_view text);
 

@@ -1,5 +1,6 @@
 #include "values/evaluation.hpp"
 
+#include "syntax/analysis.hpp"
 #include "values/assignment.hpp"
 #include "values/casts.hpp"
 #include "values/designator.hpp"
@@ -32,6 +33,9 @@ Expression Evaluation::parse(std::string_view text) {
     auto parsed = syntax::parseFortran(text, program);
     if (!parsed) {
         invalid(parsed.error().message);
+    }
+    if (!mayAssign_ && syntax::assigns(*parsed)) {
+        invalid(syntax::assignmentRefused);
     }
     return std::move(*parsed);
 }

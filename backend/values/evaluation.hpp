@@ -27,6 +27,9 @@ class Evaluation {
 public:
     Evaluation(Objects& objects, Debugger& debugger);
 
+    // Otherwise `parse` refuses an assignment.
+    void allowAssignments(bool allowed) { mayAssign_ = allowed; }
+
     // Fails with a Problem, like everything here.
     syntax::Expression parse(std::string_view text);
     Value value(const syntax::Expression& node);
@@ -61,6 +64,7 @@ private:
     Names names_;
     int loopTurns_ = 0;
     bool sampling_ = false;
+    bool mayAssign_ = true;
 };
 
 } // namespace rankdbg::values

@@ -48,7 +48,9 @@ void BreakpointActions::observe(const Event& event) {
         if (stopped->stop.failure()) {
             arrivals_.crashed = true;
         } else if (stopped->stop.breakpoint) {
-            arrivals_.hits[*stopped->stop.breakpoint] |= stopped->ranks;
+            for (const auto number : stopped->stop.breakpoints()) {
+                arrivals_.hits[number] |= stopped->ranks;
+            }
         } else if (stopped->stop.reason == StopReason::Interrupt) {
             arrivals_.interrupted |= stopped->ranks;
         }

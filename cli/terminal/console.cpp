@@ -2,6 +2,8 @@
 
 #include "io/streams.hpp"
 
+#include <cstring>
+
 namespace rankdbg::cli {
 namespace {
 
@@ -55,7 +57,18 @@ std::string inert(std::string_view text) {
 
 void Console::put(std::string_view bytes, Stream stream) {
     const bool written = io::writeAll(stream == Stream::Stdout ? STDOUT_FILENO : STDERR_FILENO, bytes);
-    broken_ = broken_ || (!written && stream == Stream::Stdout);
+    if (written || stream != Stream::Stdout) {
+        return;
+    }
+    const int error = errno;
+    if (error != ENOSPC && error != EDQUOT && error != EFBIG) {
+        broken_ = true;
+    } else if (!std::exchange(lostOutput_,
+                              true)) { // room may be made, and the job's own files may be elsewhere
+        io::writeAll(STDERR_FILENO,
+                     std::string("rankdbg: Cannot write to standard output: ") + std::strerror(error) +
+                         ". The job goes on, but what is printed is lost until there is room.\n");
+    }
 }
 
 void Console::writeRaw(std::string_view bytes, Stream stream) {

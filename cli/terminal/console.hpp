@@ -23,6 +23,8 @@ public:
     void setRedraw(std::function<void()> redraw) { redraw_ = std::move(redraw); }
     // Whoever read standard output has gone.
     [[nodiscard]] bool broken() const { return broken_; }
+    // Standard output has been out of room.
+    [[nodiscard]] bool lostOutput() const { return lostOutput_; }
     void put(std::string_view bytes, Stream stream = Stream::Stdout);
 
 private:
@@ -31,6 +33,7 @@ private:
     std::optional<Stream> openRawLine_;
     bool transient_ = false;
     bool broken_ = false;
+    bool lostOutput_ = false;
 };
 
 // Makes control characters visible, so that text from a program cannot drive the terminal.

@@ -116,7 +116,7 @@ private:
     }
 
     void afterSuspension() {
-        if (editing_) { // the shell has reset the terminal
+        if (editing_ && !inBackground()) { // the shell has reset the terminal
             ::el_set(editor_, EL_PREP_TERM, 0);
             ::el_set(editor_, EL_PREP_TERM, 1);
             ::el_set(editor_, EL_REFRESH);
@@ -139,6 +139,13 @@ private:
             keys_.once([&] { readable = true; });
             const bool goesOn = driver_.await([&] { return readable || lineCancelled_; });
             keys_.cancel();
+            if (goesOn && inBackground()) { // the key is the shell's
+                if (!driver_.awaitForeground()) {
+                    return 0;
+                }
+                afterSuspension();
+                continue;
+            }
             char byte = 0;
             if (!goesOn || lineCancelled_ || ::read(STDIN_FILENO, &byte, 1) != 1) {
                 return 0;
@@ -196,7 +203,7 @@ void runPrompt(Driver& driver) {
     Prompt prompt(driver);
     script::Reader reader;
     std::string repetition;
-    while (driver.await([] { return true; })) {
+    while (driver.awaitForeground() && driver.await([] { return true; })) {
         const auto line = prompt.readLine(reader);
         if (!line) {
             return;

@@ -18,7 +18,7 @@ bool isTrouble(const Event& event) {
                           [](const event::Stopped& news) { return news.stop.reason != StopReason::Start; },
                           [](const event::Exited& news) { return !news.exit.clean(); },
                           [](const event::Lost&) { return true; },
-                          [](const event::Diagnosis&) { return true; },
+                          [](const event::Diagnosis& diagnosis) { return !diagnosis.unasked; },
                           [](const event::CommandResult& result) { return !result.ok; },
                           [](const auto&) { return false; },
                       },
@@ -29,8 +29,10 @@ bool isTrouble(const Event& event) {
 
 void TextView::show(const Event& event) {
     quiet_ = quiet_ && !isTrouble(event);
-    const bool aside =
-        std::holds_alternative<event::Notice>(event) || std::holds_alternative<event::Job>(event);
+    const auto* diagnosis = std::get_if<event::Diagnosis>(&event);
+    const bool aside = (diagnosis != nullptr && diagnosis->unasked) ||
+                       std::holds_alternative<event::Notice>(event) ||
+                       std::holds_alternative<event::Job>(event);
     if ((quiet_ && !aside) || (!ownsOutput_ && std::holds_alternative<event::Output>(event))) {
         return;
     }

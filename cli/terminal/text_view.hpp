@@ -29,7 +29,9 @@ private:
     void show(const event::Watch& watch);
     void show(const event::Trace& trace);
     void show(const event::Notice& notice);
-    void show(const event::Diagnosis& diagnosis) { console_.write(diagnosis.text); }
+    void show(const event::Diagnosis& diagnosis) {
+        console_.write(diagnosis.text, diagnosis.unasked ? Stream::Stderr : Stream::Stdout);
+    }
     void show(const event::Queues& queues) { console_.write(queues.text); }
     void show(const event::CommandResult& result);
     // The others keep a client's view current, and say nothing new to a reader.

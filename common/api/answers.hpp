@@ -133,9 +133,10 @@ struct BreakpointPlace {
     std::optional<int> hits;         // in a listing
     std::optional<bool> pending;     // the location is in no loaded code yet
     std::optional<std::string> note; // such as why it is on another line
+    std::optional<int> ignore;       // in a listing: how many more hits will be passed
     auto operator<=>(const BreakpointPlace&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(BreakpointPlace, (), (place, hits, pending, note))
+BOOST_DESCRIBE_STRUCT(BreakpointPlace, (), (place, hits, pending, note, ignore))
 
 struct Variable {
     std::string name;

@@ -17,9 +17,10 @@ struct Situation {
     Place place;
     std::optional<RankSet> waitsFor;
     std::string text;
-    bool stuck = false; // proved
+    bool stuck = false;                 // proved
+    std::optional<std::string> through; // the library's function between the place and the call
 };
-BOOST_DESCRIBE_STRUCT(Situation, (), (call, arguments, place, waitsFor, text, stuck))
+BOOST_DESCRIBE_STRUCT(Situation, (), (call, arguments, place, waitsFor, text, stuck, through))
 
 // Unreceived: its send has returned, so the library holds it. Recent: a call that was made.
 BOOST_DEFINE_ENUM_CLASS(QueueKind, Send, Receive, Collective, Unreceived, Recent)
@@ -45,8 +46,9 @@ struct Diagnosis {
     std::string text; // the whole answer, rows included
     Groups<Situation> groups;
     std::vector<std::string> causes;
+    std::optional<bool> unasked; // a batch run tells of a long wait, and goes on
 };
-BOOST_DESCRIBE_STRUCT(Diagnosis, (), (verdict, text, groups, causes))
+BOOST_DESCRIBE_STRUCT(Diagnosis, (), (verdict, text, groups, causes, unasked))
 
 struct Queues {
     static constexpr std::string_view name = "queues";

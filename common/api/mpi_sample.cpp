@@ -16,12 +16,14 @@ void transfer(Archive& archive, T& value) {
         using Head = std::conditional_t<std::is_const_v<T>, const SampleHead, SampleHead>;
         SampleHead head = value;
         each(static_cast<Head&>(head), value.threads, value.operations, value.channels, value.comms,
-             value.recent, value.places);
+             value.recent, value.places, value.glimpses);
         if constexpr (!std::is_const_v<T>) {
             static_cast<SampleHead&>(value) = head;
         }
     } else if constexpr (std::is_same_v<Plain, CommSample>) {
         each(value.header, value.local, value.remote, value.latest, value.firsts);
+    } else if constexpr (std::is_same_v<Plain, Glimpse>) {
+        each(value.thread, value.behindLibrary, value.place, value.call, value.through, value.frames);
     } else if constexpr (std::is_same_v<Plain, Place>) {
         each(value.function, value.file, value.line, value.path, value.library);
     } else if constexpr (requires { value.second; }) {

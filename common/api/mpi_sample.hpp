@@ -28,13 +28,24 @@ struct SampleHead {
     bool tried = false;
 };
 
+// What a thread's stack adds to the records.
+struct Glimpse {
+    int thread = 0;                     // an index into the sample's threads
+    bool behindLibrary = false;         // its latest recorded call was made by a library
+    Place place;                        // the user's own line
+    std::optional<std::string> call;    // the MPI call that it is in
+    std::optional<std::string> through; // the library's function that the user's line has called
+    std::vector<Place> frames;          // the innermost ones
+};
+
 struct Sample : SampleHead {
     std::vector<Thread> threads;
-    std::vector<Operation> operations; // the active ones
+    std::vector<Operation> operations; // the active ones, and persistent collectives
     std::vector<Channel> channels;
     std::vector<CommSample> comms;
     std::vector<Call> recent; // oldest first
     std::vector<std::pair<Site, Place>> places;
+    std::vector<Glimpse> glimpses;
 };
 
 // Rows travel as they lie in memory: a large job has millions, and both ends are of one build.
@@ -57,8 +68,12 @@ void forEachSite(Sample& sample, Visit visit) {
     calls(sample.operations);
     calls(sample.channels);
     calls(sample.recent);
+    for (auto& channel : sample.channels) {
+        visit(channel.larger.site);
+    }
     for (auto& comm : sample.comms) {
         visit(comm.header.origin.site);
+        calls(comm.header.clash);
         calls(comm.latest);
         calls(comm.firsts);
     }

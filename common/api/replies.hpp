@@ -23,9 +23,10 @@ struct Comparison {
     std::optional<std::string> max;
     std::optional<std::string> mean;
     std::optional<std::string> sparkline;
-    Groups<Label> odd; // each value is "NaN", "Inf", "outlier" or "differs"
+    Groups<Label> odd;              // each value is "NaN", "Inf", "outlier" or "differs"
+    std::optional<RankSet> leftOut; // gave an error, or a value that is cut
 };
-BOOST_DESCRIBE_STRUCT(Comparison, (), (min, max, mean, sparkline, odd))
+BOOST_DESCRIBE_STRUCT(Comparison, (), (min, max, mean, sparkline, odd, leftOut))
 
 namespace reply {
 
@@ -75,8 +76,9 @@ struct Summaries {
     static constexpr std::string_view name = "statistics";
     Answers<ArraySummary> groups;
     std::optional<Statistics> statistics; // of all the ranks together
+    std::optional<RankSet> leftOut;       // of that total, since they gave an error
 };
-BOOST_DESCRIBE_STRUCT(Summaries, (), (groups, statistics))
+BOOST_DESCRIBE_STRUCT(Summaries, (), (groups, statistics, leftOut))
 
 struct Sections {
     static constexpr std::string_view name = "slices";

@@ -63,13 +63,22 @@ struct Stop {
     std::optional<std::string> cause;    // of a failure, such as "MPI_Abort"; docs/protocol.md lists them
     std::optional<int> code;             // what the rank is about to exit with
     std::optional<bool> requested;       // `handle` asked for a stop at this signal, which is thus no failure
+    std::optional<std::vector<BreakpointId>> also; // the other breakpoints that were hit at this address
 
     [[nodiscard]] bool failure() const {
         return (reason == StopReason::Signal && !requested) || reason == StopReason::Abort;
     }
+    [[nodiscard]] std::vector<BreakpointId> breakpoints() const {
+        auto all = also.value_or(std::vector<BreakpointId>());
+        if (breakpoint) {
+            all.insert(all.begin(), *breakpoint);
+        }
+        return all;
+    }
     auto operator<=>(const Stop&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Stop, (),
-                      (reason, place, inside, breakpoint, signal, returned, note, cause, code, requested))
+                      (reason, place, inside, breakpoint, signal, returned, note, cause, code, requested,
+                       also))
 
 } // namespace rankdbg

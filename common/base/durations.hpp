@@ -17,7 +17,8 @@ constexpr milliseconds afterFailedAccept = 100ms;
 // The agent.
 constexpr milliseconds gatherClaims = 2ms;      // ranks that arrive this close together share a message
 constexpr milliseconds relayFlush = 500ms;      // a relay that is blocked must not hold up a stop
-constexpr milliseconds slowestRank = 10s;       // after the last answer of another rank on the node
+constexpr milliseconds slowestRank = 10s;       // in background work, after the last answer of another rank
+constexpr milliseconds glimpse = 5s;            // for the stack of a thread that runs
 constexpr milliseconds stepAlone = 100ms;       // a longer step may be waiting for the rank's other threads
 constexpr milliseconds stepAlonePerTurn = 10ms; // more for each rank that shares the core
 constexpr milliseconds runByGdb = 1s;           // for a thread that one of GDB's own commands has set going
@@ -27,8 +28,10 @@ constexpr milliseconds lingerDetached = 10min;
 constexpr milliseconds lingerPoll = 10ms;
 
 // The session's questions to the nodes.
-constexpr milliseconds slowestNode = 15s; // after the last answer of another node
-constexpr milliseconds lastAnswer = 1s;   // before a question is abandoned, and again after
+constexpr milliseconds slowestNode = 15s;   // in background work, after the last answer of another node
+constexpr milliseconds stillAsking = 10s;   // until the user hears that a request waits for ranks
+constexpr milliseconds leastForSetUp = 60s; // a short --timeout does not end the reading of symbols
+constexpr milliseconds lastAnswer = 1s;     // before a question is abandoned, and again after
 constexpr milliseconds outputFlush = 2s;
 constexpr milliseconds completion = 2s;
 constexpr milliseconds agentsEnd = 2s;
@@ -66,6 +69,7 @@ constexpr milliseconds doctorJob = 90s;
 constexpr milliseconds betweenProgressLines = 1s;
 constexpr milliseconds afterInputCloses = 5s; // for the requests that were read, and the launcher
 constexpr milliseconds hostedSessionPoll = 250ms;
+constexpr milliseconds foregroundPoll = 200ms;
 constexpr milliseconds routineReportWrite = 5s;
 constexpr milliseconds urgentReportWrite = 500ms;
 constexpr milliseconds lastSnapshot = 300s;

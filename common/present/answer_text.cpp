@@ -54,7 +54,8 @@ std::string formatCause(const std::optional<std::string>& cause, const std::opti
         {"abort", "Call to abort"},          {"assert", "Failed assertion"},
         {"exception", "Uncaught exception"}, {"mpi-error", "Fatal MPI error"},
         {"runtime-error", "Run-time error"}, {"error-stop", "Error stop"},
-        {"sanitizer", "Sanitizer report"},   {"exit", "Exit before MPI_Finalize"}};
+        {"sanitizer", "Sanitizer report"},   {"exit", "Exit before MPI_Finalize"},
+        {"launcher", "Loss of the launcher"}};
     if (!cause) {
         return signal.value_or("");
     }
@@ -136,6 +137,10 @@ std::string textOf(const BreakpointPlace& breakpoint) {
                                               : describe(breakpoint.place);
     if (breakpoint.hits) {
         text += fmt::format(", hit {} time{}", *breakpoint.hits, breakpoint.hits == 1 ? "" : "s");
+    }
+    if (breakpoint.ignore) {
+        text += fmt::format(", will ignore the next {} hit{}", *breakpoint.ignore,
+                            breakpoint.ignore == 1 ? "" : "s");
     }
     return text + remark(breakpoint.note);
 }

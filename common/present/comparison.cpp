@@ -111,6 +111,7 @@ Comparison compareRanks(const Answers<ValueText>& groups) {
         merger.add(ranks, {.value = why});
     }
     comparison.odd = merger.take();
+    comparison.leftOut = unlessEmpty(ranksOf(groups) - answered);
     return comparison;
 }
 

@@ -10,5 +10,9 @@ Comparison compareRanks(const Answers<ValueText>& groups);
 std::optional<Statistics> combineStatistics(const Answers<ArraySummary>& groups);
 // The reply to `compare` for values that are no arrays.
 reply::Compared compared(const Answers<ValueText>& groups);
+// For the field `leftOut`.
+inline std::optional<RankSet> unlessEmpty(RankSet ranks) {
+    return ranks.empty() ? std::nullopt : std::optional(std::move(ranks));
+}
 
 } // namespace rankdbg

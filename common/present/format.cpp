@@ -68,7 +68,11 @@ std::string formatStop(const Stop& stop) {
     } else if (stop.reason == StopReason::Interrupt) {
         lead = "Interrupted in";
     }
-    return fmt::format("{} {}{}{}", lead, describe(stop.place, stop.inside),
+    std::string others;
+    for (const auto number : stop.also.value_or(std::vector<BreakpointId>())) {
+        others += fmt::format("{}{}", others.empty() ? "; also breakpoint " : " and ", number.value);
+    }
+    return fmt::format("{} {}{}{}{}", lead, describe(stop.place, stop.inside), others,
                        stop.returned ? "; the call returned " + *stop.returned : "",
                        stop.note ? ". " + *stop.note : "");
 }

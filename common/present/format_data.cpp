@@ -74,6 +74,12 @@ std::string formatComparison(const Comparison& comparison) {
         text += fmt::format("Odd: {} ({})\n", ranks.describe(),
                             why.value == "differs" ? "unlike the rest" : why.value);
     }
+    if (comparison.leftOut) {
+        return text +
+               fmt::format("{}This leaves out {}, whose values are missing or cut.\n",
+                           comparison.odd.empty() ? "None of the ranks that were compared stands out. " : "",
+                           comparison.leftOut->describe());
+    }
     return text + (comparison.odd.empty() ? "No rank stands out.\n" : "");
 }
 

@@ -63,7 +63,9 @@ std::string replyText(const reply::Parts& reply) {
 std::string replyText(const reply::Summaries& reply) {
     const bool several = reply.statistics && ranksOf(reply.groups).size() > 1;
     return formatGroups(reply.groups) +
-           (several ? "In all: " + formatStatistics(*reply.statistics) + '\n' : "");
+           (several ? (reply.leftOut ? "In all but " + reply.leftOut->describe() + ": " : "In all: ") +
+                          formatStatistics(*reply.statistics) + '\n'
+                    : "");
 }
 
 std::string replyText(const reply::Listing& reply) {

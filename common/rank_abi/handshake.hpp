@@ -23,6 +23,9 @@ constexpr const char* startAtMainVariable = "RANKDBG_START_AT_MAIN";
 constexpr const char* forwardingSuffix = ".forward";
 constexpr const char* detachedSuffix = ".detached";
 
+// An array in the preload library, with the address of each signal's handler.
+constexpr const char* handlersSymbol = "rankdbg_signal_handlers";
+
 // The rank that starts the agent hands it the listening socket as this descriptor.
 constexpr int listenerFd = 3;
 

@@ -1,5 +1,5 @@
 // The MPI calls that are recorded, and what each does. The preload library shares this, so it needs no
-// library. A call that is not listed counts as time outside MPI, which never proves a deadlock.
+// library. A call that is not listed never proves a deadlock, and only a stack shows that a rank is in it.
 #pragma once
 
 #include <array>
@@ -138,6 +138,60 @@
     CALL(Win_create_dynamic, win_create_dynamic, MakeWindow, Some, 1, -1, 2) \
     CALL(Win_fence, win_fence, OnWindow, Some, 1, -1, -1) \
     CALL(Win_free, win_free, FreeWindow, Some, 0, -1, -1) \
+    CALL(Barrier_init, barrier_init, PrepareCollective, Some, 0, -1, 2) \
+    LARGE(Bcast_init, bcast_init, PrepareCollective, Some, 4, 3, 6) \
+    LARGE(Scatter_init, scatter_init, PrepareCollective, Some, 7, 6, 9) \
+    LARGE(Scatterv_init, scatterv_init, PrepareCollective, Some, 8, 7, 10) \
+    LARGE(Gather_init, gather_init, PrepareCollective, Some, 7, 6, 9) \
+    LARGE(Gatherv_init, gatherv_init, PrepareCollective, Some, 8, 7, 10) \
+    LARGE(Reduce_init, reduce_init, PrepareCollective, Some, 6, 5, 8) \
+    LARGE(Allreduce_init, allreduce_init, PrepareCollective, Some, 5, -1, 7) \
+    LARGE(Allgather_init, allgather_init, PrepareCollective, Some, 6, -1, 8) \
+    LARGE(Allgatherv_init, allgatherv_init, PrepareCollective, Some, 7, -1, 9) \
+    LARGE(Alltoall_init, alltoall_init, PrepareCollective, Some, 6, -1, 8) \
+    LARGE(Alltoallv_init, alltoallv_init, PrepareCollective, Some, 8, -1, 10) \
+    LARGE(Alltoallw_init, alltoallw_init, PrepareCollective, Some, 8, -1, 10) \
+    LARGE(Reduce_scatter_init, reduce_scatter_init, PrepareCollective, Some, 5, -1, 7) \
+    LARGE(Reduce_scatter_block_init, reduce_scatter_block_init, PrepareCollective, Some, 5, -1, 7) \
+    LARGE(Scan_init, scan_init, PrepareCollective, Some, 5, -1, 7) \
+    LARGE(Exscan_init, exscan_init, PrepareCollective, Some, 5, -1, 7) \
+    LARGE(Neighbor_allgather_init, neighbor_allgather_init, PrepareCollective, Some, 6, -1, 8) \
+    LARGE(Neighbor_allgatherv_init, neighbor_allgatherv_init, PrepareCollective, Some, 7, -1, 9) \
+    LARGE(Neighbor_alltoall_init, neighbor_alltoall_init, PrepareCollective, Some, 6, -1, 8) \
+    LARGE(Neighbor_alltoallv_init, neighbor_alltoallv_init, PrepareCollective, Some, 8, -1, 10) \
+    LARGE(Neighbor_alltoallw_init, neighbor_alltoallw_init, PrepareCollective, Some, 8, -1, 10) \
+    CALL(Comm_spawn, comm_spawn, Connect, Some, 5, 4, -1) \
+    CALL(Comm_spawn_multiple, comm_spawn_multiple, Connect, Some, 6, 5, -1) \
+    CALL(Comm_accept, comm_accept, Connect, Some, 3, 2, -1) \
+    CALL(Comm_connect, comm_connect, Connect, Some, 3, 2, -1) \
+    CALL(Comm_join, comm_join, Other, Nobody, -1, -1, -1) \
+    CALL(Comm_create_from_group, comm_create_from_group, Other, Nobody, -1, -1, -1) \
+    CALL(Intercomm_create_from_groups, intercomm_create_from_groups, Other, Nobody, -1, -1, -1) \
+    LARGE(Buffer_detach, buffer_detach, Other, Nobody, -1, -1, -1) \
+    LARGE(File_read, file_read, AloneOnFile, Nobody, 0, -1, -1) \
+    LARGE(File_read_at, file_read_at, AloneOnFile, Nobody, 0, -1, -1) \
+    LARGE(File_read_shared, file_read_shared, AloneOnFile, Nobody, 0, -1, -1) \
+    LARGE(File_write, file_write, AloneOnFile, Nobody, 0, -1, -1) \
+    LARGE(File_write_at, file_write_at, AloneOnFile, Nobody, 0, -1, -1) \
+    LARGE(File_write_shared, file_write_shared, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(File_read_all_end, file_read_all_end, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(File_read_at_all_end, file_read_at_all_end, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(File_read_ordered_end, file_read_ordered_end, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(File_write_all_end, file_write_all_end, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(File_write_at_all_end, file_write_at_all_end, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(File_write_ordered_end, file_write_ordered_end, AloneOnFile, Nobody, 0, -1, -1) \
+    CALL(Win_lock, win_lock, Lock, Some, 3, -1, -1) \
+    CALL(Win_lock_all, win_lock_all, Lock, Some, 1, -1, -1) \
+    CALL(Win_unlock, win_unlock, Unlock, Some, 1, -1, -1) \
+    CALL(Win_unlock_all, win_unlock_all, Unlock, Some, 0, -1, -1) \
+    CALL(Win_flush, win_flush, Flush, Some, 1, -1, -1) \
+    CALL(Win_flush_local, win_flush_local, Flush, Some, 1, -1, -1) \
+    CALL(Win_flush_all, win_flush_all, Flush, Some, 0, -1, -1) \
+    CALL(Win_flush_local_all, win_flush_local_all, Flush, Some, 0, -1, -1) \
+    CALL(Win_post, win_post, Epoch, Nobody, 2, -1, -1) \
+    CALL(Win_start, win_start, Epoch, Nobody, 2, -1, -1) \
+    CALL(Win_complete, win_complete, Epoch, Nobody, 0, -1, -1) \
+    CALL(Win_wait, win_wait, Epoch, Nobody, 0, -1, -1) \
     CALL(Finalize, finalize, Finalize, All, -1, -1, -1)
 // clang-format on
 
@@ -157,6 +211,8 @@ enum class Role : std::uint8_t {
     Cancel,
     FreeRequest,
     Collective,
+    PrepareCollective,
+    Connect, // a collective that also waits for another program
     MakeComm,
     PostDup,
     MakeFromGroup,
@@ -164,9 +220,14 @@ enum class Role : std::uint8_t {
     FreeComm,
     OpenFile,
     OnFile,
+    AloneOnFile,
     CloseFile,
     MakeWindow,
     OnWindow,
+    Lock,
+    Unlock,
+    Flush,
+    Epoch,
     FreeWindow,
     Finalize,
     Other
@@ -200,6 +261,41 @@ constexpr bool isKnown(CallId id) {
 
 constexpr const CallSpec& specOf(CallId id) {
     return callSpecs[static_cast<std::size_t>(id)];
+}
+
+// The position of the count that, with the datatype after it, must make the same size on every member of a
+// collective. -1 if there is none.
+constexpr int equalCountAt(CallId id, bool atRoot) {
+    using enum CallId;
+    switch (id) {
+    case Bcast:
+    case Ibcast:
+        return 1;
+    case Reduce:
+    case Ireduce:
+    case Allreduce:
+    case Iallreduce:
+    case Reduce_scatter_block:
+    case Ireduce_scatter_block:
+    case Scan:
+    case Iscan:
+    case Exscan:
+    case Iexscan:
+        return 2;
+    case Allgather:
+    case Iallgather:
+    case Alltoall:
+    case Ialltoall:
+        return 4;
+    case Gather:
+    case Igather:
+        return atRoot ? 4 : 1;
+    case Scatter:
+    case Iscatter:
+        return atRoot ? 1 : 4;
+    default:
+        return -1;
+    }
 }
 
 // Collectives of one family match. I/O libraries mix the forms with and without an offset, and that works.

@@ -13,6 +13,7 @@ constexpr const char* noRecordsVariable = "RANKDBG_NO_RECORDS";
 constexpr int any = -1;
 constexpr int nobody = -2;
 constexpr int unknownComm = -1;
+constexpr int exclusive = 1; // the tag of such a lock
 
 // A return address in the records; in a sample, the key of its place.
 using Site = std::uint64_t;
@@ -31,13 +32,13 @@ struct Call {
     CallId id = CallId::Send;
 };
 
-enum class Kind : std::uint8_t { Unused, Send, Receive, Probe, Collective };
+enum class Kind : std::uint8_t { Unused, Send, Receive, Probe, Collective, Lock };
 
 // A request, or the part that a blocking call plays.
 struct Operation {
     Call call;
     std::int64_t bytes = 0;
-    std::uint64_t order = 0;  // receives match in the order of their posting
+    std::uint64_t order = 0;  // receives match in the order of their posting; a collective counts its starts
     std::uint64_t number = 0; // a send's among those of its channel, a collective's on its communicator
     std::uint64_t serial = 0; // with `thread`, the last call that waited for it
     int thread = -1;
@@ -53,12 +54,18 @@ struct Channel {
     std::int64_t bytes = 0;
     std::uint64_t sent = 0;     // begun
     std::uint64_t received = 0; // seen to complete
+    struct {
+        Site site = 0;
+        std::int64_t bytes = 0;
+        std::uint64_t number = 0;
+    } larger; // the latest send that was larger than the send after it, which a receive may yet truncate
 };
 
 struct Collective {
     Site site = 0;
     std::uint64_t number = 0; // from 1
     std::uint64_t digest = 0; // of every signature up to this one
+    std::int64_t bytes = -1;  // if they must be equal on all members
     int root = nobody;
     CallId id = CallId::Barrier;
 };
@@ -87,6 +94,8 @@ struct CommHeader {
     std::uint64_t collectives = 0;
     std::uint64_t digest = 0;
     Call origin;
+    std::array<Call, 2> clash; // the first collectives that two threads were in at once
+    bool clashed = false;
     Object object = Object::Comm;
     std::array<char, 64> name{};
 };
@@ -106,11 +115,13 @@ struct Thread {
     bool inside = false;
     bool blocking = false;
     bool opaque = false; // it also waits for something that is not recorded
+
+    [[nodiscard]] bool blocked() const { return inside && blocking; }
 };
 
 enum class Stage : std::uint8_t { BeforeInit, Running, Finalizing, Finalized };
 // Why the records are no longer complete.
-enum class Gap : std::uint8_t { None, Requests, Channels, Comms, Threads, Failure, Untraceable };
+enum class Gap : std::uint8_t { None, Requests, Channels, Comms, Threads, Failure, Untraceable, Ungathered };
 
 template <class T, int Capacity>
 struct Table {

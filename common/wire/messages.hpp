@@ -43,8 +43,10 @@ struct Reply {
     static constexpr std::string_view name = "reply";
     int id = 0;
     std::string findings; // packed: see findings.hpp
+    bool more =
+        false; // the findings go on in the next reply, since a link takes only frames of a bounded size
 };
-BOOST_DESCRIBE_STRUCT(Reply, (), (id, findings))
+BOOST_DESCRIBE_STRUCT(Reply, (), (id, findings, more))
 
 // An attaching agent has claimed every rank that it found.
 struct Searched {
@@ -73,7 +75,7 @@ BOOST_DESCRIBE_STRUCT(LauncherEnded, (), (exit, error))
 } // namespace up
 
 using Up = std::variant<up::Hello, up::Claim, up::Changes, up::Reply, up::Searched, up::Launching,
-                        up::InputTaken, up::LauncherEnded, event::Output>;
+                        up::InputTaken, up::LauncherEnded, event::Output, event::Notice>;
 
 namespace down {
 
@@ -91,8 +93,9 @@ struct Ask {
     RankSet ranks;
     Query query;
     Viewpoint at;
+    bool patient = false; // only the session gives up on a slow rank
 };
-BOOST_DESCRIBE_STRUCT(Ask, (), (id, ranks, query, at))
+BOOST_DESCRIBE_STRUCT(Ask, (), (id, ranks, query, at, patient))
 
 // The session has stopped waiting for this answer: break off any call into the program.
 struct Abandon {

@@ -34,8 +34,9 @@ struct Evaluate {
     Want want = Want::Value;
     std::optional<int> history; // each rank keeps the value as this $N
     std::vector<Borrowed> borrowed;
+    bool assigns = false; // may it assign, or use ++ and --?
 };
-BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed))
+BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed, assigns))
 
 struct BreakpointSpec {
     std::string location;
@@ -113,8 +114,10 @@ struct SampleCalls {
     static constexpr std::string_view name = "sample-calls";
     bool tables = false;
     bool places = false;
+    bool stacks = false;           // with places: of the ranks that have not moved since the last look
+    std::int64_t mostChannels = 0; // a rank that has more sends none
 };
-BOOST_DESCRIBE_STRUCT(SampleCalls, (), (tables, places))
+BOOST_DESCRIBE_STRUCT(SampleCalls, (), (tables, places, stacks, mostChannels))
 
 struct FindStalled {
     static constexpr std::string_view name = "find-stalled";
@@ -170,7 +173,7 @@ struct CallSample {
 BOOST_DESCRIBE_STRUCT(CallSample, (), (packed))
 
 struct Pulse {
-    bool stalled = false; // in the same blocking MPI call as when it was last asked
+    bool stalled = false; // in the same blocking MPI call as when it was last asked, or polling in vain
     auto operator<=>(const Pulse&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Pulse, (), (stalled))

@@ -43,6 +43,12 @@ constexpr Recorder recorderOf(mpi::CallId id) {
         return recordRelease;
     case Role::Finalize:
         return recordFinalize;
+    case Role::Lock:
+    case Role::Unlock:
+    case Role::Flush:
+        return recordLock;
+    case Role::AloneOnFile:
+    case Role::Epoch:
     case Role::MakeFromGroup:
     case Role::Other:
         return recordOther;

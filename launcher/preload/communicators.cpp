@@ -215,11 +215,12 @@ void releaseComm(mpi::Object object, Word handle) {
     }
 }
 
-std::uint64_t countCollective(const mpi::Call& call) {
+std::uint64_t countCollective(const mpi::Call& call, std::int64_t bytes) {
     mpi::Comm& comm = records->comms[call.comm];
     const auto signature = mpi::signatureOf(call.id, call.peer);
     comm.header.digest = mpi::mix(comm.header.digest, signature);
-    const mpi::Collective entry{call.site, ++comm.header.collectives, comm.header.digest, call.peer, call.id};
+    const mpi::Collective entry{call.site, ++comm.header.collectives, comm.header.digest, bytes, call.peer,
+                                call.id};
     comm.latest[entry.number % comm.latest.size()] = entry;
     const auto home = mpi::mix(0, signature) >> 32U;
     for (std::size_t probe = 0; probe < 4; ++probe) {

@@ -37,6 +37,6 @@ void addPredefinedComms(Word world, Word commSelf);
 void nameComm(int comm, const char* name);
 void releaseComm(mpi::Object object, Word handle);
 // Gives the collective's number in its communicator's sequence.
-std::uint64_t countCollective(const mpi::Call& call);
+std::uint64_t countCollective(const mpi::Call& call, std::int64_t bytes);
 
 } // namespace rankdbg::preload

@@ -6,6 +6,7 @@
 #include "preload/rank_environment.hpp"
 #include "preload/recording.hpp"
 #include "preload/rendezvous.hpp"
+#include "preload/untraced_spawn.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -36,6 +37,7 @@ int initialise(const char* name, Arguments... arguments) {
     }
     taken = true;
     const int agent = heldBeforeMain ? -1 : reachAgent();
+    traced = true;
     openRecords();
     noteProgramThreads();
     handshake::Introduction introduction{.libraries = countLibraries()};
@@ -83,6 +85,7 @@ void initialiseInFortran(const char* name, const void* caller, Arguments... argu
     if (readRankFromEnvironment(introduction) && nextDefinition("PMPI_Init") != nullptr) {
         heldBeforeMain = true;
         const int agent = reachAgent();
+        traced = true;
         openRecords();
         hold(agent, introduction);
     }

@@ -14,6 +14,7 @@ struct Library {
     Word requestNull;
     Word datatypeNull;
     int (*typeSize)(Word, std::int64_t*);
+    int (*commRank)(Word, int*);
 };
 inline Library library{};
 inline std::uint64_t typesFreed = 1;
@@ -73,6 +74,8 @@ inline bool isWildcard(const mpi::Call& receive) {
 }
 
 // record_messages.cpp
+// The datatype is the argument after the count. Gives 0 where MPI will report an error.
+std::int64_t bytesOf(const Invocation& call, int countAt);
 int recordTransfer(Invocation& call);
 int recordExchange(Invocation& call);
 int recordProbe(Invocation& call);
@@ -86,6 +89,8 @@ int recordRelease(Invocation& call);
 int recordCollective(Invocation& call);
 int recordOther(Invocation& call);
 int recordCommChange(Invocation& call);
+// record_locks.cpp
+int recordLock(Invocation& call);
 // recording.cpp
 int recordFinalize(Invocation& call);
 

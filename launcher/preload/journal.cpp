@@ -101,11 +101,14 @@ mpi::Operation* addOperation(mpi::Kind kind, const mpi::Call& call, std::int64_t
 void activate(mpi::Operation& operation) {
     operation.active = true;
     operation.cancelled = false;
-    operation.order = ++posted;
+    operation.order = operation.kind == mpi::Kind::Collective ? operation.order + 1 : ++posted;
     if (operation.kind != mpi::Kind::Send) {
         return;
     }
     if (mpi::Channel* channel = channelOf(operation.call)) {
+        if (operation.bytes < channel->bytes) {
+            channel->larger = {channel->call.site, channel->bytes, channel->sent};
+        }
         channel->call.site = operation.call.site;
         channel->call.id = operation.call.id;
         channel->bytes = operation.bytes;

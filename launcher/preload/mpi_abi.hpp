@@ -26,6 +26,8 @@ struct Abi {
     std::uintptr_t statusIgnore; // for one status or many
     std::size_t statusSize;
     std::size_t sourceOffset; // of MPI_SOURCE in a status; MPI_TAG follows it
+    int lockExclusive;
+    int modeNoCheck;
 };
 
 // These are equal in both families.
@@ -44,7 +46,9 @@ inline constexpr Abi openMpi = {.marker = "ompi_mpi_comm_world",
                                 .procNull = -2,
                                 .statusIgnore = 0,
                                 .statusSize = 24,
-                                .sourceOffset = 0};
+                                .sourceOffset = 0,
+                                .lockExclusive = 1,
+                                .modeNoCheck = 1};
 inline constexpr Abi mpich = {.marker = "MPIR_Dup_fn",
                               .commWorld = {nullptr, 0x44000000},
                               .commSelf = {nullptr, 0x44000001},
@@ -56,7 +60,9 @@ inline constexpr Abi mpich = {.marker = "MPIR_Dup_fn",
                               .procNull = -1,
                               .statusIgnore = 1,
                               .statusSize = 20,
-                              .sourceOffset = 8};
+                              .sourceOffset = 8,
+                              .lockExclusive = 234,
+                              .modeNoCheck = 1024};
 inline constexpr std::array abis = {openMpi, mpich};
 
 } // namespace rankdbg::preload

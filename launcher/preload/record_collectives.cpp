@@ -18,10 +18,12 @@ Target targetOf(const Invocation& call) {
     const int at = call.spec().on;
     switch (call.spec().role) {
     case Role::OnFile:
+    case Role::AloneOnFile:
         return {Object::File, call.word(at)};
     case Role::CloseFile:
         return {Object::File, call.word(at) != 0 ? *call.pointer<Word>(at) : 0};
     case Role::OnWindow:
+    case Role::Epoch:
         return {Object::Window, call.handle(at)};
     case Role::FreeWindow:
         return {Object::Window, call.word(at) != 0 ? handleAt(call.pointer(at)) : 0};
@@ -48,6 +50,39 @@ void noteTwin(const Invocation& call, const mpi::Call& what, bool succeeded) {
     }
 }
 
+// The size that all members must agree on, or -1.
+std::int64_t commonBytes(const Invocation& call, const Target& target) {
+    if (mpi::equalCountAt(call.id, true) < 0) {
+        return -1;
+    }
+    {
+        const Lock lock;
+        const int comm = commOf(target.object, target.handle);
+        if (comm == mpi::unknownComm || records->comms[comm].remote.count != 0) {
+            return -1;
+        }
+    }
+    int rank = -1;
+    if (mpi::equalCountAt(call.id, true) != mpi::equalCountAt(call.id, false) &&
+        library.commRank(target.handle, &rank) != 0) {
+        return -1;
+    }
+    return bytesOf(call, mpi::equalCountAt(call.id, rank >= 0 && rank == call.integer(call.spec().root)));
+}
+
+// MPI leaves it to the program to order one communicator's collectives among its threads.
+void noteClash(const mpi::Call& what) {
+    auto& comm = records->comms[what.comm].header;
+    for (int row = 0; row < records->threads.used && !comm.clashed; ++row) {
+        const mpi::Thread& other = records->threads[row];
+        if (row != self.row && other.inside && other.blocking && other.call.comm == what.comm &&
+            mpi::specOf(other.call.id).role == Role::Collective) {
+            comm.clash = {other.call, what};
+            comm.clashed = true;
+        }
+    }
+}
+
 } // namespace
 
 int recordCollective(Invocation& call) {
@@ -55,6 +90,7 @@ int recordCollective(Invocation& call) {
     const Target target = targetOf(call);
     const int requestAt = requestPosition(spec);
     mpi::Call what{.site = call.site, .id = call.id};
+    const auto bytes = commonBytes(call, target);
     mpi::Operation* operation = nullptr;
     {
         const Change change;
@@ -64,9 +100,13 @@ int recordCollective(Invocation& call) {
             what.peer = call.integer(spec.root) >= 0 ? call.integer(spec.root) : mpi::nobody;
         }
         enter(*call.thread, what, requestAt < 0);
+        call.thread->opaque = spec.role == Role::Connect;
         if (what.comm != mpi::unknownComm) {
-            const auto number = countCollective(what);
-            operation = addOperation(mpi::Kind::Collective, what, 0);
+            if (records->concurrent) {
+                noteClash(what);
+            }
+            const auto number = countCollective(what, bytes);
+            operation = addOperation(mpi::Kind::Collective, what, bytes);
             if (operation != nullptr) {
                 operation->number = number;
                 operation->active = true;
@@ -92,7 +132,11 @@ int recordCollective(Invocation& call) {
         remember(what);
     }
     noteTwin(call, what, status == 0);
-    if (operation != nullptr && requestAt >= 0 && status == 0) {
+    if (operation != nullptr && spec.role == Role::PrepareCollective && status == 0) {
+        operation->persistent = true;
+        operation->active = false;
+        bindRequest(handleAt(call.pointer(spec.made)), *operation);
+    } else if (operation != nullptr && requestAt >= 0 && status == 0) {
         bindRequest(handleAt(call.pointer(requestAt)), *operation);
     } else if (operation != nullptr) {
         removeOperation(*operation);
@@ -106,9 +150,10 @@ int recordOther(Invocation& call) {
     mpi::Call what{.site = call.site, .id = call.id};
     {
         const Change change;
-        if (makes) {
-            what.comm = commOf(Object::Comm, call.handle(0));
-            what.tag = call.integer(2);
+        if (call.spec().on >= 0) {
+            const Target target = targetOf(call);
+            what.comm = commOf(target.object, target.handle);
+            what.tag = makes ? call.integer(2) : 0;
         }
         enter(*call.thread, what, true);
         call.thread->opaque = true;

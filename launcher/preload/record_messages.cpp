@@ -22,23 +22,6 @@ mpi::Call envelope(const Invocation& call, int peerAt) {
             .id = call.id};
 }
 
-// The datatype is the argument after the count. A null datatype is left for the MPI call itself to report.
-std::int64_t bytesOf(const Invocation& call, int countAt) {
-    const auto count = call.large ? static_cast<std::int64_t>(call.word(countAt)) : call.integer(countAt);
-    const Word type = call.handle(countAt + 1);
-    if (count <= 0 || type == library.datatypeNull || type == 0 || library.typeSize == nullptr) {
-        return 0;
-    }
-    if (const auto freed = __atomic_load_n(&typesFreed, __ATOMIC_RELAXED);
-        type != self.type || freed != self.typesFreed) {
-        self.type = type;
-        self.typesFreed = freed;
-        library.typeSize(type, &self.typeSize);
-    }
-    std::int64_t bytes = 0;
-    return __builtin_mul_overflow(count, self.typeSize, &bytes) ? 0 : bytes;
-}
-
 mpi::Operation* begin(Kind kind, const mpi::Call& what, std::int64_t bytes) {
     mpi::Operation* operation = what.peer != mpi::nobody ? addOperation(kind, what, bytes) : nullptr;
     if (operation != nullptr) {
@@ -146,6 +129,22 @@ int tryProbe(Invocation& call) {
 }
 
 } // namespace
+
+std::int64_t bytesOf(const Invocation& call, int countAt) {
+    const auto count = call.large ? static_cast<std::int64_t>(call.word(countAt)) : call.integer(countAt);
+    const Word type = call.handle(countAt + 1);
+    if (count <= 0 || type == library.datatypeNull || type == 0 || library.typeSize == nullptr) {
+        return 0;
+    }
+    if (const auto freed = __atomic_load_n(&typesFreed, __ATOMIC_RELAXED);
+        type != self.type || freed != self.typesFreed) {
+        self.type = type;
+        self.typesFreed = freed;
+        library.typeSize(type, &self.typeSize);
+    }
+    std::int64_t bytes = 0;
+    return __builtin_mul_overflow(count, self.typeSize, &bytes) ? 0 : bytes;
+}
 
 void countMatch(const mpi::Call& posted, const void* status) {
     mpi::Call receive{.peer = posted.peer, .tag = posted.tag, .comm = posted.comm};

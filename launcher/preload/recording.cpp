@@ -109,7 +109,8 @@ void beginRecording() {
                .commNull = resolve(abi->commNull),
                .requestNull = resolve(abi->requestNull),
                .datatypeNull = resolve(abi->datatypeNull),
-               .typeSize = reinterpret_cast<decltype(library.typeSize)>(nextDefinition("PMPI_Type_size_x"))};
+               .typeSize = reinterpret_cast<decltype(library.typeSize)>(nextDefinition("PMPI_Type_size_x")),
+               .commRank = reinterpret_cast<decltype(library.commRank)>(nextDefinition("PMPI_Comm_rank"))};
     noteHelperThreads();
     records->concurrent = level == threadMultiple;
     recording = true;

@@ -7,10 +7,12 @@
 #include <cstdlib>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <termios.h>
 
 namespace rankdbg::preload {
 namespace {
@@ -74,10 +76,31 @@ void startAgent(int listener) {
     }
 }
 
+// The reading and the writing end of what replaces a standard descriptor. A terminal, such as Open MPI gives
+// its ranks, is replaced by a terminal, since programs ask `isatty`.
+bool openStandIn(int original, std::array<int, 2>& ends) {
+    if (termios modes{}; ::tcgetattr(original, &modes) == 0) {
+        std::array<char, 64> name{};
+        ends[0] = ::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+        if (::unlockpt(ends[0]) == 0 && ::ptsname_r(ends[0], name.data(), name.size()) == 0) {
+            ends[1] = ::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC);
+        }
+        modes.c_oflag &= ~static_cast<tcflag_t>(OPOST); // the original does that, when the relay writes to it
+        if (winsize size{}; ::tcsetattr(ends[1], TCSANOW, &modes) == 0) {
+            ::ioctl(original, TIOCGWINSZ, &size);
+            ::ioctl(ends[1], TIOCSWINSZ, &size);
+            return true;
+        }
+        ::close(ends[0]); // the node is out of terminals
+        ::close(ends[1]);
+    }
+    return ::pipe2(ends.data(), O_CLOEXEC) == 0;
+}
+
 void labelOutput(const std::array<int, 2>& out, const std::array<int, 2>& err) {
     ::dup2(out[1], STDOUT_FILENO);
     ::dup2(err[1], STDERR_FILENO);
-    // Standard output is now a pipe, for which the C library would keep the output until its buffer is full.
+    // For a pipe the C library would keep the output until its buffer is full.
     (void)std::fflush(stdout);
     (void)std::setvbuf(stdout, nullptr, _IOLBF, 0);
 }
@@ -129,7 +152,7 @@ void hold(int socket, handshake::Introduction& introduction) {
     std::array<int, 2> out{-1, -1};
     std::array<int, 2> err{-1, -1};
     const bool canLabel = ::fcntl(STDOUT_FILENO, F_GETFD) >= 0 && ::fcntl(STDERR_FILENO, F_GETFD) >= 0 &&
-                          ::pipe2(out.data(), O_CLOEXEC) == 0 && ::pipe2(err.data(), O_CLOEXEC) == 0;
+                          openStandIn(STDOUT_FILENO, out) && openStandIn(STDERR_FILENO, err);
     const handshake::Descriptors descriptors = {out[0], err[0], STDOUT_FILENO, STDERR_FILENO};
     handshake::Decision decision;
     if (!handshake::send(socket, introduction, canLabel ? &descriptors : nullptr) ||

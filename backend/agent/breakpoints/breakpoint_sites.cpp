@@ -128,6 +128,10 @@ const std::vector<Placement>& BreakpointSites::of(Rank rank) const {
     return found == byRank_.end() ? none : found->second;
 }
 
+bool BreakpointSites::hasShifted() const {
+    return std::ranges::any_of(anchors_, &Anchor::shifting);
+}
+
 bool BreakpointSites::isArmed(mi::InferiorId inferior) const {
     const auto owner = processes_.find(inferior);
     return owner != processes_.end() && armed_.contains(owner->second.rank);

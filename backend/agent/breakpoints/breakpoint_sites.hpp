@@ -38,6 +38,8 @@ public:
     // GDB's words, if no loaded code had the location.
     [[nodiscard]] std::optional<Error> whyPending() const;
     [[nodiscard]] const std::vector<Placement>& of(Rank rank) const;
+    // Whether a library has brought or taken a site.
+    [[nodiscard]] bool hasShifted() const;
 
 private:
     using Key = std::pair<mi::InferiorId, mi::Address>;

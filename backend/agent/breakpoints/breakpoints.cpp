@@ -30,6 +30,15 @@ const Breakpoints::Spec* Breakpoints::spec(BreakpointOwner owner) const {
     return entry != nullptr ? &entry->spec : nullptr;
 }
 
+bool Breakpoints::hasOnlyFixedHooks() const {
+    return std::ranges::all_of(entries_, [](const auto& entry) {
+        const auto& sites = entry.second->sites;
+        return (std::holds_alternative<CrashHook>(entry.first) ||
+                std::holds_alternative<MainEntry>(entry.first)) &&
+               !(sites && sites->hasShifted());
+    });
+}
+
 Task<> Breakpoints::restore(std::set<mi::BreakpointNumber> present) {
     for (const auto& [owner, entry] : std::map(entries_)) {
         if (entry->sites) {
@@ -51,6 +60,9 @@ Task<Result<std::optional<Error>>> Breakpoints::set(BreakpointOwner owner, Spec 
                                        std::holds_alternative<UntilId>(owner));
         entry->sites = std::make_shared<BreakpointSites>(
             gdb_, processes_, throws ? "-qualified __cxa_throw" : entry->spec.location, users);
+        if (beforeInsert) {
+            co_await beforeInsert();
+        }
         if (const auto inserted = co_await entry->sites->insert(); !inserted) {
             entries_.erase(owner);
             co_return fail(inserted.error());
@@ -169,6 +181,11 @@ std::optional<std::string> Breakpoints::note(BreakpointOwner owner, Rank rank) c
 int Breakpoints::hits(BreakpointOwner owner, Rank rank) const {
     const auto* entry = find(owner);
     return entry != nullptr && entry->hits.contains(rank) ? entry->hits.at(rank) : 0;
+}
+
+int Breakpoints::ignoresLeft(BreakpointOwner owner, Rank rank) const {
+    const auto* entry = find(owner);
+    return entry != nullptr && entry->ignore.contains(rank) ? entry->ignore.at(rank) : 0;
 }
 
 } // namespace rankdbg::agent

@@ -38,6 +38,8 @@ public:
     // After a command for GDB itself: puts back what is not `present`.
     Task<> restore(std::set<mi::BreakpointNumber> present);
 
+    // Whether there are only crash hooks, none of which has been in a library that came or went.
+    [[nodiscard]] bool hasOnlyFixedHooks() const;
     [[nodiscard]] const Spec* spec(BreakpointOwner owner) const;
     // Those that are armed for this rank at this address.
     [[nodiscard]] std::map<BreakpointOwner, Spec> armedAt(Rank rank, mi::Address address) const;
@@ -52,6 +54,10 @@ public:
     // Why it does not stand where the user asked.
     [[nodiscard]] std::optional<std::string> note(BreakpointOwner owner, Rank rank) const;
     [[nodiscard]] int hits(BreakpointOwner owner, Rank rank) const;
+    [[nodiscard]] int ignoresLeft(BreakpointOwner owner, Rank rank) const;
+
+    // Awaited before GDB is given a new breakpoint.
+    std::function<Task<>()> beforeInsert;
 
 private:
     struct Entry {

@@ -19,6 +19,7 @@ enum class CrashHook {
     MpichError,
     Sanitizer,
     Ubsan,
+    PythonException,
     Flush
 };
 // Where --start-at main stops.

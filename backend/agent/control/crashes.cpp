@@ -1,8 +1,8 @@
 #include "agent/control/crashes.hpp"
 
+#include "agent/control/main_return.hpp"
 #include "agent/stack/unwinding.hpp"
 #include "base/text.hpp"
-#include "io/files.hpp"
 
 #include <array>
 #include <csignal>
@@ -25,6 +25,7 @@ constexpr std::array hooks = {
     HookSpec{CrashHook::MpichError, "MPIR_Err_return_comm", false},
     HookSpec{CrashHook::Sanitizer, "__sanitizer_report_error_summary", false},
     HookSpec{CrashHook::Ubsan, "__ubsan_on_report", false},
+    HookSpec{CrashHook::PythonException, "PyErr_Display", false},
 };
 
 // Whether a frame inside the user's innermost call has a function or library whose name starts so.
@@ -35,20 +36,6 @@ bool passesThrough(const Stack& stack, std::string_view start) {
         return frame.place.function.value_or("").starts_with(start) ||
                frame.place.library.value_or("").starts_with(start);
     });
-}
-
-// Whether the program handles or ignores one of the signals that are fatal only by default.
-bool isExpected(const std::string& name, int pid) {
-    const int number = name == "SIGPIPE"   ? SIGPIPE
-                       : name == "SIGXCPU" ? SIGXCPU
-                       : name == "SIGXFSZ" ? SIGXFSZ
-                                           : 0;
-    const auto status = io::readFile(fmt::format("/proc/{}/status", pid)).value_or("");
-    return number > 0 && std::ranges::any_of(std::array{"SigIgn:", "SigCgt:"}, [&](std::string_view field) {
-               const auto at = status.find(field);
-               return at != std::string::npos &&
-                      ((std::strtoull(&status[at + field.size()], nullptr, 16) >> (number - 1)) & 1U) != 0;
-           });
 }
 
 Stop abortFor(const char* cause) {
@@ -84,15 +71,19 @@ Task<std::optional<std::string>> describeThrow(mi::Gdb& gdb, mi::ThreadId thread
     co_return "It throws " + name.substr(0, std::min(name.find('@'), name.size() - 1)) + '.';
 }
 
-std::optional<int> blamedLevel(const Stack& stack) {
-    const auto found = std::ranges::find_if(stack.frames(), [](const Frame& frame) {
-        const auto path = frame.place.path.value_or("");
-        return frame.kind == FrameKind::User && frame.place.line && !path.starts_with("/usr/include/") &&
-               path.find("/include/c++/") == std::string::npos &&
-               path.find("/libsanitizer/") == std::string::npos;
-    });
-    return found == stack.frames().end() ? stack.userLevel()
-                                         : static_cast<int>(found - stack.frames().begin());
+std::optional<int> blamedLevel(const Stack& stack, int first) {
+    for (int level = 0; const Frame& frame : stack.frames()) {
+        if (stack.gdbFrame(level) >= first && frame.kind == FrameKind::User && frame.place.line &&
+            !isLibraryHeader(frame.place.path.value_or(""))) {
+            return level;
+        }
+        ++level;
+    }
+    return stack.userLevel();
+}
+
+Stop requestedStop(const mi::Halt& halt) {
+    return {.reason = StopReason::Signal, .signal = halt.signal, .requested = true};
 }
 
 Stop signalStop(const std::string& signal, const Stack& stack) {
@@ -114,28 +105,29 @@ Stop signalStop(const std::string& signal, const Stack& stack) {
 
 Task<> Crashes::arm(mi::ThreadId thread) {
     for (const auto& [hook, function, always] : hooks) {
-        bool wanted = breakpoints_.spec(hook) == nullptr;
+        bool wanted = parts_.breakpoints.spec(hook) == nullptr;
         if (wanted && !always) {
-            wanted = co_await gdb_.symbols.hasSymbol(thread, function);
+            wanted = co_await parts_.gdb.symbols.hasSymbol(thread, function);
         }
         if (wanted) {
             const Breakpoints::Spec spec{.location = std::string("-qualified ") + function,
                                          .ranks = RankSet::firstN(RankSet::maxRanks)};
             const BreakpointOwner owner = hook;
-            co_await breakpoints_.set(owner, spec);
+            co_await parts_.breakpoints.set(owner, spec);
         }
     }
 }
 
 Task<Stack> Crashes::stackOf(mi::ThreadId thread) {
-    const auto points = co_await unwind(gdb_, libraries_, thread);
-    co_return Stack(points.value_or(std::vector<mi::CodePoint>()), libraries_, false);
+    const auto points = co_await unwind(parts_.gdb, parts_.libraries, thread);
+    co_return Stack(points.value_or(std::vector<mi::CodePoint>()), parts_.libraries, false);
 }
 
 Task<std::optional<int>> Crashes::integer(mi::ThreadId thread, std::string expression) {
     const mi::Context innermost{thread};
     co_return parseInt(
-        (co_await gdb_.expressions.evaluate(innermost, "(int)" + expression, mi::Language::C)).value_or(""));
+        (co_await parts_.gdb.expressions.evaluate(innermost, "(int)" + expression, mi::Language::C))
+            .value_or(""));
 }
 
 Task<std::optional<Stop>> Crashes::classifyBreakpoint(CrashHook hook, mi::Halt halt) {
@@ -160,11 +152,47 @@ Task<std::optional<Stop>> Crashes::classifyBreakpoint(CrashHook hook, mi::Halt h
         co_await watchFlushes(true);
     } else if (hook == CrashHook::Flush) {
         stop = co_await classifyFlush(thread);
+    } else if (hook == CrashHook::PythonException) {
+        stop = co_await classifyPythonException(thread);
     } else {
         stop = abortFor("sanitizer");
     }
     doomed_ = stop && stop->cause != "sanitizer"; // some sanitizers let the program go on
+    if (stop) {
+        stop = co_await blameUnfinishedHandler(thread, *stop);
+    }
     co_return stop;
+}
+
+// A handler that ends the rank only passes on the signal that it got.
+Task<Stop> Crashes::blameUnfinishedHandler(mi::ThreadId thread, Stop stop) {
+    if (const auto handler = handlers_.unfinished(co_await stackOf(thread))) {
+        const auto how = stop.cause == "MPI_Abort" || stop.cause == "abort" ? "called " + *stop.cause
+                         : stop.code   ? fmt::format("exited with code {}", *stop.code)
+                         : stop.signal ? "ended with " + *stop.signal
+                                       : "failed";
+        stop = {.reason = StopReason::Signal,
+                .signal = handler->signal,
+                .note = fmt::format("The program's handler did not return: it {}.", how)};
+    }
+    co_return stop;
+}
+
+std::optional<int> Crashes::levelOfFailure(const Stack& stack) const {
+    const auto handler = handlers_.unfinished(stack);
+    return blamedLevel(stack, handler ? handler->frame : 0);
+}
+
+// Python's default hook for exceptions calls PyErr_Display, with the exception as the second argument.
+Task<std::optional<Stop>> Crashes::classifyPythonException(mi::ThreadId thread) {
+    const mi::Context innermost{thread};
+    const auto address = co_await parts_.gdb.expressions.evaluate(
+        innermost, "(unsigned long)" + argumentRegister(2), mi::Language::C);
+    const auto said = co_await parts_.python.noteIfUncaught(
+        thread, std::strtoull(address.value_or("").c_str(), nullptr, 10));
+    auto stop = abortFor("exception");
+    stop.note = said;
+    co_return said ? std::optional(stop) : std::nullopt;
 }
 
 Task<std::optional<Stop>> Crashes::classifyExit(mi::ThreadId thread) {
@@ -184,7 +212,7 @@ Task<std::optional<Stop>> Crashes::classifyExit(mi::ThreadId thread) {
     } else if (finalized_) {
         co_return std::nullopt;
     } else if (!blamedLevel(stack)) {
-        stop.note = "The main function has returned, so no frame of the program is left.";
+        placeReturnFromMain(parts_.program, stop);
     }
     co_return stop;
 }
@@ -194,11 +222,11 @@ Task<std::optional<Stop>> Crashes::classifyExit(mi::ThreadId thread) {
 Task<> Crashes::watchFlushes(bool on) {
     const BreakpointOwner owner = CrashHook::Flush;
     Breakpoints::Spec spec{.location = "-qualified fflush"};
-    if (const auto* known = breakpoints_.spec(owner)) {
+    if (const auto* known = parts_.breakpoints.spec(owner)) {
         spec = *known;
     }
     spec.ranks = on ? spec.ranks | RankSet(rank_) : spec.ranks - RankSet(rank_);
-    co_await breakpoints_.set(owner, spec);
+    co_await parts_.breakpoints.set(owner, spec);
 }
 
 Task<std::optional<Stop>> Crashes::classifyFlush(mi::ThreadId thread) {
@@ -211,7 +239,15 @@ Task<std::optional<Stop>> Crashes::classifyFlush(mi::ThreadId thread) {
 
 Task<std::optional<Stop>> Crashes::classifySignal(mi::Halt halt) {
     const auto signal = halt.signal.value_or("");
-    if (isExpected(signal, pid_) || (doomed_ && signal == "SIGABRT")) {
+    const auto owner = co_await handlers_.ownerOf(halt);
+    if (owner == SignalHandlers::Owner::Program) {
+        handlers_.notePassed(halt);
+        if (signal == "SIGINT" || signal == "SIGTRAP") {
+            parts_.threads.deliverAtNextMove(halt.thread, signal);
+        }
+        co_return halt.signalRequested ? std::optional(requestedStop(halt)) : std::nullopt;
+    }
+    if (doomed_ && signal == "SIGABRT") {
         co_return std::nullopt;
     }
     const auto stack = co_await stackOf(halt.thread);
@@ -223,7 +259,11 @@ Task<std::optional<Stop>> Crashes::classifySignal(mi::Halt halt) {
     }
     auto stop = signalStop(signal, stack);
     stop.note = co_await explainSignal(halt.thread, signal);
-    co_return stop;
+    if (owner == SignalHandlers::Owner::Unknown && signal != "SIGABRT") {
+        stop.note = fmt::format("{}If the program handles this signal itself, use `handle {} nostop pass`.",
+                                stop.note ? *stop.note + ' ' : "", signal);
+    }
+    co_return co_await blameUnfinishedHandler(halt.thread, stop);
 }
 
 // Without the address, which differs between ranks that fail alike.

@@ -5,14 +5,25 @@
 #pragma once
 
 #include "agent/breakpoints/breakpoints.hpp"
-#include "agent/stack/stack.hpp"
+#include "agent/control/signal_handlers.hpp"
+#include "agent/control/threads.hpp"
+#include "agent/python/python_stacks.hpp"
 
 namespace rankdbg::agent {
 
 class Crashes {
 public:
-    Crashes(mi::Gdb& gdb, Breakpoints& breakpoints, Libraries& libraries, Rank rank, int pid)
-        : gdb_(gdb), breakpoints_(breakpoints), libraries_(libraries), rank_(rank), pid_(pid) {}
+    struct Parts {
+        mi::Gdb& gdb;
+        Breakpoints& breakpoints;
+        Libraries& libraries;
+        symbols::Program& program;
+        Threads& threads;
+        PythonStacks& python;
+    };
+
+    Crashes(Parts parts, Rank rank, int pid)
+        : parts_(parts), rank_(rank), handlers_(parts.gdb, parts.libraries, pid) {}
 
     // Before the first resume, when the attaches that would pay for the breakpoints are over.
     Task<> arm(mi::ThreadId thread);
@@ -21,28 +32,33 @@ public:
     Task<std::optional<Stop>> classifyBreakpoint(CrashHook hook, mi::Halt halt);
     Task<std::optional<Stop>> classifySignal(mi::Halt halt);
     Task<std::optional<std::string>> explainSignal(mi::ThreadId thread, std::string signal);
+    // The level to show for a failure: the user's innermost one, or where a handler's signal came.
+    [[nodiscard]] std::optional<int> levelOfFailure(const Stack& stack) const;
 
 private:
+    Task<Stop> blameUnfinishedHandler(mi::ThreadId thread, Stop stop);
+    Task<std::optional<Stop>> classifyPythonException(mi::ThreadId thread);
     Task<Stack> stackOf(mi::ThreadId thread);
     Task<std::optional<int>> integer(mi::ThreadId thread, std::string expression);
     Task<std::optional<Stop>> classifyExit(mi::ThreadId thread);
     Task<std::optional<Stop>> classifyFlush(mi::ThreadId thread);
     Task<> watchFlushes(bool on);
 
-    mi::Gdb& gdb_;
-    Breakpoints& breakpoints_;
-    Libraries& libraries_;
+    Parts parts_;
     Rank rank_;
-    int pid_;
+    SignalHandlers handlers_;
     bool finalized_ = false;
     bool doomed_ = false; // it has stopped on its way out, and what follows is the same failure
     std::optional<mi::Halt> lastSignal_;
 };
 
+// For a signal that the user has asked to stop at, and which is thus no failure.
+Stop requestedStop(const mi::Halt& halt);
 // Tells `abort`, a failed `assert` and an uncaught exception apart.
 Stop signalStop(const std::string& signal, const Stack& stack);
 // The level of the innermost frame that the user wrote, which a template of the standard library is not.
-std::optional<int> blamedLevel(const Stack& stack);
+// It looks outwards from GDB's frame `first`.
+std::optional<int> blamedLevel(const Stack& stack, int first = 0);
 // For a thread at the start of __cxa_throw: a sentence that names the exception's type.
 Task<std::optional<std::string>> describeThrow(mi::Gdb& gdb, mi::ThreadId thread);
 

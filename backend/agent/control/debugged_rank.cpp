@@ -100,6 +100,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<UntilId> 
         co_return fail(run.error());
     }
     run->alone = alone;
+    stepping_ = run->step != nullptr;
     if (!runner_.resume(*run)) {
         run->onEnd();
         co_return fail(notStopped());
@@ -140,6 +141,15 @@ void DebuggedRank::halted(mi::Halt halt) {
     }
 }
 
+void DebuggedRank::libraryUnloaded(const std::string& path) {
+    libraries_.remove(path);
+    program_.forget();
+    libraryEvents_.unloaded(thread(), [this] {
+        return runner_.state() == RunState::Running && !stepping_ &&
+               services_.breakpoints.hasOnlyFixedHooks();
+    });
+}
+
 void DebuggedRank::exited(const Exit& exit) {
     if (runner_.end(RunState::Exited)) {
         services_.reporter.exited(rank(), exit);
@@ -153,6 +163,8 @@ void DebuggedRank::lost(const std::string& reason) {
 }
 
 Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
+    co_await libraryEvents_.catchUp(halt.thread);
+    co_await glimpses_.halted(halt.thread);
     auto stop = co_await classifier_.classify(halt, runner_.state() == RunState::Starting);
     if (stop) {
         stacks_.selectThread(halt.thread);
@@ -162,12 +174,21 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
 }
 
 Task<Stop> DebuggedRank::locate(Stop stop) {
+    co_await catchUpOnLibraries();
     if (const auto frame = co_await stacks_.selected()) {
-        const bool blames = stop.failure() || stop.reason == StopReason::Catch;
-        const int level = blames ? blamedLevel(*frame->stack).value_or(frame->level) : frame->level;
+        const Stack& stack = *frame->stack;
+        const int level = (stop.failure()                     ? crashes_.levelOfFailure(stack)
+                           : stop.reason == StopReason::Catch ? blamedLevel(stack)
+                                                              : std::nullopt)
+                              .value_or(frame->level);
         stacks_.selectLevel(level);
-        stop.place = frame->stack->placeAt(level);
-        stop.inside = level > 0 ? frame->stack->placeAt(level - 1).function : std::nullopt;
+        if (!stop.place.line) { // a `return` from main has a line, but no frame
+            stop.place = stack.placeAt(level);
+            stop.inside = level > 0 ? stack.placeAt(level - 1).function : std::nullopt;
+        }
+        if (stop.inside == "<signal handler called>") {
+            stop.inside.reset();
+        }
     }
     co_return stop;
 }
@@ -184,6 +205,21 @@ Task<Result<Selection>> DebuggedRank::selection() {
         }
     }
     co_return fail(notStopped());
+}
+
+Task<std::shared_ptr<const Stack>> DebuggedRank::glimpse(int kernelId, bool insideMpi) {
+    const auto threads = co_await services_.gdb.processes.threadsOf(inferior_);
+    if (!threads || !threads->contains(kernelId)) {
+        co_return nullptr;
+    }
+    const auto thread = threads->at(kernelId);
+    if (state() == RankState::Stopped) {
+        co_return (co_await stacks_.of(thread)).value_or(nullptr);
+    }
+    if (runner_.state() != RunState::Running || (!insideMpi && haltWouldDisturb(pid(), kernelId))) {
+        co_return nullptr;
+    }
+    co_return co_await glimpses_.take(thread);
 }
 
 const io::CoreContents* DebuggedRank::coreContents() {

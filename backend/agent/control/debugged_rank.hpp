@@ -3,10 +3,12 @@
 
 #include "agent/breakpoints/callback_breakpoints.hpp"
 #include "agent/control/halt_classifier.hpp"
+#include "agent/control/library_events.hpp"
 #include "agent/control/rank_runner.hpp"
 #include "agent/mpi/call_records.hpp"
 #include "agent/node/change_reporter.hpp"
 #include "agent/node/rank_listener.hpp"
+#include "agent/stack/glimpses.hpp"
 
 namespace rankdbg::agent {
 
@@ -41,9 +43,16 @@ public:
     void breakOffCall();
     // The selected frame, while the rank is stopped.
     Task<Result<Selection>> selection();
+    // The stack of a thread, by the kernel's id, even while the rank runs. Null if it cannot be had without
+    // harm. MPI copes with an interrupted system call, so a thread `insideMpi` is always halted.
+    Task<std::shared_ptr<const Stack>> glimpse(int kernelId, bool insideMpi);
+
+    // Before a breakpoint is set while the rank may be running.
+    Task<> catchUpOnLibraries() { return libraryEvents_.catchUp(thread()); }
 
     // From GDB.
     void halted(mi::Halt halt);
+    void libraryUnloaded(const std::string& path);
     void exited(const Exit& exit);
     void lost(const std::string& reason);
 
@@ -84,14 +93,21 @@ private:
     std::optional<std::uint64_t> startTime_; // tells the process from a later one with its pid
     std::optional<io::CoreContents> coreContents_;
     std::optional<mi::Address> nextExamined_;
+    bool stepping_ = false;
     Libraries libraries_;
     TraceBuffer traces_;
     Threads threads_{services_.gdb.execution};
     symbols::Program program_{[this] { return mappings(); }};
-    RankStacks stacks_{services_.gdb, libraries_, program_, threads_};
+    LibraryEvents libraryEvents_{services_.gdb, program_, identity_.pid};
+    PythonStacks python_{{services_.loop, services_.gdb, program_, inferior_, identity_.pid,
+                          [this] { return coreContents(); }}};
+    RankStacks stacks_{services_.gdb, libraries_, program_, threads_, python_};
+    Glimpses glimpses_{services_.loop, threads_, stacks_};
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
-    Crashes crashes_{services_.gdb, services_.breakpoints, libraries_, identity_.rank, identity_.pid};
+    Crashes crashes_{{services_.gdb, services_.breakpoints, libraries_, program_, threads_, python_},
+                     identity_.rank,
+                     identity_.pid};
     Watchpoints watchpoints_{services_.gdb, evaluator_, identity_.rank};
     HaltClassifier classifier_{{services_.gdb, services_.breakpoints, watchpoints_, crashes_, evaluator_,
                                 traces_, libraries_, program_},

@@ -15,8 +15,8 @@ Task<std::optional<Stop>> HaltClassifier::classify(mi::Halt halt, bool starting)
         }
     } else if (halt.cause == mi::Halt::Cause::Watchpoint) {
         stop = co_await classifyWatchpoint(halt);
-    } else if (halt.signalRequested) {
-        stop = Stop{.reason = StopReason::Signal, .signal = halt.signal, .requested = true};
+    } else if (halt.signalRequested && !halt.mayBeFatal) {
+        stop = requestedStop(halt);
     } else if (halt.cause == mi::Halt::Cause::Signal &&
                !(halt.signal == "SIGINT" && std::exchange(expectSigint_, false))) {
         stop = co_await parts_.crashes.classifySignal(halt);
@@ -40,7 +40,10 @@ Task<std::optional<Stop>> HaltClassifier::classifyBreakpoints(mi::Halt halt, boo
         } else if (reachedMain(std::get<MainEntry>(owner), halt.at) && starting) {
             own = Stop{.reason = StopReason::Start};
         }
-        if (own && !(stop && (stop->breakpoint || stop->failure()))) {
+        if (own && own->breakpoint && stop && (stop->breakpoint || stop->failure())) {
+            (stop->also ? *stop->also : stop->also.emplace()).push_back(*own->breakpoint);
+            stop->note = stop->note ? stop->note : own->note;
+        } else if (own && !(stop && (stop->breakpoint || stop->failure()))) {
             stop = own;
         }
     }

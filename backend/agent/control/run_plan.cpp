@@ -91,6 +91,10 @@ Task<Result<RankRunner::Run>> planRun(DebuggedRank& rank, Selection frame, comma
         co_return fail(ErrorKind::Invalid,
                        "\"finish\" is not meaningful in the outermost frame. Use `continue`.");
     }
+    if (frame.isPython() && how.motion != Motion::Continue && !until) {
+        co_return fail(ErrorKind::Invalid, "rankdbg cannot step through Python's lines. Set a breakpoint in "
+                                           "compiled code, such as `break MPI_Send`, and `continue`.");
+    }
     RankRunner::Run run{.thread = frame.context.thread};
     std::vector<std::string> callbacks;
     // An `until LOCATION` is a `finish` that a breakpoint may cut short.

@@ -81,7 +81,14 @@ void Threads::move(mi::Context context, mi::Move move, std::optional<mi::Address
             wake();
         }
     };
-    execution_.move(context, move, refused, to);
+    if (const auto signal = toDeliver_.extract(context.thread)) {
+        execution_.deliver(context.thread, signal.mapped(), refused);
+        if (move != mi::Move::Continue) { // the step goes on from that halt
+            execution_.interrupt(context.thread);
+        }
+    } else {
+        execution_.move(context, move, refused, to);
+    }
 }
 
 // One by one: a command for the whole process could also catch a thread that has just halted.

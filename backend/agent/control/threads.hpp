@@ -38,6 +38,11 @@ public:
 
     void move(mi::Context context, mi::Move move, std::optional<mi::Address> to = {});
     void continueHalted();
+    // The thread's next move takes it into its handler of this SIGINT or SIGTRAP.
+    void deliverAtNextMove(mi::ThreadId thread, std::string signal) {
+        toDeliver_[thread] = std::move(signal);
+    }
+    void interrupt(mi::ThreadId thread) { execution_.interrupt(thread); }
     // Done when every thread is halted or the process is gone. After an attach GDB stops them unasked.
     Task<> haltAll(bool interrupt = true);
 
@@ -55,6 +60,7 @@ private:
     mi::Execution& execution_;
     std::map<mi::ThreadId, bool> running_;
     std::map<mi::ThreadId, mi::Address> haltedAt_;
+    std::map<mi::ThreadId, std::string> toDeliver_;
     std::deque<mi::Halt> halts_;
     std::optional<Error> refusal_;
     std::optional<Promise<>> waiter_;

@@ -19,6 +19,12 @@ bool mayChangeProgram(const Result<syntax::Expression>& tree, bool calls) {
                                                }));
 }
 
+void refuseAssignment(std::string_view text, const Evaluation& how) {
+    if (!how.assigns && syntax::assignsIn(text, syntax::Language::C)) {
+        symbols::invalid(syntax::assignmentRefused);
+    }
+}
+
 } // namespace
 
 Evaluation Evaluation::in(const Stack& stack, int level, mi::ThreadId thread) {
@@ -87,6 +93,7 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
     if (isFortran(how)) {
         fortran.emplace(symbols::Activation(services_.program, *memory, *frame), memory, inGdb, *variables_,
                         how.calls);
+        fortran->evaluation().allowAssignments(how.assigns);
     } else if (agent::isFortran(how.at.place) && how.at.place.line) { // GDB's own Fortran gives wrong values
         symbols::unavailable(
             fmt::format("The debug information of {} cannot be read. Its program or library may have "
@@ -95,6 +102,7 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
     }
     Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, services_.program,
                   [&](std::string_view text) {
+                      refuseAssignment(text, how);
                       noteChange(mayChangeProgram(syntax::parseC(text), how.calls));
                       return inGdb.substituted(text);
                   }};
@@ -129,6 +137,7 @@ Result<ValueText> Evaluator::fortranValue(Frames& frames, const std::string& exp
 }
 
 Result<ValueText> Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
+    refuseAssignment(expression, how);
     const auto number = std::to_string(how.history.value_or(0));
     const auto tree = syntax::parseC(expression);
     if (!how.format && tree) {
@@ -185,6 +194,7 @@ Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, mi:
                 "A condition or trace cannot use @RANK(EXPR), since the other rank may be running.");
         }
         if (frames.fortran == nullptr) {
+            refuseAssignment(expression, how);
             obtain(checkInGdb(services_.gdb, thread, at.address, withFacts(expression, facts())));
         } else {
             frames.fortran->evaluation().checkNames(frames.fortran->evaluation().parse(expression));

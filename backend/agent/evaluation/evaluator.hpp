@@ -27,6 +27,7 @@ struct Evaluation {
     bool innermost = true;              // otherwise the address is where a call returns to
     std::shared_ptr<const Stack> stack; // of a stopped rank; null while a breakpoint's hit is classified
     bool calls = false;                 // may it call the program's functions?
+    bool assigns = false;               // may it assign, or use ++ and --?
     std::optional<char> format;
     std::optional<int> history; // the N of the $N that keeps the value
     std::vector<wire::query::Borrowed> borrowed;

@@ -52,13 +52,11 @@ std::span<const T> usedRows(const mpi::Table<T, Capacity>& table) {
                                    std::clamp(__atomic_load_n(&table.used, __ATOMIC_RELAXED), 0, Capacity))};
 }
 
-bool isBlocked(const mpi::Thread& thread) {
-    return thread.inside && thread.blocking;
-}
-
 void copyTables(const mpi::Records& records, mpi::Sample& sample) {
     std::ranges::copy_if(usedRows(records.operations), std::back_inserter(sample.operations),
-                         &mpi::Operation::active);
+                         [](const mpi::Operation& one) {
+                             return one.active || (one.persistent && one.kind == mpi::Kind::Collective);
+                         });
     std::ranges::copy(usedRows(records.channels), std::back_inserter(sample.channels));
     const auto runs = usedRows(records.runs);
     const auto runsOf = [&](mpi::RunSpan span) {
@@ -111,6 +109,8 @@ void translate(mpi::Sample& sample) {
     std::ranges::for_each(sample.recent, fix);
     for (auto& comm : sample.comms) {
         checkId(comm.header.origin.id);
+        checkId(comm.header.clash[0].id);
+        checkId(comm.header.clash[1].id);
         for (auto* entries : {&comm.latest, &comm.firsts}) {
             for (auto& entry : *entries) {
                 checkId(entry.id);
@@ -162,7 +162,7 @@ mpi::Sample CallRecords::sample(bool full) {
                                    const int tid = parseInt(task.filename().string()).value_or(0);
                                    return std::ranges::find(helpers, tid) == helpers.end() &&
                                           std::ranges::none_of(sample.threads, [tid](const auto& thread) {
-                                              return thread.tid == tid && isBlocked(thread);
+                                              return thread.tid == tid && thread.blocked();
                                           });
                                }));
     sample.tried = hasTried(sample);
@@ -174,10 +174,15 @@ std::vector<int> CallRecords::helperThreads() const {
     return {helpers.begin(), helpers.end()};
 }
 
+std::uint64_t CallRecords::version() const {
+    return __atomic_load_n(&records_->version, __ATOMIC_ACQUIRE);
+}
+
 bool CallRecords::stalled() {
     const auto now = sample(false);
+    const bool polled = std::exchange(pulseActivity_, now.activity) != now.activity;
     return std::exchange(pulseVersion_, now.version) == now.version &&
-           std::ranges::any_of(now.threads, isBlocked);
+           (polled || std::ranges::any_of(now.threads, &mpi::Thread::blocked));
 }
 
 std::optional<CallRecords::Effort> CallRecords::effortOf(const std::string& task) {
@@ -200,9 +205,9 @@ bool CallRecords::hasTried(const mpi::Sample& sample) {
     if (tried_ || !sample.whole) {
         return tried_;
     }
-    bool all = std::ranges::any_of(sample.threads, isBlocked);
+    bool all = std::ranges::any_of(sample.threads, &mpi::Thread::blocked);
     for (const auto& thread : sample.threads) {
-        if (!isBlocked(thread)) {
+        if (!thread.blocked()) {
             continue;
         }
         const auto now = effortOf(process_ + "/task/" + std::to_string(thread.tid));

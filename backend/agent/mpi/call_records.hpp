@@ -17,7 +17,10 @@ public:
     mpi::Sample sample(bool full);
     // The kernel's ids of the threads that MPI_Init started.
     [[nodiscard]] std::vector<int> helperThreads() const;
-    // Whether it is in the same blocking call as when this was last asked.
+    [[nodiscard]] std::uint64_t version() const;
+    // Whether nothing has changed since the last sample.
+    [[nodiscard]] bool steady() const { return effortVersion_ == version(); }
+    // Whether it is in the same blocking call as when this was last asked, or has only polled since.
     bool stalled();
 
     // The file that holds an address, and the offset there: equal on all ranks, wherever it was loaded.
@@ -44,6 +47,7 @@ private:
     std::shared_ptr<const mpi::Records> records_;
     std::vector<Mapping> mappings_;
     std::optional<std::uint64_t> pulseVersion_;
+    std::uint64_t pulseActivity_ = 0;
     std::optional<std::uint64_t> effortVersion_;
     std::map<int, Effort> firstEfforts_; // of each blocked thread, at the first look at that version
     bool tried_ = false;

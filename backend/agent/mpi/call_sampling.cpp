@@ -1,9 +1,9 @@
 // One rank's answers about its MPI calls.
 
-#include "agent/mpi/call_records.hpp"
+#include "agent/mpi/own_lines.hpp"
+#include "agent/queries/queries.hpp"
 #include "base/text.hpp"
 
-#include "agent/queries/queries.hpp"
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
@@ -63,17 +63,28 @@ Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::q
         co_return findings;
     }
     const auto state = rank.state();
+    const bool steady = rank.records().steady();
     auto sample = rank.records().sample(query.tables);
     sample.rank = rank.rank();
     sample.exited = state == RankState::Exited;
     sample.stopped = state == RankState::Stopped;
+    if (std::ssize(sample.channels) > query.mostChannels) {
+        sample.channels = {};
+        sample.gap = mpi::Gap::Ungathered;
+    }
     if (query.places) {
+        std::map<mpi::Site, Place> places;
+        mpi::forEachSite(sample, [&](mpi::Site site) { places.try_emplace(site); });
+        for (auto& [address, place] : places) {
+            place = co_await placeOf(rank, address);
+        }
+        if (query.stacks && steady && !sample.exited && sample.stage == mpi::Stage::Running) {
+            co_await addGlimpses(rank, sample, places);
+        }
         std::map<mpi::Site, mpi::Site> keys;
-        mpi::forEachSite(sample, [&](mpi::Site site) { keys[site] = 0; });
-        for (auto& [address, key] : keys) {
-            auto place = co_await placeOf(rank, address);
-            key = keyOf(place);
-            sample.places.emplace_back(key, std::move(place));
+        for (auto& [address, place] : places) {
+            keys[address] = keyOf(place);
+            sample.places.emplace_back(keys[address], std::move(place));
         }
         mpi::forEachSite(sample, [&](mpi::Site& site) { site = keys[site]; });
     }

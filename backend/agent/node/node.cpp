@@ -15,7 +15,9 @@ Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess 
                {.onMessage = [this](wire::Down message) { receive(std::move(message)); },
                 .onLost = [this](const std::string& reason) { end(contact_.search.has_value(), reason); },
                 .onCongested = [this](bool congested) { output_.pause(congested); }}),
-      output_(loop, std::move(relay), [this](event::Output output) { channel_.send(std::move(output)); }),
+      output_(loop, std::move(relay),
+              {[this](event::Output output) { channel_.send(std::move(output)); },
+               [this](event::Notice notice) { channel_.send(std::move(notice)); }}),
       reporter_(channel_, output_), claimTimer_(loop) {
     loop.onSignal(SIGTERM, [this] { end(contact_.search.has_value(), "The job is being ended."); });
     if (contact) {
@@ -169,7 +171,12 @@ Task<> Node::answer(wire::down::Ask ask) {
     const auto fanOut = fanOuts_[ask.id] = std::make_shared<QueryFanOut>(loop_, std::move(asked));
     auto findings = co_await fanOut->run(ask);
     fanOuts_.erase(ask.id);
-    channel_.send(wire::up::Reply{ask.id, std::move(findings)});
+    constexpr std::size_t piece = 4U << 20U;
+    std::size_t sent = 0;
+    for (; findings.size() - sent > piece; sent += piece) {
+        channel_.send(wire::up::Reply{ask.id, findings.substr(sent, piece), true});
+    }
+    channel_.send(wire::up::Reply{ask.id, std::move(findings.erase(0, sent))});
 }
 
 Task<> Node::end(bool detach, std::string reason) {

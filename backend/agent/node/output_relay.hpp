@@ -6,6 +6,7 @@
 #include "rank_abi/handshake.hpp"
 
 #include <deque>
+#include <list>
 
 namespace rankdbg::agent {
 
@@ -18,24 +19,35 @@ RelayProcess startRelay(int unwanted);
 
 class OutputRelay {
 public:
-    OutputRelay(io::Loop& loop, RelayProcess process, std::function<void(event::Output)> onOutput);
+    struct Listener {
+        std::function<void(event::Output)> onOutput;
+        std::function<void(event::Notice)> onNotice;
+    };
+
+    OutputRelay(io::Loop& loop, RelayProcess process, Listener listener);
 
     // The relay takes copies of the descriptors.
     bool add(Rank rank, const handshake::Descriptors& descriptors);
     // Done when all that the ranks have written so far has been handed over, or the relay is stuck.
     Task<> flush();
-    void pause(bool paused) { paused ? reader_.pause() : reader_.resume(); }
+    void pause(bool paused);
     // A rank's child may hold its pipes open for ever.
     void kill();
 
 private:
     void receive(std::string_view packet);
+    void takeOver();
+    void read(Rank rank, Stream stream, io::Fd pipe);
 
     io::Loop& loop_;
     RelayProcess process_;
-    std::function<void(event::Output)> onOutput_;
+    Listener listener_;
     io::Reader reader_;
     std::deque<Promise<>> marks_;
+    // The reading ends of the ranks' output. Without them the relay's death would kill the ranks by SIGPIPE.
+    std::vector<std::tuple<Rank, Stream, io::Fd>> spares_;
+    std::list<io::Reader> takenOver_;
+    bool relayGone_ = false;
 };
 
 } // namespace rankdbg::agent

@@ -51,16 +51,25 @@ private:
             agent_.reset();
         } else if (rank == relayMark) {
             for (auto& route : routes_) {
-                int waiting = 0;
-                ::ioctl(route.pipe.get(), FIONREAD, &waiting);
-                while (waiting > 0 && route.pipe) {
-                    waiting -= copy(route);
-                }
+                drain(route);
             }
             tell({relayMark}, {});
         } else if (fds[0] >= 0) {
             routes_.push_back({{rank, Stream::Stdout}, io::Fd(fds[0]), io::Fd(fds[2])});
             routes_.push_back({{rank, Stream::Stderr}, io::Fd(fds[1]), io::Fd(fds[3])});
+        }
+    }
+
+    // What has been written so far. A terminal counts only the first 4 KB of what it holds.
+    void drain(Route& route) {
+        constexpr int mostInTerminal = 128 * 1024;
+        int waiting = mostInTerminal;
+        if (::isatty(route.pipe.get()) == 0) {
+            ::ioctl(route.pipe.get(), FIONREAD, &waiting);
+        }
+        for (pollfd ready{route.pipe.get(), POLLIN, 0};
+             waiting > 0 && route.pipe && ::poll(&ready, 1, 0) > 0;) {
+            waiting -= copy(route);
         }
     }
 

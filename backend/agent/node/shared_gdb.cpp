@@ -46,10 +46,19 @@ DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) 
         breakpoints_.set(MainEntry::C, {.location = "main", .ranks = everyRank});
         breakpoints_.set(MainEntry::Fortran, {.location = "MAIN__", .ranks = everyRank});
     }
+    breakpoints_.beforeInsert = [this] { return catchUpOnLibraries(); };
     rank->threads().anyProcessIsEnding = [this] {
         return std::ranges::any_of(ranks_, [](const auto& entry) { return isEnding(*entry.second); });
     };
     return *rank;
+}
+
+Task<> SharedGdb::catchUpOnLibraries() {
+    for (const auto& [inferior, rank] : ranks_) {
+        if (!rank->threads().closed()) {
+            co_await rank->catchUpOnLibraries();
+        }
+    }
 }
 
 DebuggedRank* SharedGdb::find(mi::InferiorId inferior) {
@@ -97,8 +106,7 @@ void SharedGdb::libraryLoaded(mi::InferiorId inferior, const mi::Library& librar
 
 void SharedGdb::libraryUnloaded(mi::InferiorId inferior, const std::string& path) {
     if (auto* rank = find(inferior)) {
-        rank->libraries().remove(path);
-        rank->program().forget();
+        rank->libraryUnloaded(path);
     }
 }
 

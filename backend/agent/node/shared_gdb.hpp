@@ -28,6 +28,7 @@ private:
     void libraryUnloaded(mi::InferiorId inferior, const std::string& path) override;
     void breakpointChanged(const mi::Breakpoint& breakpoint) override { breakpoints_.changed(breakpoint); }
     void gdbEnded(const std::string& reason) override;
+    Task<> catchUpOnLibraries();
     DebuggedRank* find(mi::InferiorId inferior);
 
     io::Loop& loop_;

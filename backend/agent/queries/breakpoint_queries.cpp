@@ -100,6 +100,9 @@ Task<Result<Findings<Done>>> answer(AskedGdb asked, wire::query::RemoveBreakpoin
 Task<Result<BreakpointPlace>> answer(AskedRank asked, wire::query::DescribeBreakpoint query) {
     auto where = placeOfBreakpoint(asked.rank, query.id);
     where.hits = asked.rank.breakpoints().hits(query.id, asked.rank.rank());
+    if (const int left = asked.rank.breakpoints().ignoresLeft(query.id, asked.rank.rank()); left > 0) {
+        where.ignore = left;
+    }
     co_return where;
 }
 

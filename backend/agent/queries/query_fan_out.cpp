@@ -62,6 +62,7 @@ void QueryFanOut::start(const wire::down::Ask& ask, const Query& query) {
 Task<std::string> QueryFanOut::run(const wire::down::Ask& ask) {
     const auto* evaluate = std::get_if<wire::query::Evaluate>(&ask.query);
     mayCall_ = (evaluate != nullptr && evaluate->calls) || std::holds_alternative<command::RawGdb>(ask.query);
+    patient_ = ask.patient;
     unanswered_.insert(ranks_.begin(), ranks_.end());
     std::visit([&](const auto& query) { start(ask, query); }, ask.query);
     stragglers_.cancel(); // answers that needed no waiting say nothing of how long the others should take
@@ -78,7 +79,7 @@ void QueryFanOut::answered(const Ranks& ranks) {
     if (unanswered_.empty()) {
         stragglers_.cancel();
         reply_.resolve(takeFindings_());
-    } else {
+    } else if (!patient_) {
         stragglers_.start(durations::slowestRank, [this] { giveUp(ErrorKind::TimedOut); });
     }
 }

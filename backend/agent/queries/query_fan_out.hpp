@@ -30,6 +30,7 @@ private:
     Promise<std::string> reply_;
     io::Timer stragglers_;
     bool mayCall_ = false;
+    bool patient_ = false;
 };
 
 } // namespace rankdbg::agent

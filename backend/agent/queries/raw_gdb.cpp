@@ -30,7 +30,10 @@ Task<Result<ValueText>> runInGdb(AskedRank asked, std::string line) {
     auto& gdb = rank.gdb();
     co_await readLibraries(gdb, rank.libraries(), rank.thread());
     gdb.expressions.allowCalls(true);
-    const auto said = co_await gdb.execution.runForUser(frame->context, line);
+    const std::function<Task<Result<std::string>>()> send = [&] {
+        return gdb.execution.runForUser(frame->context, line);
+    };
+    const auto said = co_await gdb.userSettings.around(line, send);
     co_await gdb.frames.stack(rank.thread(),
                               1); // GDB tells that a thread runs only after the command's result
     if (rank.state() == RankState::Stopped && rank.stacks().isCurrent(before->stack.get())) {
@@ -57,6 +60,7 @@ Task<Result<Findings<ValueText>>> answer(AskedGdb asked, command::RawGdb query) 
     const auto& ranks = asked.ranks;
     auto& gdb = ranks.front()->gdb();
     const auto before = co_await numbersIn(gdb);
+    co_await gdb.userSettings.begin();
     std::vector<Task<Result<ValueText>>> running;
     running.reserve(ranks.size());
     for (auto* rank : ranks) {
@@ -67,6 +71,7 @@ Task<Result<Findings<ValueText>>> answer(AskedGdb asked, command::RawGdb query) 
         const auto said = co_await running[i];
         findings.groups.push_back({RankSet(ranks[i]->rank()), said});
     }
+    gdb.userSettings.commit();
     const auto after = co_await numbersIn(gdb);
     for (const auto number : after) {
         if (!before.contains(number)) {

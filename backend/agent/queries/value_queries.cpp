@@ -150,6 +150,8 @@ Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
     }
     auto how = Evaluation::in(*frame);
     how.calls = query.calls;
+    how.assigns =
+        query.assigns || query.want == Want::Type || query.want == Want::WholeType; // neither is carried out
     how.format = query.format ? std::optional(query.format->front()) : std::nullopt;
     how.history = query.history;
     how.borrowed = std::exchange(query.borrowed, {});
@@ -158,6 +160,10 @@ Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
     if (rank.evaluator().writes() != writes) { // or a watchpoint would compare with the value from before
         co_await rank.watchpoints().restore(rank.thread());
     }
+    if (!value && frame->isPython() &&
+        (value.error().kind == ErrorKind::NoSymbol || value.error().kind == ErrorKind::NoDebugInfo)) {
+        co_return fail(noVariablesInPython());
+    }
     co_return value;
 }
 
@@ -165,6 +171,9 @@ Task<Result<Findings<CodePlace>>> answer(AskedRank asked, command::Locals query)
     const auto frame = co_await asked.frame();
     if (!frame) {
         co_return fail(frame.error());
+    }
+    if (frame->isPython()) {
+        co_return fail(noVariablesInPython());
     }
     const Place& place = frame->place();
     if (!place.line) {

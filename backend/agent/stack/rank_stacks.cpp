@@ -31,7 +31,11 @@ Task<Result<std::shared_ptr<const Stack>>> RankStacks::of(mi::ThreadId thread) {
         point.place.line = line ? line : point.place.line;
         correctLine(program_, point, false);
     }
-    auto stack = std::make_shared<const Stack>(*points, libraries_, held);
+    Stack read(*points, libraries_, held);
+    if (read.passesThroughPython()) {
+        read.showPython(co_await python_.of(thread));
+    }
+    auto stack = std::make_shared<const Stack>(std::move(read));
     co_return generation == generation_ ? stacks_.try_emplace(thread, stack).first->second : stack;
 }
 
@@ -69,6 +73,7 @@ void RankStacks::forget() {
 
 void RankStacks::threadsMove() {
     held_.reset();
+    python_.threadsMove();
     forget();
 }
 

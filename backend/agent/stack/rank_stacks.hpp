@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/control/threads.hpp"
+#include "agent/python/python_stacks.hpp"
 #include "agent/stack/stack.hpp"
 #include "mi/gdb.hpp"
 
@@ -20,12 +21,14 @@ struct Selection {
     // Without a level, the user's innermost frame.
     static Selection of(std::shared_ptr<const Stack> stack, mi::ThreadId thread, std::optional<int> level);
     [[nodiscard]] const Place& place() const { return stack->placeAt(level); }
+    [[nodiscard]] bool isPython() const { return stack->isPythonAt(level); }
 };
 
 class RankStacks {
 public:
-    RankStacks(mi::Gdb& gdb, Libraries& libraries, symbols::Program& program, const Threads& threads)
-        : gdb_(gdb), libraries_(libraries), program_(program), threads_(threads) {}
+    RankStacks(mi::Gdb& gdb, Libraries& libraries, symbols::Program& program, const Threads& threads,
+               PythonStacks& python)
+        : gdb_(gdb), libraries_(libraries), program_(program), threads_(threads), python_(python) {}
 
     Task<Result<std::shared_ptr<const Stack>>> of(mi::ThreadId thread);
     // Only steps need it. After a stack overflow, counting the frames takes GDB many seconds.
@@ -51,6 +54,7 @@ private:
     Libraries& libraries_;
     symbols::Program& program_;
     const Threads& threads_;
+    PythonStacks& python_;
     std::map<mi::ThreadId, std::shared_ptr<const Stack>> stacks_;
     int generation_ = 0; // a stack that arrives after forget() is not kept
     mi::ThreadId thread_;

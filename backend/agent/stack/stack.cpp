@@ -22,6 +22,9 @@ constexpr std::array systemLibraries = {
     "libstdc++.", "libc++",    "libgfortran.", "libquadmath.", "libgomp.",   "libomp.",
     "libiomp5.",  "libifcore", "libasan.",     "libubsan.",
 };
+// The libraries of networks and sanitizers, which also handle fatal signals.
+constexpr std::array otherRunTimes = {"libucs.",    "libpsm",   "libinfinipath.",
+                                      "libfabric.", "libtsan.", "libclang_rt."};
 
 template <class Prefixes>
 bool startsWithAny(std::string_view name, const Prefixes& prefixes) {
@@ -41,6 +44,18 @@ FrameKind kindOf(const Place& place) {
     const bool users = library.empty() ? place.line || place.function.value_or("??") != "??"
                                        : place.line && !startsWithAny(library, systemLibraries);
     return users && !place.function.value_or("").starts_with('<') ? FrameKind::User : FrameKind::System;
+}
+
+constexpr const char* pythonLoop = "_PyEval_EvalFrameDefault";
+
+bool isInterpreter(const Frame& frame) {
+    return frame.place.function == pythonLoop || frame.place.function == "PyErr_Display";
+}
+
+// Not that of Python's own library, or of a package.
+bool isUsersPython(std::string_view path) {
+    return !path.starts_with("<frozen") && path.find("/lib/python3") == std::string_view::npos &&
+           path.find("/lib64/python3") == std::string_view::npos;
 }
 
 } // namespace
@@ -105,6 +120,18 @@ bool Libraries::isWrapper(mi::Address address) const {
     return at(address).value_or("").starts_with(ourLibrary);
 }
 
+bool isRunTime(std::string_view library) {
+    return startsWithAny(library, mpiLibraries) || startsWithAny(library, systemLibraries) ||
+           startsWithAny(library, otherRunTimes);
+}
+
+bool isLibraryHeader(std::string_view path) {
+    return path.starts_with("/usr/include/") ||
+           std::ranges::any_of(
+               std::array{"/include/c++/", "/include/boost/", "/libsanitizer/"},
+               [&](std::string_view part) { return path.find(part) != std::string_view::npos; });
+}
+
 bool isFortran(const Place& place) {
     constexpr std::array endings = {".f",   ".for", ".ftn", ".fpp", ".f77", ".f90",
                                     ".f95", ".f03", ".f08", ".f18", ".cuf", ".fypp"};
@@ -160,6 +187,44 @@ Stack::Stack(const std::vector<mi::CodePoint>& points, const Libraries& librarie
 mi::CodePoint Stack::pointAt(int level) const {
     return {points_.empty() ? 0 : points_.at(static_cast<std::size_t>(gdbFrame(level))).address,
             placeAt(level)};
+}
+
+bool Stack::passesThroughPython() const {
+    return std::ranges::any_of(frames_, isInterpreter);
+}
+
+void Stack::showPython(const std::vector<std::vector<Place>>& runs) {
+    const auto interpreter = std::ranges::find_if(frames_, isInterpreter);
+    if (runs.empty() || interpreter == frames_.end()) {
+        return;
+    }
+    const auto library = interpreter->place.library;
+    auto loops =
+        std::ranges::count(frames_, pythonLoop, [](const Frame& frame) { return frame.place.function; });
+    const auto native = std::exchange(frames_, {});
+    const auto numbers = std::exchange(gdbFrames_, {});
+    auto run = runs.begin();
+    const auto addRuns = [&](bool all, int number) {
+        for (const auto end = all || run == runs.end() ? runs.end() : run + 1; run != end; ++run) {
+            for (const Place& place : *run) {
+                pythonLevels_.insert(static_cast<int>(frames_.size()));
+                frames_.push_back(
+                    {place, isUsersPython(place.path.value_or("")) ? FrameKind::User : FrameKind::System});
+                gdbFrames_.push_back(number);
+            }
+        }
+    };
+    for (std::size_t i = 0; i < native.size(); ++i) {
+        const Place& place = native[i].place;
+        if (place.function == pythonLoop) {
+            addRuns(--loops == 0, numbers[i]);
+        } else if (native[i].kind == FrameKind::Mpi || (loops > 0 && place.library != library &&
+                                                        !place.library.value_or("").starts_with("MPI."))) {
+            frames_.push_back(native[i]);
+            gdbFrames_.push_back(numbers[i]);
+        }
+    }
+    addRuns(true, 0); // a traceback outlives the loops that ran it
 }
 
 // From the outside in, since all that an MPI call calls belongs to it, unless it calls the user back.

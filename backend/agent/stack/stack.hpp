@@ -4,6 +4,7 @@
 #include "mi/types.hpp"
 
 #include <map>
+#include <set>
 
 namespace rankdbg::agent {
 
@@ -32,6 +33,10 @@ private:
     int loaded_ = 0;
 };
 
+// Whether a library, by its file's name, is MPI's or a language's run time.
+bool isRunTime(std::string_view library);
+// Whether a source file is a header of the system or of a library, whose templates the user did not write.
+bool isLibraryHeader(std::string_view path);
 // By its file's ending, for where no address is at hand.
 bool isFortran(const Place& place);
 // "MPI_Recv" for any of its spellings, such as PMPI_Recv, pmpi_recv__ and ompi_recv_f.
@@ -43,6 +48,11 @@ public:
 
     // `held`: the rank still waits in our library, and counts as being in the frame that called MPI_Init.
     Stack(const std::vector<mi::CodePoint>& points, const Libraries& libraries, bool held);
+
+    [[nodiscard]] bool passesThroughPython() const;
+    // Puts Python's frames in the place of its interpreter's. Each run is one call of the interpreter's loop.
+    void showPython(const std::vector<std::vector<Place>>& runs);
+    [[nodiscard]] bool isPythonAt(int level) const { return pythonLevels_.contains(level); }
 
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     // Every frame that GDB found, for `where --mpi`.
@@ -67,6 +77,7 @@ private:
     std::vector<Frame> unfolded_;
     std::vector<Frame> frames_; // never empty
     std::vector<int> gdbFrames_;
+    std::set<int> pythonLevels_;
 };
 
 } // namespace rankdbg::agent

@@ -10,6 +10,7 @@ Answers<BreakpointPlace> withoutHits(Answers<BreakpointPlace> groups) {
     for (auto& [ranks, where] : groups) {
         if (where) {
             where->hits.reset();
+            where->ignore.reset();
         }
         merger.add(ranks, std::move(where));
     }
@@ -75,6 +76,7 @@ Task<BreakpointList::Added> BreakpointList::add(BreakpointInfo breakpoint, AskOp
 
 void BreakpointList::erase(BreakpointId number) {
     breakpoints_.erase(number);
+    ignores_.erase(number);
     nodes_.tell(table_.all(), wire::query::RemoveBreakpoint{number});
 }
 
@@ -146,6 +148,13 @@ Task<Groups<Error>> BreakpointList::setCondition(BreakpointId number, std::optio
     co_return rejected;
 }
 
+Task<> BreakpointList::ignore(command::Ignore ignore, RankSet ranks, AskOptions options) {
+    auto& counts = ignores_[ignore.breakpoint];
+    removeRanks(counts, ranks);
+    counts.push_back({ranks, ignore.count});
+    co_await nodes_.ask(ranks, ignore, options);
+}
+
 Task<std::vector<BreakpointInfo>> BreakpointList::describe(AskOptions options) {
     auto described = list();
     for (auto& breakpoint : described) {
@@ -176,6 +185,11 @@ Task<> BreakpointList::install() {
         if (const auto found = breakpoints_.find(breakpoint.number); found != breakpoints_.end()) {
             found->second.groups = std::move(findings.groups);
             changed_ = true;
+        }
+        const auto counts = ignores_[breakpoint.number];
+        for (const auto& [ranks, count] : counts) {
+            const wire::Query query = command::Ignore{breakpoint.number, count};
+            co_await nodes_.tell(ranks, query);
         }
     }
 }

@@ -24,6 +24,8 @@ public:
     // Gives the ranks that reject the condition, with their errors. The old one then stays on every rank.
     Task<Groups<Error>> setCondition(BreakpointId number, std::optional<std::string> condition,
                                      AskOptions options);
+    // The ranks of a later run start from the same count.
+    Task<> ignore(command::Ignore ignore, RankSet ranks, AskOptions options);
     // Asks the ranks where each is now, and how often they hit it.
     Task<std::vector<BreakpointInfo>> describe(AskOptions options);
     // For ranks that have started anew.
@@ -48,6 +50,7 @@ private:
     const RankTable& table_;
     Emit emit_;
     std::map<BreakpointId, BreakpointInfo> breakpoints_;
+    std::map<BreakpointId, Groups<int>> ignores_;
     int next_ = 1;
     bool changed_ = false;
 };

@@ -3,6 +3,7 @@
 #include "session/commands/commands.hpp"
 
 #include "base/numbers.hpp"
+#include "present/comparison.hpp"
 #include "session/data/array_difference.hpp"
 
 namespace rankdbg::session::commands {
@@ -138,7 +139,8 @@ Task<std::optional<reply::Compared>> compareArrays(Call call, std::string expres
     }
     Comparer comparer(call, expression);
     const auto groups = co_await comparer.run(std::move(shapes));
-    co_return reply::Compared{groups, Comparison{.odd = oddOnes(groups)}};
+    co_return reply::Compared{
+        groups, Comparison{.odd = oddOnes(groups), .leftOut = unlessEmpty(ranksOf(errorsIn(groups)))}};
 }
 
 } // namespace rankdbg::session::commands

@@ -1,6 +1,7 @@
 #include "session/commands/commands.hpp"
 
 #include "base/text.hpp"
+#include "syntax/analysis.hpp"
 
 #include <fmt/core.h>
 
@@ -28,6 +29,9 @@ Execution<command::Break> execute(Call call, command::Break command) {
     Engine& engine = call.engine;
     if (command.access && command.kind != BreakpointKind::Watchpoint) {
         co_return fail(ErrorKind::Invalid, R"("access" is only for the "kind" "watchpoint".)");
+    }
+    if (syntax::alwaysAssigns(command.condition.value_or(""))) { // a pending one is checked by no rank
+        co_return fail(ErrorKind::Invalid, syntax::assignmentRefused);
     }
     Result<std::string> location;
     if (command.kind != BreakpointKind::Breakpoint && command.kind != BreakpointKind::Trace) {
@@ -94,7 +98,7 @@ Execution<command::Ignore> execute(Call call, command::Ignore command) {
     if (const auto known = call.engine.breakpoints.check(std::vector(1, command.breakpoint)); !known) {
         co_return fail(known.error());
     }
-    co_await call.engine.nodes.ask(call.ranks, command, call.asking());
+    co_await call.engine.breakpoints.ignore(command, call.ranks, call.asking());
     co_return respondWith(fmt::format("Each of {} will pass breakpoint {} the next {} time(s).",
                                       call.ranks.describe(), command.breakpoint.value, command.count));
 }

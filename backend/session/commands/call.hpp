@@ -1,6 +1,7 @@
 // One request while it is carried out, and what several commands do with it.
 #pragma once
 
+#include "base/durations.hpp"
 #include "session/data/borrowing.hpp"
 #include "session/engine.hpp"
 
@@ -13,10 +14,11 @@ struct Call {
     Viewpoint at;
     WaitLimit limit;                     // the request's cancellation, and its deadline if it has one
     std::optional<io::Duration> timeout; // what that deadline was made from
+    std::shared_ptr<RankSet> late = std::make_shared<RankSet>(); // had not all answered when time was up
 
     // The same request, for other ranks.
     [[nodiscard]] Call on(RankSet others) const {
-        return {engine, std::move(others), false, at, limit, timeout};
+        return {engine, std::move(others), false, at, limit, timeout, late};
     }
     [[nodiscard]] RankSet stopped() const { return ranks & engine.table.in(RankState::Stopped); }
     [[nodiscard]] RankSet live() const { return ranks & engine.table.live(); }
@@ -24,8 +26,11 @@ struct Call {
     [[nodiscard]] WaitLimit nextWait() const {
         return timeout ? limit : limit.within(engine.options.timeout);
     }
-    // For a question that --timeout does not bound.
-    [[nodiscard]] AskOptions asking() const { return {limit, at}; }
+    // For a question that may have GDB read symbols, as setting a breakpoint does.
+    [[nodiscard]] AskOptions asking() const {
+        const auto usual = timeout ? std::nullopt : engine.options.timeout;
+        return {usual ? limit.within(std::max(*usual, durations::leastForSetUp)) : limit, at, {}, late};
+    }
 };
 
 template <class Command>
@@ -39,7 +44,7 @@ inline Result<Response<reply::None>> outcomeOf(const Result<>& result) {
 template <class Query>
 Task<wire::FindingsOf<Query>> askStopped(Call call, Query query, std::optional<std::size_t> mostValues = {}) {
     const auto others = call.engine.table.explainNotStopped(call.ranks);
-    const AskOptions options{call.nextWait(), call.at, mostValues};
+    const AskOptions options{call.nextWait(), call.at, mostValues, call.late};
     wire::FindingsOf<Query> findings;
     if constexpr (std::is_same_v<Query, wire::query::Evaluate>) {
         findings = co_await askToEvaluate(call.engine.nodes, call.stopped(), query, options);

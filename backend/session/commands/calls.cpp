@@ -31,7 +31,8 @@ Task<Answers<ValueText>> convert(Call call, Conversion conversion, std::string e
                                       .format = conversion.takesInteger() ? std::optional<std::string>("d")
                                                                           : std::nullopt,
                                       .calls = true,
-                                      .want = conversion.letter == 'p' ? Want::Address : Want::Value};
+                                      .want = conversion.letter == 'p' ? Want::Address : Want::Value,
+                                      .assigns = conversion.letter != 'p'};
     const auto values = (co_await askStopped(call, query)).groups;
     RankSet single;
     if (conversion.takesReal()) {
@@ -58,7 +59,7 @@ Task<Answers<ValueText>> convert(Call call, Conversion conversion, std::string e
 Execution<command::CallFunction> execute(Call call, command::CallFunction command) {
     Engine& engine = call.engine;
     const wire::query::Evaluate query{
-        .expression = command.expression, .calls = true, .history = engine.lastHistory + 1};
+        .expression = command.expression, .calls = true, .history = engine.lastHistory + 1, .assigns = true};
     auto findings = co_await askStopped(call, query, engine.options.mostValues);
     auto response = co_await withAdvice(call, std::move(findings.groups));
     std::erase_if(response.reply.groups, [](const auto& group) {

@@ -66,16 +66,24 @@ Execution<command::Compare> execute(Call call, command::Compare command) {
     if (auto arrays = co_await compareArrays(call, command.expression)) {
         co_return respond(std::move(*arrays));
     }
-    const command::Print print{.expression = command.expression, .history = false};
-    const auto values = co_await execute(call, print);
-    co_return values.map([](const Response<reply::Values>& printed) {
-        return Response<reply::Compared>{compared(printed.reply.groups), printed.ok, {}, printed.message};
-    });
+    const wire::query::Evaluate query{.expression = command.expression, .calls = true};
+    auto findings = co_await askStopped(call, query);
+    const auto values = co_await withAdvice(call, std::move(findings.groups));
+    // Every rank's value is compared, however few are listed.
+    wire::ValueMerger listed;
+    listed.add(values.reply.groups);
+    auto reply = compared(listed.take(call.engine.options.mostValues));
+    if (reply.comparison) {
+        reply.comparison = compareRanks(values.reply.groups);
+    }
+    co_return Response<reply::Compared>{reply, values.ok, {}, values.message};
 }
 
 Execution<command::Stats> execute(Call call, command::Stats command) {
     const auto groups = (co_await askStopped(call, command)).groups;
-    co_return respond(reply::Summaries{groups, combineStatistics(groups)});
+    co_return respond(
+        reply::Summaries{groups, combineStatistics(groups),
+                         anyAnswered(groups) ? unlessEmpty(ranksOf(errorsIn(groups))) : std::nullopt});
 }
 
 Execution<command::Dump> execute(Call call, command::Dump command) {

@@ -57,7 +57,8 @@ Execution<command::Print> execute(Call call, command::Print command) {
         const wire::query::Evaluate query{.expression = command.expression,
                                           .format = command.format,
                                           .calls = command.calls,
-                                          .history = history};
+                                          .history = history,
+                                          .assigns = command.calls}; // a hover forbids calls
         auto findings = co_await askStopped(call, query, engine.options.mostValues);
         values = values ? std::move(values) : std::move(findings.groups);
     }
@@ -108,6 +109,9 @@ Execution<command::Display> execute(Call call, command::Display command) {
     if (const auto format = parseMemoryFormat(command.format.value_or("")); !format || command.format == "") {
         co_return fail(format ? Error{"A format follows the /, as in `display/x n`.", ErrorKind::Invalid}
                               : format.error());
+    }
+    if (syntax::alwaysAssigns(*command.expression)) {
+        co_return fail(ErrorKind::Invalid, syntax::assignmentRefused);
     }
     const auto number = engine.watches.add(*command.expression, command.format);
     engine.announceSettings();

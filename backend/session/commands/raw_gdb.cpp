@@ -17,6 +17,8 @@ constexpr std::array refusals = {
         "r|un,start,starti,at|tach,det|ach,disc|onnect,k|ill,q|uit,exi|t,fil|e,exe|c-file,sy|mbol-file,"
         "cor|e-file,tar|get,infe|rior,add-i|nferior,clo|ne-inferior,remove-i|nferiors,che|ckpoint,rest|art",
         "would take processes from under rankdbg. `help` lists its own commands for that."},
+    Refusal{"cond|ition", "would not reach rankdbg's breakpoints. Use `condition NUMBER [EXPR]`."},
+    Refusal{"disp|lay", "would evaluate at every halt that rankdbg makes. Use `display`."},
     Refusal{"c|ontinue,fg", "could run other ranks of the same GDB. Use `continue`."},
     Refusal{
         "comm|ands,define,doc|ument,if,while,pi,python-i|nteractive,expl|ore,ed|it,tu|i,la|yout,compi|le",

@@ -11,9 +11,15 @@ namespace {
 Task<> await(Call call, bool untilHit, bool brief, Response<reply::Waited>& response) {
     Engine& engine = call.engine;
     const auto running = [&] { return call.ranks & engine.table.in(RankState::Running); };
+    // A rank that is still in an earlier step stops by itself, and the others may then wait for it for ever.
+    const auto stepping = call.ranks & engine.control.aboutToStop();
+    const auto hit = [&] {
+        return engine.control.hit().intersects(call.ranks) ||
+               stepping.intersects(engine.table.in(RankState::Stopped));
+    };
     const auto done = [&] {
-        return engine.control.settled() && (running().empty() || engine.hangs.endsWait() ||
-                                            (untilHit && engine.control.hit().intersects(call.ranks)));
+        return engine.control.settled() &&
+               (running().empty() || engine.hangs.endsWait() || (untilHit && hit()));
     };
     brief = brief && !engine.options.batch;
     const auto limit = brief ? call.limit.within(durations::briefWait) : call.nextWait();

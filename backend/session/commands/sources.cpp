@@ -119,7 +119,10 @@ Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> 
         }
         const auto file = text.substr(quotes, colon - 2 * quotes);
         const auto built = co_await pathInBuild(call, file);
-        co_return built == file ? text : locationOf(built, *line);
+        // Unquoted, GDB would take a colon in the name for the end of it. FILE:FUNCTION:LINE means nothing.
+        const bool hasColon =
+            quotes == 0 && file.find(':') != std::string::npos && file.find("::") == std::string::npos;
+        co_return built == file && !hasColon ? text : locationOf(built, *line);
     }
     // As in GDB, a bare number is a line of the file that was listed last.
     if (call.engine.listed && !relative) {

@@ -93,11 +93,16 @@ void RunControl::record(wire::up::Changes changes) {
         return moved;
     };
     for (auto& [ranks, stop] : changes.stopped) {
-        const auto own = stop.breakpoint ? parts_.breakpoints.stopModeOf(*stop.breakpoint) : std::nullopt;
-        const auto moved =
-            arrived(table.stop(ranks, stop), isHit(stop) ? std::optional(own.value_or(mode_)) : std::nullopt);
-        if (stop.breakpoint) {
-            parts_.breakpoints.wasHit(*stop.breakpoint, moved);
+        std::optional<StopMode> hit;
+        for (const auto number : stop.breakpoints()) {
+            hit = hit == StopMode::All ? hit : parts_.breakpoints.stopModeOf(number).value_or(mode_);
+        }
+        if (isHit(stop) && !hit) {
+            hit = mode_;
+        }
+        const auto moved = arrived(table.stop(ranks, stop), hit);
+        for (const auto number : stop.breakpoints()) {
+            parts_.breakpoints.wasHit(number, moved);
         }
         stopped_.add(moved, std::move(stop));
     }
@@ -124,13 +129,14 @@ void RunControl::settle() {
 }
 
 Task<> RunControl::publish() {
-    const auto stopped = stopped_.take();
+    auto stopped = stopped_.take();
     const auto exited = exited_.take();
     const auto lost = lost_.take();
     timer_.cancel();
     policy_.published(parts_.table.in(RankState::Running));
     ++publishing_;
     co_await traces_.fetch();
+    co_await parts_.explainFailures(stopped);
     parts_.output.release();
     // The cause of an all-stop comes before the ranks that it interrupted.
     for (const bool hits : {true, false}) {

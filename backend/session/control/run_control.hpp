@@ -19,11 +19,13 @@ public:
         BreakpointList& breakpoints;
         Watches& watches;
         OutputMixer& output;
+        std::function<Task<>(Groups<Stop>&)> explainFailures; // adds what only the other ranks can tell
     };
 
     RunControl(Parts parts, const Options& options, Emit emit)
-        : parts_(parts), grace_(options.grace), policy_(grace_), mode_(options.stop), emit_(std::move(emit)),
-          timer_(parts.loop), traces_(parts.loop, parts.nodes, parts.table, parts.breakpoints, emit_) {}
+        : parts_(std::move(parts)), grace_(options.grace), policy_(grace_), mode_(options.stop),
+          emit_(std::move(emit)), timer_(parts_.loop),
+          traces_(parts_.loop, parts_.nodes, parts_.table, parts_.breakpoints, emit_) {}
 
     [[nodiscard]] StopMode stopMode() const { return mode_; }
     void setStopMode(StopMode mode) { mode_ = mode; }

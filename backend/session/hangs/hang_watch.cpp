@@ -4,6 +4,8 @@
 #include "diagnosis/diagnose.hpp"
 #include "session/commands/commands.hpp"
 
+#include <fmt/core.h>
+
 namespace rankdbg::session {
 namespace {
 
@@ -54,6 +56,8 @@ Task<bool> HangWatch::watchRun() {
     auto pause = std::min<io::Duration>(period, durations::firstPulse);
     RankSet stalled; // ever since
     auto since = Clock::now();
+    auto lookedAt = since;
+    auto tellAfter = engine.options.hangAfter;
     for (;;) {
         const auto end = co_await engine.waiter.until(over, WaitLimit::after(pause));
         if (end == WaitEnd::Done) {
@@ -69,25 +73,36 @@ Task<bool> HangWatch::watchRun() {
         stalled = stalled & stalledIn(pulse.groups);
         if (stalled.empty()) {
             stalled = stalledIn(pulse.groups);
-            since = Clock::now();
-        } else if (Clock::now() - since >= engine.options.hangAfter) {
+            since = lookedAt = Clock::now();
+        } else if (Clock::now() - lookedAt >= engine.options.hangAfter) {
             // Lines cost GDB's time, so they are looked up only when there is something to say.
-            auto found = co_await examine(false, engine.waiter.background());
+            auto found = co_await examine(Depth::Tables, engine.waiter.background());
             if (found && found->verdict == Verdict::Deadlock && !over()) {
-                found = co_await examine(true, engine.waiter.background());
+                found = co_await examine(Depth::Stacks, engine.waiter.background());
             }
             if (found && found->verdict == Verdict::Deadlock && !over() && deadlocked_.empty()) {
                 announce(*found);
                 co_return true;
             }
+            // Nobody is there to ask `why`. A job that is only slow hears of it ever more rarely.
+            if (const auto time = Clock::now() - since;
+                engine.options.batch && time >= tellAfter && !over()) {
+                co_await tellStall(stalled, time);
+                tellAfter = 3 * std::chrono::ceil<io::Duration>(time);
+            }
             co_await review();
-            since = Clock::now();
+            lookedAt = Clock::now();
         }
     }
 }
 
-Task<diagnosis::Evidence> HangWatch::sample(bool tables, bool places, WaitLimit limit) {
-    const wire::query::SampleCalls query{tables, places};
+Task<diagnosis::Evidence> HangWatch::sample(Depth depth, WaitLimit limit) {
+    // The session holds all the samples at once, and must not run out of memory.
+    constexpr std::int64_t channelsInJob = 4'000'000;
+    constexpr std::int64_t channelsOfAnyRank = 256;
+    const wire::query::SampleCalls query{
+        depth >= Depth::Tables, depth >= Depth::Places, depth == Depth::Stacks,
+        std::max(channelsOfAnyRank, channelsInJob / std::max(engine_.table.all().size(), 1))};
     const AskOptions options{limit.within(durations::sampleAnswer)};
     const auto findings = co_await engine_.nodes.ask(engine_.table.all(), query, options);
     diagnosis::Evidence evidence{engine_.table.worldSize()};
@@ -102,8 +117,8 @@ Task<diagnosis::Evidence> HangWatch::sample(bool tables, bool places, WaitLimit 
 }
 
 // Nothing if no rank has records.
-Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places, WaitLimit limit) {
-    auto earlier = co_await sample(false, false, limit);
+Task<std::optional<event::Diagnosis>> HangWatch::examine(Depth depth, WaitLimit limit) {
+    auto earlier = co_await sample(Depth::Heads, limit);
     if (earlier.later.empty()) {
         co_return std::nullopt;
     }
@@ -117,7 +132,7 @@ Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places, WaitLimit 
         if (!engine_.table.in(RankState::Running).empty()) {
             co_await engine_.waiter.until([] { return false; }, limit.within(durations::betweenSamples));
         }
-        auto evidence = co_await sample(true, places, limit);
+        auto evidence = co_await sample(depth, limit);
         evidence.earlier = std::move(earlier.later);
         auto found = diagnosis::diagnose(evidence);
         if (found.verdict != Verdict::Waiting || round == 4 ||
@@ -125,6 +140,34 @@ Task<std::optional<event::Diagnosis>> HangWatch::examine(bool places, WaitLimit 
             co_return found;
         }
         earlier = std::move(evidence);
+    }
+}
+
+Task<> HangWatch::tellStall(RankSet stalled, Clock::duration time) {
+    auto found = co_await examine(Depth::Stacks, engine_.waiter.background());
+    const bool stillRuns =
+        engine_.phase() == Phase::Ready && stalled.intersects(engine_.table.in(RankState::Running));
+    if (!found || !stillRuns || !deadlocked_.empty() || found->verdict == Verdict::Progressing) {
+        co_return;
+    }
+    if (found->verdict == Verdict::Waiting) {
+        found->text += fmt::format("For {:.1f} s no MPI call of {} has finished. The job is left running.\n",
+                                   std::chrono::duration<double>(time).count(), stalled.describe());
+        found->unasked = true;
+    }
+    announce(*found);
+}
+
+Task<> HangWatch::explainMpiErrors(Groups<Stop>& stops) {
+    const auto isError = [](const Group<Stop>& group) { return group.value.cause == "mpi-error"; };
+    if (!engine_.options.recordCalls || std::ranges::none_of(stops, isError)) {
+        co_return;
+    }
+    const auto evidence = co_await sample(Depth::Places, engine_.waiter.background());
+    for (auto& group : stops) {
+        if (isError(group)) {
+            group.value.note = diagnosis::explainTruncation(evidence, group.ranks);
+        }
     }
 }
 
@@ -143,7 +186,7 @@ bool HangWatch::endsWait() const {
 }
 
 Task<> HangWatch::explain(WaitLimit limit) {
-    if (const auto found = co_await examine(true, limit)) {
+    if (const auto found = co_await examine(Depth::Stacks, limit)) {
         announce(*found);
         co_return;
     }
@@ -171,11 +214,11 @@ Task<> HangWatch::review() {
     }
     // Briefly: a node that is cut off must not hold up the end of the session.
     const auto glance =
-        co_await sample(true, false, engine_.waiter.background().within(durations::lastSample));
+        co_await sample(Depth::Tables, engine_.waiter.background().within(durations::lastSample));
     if (diagnosis::disagreements(glance).empty()) {
         co_return;
     }
-    const auto evidence = co_await sample(true, true, engine_.waiter.background());
+    const auto evidence = co_await sample(Depth::Places, engine_.waiter.background());
     if (!std::exchange(reviewed_, true)) {
         for (const auto& text : diagnosis::disagreements(evidence)) {
             engine_.emit(event::Notice{Severity::Warning, text});
@@ -184,7 +227,7 @@ Task<> HangWatch::review() {
 }
 
 Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent, WaitLimit limit) {
-    const auto evidence = co_await sample(true, true, limit);
+    const auto evidence = co_await sample(Depth::Places, limit);
     if (evidence.later.empty()) {
         co_return fail(ErrorKind::Unavailable, whyNoRecords());
     }
@@ -195,10 +238,10 @@ Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent, WaitLimit limit
 
 Task<> HangWatch::look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues) {
     if (engine_.options.recordCalls) {
-        found = co_await examine(true, engine_.waiter.background());
+        found = co_await examine(Depth::Stacks, engine_.waiter.background());
     }
     if (found) {
-        queues = diagnosis::listQueues(co_await sample(true, true, engine_.waiter.background()),
+        queues = diagnosis::listQueues(co_await sample(Depth::Places, engine_.waiter.background()),
                                        engine_.table.all());
     }
 }

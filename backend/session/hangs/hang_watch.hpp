@@ -28,6 +28,9 @@ public:
     // Reports collectives that disagree, if nothing has yet. For the end of a run.
     Task<> review();
 
+    // Adds a note to each stop at a fatal MPI error whose cause the records show.
+    Task<> explainMpiErrors(Groups<Stop>& stops);
+
     // Emits nothing. Without records it leaves both as they are.
     Task<> look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues);
 
@@ -37,8 +40,12 @@ public:
 
 private:
     Task<bool> watchRun();
-    Task<diagnosis::Evidence> sample(bool tables, bool places, WaitLimit limit);
-    Task<std::optional<event::Diagnosis>> examine(bool places, WaitLimit limit);
+    // Each costs more than the one before.
+    enum class Depth { Heads, Tables, Places, Stacks };
+
+    Task<diagnosis::Evidence> sample(Depth depth, WaitLimit limit);
+    Task<std::optional<event::Diagnosis>> examine(Depth depth, WaitLimit limit);
+    Task<> tellStall(RankSet stalled, Clock::duration time);
     void announce(const event::Diagnosis& found);
     [[nodiscard]] std::string whyNoRecords() const;
 

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] const LaunchLine& line() const { return line_; }
     [[nodiscard]] bool over() const { return over_; }
     [[nodiscard]] bool scheduled() const { return options_.scheduler.has_value(); }
+    [[nodiscard]] bool reachedLimit() const { return scheduled() && timeLeft_.isUp(); }
     // "Job 12 (slurm)", with the time left if it has a limit.
     [[nodiscard]] std::optional<std::string> summary() const;
 

@@ -1,11 +1,12 @@
 #include "session/launch/launch_line.hpp"
 
+#include "base/durations.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "scheduler/schedulers.hpp"
+#include "session/launch/script_checks.hpp"
 
-#include "base/durations.hpp"
 #include <array>
 #include <filesystem>
 #include <fmt/core.h>
@@ -120,6 +121,9 @@ Result<Words> scriptCommand(const std::string& script) {
     if (!text) {
         return fail(text.error());
     }
+    if (const auto fit = checkScript(script, true); !fit) {
+        return fail(fit.error());
+    }
     Words argv = {"/bin/sh"};
     if (text->starts_with("#!")) {
         const auto [interpreter, option] = splitWord(std::string_view(*text).substr(2, text->find('\n') - 2));
@@ -152,6 +156,13 @@ Result<LaunchLine> planLaunch(const Options& options) {
     if (!found &&
         (options.modules.empty() || first.find('/') != std::string::npos)) { // a module may bring it
         return fail(found.error());
+    }
+    // A launcher's line may name a script too, and any other word of it is no script that begins with #!.
+    for (const auto& word : isLauncher(first) ? options.command : Words{found.value_or(first)}) {
+        if (const auto fit = io::findProgram(word) ? checkScript(*io::findProgram(word), false) : Result<>();
+            !fit) {
+            return fail(fit.error());
+        }
     }
     line.program = baseName(first);
     if (isLauncher(first)) {

@@ -135,10 +135,16 @@ Task<> Startup::becomeReady() {
     engine_.announceSettings();
     co_await engine_.control.publish();
     RankSet blind;
+    bool python = false;
     for (const auto& [ranks, stop] : engine_.table.lastStops()) {
         blind |= stop.place.line || !engine_.options.cores.empty() ? RankSet() : ranks;
+        const auto function = stop.place.function.value_or("");
+        python = python || (!stop.place.line && (function.starts_with("Py") || function.starts_with("_Py")));
     }
-    if (!blind.empty()) {
+    if (python && !blind.empty()) {
+        engine_.emit(
+            event::Notice{Severity::Warning, "rankdbg shows Python's lines only for CPython 3.11 to 3.14."});
+    } else if (!blind.empty()) {
         engine_.emit(event::Notice{
             Severity::Warning,
             fmt::format("The program of {} has no debug information where it stopped, so lines and "

@@ -1,5 +1,7 @@
 #include "session/launch/time_left.hpp"
 
+#include "base/durations.hpp"
+
 #include <fmt/core.h>
 
 namespace rankdbg::session {
@@ -13,6 +15,7 @@ void TimeLeft::follow(const event::Job& job) {
         deadline_ = WallClock::now() + seconds(*job.secondsLeft);
         scheduleWarning();
     } else if (job.state == JobState::Ended) {
+        endedAtLimit_ = isUp();
         deadline_.reset();
         warning_.cancel();
     }
@@ -43,6 +46,11 @@ std::optional<std::string> TimeLeft::text() const {
     const auto left =
         std::max(0s, std::chrono::duration_cast<seconds>(*deadline_ - WallClock::now())).count();
     return fmt::format("{}:{:02}:{:02}", left / 3600, left / 60 % 60, left % 60);
+}
+
+// Schedulers count whole seconds, and act late.
+bool TimeLeft::isUp() const {
+    return deadline_ ? WallClock::now() > *deadline_ - durations::limitFiresEarly : endedAtLimit_;
 }
 
 } // namespace rankdbg::session

@@ -13,6 +13,7 @@ public:
     void follow(const event::Job& job);
     // "0:29:41", if the job runs and has a limit.
     [[nodiscard]] std::optional<std::string> text() const;
+    [[nodiscard]] bool isUp() const;
 
 private:
     void scheduleWarning();
@@ -20,6 +21,7 @@ private:
     Emit emit_;
     io::Timer warning_;
     std::optional<std::chrono::system_clock::time_point> deadline_;
+    bool endedAtLimit_ = false;
 };
 
 } // namespace rankdbg::session

@@ -71,6 +71,11 @@ void NodeLinks::receive(NodeId id, wire::Up message) {
                    },
                    [&](wire::up::Changes& changes) { listener_.onChanges(std::move(changes)); },
                    [&](wire::up::Reply& reply) {
+                       node.pieces += reply.findings;
+                       if (reply.more) {
+                           return;
+                       }
+                       reply.findings = std::exchange(node.pieces, {});
                        const auto found = questions_.find(reply.id);
                        if (found != questions_.end() && found->second.unanswered.erase(id) != 0) {
                            found->second.replies.push_back(
@@ -83,6 +88,7 @@ void NodeLinks::receive(NodeId id, wire::Up message) {
                    [&](const wire::up::InputTaken&) { listener_.onInputTaken(); },
                    [&](const wire::up::LauncherEnded& ended) { listener_.onLauncherEnded(ended); },
                    [&](event::Output& output) { listener_.onOutput(std::move(output)); },
+                   [&](const event::Notice& notice) { listener_.onNotice(notice); },
                },
                message);
     waiter_.notify();
@@ -122,12 +128,14 @@ void NodeLinks::checkHeartbeats(io::Duration interval) {
     clock_.start(interval, [this, interval] { checkHeartbeats(interval); });
 }
 
-int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, const Viewpoint& at, bool everyAgent) {
+int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, const AskOptions& options,
+                    bool everyAgent) {
     const int number = nextQuestion_++;
     Question& question = questions_[number];
     question.ranks = ranks;
     const auto frameFor = [&](const RankSet& those) {
-        return wire::encode(wire::Down(wire::down::Ask{number, those, query, at}));
+        return wire::encode(
+            wire::Down(wire::down::Ask{number, those, query, options.at, options.late != nullptr}));
     };
     // An agent picks its own ranks from any set, so a short one needs only one frame for all.
     constexpr std::size_t fewRanges = 16;
@@ -142,19 +150,46 @@ int NodeLinks::pose(const RankSet& ranks, const wire::Query& query, const Viewpo
     return number;
 }
 
-Task<NodeLinks::Replies> NodeLinks::gather(RankSet ranks, wire::Query query, AskOptions options) {
-    const int number = pose(ranks, query, options.at, false);
-    Question& question = questions_.at(number);
+RankSet NodeLinks::unansweredRanks(const Question& question) const {
+    RankSet ranks;
+    for (const auto id : question.unanswered) {
+        ranks |= question.ranks & nodes_.at(id).ranks;
+    }
+    return ranks;
+}
+
+Task<WaitEnd> NodeLinks::awaitAnswers(const Question& question, AskOptions options) {
     const auto answered = [&] { return question.unanswered.empty(); };
+    if (options.late) {
+        io::Timer slow(loop_);
+        slow.start(durations::stillAsking, [&] {
+            listener_.onNotice(
+                {Severity::Info,
+                 fmt::format("Still waiting for an answer among {}. Ctrl-C or a time-out ends the wait.",
+                             unansweredRanks(question).describe())});
+        });
+        co_return co_await waiter_.until(answered, options.limit);
+    }
     auto end = co_await waiter_.until([&] { return answered() || question.anyAnswered; }, options.limit);
     while (end == WaitEnd::Done && !answered()) {
         const auto before = question.unanswered.size();
         const auto next = options.limit.withoutDeadline().within(durations::slowestNode);
         end = co_await waiter_.until([&] { return question.unanswered.size() < before; }, next);
     }
+    co_return end;
+}
+
+Task<NodeLinks::Replies> NodeLinks::gather(RankSet ranks, wire::Query query, AskOptions options) {
+    const int number = pose(ranks, query, options, false);
+    Question& question = questions_.at(number);
+    const auto answered = [&] { return question.unanswered.empty(); };
+    const auto end = co_await awaitAnswers(question, options);
     if (!answered()) {
         // A healthy node is not hurried: a request behind this one may be all that ended the wait.
         co_await waiter_.until(answered, WaitLimit::after(durations::lastAnswer));
+        if (options.late && end == WaitEnd::TimedOut) {
+            *options.late |= unansweredRanks(question);
+        }
         for (const auto id : question.unanswered) {
             const wire::down::Abandon abandon{number, end == WaitEnd::Cancelled};
             nodes_.at(id).link->send(wire::encode(wire::Down(abandon)));

@@ -16,6 +16,8 @@ struct AskOptions {
     WaitLimit limit;
     Viewpoint at;
     std::optional<std::size_t> mostValues; // beyond that many values, a summary
+    // Set for a user's request, which only its limit ends. It hears of the ranks that the deadline cut off.
+    std::shared_ptr<RankSet> late;
 };
 
 class NodeLinks {
@@ -31,6 +33,7 @@ public:
         std::function<void(wire::up::Changes)> onChanges;
         std::function<void(event::Output)> onOutput;
         std::function<void(const std::string&)> onOutOfFiles;
+        std::function<void(const event::Notice&)> onNotice;
     };
 
     NodeLinks(io::Loop& loop, Waiter& waiter, Listener listener)
@@ -41,8 +44,8 @@ public:
     // Agents of earlier runs are sent away.
     void beginRun(int run) { run_ = run; }
 
-    // Asks the nodes that have any of the ranks. A node that is lost, that lags far behind the others or
-    // that the user gives up on yields an error for its ranks.
+    // Asks the nodes that have any of the ranks. A node that is lost or given up on yields an error for its
+    // ranks. Background work gives up on a node that lags far behind the others.
     template <class Query>
     Task<wire::FindingsOf<Query>> ask(const RankSet& ranks, const Query& query, const AskOptions& options) {
         return merge<wire::AnswerTo<Query>>(gather(ranks, query, options), options.mostValues);
@@ -74,6 +77,7 @@ private:
         RankSet ranks;
         int silentBeats = 0;
         bool dismissed = false;
+        std::string pieces; // of a reply that is still arriving
     };
     // The asked ranks of each node, with their packed findings.
     using Replies = Groups<Result<std::string>>;
@@ -103,7 +107,9 @@ private:
     void greet(NodeId id, const wire::up::Hello& hello);
     void lose(NodeId id, const std::string& reason);
     void checkHeartbeats(io::Duration interval);
-    int pose(const RankSet& ranks, const wire::Query& query, const Viewpoint& at, bool everyAgent);
+    int pose(const RankSet& ranks, const wire::Query& query, const AskOptions& options, bool everyAgent);
+    Task<WaitEnd> awaitAnswers(const Question& question, AskOptions options);
+    [[nodiscard]] RankSet unansweredRanks(const Question& question) const;
 
     io::Loop& loop_;
     Waiter& waiter_;

@@ -112,15 +112,15 @@ Result<Command> gdb(std::string_view text) {
     // What would move ranks, select frames or change breakpoints behind our back is done our way.
     const auto found = findCommand(text);
     auto ours = found && found->spec->parse != nullptr && found->spec->parse != gdb &&
-                        found->spec->generation < gdbGeneration
+                        (found->spec->generation < gdbGeneration || found->spec->name == "condition")
                     ? found->spec->parse(found->arguments)
                     : Result<Command>(usage());
     const auto isAnyOf = [&]<class... Kinds>(Kinds...) {
         return ours && (std::holds_alternative<Kinds>(*ours) || ...);
     };
     using namespace command;
-    if (isAnyOf(Break{}, Delete{}, Enable{}, Ignore{}, ListBreakpoints{}, Resume{}, Interrupt{},
-                SelectFrame{}, SelectThread{})) {
+    if (isAnyOf(Break{}, Delete{}, Enable{}, Ignore{}, SetCondition{}, ListBreakpoints{}, Resume{},
+                Interrupt{}, SelectFrame{}, SelectThread{})) {
         return ours;
     }
     return expression<RawGdb>(text);

@@ -167,8 +167,10 @@ Task<> EditorBreakpoints::install(std::shared_ptr<Entry> entry) {
 }
 
 void EditorBreakpoints::noteHit(const event::Stopped& stop) {
-    if (const auto* entry = table_.find(stop.stop.breakpoint); entry != nullptr && entry->hits.repeats) {
-        session_.ask(command::Ignore{*entry->number, entry->hits.passes}, stop.ranks);
+    for (const auto number : stop.stop.breakpoints()) {
+        if (const auto* entry = table_.find(number); entry != nullptr && entry->hits.repeats) {
+            session_.ask(command::Ignore{number, entry->hits.passes}, stop.ranks);
+        }
     }
 }
 

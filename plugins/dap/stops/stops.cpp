@@ -198,8 +198,11 @@ news::Stopped Stops::eventFor(Rank rank) const {
     } else {
         explain(stop, entry != nullptr && entry->list.kind == BreakpointList::Of::Functions, stopped);
     }
-    if (entry != nullptr) {
-        stopped.hitBreakpointIds.emplace(1, *entry->state.id);
+    for (const auto number : stop.breakpoints()) {
+        if (const auto* hit = breakpoints_.find(number)) {
+            auto& ids = stopped.hitBreakpointIds;
+            (ids ? *ids : ids.emplace()).push_back(*hit->state.id);
+        }
     }
     return stopped;
 }

@@ -1,0 +1,67 @@
+#include "agent/control/signal_handlers.hpp"
+
+#include "io/files.hpp"
+#include "rank_abi/handshake.hpp"
+
+#include <csignal>
+#include <fmt/core.h>
+
+namespace rankdbg::agent {
+namespace {
+
+int numberOfSignal(const std::string& name) {
+    const std::map<std::string, int> numbers = {
+        {"SIGSEGV", SIGSEGV}, {"SIGBUS", SIGBUS},   {"SIGFPE", SIGFPE},   {"SIGILL", SIGILL},
+        {"SIGABRT", SIGABRT}, {"SIGSYS", SIGSYS},   {"SIGTRAP", SIGTRAP}, {"SIGINT", SIGINT},
+        {"SIGPIPE", SIGPIPE}, {"SIGXCPU", SIGXCPU}, {"SIGXFSZ", SIGXFSZ}};
+    return numbers.contains(name) ? numbers.at(name) : 0;
+}
+
+bool isInMask(const std::string& status, std::string_view field, int signal) {
+    const auto at = status.find(field);
+    return signal > 0 && at != std::string::npos &&
+           ((std::strtoull(&status[at + field.size()], nullptr, 16) >> (signal - 1)) & 1U) != 0;
+}
+
+} // namespace
+
+Task<SignalHandlers::Owner> SignalHandlers::ownerOf(mi::Halt halt) {
+    const int signal = numberOfSignal(halt.signal.value_or(""));
+    const auto status = io::readFile(fmt::format("/proc/{}/status", pid_)).value_or("");
+    // A fault cannot be ignored: the kernel has put the default action back by now.
+    if (isInMask(status, "SigIgn:", signal)) {
+        co_return Owner::Program;
+    }
+    if (!isInMask(status, "SigCgt:", signal)) {
+        co_return Owner::Nobody;
+    }
+    const bool fault = signal != SIGPIPE && signal != SIGXCPU && signal != SIGXFSZ && signal != SIGINT;
+    if (!fault) { // a run time that handles one of these may well go on
+        co_return Owner::Program;
+    }
+    const mi::Context innermost{halt.thread};
+    const auto entry = fmt::format("((unsigned long *) &{})[{}]", handshake::handlersSymbol, signal);
+    const auto said = co_await gdb_.expressions.evaluate(innermost, entry, mi::Language::C);
+    const mi::Address handler = std::strtoull(said.value_or("").c_str(), nullptr, 10);
+    if (handler <= 1) {
+        co_return Owner::Unknown;
+    }
+    co_return isRunTime(libraries_.at(handler).value_or("")) ? Owner::Nobody : Owner::Program;
+}
+
+void SignalHandlers::notePassed(const mi::Halt& halt) {
+    passed_[halt.at.address] = halt.signal.value_or("");
+}
+
+std::optional<SignalHandlers::Unfinished> SignalHandlers::unfinished(const Stack& stack) const {
+    const auto& points = stack.points();
+    for (auto frame = points.size(); frame-- > 1;) {
+        const auto found = passed_.find(points[frame].address);
+        if (found != passed_.end() && points[frame - 1].place.function == "<signal handler called>") {
+            return Unfinished{found->second, static_cast<int>(frame)};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace rankdbg::agent
