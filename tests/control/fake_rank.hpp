@@ -53,6 +53,10 @@ private:
 
     void move(mi::Context context, mi::Move move, const std::function<void(const Error&)>& refused,
               std::optional<mi::Address> to) override;
+    void deliver(mi::ThreadId thread, const std::string& /*signal*/,
+                 const std::function<void(const Error&)>& refused) override {
+        move({thread}, mi::Move::Continue, refused, {});
+    }
     void interrupt(mi::ThreadId thread) override;
     Task<std::optional<Stop>> classify(mi::Halt halt) override;
     void threadsMove() override {}

@@ -1,5 +1,6 @@
 // Scripts, exit statuses, JSON Lines, and the prompt on a real terminal.
 #include "support/debugger.hpp"
+#include "support/terminal.hpp"
 
 #include "api/json.hpp"
 #include "base/text.hpp"
@@ -107,35 +108,6 @@ TEST(Serve, AnswersEveryLineOnceWhateverItHolds) {
     EXPECT_EQ(results[1].id, 70);
     EXPECT_EQ(summary(results[1]), "1: 2");
 }
-
-class Terminal {
-public:
-    Terminal(const Sandbox& sandbox, const Words& command) : sandbox_(sandbox) {
-        tmux({"new-session", "-d", "-x", "110", "-y", "200",
-              shellJoin(command) + "; echo status $?; read line"});
-    }
-    ~Terminal() { tmux({"kill-server"}); }
-    Terminal(const Terminal&) = delete;
-    Terminal& operator=(const Terminal&) = delete;
-
-    void type(const std::string& text) { tmux({"send-keys", "-l", text}); }
-    void press(const std::string& key) { tmux({"send-keys", key}); }
-    testing::AssertionResult endsWith(const std::string& text) {
-        std::string screen;
-        const bool seen = eventually([&] {
-            return trim(screen = tmux({"capture-pane", "-p"})).ends_with(text);
-        });
-        return testing::AssertionResult(seen) << trim(screen);
-    }
-
-private:
-    std::string tmux(Words arguments) {
-        arguments.insert(arguments.begin(), {"tmux", "-f", "/dev/null", "-S", sandbox_.folder() + "/tmux"});
-        return io::capture(sandbox_.command(arguments), io::Duration(10000)).value().out;
-    }
-
-    const Sandbox& sandbox_;
-};
 
 TEST(Prompt, EditsCompletesRemembersAndSurvivesCtrlC) {
     if (!io::findProgram("tmux")) {

@@ -39,12 +39,13 @@ bool takes(int position) {
 template <class... A>
 void checkCall(const mpi::CallSpec& spec, int (* /*function*/)(A...)) {
     const auto role = spec.role;
-    const bool on = role == Role::OnFile       ? takes<MPI_File, A...>(spec.on)
-                    : role == Role::CloseFile  ? takes<MPI_File*, A...>(spec.on)
-                    : role == Role::OnWindow   ? takes<MPI_Win, A...>(spec.on)
-                    : role == Role::FreeWindow ? takes<MPI_Win*, A...>(spec.on)
-                    : role == Role::FreeComm   ? takes<MPI_Comm*, A...>(spec.on)
-                                               : takes<MPI_Comm, A...>(spec.on);
+    const bool onWindow = role >= Role::OnWindow && role <= Role::Epoch;
+    const bool on = role == Role::OnFile || role == Role::AloneOnFile ? takes<MPI_File, A...>(spec.on)
+                    : role == Role::CloseFile                         ? takes<MPI_File*, A...>(spec.on)
+                    : onWindow                                        ? takes<MPI_Win, A...>(spec.on)
+                    : role == Role::FreeWindow                        ? takes<MPI_Win*, A...>(spec.on)
+                    : role == Role::FreeComm                          ? takes<MPI_Comm*, A...>(spec.on)
+                                                                      : takes<MPI_Comm, A...>(spec.on);
     const bool makesComm = role == Role::MakeComm || role == Role::PostDup || role == Role::MakeFromGroup;
     const bool made = makesComm                                       ? takes<MPI_Comm*, A...>(spec.made)
                       : role == Role::OpenFile                        ? takes<MPI_File*, A...>(spec.made)
@@ -52,6 +53,12 @@ void checkCall(const mpi::CallSpec& spec, int (* /*function*/)(A...)) {
                       : role == Role::Probe || role == Role::TryProbe ? takes<MPI_Message*, A...>(spec.made)
                                                                       : takes<MPI_Request*, A...>(spec.made);
     const bool words = sizeof...(A) <= 12 && (!std::is_floating_point_v<A> && ...);
+    for (const bool atRoot : {false, true}) {
+        const int count = mpi::equalCountAt(static_cast<mpi::CallId>(&spec - mpi::callSpecs.data()), atRoot);
+        check(count < 0 || ((takes<int, A...>(count) || takes<MPI_Count, A...>(count)) &&
+                            takes<MPI_Datatype, A...>(count + 1)),
+              spec.name);
+    }
     check(words && (spec.on < 0 || on) && (spec.made < 0 || made) &&
               (spec.root < 0 || takes<int, A...>(spec.root)),
           spec.name);
@@ -62,6 +69,30 @@ void checkCall(const mpi::CallSpec& spec, int (* /*function*/)(A...)) {
 #define MPI_Isendrecv nullptr
 #define MPI_Isendrecv_replace nullptr
 #define MPI_Comm_idup_with_info nullptr
+#define MPI_Barrier_init nullptr
+#define MPI_Bcast_init nullptr
+#define MPI_Scatter_init nullptr
+#define MPI_Scatterv_init nullptr
+#define MPI_Gather_init nullptr
+#define MPI_Gatherv_init nullptr
+#define MPI_Reduce_init nullptr
+#define MPI_Allreduce_init nullptr
+#define MPI_Allgather_init nullptr
+#define MPI_Allgatherv_init nullptr
+#define MPI_Alltoall_init nullptr
+#define MPI_Alltoallv_init nullptr
+#define MPI_Alltoallw_init nullptr
+#define MPI_Reduce_scatter_init nullptr
+#define MPI_Reduce_scatter_block_init nullptr
+#define MPI_Scan_init nullptr
+#define MPI_Exscan_init nullptr
+#define MPI_Neighbor_allgather_init nullptr
+#define MPI_Neighbor_allgatherv_init nullptr
+#define MPI_Neighbor_alltoall_init nullptr
+#define MPI_Neighbor_alltoallv_init nullptr
+#define MPI_Neighbor_alltoallw_init nullptr
+#define MPI_Comm_create_from_group nullptr
+#define MPI_Intercomm_create_from_groups nullptr
 #define CHECK_LARGE(name, ...) checkCall(mpi::specOf(mpi::CallId::name), MPI_##name);
 #else
 #define CHECK_LARGE(name, ...)                                                                               \
@@ -100,6 +131,8 @@ int main() {
     CHECK(abi.statusSize == sizeof(MPI_Status));
     CHECK(abi.sourceOffset == offsetof(MPI_Status, MPI_SOURCE));
     CHECK(abi.sourceOffset + sizeof(int) == offsetof(MPI_Status, MPI_TAG));
+    CHECK(abi.lockExclusive == MPI_LOCK_EXCLUSIVE);
+    CHECK(abi.modeNoCheck == MPI_MODE_NOCHECK);
     CHECK(preload::anyTag == MPI_ANY_TAG);
     CHECK(preload::undefined == MPI_UNDEFINED);
     CHECK(preload::threadMultiple == MPI_THREAD_MULTIPLE);

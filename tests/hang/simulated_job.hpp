@@ -40,7 +40,8 @@ public:
             comm.header.digest = mpi::mix(comm.header.digest, mpi::signatureOf(id, peer));
             operation.kind = mpi::Kind::Collective;
             operation.number = ++comm.header.collectives;
-            comm.latest.push_back({operation.call.site, operation.number, comm.header.digest, peer, id});
+            comm.latest.push_back(
+                {operation.call.site, operation.number, comm.header.digest, bytes, peer, id});
         } else {
             operation.kind = spec.role == mpi::Role::Probe ? mpi::Kind::Probe : mpi::Kind::Receive;
         }
