@@ -39,6 +39,39 @@ Task<Result<std::string>> saidOn(Connection& connection, ThreadId thread, const 
 
 } // namespace
 
+Task<Result<Reply>> Breakpoints::create(Command command) {
+    const auto newest = [this] {
+        return decoded(connection_.send(Command("-data-evaluate-expression").as(Language::C).word("$bpnum")),
+                       [](const Reply& reply) { return reply.fields.number("value").value_or(0); });
+    };
+    for (;;) {
+        connection_.send(Command::deselectThread());
+        auto before = newest();
+        auto creating = connection_.send(command);
+        auto after = newest();
+        auto reply = co_await creating;
+        if (reply) {
+            co_return reply;
+        }
+        // Asked at once: the news of the end may be right behind the error.
+        auto ending = awaitEndingProcess && reply.error().kind == ErrorKind::Unavailable
+                          ? std::optional(awaitEndingProcess())
+                          : std::nullopt;
+        // GDB keeps a breakpoint that it could not write, and then fails every later one.
+        const auto old = co_await before;
+        if (const auto kept = co_await after; kept && kept != old) {
+            remove(BreakpointNumber{*kept});
+        }
+        bool ended = false;
+        if (ending) {
+            ended = co_await *ending;
+        }
+        if (!ended) {
+            co_return reply;
+        }
+    }
+}
+
 Task<Result<Breakpoint>> Breakpoints::insert(std::string location, InferiorId inferior, bool enabled) {
     constexpr std::string_view exactly = "-qualified "; // MI takes it only as an option of its own
     const bool exact = location.starts_with(exactly);
@@ -46,8 +79,7 @@ Task<Result<Breakpoint>> Breakpoints::insert(std::string location, InferiorId in
                        .word(exact ? "--qualified -f" : "-f")
                        .word(enabled ? "--" : "-d --")
                        .quoted(location.substr(exact ? exactly.size() : 0));
-    connection_.send(Command::deselectThread());
-    return decoded(connection_.send(isFileAndLine(location) ? command : command.on(inferior)), insertedIn);
+    return decoded(create(isFileAndLine(location) ? command : command.on(inferior)), insertedIn);
 }
 
 // GDB evaluates an address again in every process that loads a library, and gives the breakpoint a site
@@ -58,8 +90,7 @@ Task<Result<BreakpointNumber>> Breakpoints::insertAt(InferiorId inferior, Addres
     const auto line =
         fmt::format("with language c++ -- break *($_inferior == {} ? {:#x} : rankdbg_in_another_process(0))",
                     inferior.value, address);
-    connection_.send(Command::deselectThread());
-    return decoded(connection_.send(Command::console(line).on(inferior)), [](const Reply& reply) {
+    return decoded(create(Command::console(line).on(inferior)), [](const Reply& reply) {
         // A note on other breakpoints at that address may come first.
         const std::string_view said = reply.console;
         return numberIn(said.substr(std::min(said.rfind("Breakpoint ", said.find(" at 0x")), said.size())));

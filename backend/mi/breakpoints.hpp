@@ -6,7 +6,9 @@
 
 namespace rankdbg::mi {
 
+class Command;
 class Connection;
+struct Reply;
 
 class Breakpoints {
 public:
@@ -32,7 +34,14 @@ public:
     // Whether the expression can be parsed at that address of the thread's process.
     Task<Result<>> checkExpression(ThreadId thread, Address address, std::string expression);
 
+    // GDB cannot write into a process that is ending. If there is one, this is done with true when it has
+    // ended.
+    std::function<Task<bool>()> awaitEndingProcess;
+
 private:
+    // Sends a command that makes a breakpoint, with no thread selected.
+    Task<Result<Reply>> create(Command command);
+
     Connection& connection_;
 };
 

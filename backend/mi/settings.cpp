@@ -42,8 +42,31 @@ Task<bool> Settings::skipsStandardLibrary() {
     });
 }
 
+// Gives a row like those of GDB's table.
+std::string Settings::noteWish(const std::string& signal, const std::vector<std::string>& actions) {
+    Wish& wish = wishes_[signal];
+    for (const auto& action : actions) {
+        if (action == "stop" || action == "nostop" || action == "noprint") {
+            wish.stop = action == "stop";
+        } else if (action != "print") {
+            wish.pass = action == "pass" || action == "noignore";
+        }
+    }
+    const auto word = [](bool yes) { return yes ? "Yes" : "No"; };
+    return fmt::format("{0:14}{1}\t{1}\t{2}", signal, word(wish.stop != false), word(wish.pass));
+}
+
 Task<Result<std::string>> Settings::handleSignals(std::vector<std::string> signals,
                                                   std::vector<std::string> actions) {
+    std::vector<std::string> ownRows;
+    for (const auto& signal : signals) {
+        if (isGdbsOwn(signal)) {
+            ownRows.push_back(noteWish(signal, actions));
+        }
+    }
+    if (std::erase_if(signals, isGdbsOwn) > 0 && signals.empty()) {
+        co_return "Signal        Stop\tPrint\tPass to program\n" + join(ownRows, "\n");
+    }
     auto handling = connection_.console(fmt::format("handle {} {}", join(signals, " "), join(actions, " ")));
     connection_.console(
         "handle SIGSTOP nostop noprint nopass"); // `all` includes it; see the settings in gdb.cpp
@@ -61,10 +84,11 @@ Task<Result<std::string>> Settings::handleSignals(std::vector<std::string> signa
         rows.emplace_back(row);
         if (!columns.starts_with("Yes")) {
             events_.requestedSignals.erase(std::string(name));
-        } else if (std::ranges::any_of(actions, [](const auto& action) { return action.starts_with('s'); })) {
+        } else if (std::ranges::any_of(actions, [](const auto& action) { return action == "stop"; })) {
             events_.requestedSignals.emplace(name); // `stop`, and not merely the default of a fatal signal
         }
     }
+    rows.insert(rows.end(), ownRows.begin(), ownRows.end());
     co_return join(rows, "\n");
 }
 

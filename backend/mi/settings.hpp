@@ -20,7 +20,20 @@ public:
     Task<Result<std::string>> handleSignals(std::vector<std::string> signals,
                                             std::vector<std::string> actions);
 
+    // GDB needs SIGINT and SIGTRAP for itself, so the agent carries out the user's `handle` for these two.
+    struct Wish {
+        std::optional<bool> stop;
+        bool pass = true;
+    };
+    static bool isGdbsOwn(const std::string& signal) { return signal == "SIGINT" || signal == "SIGTRAP"; }
+    [[nodiscard]] Wish wishFor(const std::string& signal) const {
+        return wishes_.contains(signal) ? wishes_.at(signal) : Wish();
+    }
+
 private:
+    std::string noteWish(const std::string& signal, const std::vector<std::string>& actions);
+
+    std::map<std::string, Wish> wishes_;
     Connection& connection_;
     EventDecoder& events_;
 };

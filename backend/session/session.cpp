@@ -87,6 +87,7 @@ Task<> Session::work() {
         promise.resolve(std::move(result));
     }
     working_ = false;
+    engine_->waiter.notify(); // close() waits for the queue to be empty
 }
 
 Task<Result<>> Session::quit(command::Quit how, WaitLimit limit) {

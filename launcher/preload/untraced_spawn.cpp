@@ -23,16 +23,17 @@ namespace {
 // One entry of glibc's list of file actions, which has no function that reads it.
 struct FileAction {
     enum class Kind : int { Close, Duplicate, Open, Enter, EnterDescriptor, CloseFrom, TakeTerminal };
+    struct Opening {
+        int fd;
+        const char* path;
+        int flags;
+        mode_t mode;
+    };
     Kind kind;
     union {
         std::array<int, 2> fds;
         const char* folder;
-        struct {
-            int fd;
-            const char* path;
-            int flags;
-            mode_t mode;
-        } open;
+        Opening open;
     };
 };
 

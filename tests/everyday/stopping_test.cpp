@@ -85,7 +85,7 @@ TEST_F(Stopping, AtASignalOnRequestWhichIsNoFailure) {
     auto& job = startAt(at("ready"));
     EXPECT_THAT(answers("handle SIGUSR1 stop nopass"),
                 testing::ContainsRegex("^0-2: .*SIGUSR1 +Yes\tYes\tNo"));
-    EXPECT_FALSE(job.run("handle SIGINT nostop").ok);
+    EXPECT_FALSE(job.run("handle SIGSTOP nostop").ok);
     EXPECT_FALSE(job.run("handle SIGNOTHING stop").ok);
     job.go("continue");
     const auto stopped = job.all<event::Stopped>().back();

@@ -53,7 +53,7 @@ TEST(Diagnosis, RanksWithUnrelatedPeersStillMakeAShortAnswer) {
 TEST(Diagnosis, ASendIsStuckOnlyIfTheLibraryCannotBufferIt) {
     EXPECT_THAT(ring(2, Send, large).why().text, HasSubstr("too large to buffer (4194304 bytes)"));
     EXPECT_THAT(ring(2, Ssend).why().text, HasSubstr("they are synchronous"));
-    EXPECT_EQ(ring(2, Bsend).why().verdict, Verdict::Progressing);
+    EXPECT_THAT(ring(2, Bsend).why().text, HasSubstr("in MPI_Bsend, although no partner is missing"));
     auto starved = ring(2, Send);
     starved[1].tried = false;
     EXPECT_EQ(starved.why().verdict, Verdict::Waiting);
@@ -123,7 +123,10 @@ TEST(Diagnosis, TwoReceivesNeedTwoMessages) {
     job.wait(0, Waitall);
     job.finalize(1);
     job.channel(1, 0, 0).sent = 2;
+    EXPECT_EQ(job.why().verdict, Verdict::Waiting) << "it lingers, for no reason that the records show";
+    job[0].tried = false;
     EXPECT_EQ(job.why().verdict, Verdict::Progressing);
+    job[0].tried = true;
     job.channel(1, 0, 0).sent = 1;
     EXPECT_THAT(job.why().text, HasSubstr("Rank 1 has reached MPI_Finalize"));
 }

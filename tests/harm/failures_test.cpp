@@ -30,6 +30,17 @@ TEST_F(RealCause, HandleStopsAtASignalThatTheProgramHandles) {
     EXPECT_EQ(job.quit(), 0);
 }
 
+TEST_F(RealCause, HandleAlsoTakesTheSignalsThatGdbUses) {
+    auto& job = start({program("habits"), "ownSignals"}, 1);
+    job.must("handle SIGINT stop");
+    job.must("handle SIGTRAP nostop nopass");
+    EXPECT_THAT(job.go("continue"), HasSubstr("SIGINT"));
+    job.must("handle SIGINT nostop");
+    job.go("next");
+    EXPECT_EQ(job.go("continue"), "0 exited 0");
+    EXPECT_EQ(job.output("0"), std::to_string(2 * SIGINT) + '\n');
+}
+
 TEST_F(RealCause, AReturnFromMainHasItsLine) {
     EXPECT_THAT(ending(4, {program("mistakes"), "return3"}, 1),
                 HasSubstr("code 3 in main at " + at("return3")));

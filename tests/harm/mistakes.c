@@ -175,6 +175,13 @@ static void handlerResets(void) {
     fault(passOn);
 }
 
+/* The kernel takes a while to free this, and the process can no longer be written to meanwhile. */
+static void heavy(void) {
+    const size_t size = 300 << 20;
+    memset(malloc(size), 1, size);
+    usleep(100000 * (useconds_t)rank);
+}
+
 static void slow(void) {
     if (rank == 0) {
         awaitFile("go");
@@ -202,6 +209,7 @@ int main(int argc, char** argv) {
                     {"handlerExits", handlerExits},
                     {"handlerAborts", handlerAborts},
                     {"handlerResets", handlerResets},
+                    {"heavy", heavy},
                     {"slow", slow}};
     int level = strcmp(argv[1], "twoThreads") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
     MPI_Init_thread(&argc, &argv, level, &level);

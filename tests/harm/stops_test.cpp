@@ -65,15 +65,12 @@ TEST_F(NoStopIsLost, AFileNameMayHaveAColon) {
 }
 
 TEST_F(NoStopIsLost, ABreakpointCanBeSetWhileRanksExit) {
-    sandbox.write("go", "");
-    auto& job = start({program("shapes")}, 12, {"--stop", "single"});
-    job.must("on 0 break exit");
+    auto& job = start({program("mistakes"), "heavy"}, 4);
     job.must("continue &");
-    for (int number = 2; job.status().find("1-11: exited") == std::string::npos; ++number) {
-        const auto result =
-            job.run("break " + (number % 2 == 0 ? inShapes("loop") + " if turn == 99" : "meshless"));
-        ASSERT_TRUE(result.ok) << summary(result) << result.error.value_or("");
-        job.must("delete " + std::to_string(number));
+    for (int turn = 0; job.status() == "0-3: running"; ++turn) {
+        const auto result = job.run("break " + (turn % 2 == 0 ? at("cycle") + " if rank == 9" : "keepLock"));
+        ASSERT_TRUE(result.ok || result.errorKind == ErrorKind::Exited) << summary(result);
+        job.must("delete");
     }
 }
 

@@ -252,5 +252,11 @@ TEST_F(GridEngineSite, AJobIsDebuggedAndRemoved) {
     EXPECT_EQ(onLogin({"qstat"}).out, "");
 }
 
+TEST_F(GridEngineSite, AJobThatIsKilledAtItsLimitGivesStatus5) {
+    const auto run = sandbox->rankdbg(
+        {"--batch", "--submit", "gridengine", "--time", "0:00:12", "-n", "2", program("ring"), "forever"});
+    EXPECT_EQ(run.exit.code, 5) << run.out << run.err;
+}
+
 } // namespace
 } // namespace rankdbg::test

@@ -240,12 +240,14 @@ Task<std::optional<Stop>> Crashes::classifyFlush(mi::ThreadId thread) {
 Task<std::optional<Stop>> Crashes::classifySignal(mi::Halt halt) {
     const auto signal = halt.signal.value_or("");
     const auto owner = co_await handlers_.ownerOf(halt);
-    if (owner == SignalHandlers::Owner::Program) {
+    const auto wish = parts_.gdb.settings.wishFor(signal);
+    if (owner == SignalHandlers::Owner::Program || wish.stop == false) {
         handlers_.notePassed(halt);
-        if (signal == "SIGINT" || signal == "SIGTRAP") {
+        if (mi::Settings::isGdbsOwn(signal) && wish.pass) {
             parts_.threads.deliverAtNextMove(halt.thread, signal);
         }
-        co_return halt.signalRequested ? std::optional(requestedStop(halt)) : std::nullopt;
+        co_return halt.signalRequested || wish.stop == true ? std::optional(requestedStop(halt))
+                                                            : std::nullopt;
     }
     if (doomed_ && signal == "SIGABRT") {
         co_return std::nullopt;

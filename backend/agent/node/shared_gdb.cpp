@@ -18,7 +18,7 @@ std::optional<std::string> logFile(const wire::Contact& contact, int number) {
 // A process loses the link to its program together with its memory.
 bool isEnding(DebuggedRank& rank) {
     std::error_code error;
-    return !rank.threads().closed() &&
+    return !rank.threads().closed() && !rank.core() &&
            std::filesystem::read_symlink(fmt::format("/proc/{}/exe", rank.pid()), error).empty() &&
            error != std::errc::permission_denied;
 }
@@ -29,6 +29,8 @@ SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, C
     : loop_(loop), reporter_(reporter), gdb_(loop, contact.gdb, logFile(contact, number), *this),
       breakpoints_(gdb_), callbacks_(gdb_) {
     gdb_.giveUpIfSuspended(8 * wire::heartbeatInterval(contact.graceSeconds));
+    breakpoints_.beforeInsert = [this] { return catchUpOnLibraries(); };
+    gdb_.breakpoints.awaitEndingProcess = [this] { return awaitEndingProcess(); };
 }
 
 Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
@@ -46,11 +48,26 @@ DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) 
         breakpoints_.set(MainEntry::C, {.location = "main", .ranks = everyRank});
         breakpoints_.set(MainEntry::Fortran, {.location = "MAIN__", .ranks = everyRank});
     }
-    breakpoints_.beforeInsert = [this] { return catchUpOnLibraries(); };
-    rank->threads().anyProcessIsEnding = [this] {
-        return std::ranges::any_of(ranks_, [](const auto& entry) { return isEnding(*entry.second); });
-    };
+    rank->threads().anyProcessIsEnding = [this] { return anyProcessIsEnding(); };
     return *rank;
+}
+
+bool SharedGdb::anyProcessIsEnding() const {
+    return std::ranges::any_of(ranks_, [](const auto& entry) { return isEnding(*entry.second); });
+}
+
+Task<bool> SharedGdb::awaitEndingProcess() {
+    if (!anyProcessIsEnding()) {
+        co_return false;
+    }
+    co_await awaitingEnd_.emplace_back().task();
+    co_return true;
+}
+
+void SharedGdb::announceEnd() {
+    for (const auto& waiter : std::exchange(awaitingEnd_, {})) {
+        waiter.resolve();
+    }
 }
 
 Task<> SharedGdb::catchUpOnLibraries() {
@@ -95,6 +112,7 @@ void SharedGdb::processEnded(mi::InferiorId inferior, const Exit& exit) {
     if (auto* rank = find(inferior)) {
         rank->exited(exit);
     }
+    announceEnd();
 }
 
 void SharedGdb::libraryLoaded(mi::InferiorId inferior, const mi::Library& library) {
@@ -114,6 +132,7 @@ void SharedGdb::gdbEnded(const std::string& reason) {
     for (const auto& [inferior, rank] : ranks_) {
         rank->lost(fmt::format("On {}, {}", io::hostName(), reason));
     }
+    announceEnd();
     ended_.resolve();
 }
 

@@ -28,6 +28,9 @@ private:
     void libraryUnloaded(mi::InferiorId inferior, const std::string& path) override;
     void breakpointChanged(const mi::Breakpoint& breakpoint) override { breakpoints_.changed(breakpoint); }
     void gdbEnded(const std::string& reason) override;
+    [[nodiscard]] bool anyProcessIsEnding() const;
+    Task<bool> awaitEndingProcess();
+    void announceEnd();
     Task<> catchUpOnLibraries();
     DebuggedRank* find(mi::InferiorId inferior);
 
@@ -39,6 +42,7 @@ private:
     std::map<std::pair<std::string, std::optional<int>>, SharedProgramState> programs_;
     std::map<mi::InferiorId, std::unique_ptr<DebuggedRank>> ranks_;
     std::map<mi::ThreadId, DebuggedRank*> owners_;
+    std::vector<Promise<>> awaitingEnd_;
     Promise<> ended_;
     int reserved_ = 0;
     bool stopsAtMain_ = false;

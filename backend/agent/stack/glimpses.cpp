@@ -4,6 +4,8 @@
 #include "base/text.hpp"
 #include "io/files.hpp"
 
+#include <algorithm>
+#include <array>
 #include <fmt/core.h>
 #include <sys/syscall.h>
 

@@ -60,11 +60,11 @@ Result<> check(const command::Handle& command) {
         }
         // GDB reads the numbers 1 to 15, and ranges of them, as its own numbers for signals.
         const auto numbers = RankSet::parse(signal).value_or(RankSet());
-        const bool ours = signal == "SIGINT" || signal == "SIGTRAP" || signal == "SIGSTOP" ||
-                          numbers.contains(Rank{2}) || numbers.contains(Rank{5});
-        if (ours) {
-            return fail(
-                "rankdbg itself stops ranks with SIGINT, SIGTRAP and SIGSTOP, so those stay as they are.");
+        if (signal == "SIGSTOP") {
+            return fail("rankdbg itself halts ranks with SIGSTOP, so that signal stays as it is.");
+        }
+        if (numbers.contains(Rank{2}) || numbers.contains(Rank{5})) {
+            return fail("Write SIGINT and SIGTRAP by their names, not as 2 and 5.");
         }
     }
     const auto known = split("stop nostop print noprint pass nopass ignore noignore", ' ');

@@ -144,7 +144,8 @@ std::vector<CommandSpec> lookingCommands() {
         {"assert", "", looking, "EXPR", "Fail unless EXPR is true on every rank in focus",
          "A batch run in which one fails exits with status 1.", Argument::Expression, assertion},
         {"why", "", looking, "", "Say what each rank waits for, and whether that is a deadlock",
-         "It looks at the whole job, whatever the focus, and stops no rank. `Deadlock` is a proof; in doubt "
+         "It looks at the whole job, whatever the focus, and leaves it running. `Deadlock` is a proof; in "
+         "doubt "
          "it says `Waiting`.",
          Argument::Other, [](Text text) { return none(text, command::Why{}); }},
         {"queues", "", looking, "[--recent]", "List the pending sends, receives and collectives",
