@@ -142,6 +142,10 @@ std::string formatSource(const SourceText& source) {
 }
 
 std::string formatChangedSource(std::string_view path) {
+    if (path.ends_with(".py")) {
+        return fmt::format("{} changed after the job started, so its lines may not match the code that runs.",
+                           baseName(path));
+    }
     return fmt::format("{} is newer than the program: it changed since the build, so its lines may not match "
                        "the code that runs.",
                        baseName(path));

@@ -55,6 +55,13 @@ world.Barrier()
     EXPECT_THAT(job.transcript(), Not(HasSubstr("with -g")));
 }
 
+TEST_F(PythonFrames, AScriptIsFlaggedOnlyIfItChangesWhileItRuns) {
+    EXPECT_THAT(ending(4, script("raise KeyError\n"), 1),
+                AllOf(HasSubstr("größe.py:3"), Not(HasSubstr("may not match"))));
+    EXPECT_THAT(ending(4, script("import os\nos.utime(__file__, (0, 4e9))\nraise KeyError\n"), 1),
+                HasSubstr("größe.py changed after the job started"));
+}
+
 TEST_F(PythonFrames, ACrashInCompiledCodeNamesTheLineThatCalledIt) {
     EXPECT_THAT(ending(4, script("import ctypes\nctypes.string_at(8)\n"), 1),
                 HasSubstr("SIGSEGV in <module> at größe.py:4"));

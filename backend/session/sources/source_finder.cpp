@@ -73,8 +73,10 @@ std::string SourceFinder::describeRules() const {
 void SourceFinder::beginRun(const std::string& program) {
     program_ = baseName(program);
     builtAt_.clear();
-    // An interpreter of the system's says nothing about when the user's code was built.
-    if (const auto time = writtenAt(program); time && !program.starts_with("/usr/bin/")) {
+    std::timespec_get(&startedAt_, TIME_UTC);
+    // An interpreter says nothing about when the user's code was built.
+    if (const auto time = writtenAt(program);
+        time && !program.starts_with("/usr/bin/") && !program_.starts_with("python")) {
         builtAt_[""] = *time;
     }
 }
@@ -118,11 +120,17 @@ bool SourceFinder::changed(const std::string& file) const {
     if (file.starts_with("/usr/include/") || file.starts_with("/usr/lib/")) {
         return false;
     }
+    const auto writtenAfter = [&](const std::timespec& time) {
+        const auto written = writtenAt(file);
+        return written && std::pair(written->tv_sec, written->tv_nsec) > std::pair(time.tv_sec, time.tv_nsec);
+    };
+    // Python compiles a script when it runs it.
+    if (file.ends_with(".py")) {
+        return writtenAfter(startedAt_);
+    }
     const auto library = libraryOf_.find(file);
     const auto built = builtAt_.find(library != libraryOf_.end() ? library->second : "");
-    const auto written = built != builtAt_.end() ? writtenAt(file) : std::nullopt;
-    return written && std::pair(written->tv_sec, written->tv_nsec) >
-                          std::pair(built->second.tv_sec, built->second.tv_nsec);
+    return built != builtAt_.end() && writtenAfter(built->second);
 }
 
 Result<SourceText> SourceFinder::read(const std::string& path, int first, int last) const {

@@ -51,6 +51,7 @@ private:
     std::string program_;
     std::vector<std::string> folders_;
     std::vector<std::pair<std::string, std::string>> substitutions_;
+    std::timespec startedAt_{};
     std::map<std::string, std::timespec> builtAt_; // by a library's file name; the program's is ""
     std::map<std::string, std::string> libraryOf_; // by source file, as far as places have told
 };
