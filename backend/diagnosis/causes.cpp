@@ -296,7 +296,8 @@ Texts explainWaiting(const JobView& job, const WaitGraph& graph) {
     }
     const auto wanted = awaited(graph, [](const Wait&, const Need&) { return true; });
     const auto free = those(wanted - inCall.set(), [&](int rank) {
-        return job[rank].sample != nullptr && !job[rank].gone() && inUnrecordedCall(job[rank]) == nullptr;
+        return job[rank].sample != nullptr && !job[rank].gone() && inUnrecordedCall(job[rank]) == nullptr &&
+               !job[rank].onWindows && !job[rank].faulting;
     });
     const auto stopped =
         those(wanted, [&](int rank) { return job[rank].sample != nullptr && job[rank].sample->stopped; });

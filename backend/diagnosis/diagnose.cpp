@@ -69,4 +69,10 @@ std::vector<std::string> disagreements(const Evidence& evidence) {
     return findDisagreements(JobView(evidence));
 }
 
+std::string explainEarlyExit(const Group<Place>& exit) {
+    return fmt::format("{} exited with code 0{}, without MPI_Finalize. A launcher may end the job for that.",
+                       capitalised(subject(exit.ranks)),
+                       exit.value.line ? atPlace(exit.value) : " by a return from the main program");
+}
+
 } // namespace rankdbg::diagnosis

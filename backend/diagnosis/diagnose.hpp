@@ -30,4 +30,7 @@ event::Queues listRecentCalls(const Evidence& evidence, const RankSet& ranks);
 event::Diagnosis explainStacks(const Answers<Backtrace>& stacks, const Groups<RankStatus>& others,
                                const std::string& why);
 
+// For ranks that exited with code 0 at that place, and never called MPI_Finalize.
+std::string explainEarlyExit(const Group<Place>& exit);
+
 } // namespace rankdbg::diagnosis

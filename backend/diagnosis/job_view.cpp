@@ -147,6 +147,10 @@ JobView::JobView(const Evidence& evidence) : ranks_(static_cast<std::size_t>(evi
         if (RankView* rank = viewOf(before); rank != nullptr && rank->sample != nullptr) {
             rank->steady = before.whole && rank->sample->whole && before.version == rank->sample->version;
             rank->polling = rank->steady && before.activity != rank->sample->activity;
+            rank->onWindows = before.version != rank->sample->version && before.windowRun != 0 &&
+                              before.windowRun == rank->sample->windowRun;
+            rank->faulting = rank->steady && rank->sample->fault.times >= before.fault.times + 3 &&
+                             rank->sample->fault.site != 0;
         }
     }
     for (const RankView& rank : ranks_) {

@@ -36,8 +36,10 @@ struct Inflow {
 
 struct RankView {
     const mpi::Sample* sample = nullptr;
-    bool steady = false;  // the same in both samples
-    bool polling = false; // steady, but for tests that found nothing
+    bool steady = false;    // the same in both samples
+    bool polling = false;   // steady, but for tests that found nothing
+    bool onWindows = false; // between the samples it has only locked, unlocked and flushed windows
+    bool faulting = false;  // steady, and its handler has taken the same fault again and again
     std::vector<Inflow> inbox;
     std::vector<bool> mayMatch; // by operation: a receive or probe for which a message may be on its way
 

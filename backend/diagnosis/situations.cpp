@@ -22,6 +22,8 @@ enum class Doing {
     BeforeInit,
     Computing,
     InUnrecordedCall,
+    OnWindows,
+    Faulting,
     Waiting
 };
 
@@ -46,6 +48,13 @@ Row rowWithoutWait(const JobView& job, int rank) {
     if (view.gone()) {
         return {rank, sample.stage == mpi::Stage::Finalized ? Doing::Finalized : Doing::Finalizing, nullptr,
                 last};
+    }
+    if (view.onWindows && !sample.stopped) {
+        return {rank, Doing::OnWindows, nullptr, nullptr,
+                sample.glimpses.empty() ? nullptr : &sample.glimpses.front()};
+    }
+    if (view.faulting && !sample.stopped) {
+        return {rank, Doing::Faulting};
     }
     if (const auto* glimpse = inUnrecordedCall(view)) {
         return {rank, Doing::InUnrecordedCall, nullptr, nullptr, glimpse};
@@ -72,7 +81,8 @@ RowKey keyOf(const JobView& job, const Row& row, bool stuck) {
     }
     if (row.glimpse != nullptr) {
         add(key.family,
-            std::hash<std::string>()(placeText(row.glimpse->place) + row.glimpse->call.value_or("")));
+            std::hash<std::string>()(placeText(row.glimpse->place) +
+                                     (row.doing == Doing::OnWindows ? "" : row.glimpse->call.value_or(""))));
     }
     if (row.wait == nullptr) {
         return key;
@@ -230,6 +240,10 @@ std::string textOf(Doing doing) {
         return "stopped by the debugger";
     case Doing::InUnrecordedCall:
         return "not recorded: it may be waiting";
+    case Doing::OnWindows:
+        return "only one-sided calls: it may be polling";
+    case Doing::Faulting:
+        return "the same fault again and again";
     case Doing::BeforeInit:
         return "not yet through MPI_Init";
     default:
@@ -273,6 +287,9 @@ Groups<Situation> describeSituations(const JobView& job, const WaitGraph& graph,
         if (row.glimpse != nullptr) {
             situation.call = row.doing == Doing::InUnrecordedCall ? glimpse->call : std::nullopt;
             situation.place = glimpse->place;
+        }
+        if (row.doing == Doing::OnWindows) { // which of the loop's calls it is in is chance
+            situation.call = "MPI_Win_*";
         }
         if (glimpse != nullptr && situation.call && placeText(glimpse->place) == placeText(situation.place)) {
             situation.through = glimpse->through;

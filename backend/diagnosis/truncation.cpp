@@ -1,5 +1,7 @@
-// Finds the send whose message is too long for a rank's receive.
+// Finds the send whose message is too long for a rank's receive, or the collective whose counts differ.
 
+#include "base/text.hpp"
+#include "diagnosis/causes.hpp"
 #include "diagnosis/diagnose.hpp"
 #include "diagnosis/wording.hpp"
 
@@ -78,6 +80,10 @@ std::optional<std::string> explainTruncation(const Evidence& evidence, const Ran
                                 ? explainReceive(job, rank.value, operation)
                                 : std::nullopt) {
                 return text;
+            }
+            if (awaited && operation.kind == mpi::Kind::Collective) {
+                const auto found = findDisagreements(job);
+                return found.empty() ? std::nullopt : std::optional(join(found, " "));
             }
         }
     }

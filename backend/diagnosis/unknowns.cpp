@@ -17,6 +17,35 @@ std::string stackText(const mpi::Glimpse& glimpse) {
     return join(frames, ", from ");
 }
 
+// Loops that may be healthy, and may never end.
+std::vector<std::string> explainLoops(const JobView& job) {
+    RankCollector onWindows;
+    std::map<std::string, RankCollector> faulting;
+    for (int rank = 0; rank < job.size(); ++rank) {
+        if (job[rank].onWindows) {
+            onWindows.add(rank);
+        } else if (job[rank].faulting) {
+            const auto& fault = job[rank].sample->fault;
+            const std::string signal(fault.signal.begin(), std::ranges::find(fault.signal, '\0'));
+            faulting[signal + atPlace(job.place(fault.site))].add(rank);
+        }
+    }
+    std::vector<std::string> texts;
+    texts.reserve(faulting.size() + 1);
+    for (const auto& [fault, ranks] : faulting) {
+        texts.push_back(
+            fmt::format("{} {} again and again, at one address. The program's handler returns each "
+                        "time: unless it removes the cause, that never ends.",
+                        capitalised(subject(ranks.set(), "takes", "take")), fault));
+    }
+    if (!onWindows.empty()) {
+        texts.push_back(fmt::format("{} only one-sided calls, as a wait for a coarray event or a flag does. "
+                                    "rankdbg cannot tell whether the value will come.",
+                                    capitalised(subject(onWindows.set(), "makes", "make"))));
+    }
+    return texts;
+}
+
 } // namespace
 
 bool isUnexplained(const JobView& job, const Wait& wait) {
@@ -26,7 +55,7 @@ bool isUnexplained(const JobView& job, const Wait& wait) {
 }
 
 const mpi::Glimpse* inUnrecordedCall(const RankView& rank) {
-    const bool outside = rank.steady && !rank.polling && !rank.gone() &&
+    const bool outside = rank.steady && !rank.polling && !rank.faulting && !rank.gone() &&
                          std::ranges::none_of(rank.sample->threads, &mpi::Thread::blocked);
     return outside && !rank.sample->glimpses.empty() && rank.sample->glimpses.front().call
                ? &rank.sample->glimpses.front()
@@ -62,7 +91,7 @@ std::vector<std::string> explainUnknowns(const JobView& job, const WaitGraph& gr
         }
     }
     constexpr std::size_t most = 4;
-    std::vector<std::string> texts;
+    auto texts = explainLoops(job);
     for (const auto& [key, unknown] : unknowns) {
         if (texts.size() < most) {
             texts.push_back(fmt::format("{} in {}, {}. rankdbg cannot tell whether that call will return.{}",

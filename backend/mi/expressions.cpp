@@ -108,6 +108,13 @@ Task<Result<std::string>> Expressions::typeOf(Context context, std::string expre
     });
 }
 
+Task<Result<std::string>> Expressions::expandMacros(Context context, std::string expression) {
+    const auto reply = co_await connection_.send(Command::console("macro expand " + expression).in(context));
+    co_return reply.map([](const Reply& done) {
+        return std::string(trim(std::string_view(done.console).substr(done.console.find(':') + 1)));
+    });
+}
+
 Task<Result<std::vector<std::string>>> Expressions::complete(Context context, std::string text,
                                                              bool location) {
     const std::string lead = location ? "break " : "print ";

@@ -38,6 +38,7 @@ public:
     void allowCalls(bool allowed);
     // With `unrolled`, typedefs are resolved and structures spelled out.
     Task<Result<std::string>> typeOf(Context context, std::string expression, bool unrolled = false);
+    Task<Result<std::string>> expandMacros(Context context, std::string expression);
     // The ways to finish the last word of an expression, or of a location.
     Task<Result<std::vector<std::string>>> complete(Context context, std::string text, bool location);
 

@@ -1,6 +1,7 @@
 #include "session/engine.hpp"
 
 #include "base/text.hpp"
+#include "diagnosis/diagnose.hpp"
 #include "io/process.hpp"
 
 #include "io/files.hpp"
@@ -120,6 +121,7 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
     startup_.reset();
     launcherExit_.reset();
     launcherKilled_ = false;
+    toldOfEarlyExit_ = false;
     listed.reset();
     lastHistory = 0; // the values were kept by the ranks
     if (phase_ == Phase::Starting) {
@@ -144,6 +146,10 @@ void Engine::changed(wire::up::Changes changes) {
                     .note = "MPI ends a rank whose launcher is gone. The program is not at fault.",
                     .cause = "launcher"};
         }
+    }
+    // Once a run: the launcher ends the job at the first, and a program may do so on every rank.
+    if (!changes.unfinalized.empty() && !std::exchange(toldOfEarlyExit_, true)) {
+        emit(event::Notice{Severity::Warning, diagnosis::explainEarlyExit(changes.unfinalized.front())});
     }
     control.record(std::move(changes));
     if (phase_ == Phase::Ready) {

@@ -75,6 +75,7 @@ private:
     std::optional<Exit> launcherExit_;
     bool launched_ = false;       // what the supervisor says is of this run
     bool launcherKilled_ = false; // by a signal, while ranks lived
+    bool toldOfEarlyExit_ = false;
     bool restarted_ = false;
 };
 

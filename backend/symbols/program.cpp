@@ -94,6 +94,12 @@ bool Program::isFortranAt(Address pc) {
                                                   : unit.isFortran();
 }
 
+bool Program::hasMacrosAt(Address pc) {
+    const auto image = imageAt(pc);
+    const Die unit = image ? image->binary->unitAt(pc - image->bias) : Die();
+    return unit && (unit.own(DW_AT_macros) || unit.own(DW_AT_GNU_macros) || unit.own(DW_AT_macro_info));
+}
+
 std::optional<std::string> Program::symbolAt(Address address) {
     const auto image = imageAt(address);
     const auto symbol = image ? image->binary->symbolFile().symbolAt(address - image->bias) : std::nullopt;

@@ -29,6 +29,8 @@ public:
     std::vector<Image> imagesWithDebugInformation();
     // Whether the code at an address was compiled from Fortran, whatever its file is called.
     bool isFortranAt(Address pc);
+    // Whether its compile unit describes macros, as with -g3.
+    bool hasMacrosAt(Address pc);
     // Such as "field+8".
     std::optional<std::string> symbolAt(Address address);
     std::optional<Address> addressOfSymbol(std::string_view name);

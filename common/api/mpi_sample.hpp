@@ -14,10 +14,19 @@ struct CommSample {
     std::vector<Collective> firsts;
 };
 
+// The latest fault that the program's own handler took.
+struct HandledFault {
+    Site site = 0;
+    std::uint64_t times = 0; // in a row, by the same instruction at the same address
+    std::array<char, 8> signal{};
+};
+
 struct SampleHead {
     Rank rank;
     std::uint64_t version = 0;
-    std::uint64_t activity = 0; // unlike the version, it moves with every test that finds nothing
+    std::uint64_t activity = 0;  // unlike the version, it moves with every test that finds nothing
+    std::uint64_t windowRun = 0; // constant while it only locks, unlocks and flushes windows; otherwise 0
+    HandledFault fault;
     Stage stage = Stage::Running;
     Gap gap = Gap::None;
     bool whole = true; // nothing changed while it was copied
@@ -64,6 +73,7 @@ void forEachSite(Sample& sample, Visit visit) {
             }
         }
     };
+    visit(sample.fault.site);
     calls(sample.threads);
     calls(sample.operations);
     calls(sample.channels);

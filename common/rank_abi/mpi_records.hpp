@@ -135,6 +135,9 @@ struct Table {
 struct Records {
     std::uint64_t version; // odd during a change. A test that finds nothing is no change
     std::uint64_t calls;
+    // The versions at the start and the end of the latest unbroken run of locks, unlocks and flushes.
+    std::uint64_t windowCallsFrom;
+    std::uint64_t windowCallsTo;
     Stage stage;
     Gap gap;
     bool concurrent;             // another thread may call MPI while one is blocked

@@ -35,9 +35,10 @@ struct Changes {
     static constexpr std::string_view name = "changes";
     Groups<Stop> stopped;
     Groups<Exit> exited;
-    Groups<Label> lost; // each with the reason
+    Groups<Label> lost;        // each with the reason
+    Groups<Place> unfinalized; // those of `exited` that gave code 0 and skipped MPI_Finalize
 };
-BOOST_DESCRIBE_STRUCT(Changes, (), (stopped, exited, lost))
+BOOST_DESCRIBE_STRUCT(Changes, (), (stopped, exited, lost, unfinalized))
 
 struct Reply {
     static constexpr std::string_view name = "reply";

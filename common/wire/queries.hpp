@@ -174,9 +174,10 @@ BOOST_DESCRIBE_STRUCT(CallSample, (), (packed))
 
 struct Pulse {
     bool stalled = false; // in the same blocking MPI call as when it was last asked, or polling in vain
+    bool quiet = false;   // it has finished no recorded call since then
     auto operator<=>(const Pulse&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Pulse, (), (stalled))
+BOOST_DESCRIBE_STRUCT(Pulse, (), (stalled, quiet))
 
 } // namespace answer
 

@@ -31,6 +31,14 @@ void forEachLock(const mpi::Call& on, Visit visit) {
     }
 }
 
+// Under a Change, which will end at the next even version.
+void extendWindowCalls() {
+    if (records->windowCallsTo + 1 != records->version) {
+        records->windowCallsFrom = records->version;
+    }
+    records->windowCallsTo = records->version + 1;
+}
+
 } // namespace
 
 int recordLock(Invocation& call) {
@@ -39,6 +47,7 @@ int recordLock(Invocation& call) {
     mpi::Operation* asked = nullptr;
     {
         const Change change;
+        extendWindowCalls();
         what = lockCall(call);
         what.tag =
             call.id == CallId::Win_lock && call.integer(0) == library.abi.lockExclusive ? mpi::exclusive : 0;
@@ -58,6 +67,7 @@ int recordLock(Invocation& call) {
     }
     const int status = call.forward();
     const Change change;
+    extendWindowCalls();
     if (status != 0) {
         noteGap(mpi::Gap::Failure);
     }

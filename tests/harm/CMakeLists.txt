@@ -18,4 +18,5 @@ test_program(habits habits.c habits_children.c habits_signals.c USES Threads::Th
 test_program(shell_habit shell_habit.f90)
 test_program(mistakes mistakes.c USES Threads::Threads mesh_library)
 test_program(shapes shapes.cpp)
+target_compile_options(shapes PRIVATE -g3) # for its macros
 wrapped_program(mistakes_mpich mpicc.mpich mistakes.c ${CMAKE_CURRENT_SOURCE_DIR}/mesh_library.c -pthread)

@@ -65,6 +65,25 @@ TEST_F(Causes, ACallWithoutRecordsIsSeenOnTheStack) {
     EXPECT_EQ(job->status(), "0-1: running");
 }
 
+TEST_F(Causes, ABatchRunLooksAtAJobThatMakesNoRecordedCall) {
+    EXPECT_THAT(unproved("unrecorded", "Ranks 0-1 are in MPI_Reduce_local").text,
+                HasSubstr(at("unrecorded")));
+}
+
+TEST_F(Causes, PollingAWindowIsNoProgress) {
+    EXPECT_THAT(unproved("pollWindow", at("flush")).text, HasSubstr("only one-sided calls"));
+}
+
+TEST_F(Causes, AFaultThatRepeatsIsNoProgress) {
+    EXPECT_THAT(unproved("handlerReturns", "Ranks 0-1 take SIGSEGV at " + at("fault") + " again").text,
+                Not(HasSubstr("computing")));
+}
+
+TEST_F(Causes, ALibrarysFinalizeHasTheUsersLine) {
+    const auto text = deadlockOf("finalizeEarly");
+    EXPECT_THAT(text, testing::ContainsRegex("MPI_Finalize +" + at("finalize")));
+}
+
 TEST_F(Causes, CountsThatDifferAreNamed) {
     EXPECT_THAT(
         deadlockOf("counts"),

@@ -41,6 +41,28 @@ TEST_F(RealCause, HandleAlsoTakesTheSignalsThatGdbUses) {
     EXPECT_EQ(job.output("0"), std::to_string(2 * SIGINT) + '\n');
 }
 
+TEST_F(RealCause, AStepThatEndsInAHandlerSaysSo) {
+    auto& job = start({program("mistakes"), "handlerReturns"}, 1);
+    job.must("break " + at("fault"));
+    job.go("continue");
+    job.go("next");
+    const auto stop = job.all<event::Stopped>().back().stop;
+    EXPECT_EQ(stop.place.function, "mendNothing");
+    EXPECT_EQ(stop.note, "This runs in the program's handler for SIGSEGV.");
+}
+
+TEST_F(RealCause, AnExitWithCodeZeroBeforeFinalizeHasItsLine) {
+    const auto run = batch({program("mistakes"), "earlyExit"}, 2);
+    EXPECT_THAT(run.out + run.err,
+                HasSubstr("Rank 1 exited with code 0 at " + at("early") + ", without MPI_Finalize."));
+}
+
+TEST_F(RealCause, ATruncatedBroadcastNamesBothSizes) {
+    EXPECT_THAT(
+        ending(4, {program("mistakes"), "shortBroadcast"}, 2, {"--hang-after", "100"}),
+        testing::ContainsRegex("Fatal MPI error.*rank 0 gave 200 bytes to MPI_Bcast.*rank 1 gave 40 bytes"));
+}
+
 TEST_F(RealCause, AReturnFromMainHasItsLine) {
     EXPECT_THAT(ending(4, {program("mistakes"), "return3"}, 1),
                 HasSubstr("code 3 in main at " + at("return3")));

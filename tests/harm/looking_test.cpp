@@ -36,6 +36,19 @@ TEST_F(Harmless, OnlyPrintAndSetMayAssign) {
     EXPECT_EQ(job.go("on 0 continue"), "0 breakpoint " + inShapes("loop"));
 }
 
+TEST_F(Harmless, AMacroHidesNoAssignment) {
+    auto& job = atLoop();
+    job.must("display BUMP");
+    EXPECT_THAT(job.watch("BUMP"), HasSubstr("Looking must change nothing"));
+    EXPECT_THAT(summary(job.run("assert BUMP > 0")), HasSubstr("Looking must change nothing"));
+    EXPECT_THAT(job.print("*NEXT_OBJECT"), HasSubstr("side = 2"));
+    job.must("break " + inShapes("loop") + " if BUMP > 1000");
+    job.go("on 0 continue");
+    EXPECT_THAT(job.all<event::Stopped>().back().stop.note.value_or(""),
+                HasSubstr("Looking must change nothing"));
+    EXPECT_EQ(job.print("100 * total + i"), "0-1: 1");
+}
+
 TEST_F(Harmless, FortranRefusesAssignmentsButNotKeywords) {
     auto& job = start({program("shell_habit")}, 1);
     job.must("set var turn = 4");

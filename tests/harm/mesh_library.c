@@ -8,3 +8,7 @@ static void agree(void) {
 void meshClose(void) {
     agree();
 }
+
+void meshFinalize(void) {
+    MPI_Finalize();
+}

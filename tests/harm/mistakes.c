@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 void meshClose(void);
+void meshFinalize(void);
 
 static int rank;
 static int cells[64];
@@ -114,6 +115,20 @@ static void polling(void) {
     }
 }
 
+static void pollWindow(void) {
+    MPI_Win window = makeWindow();
+    MPI_Win_lock_all(0, window);
+    while (MPI_Win_flush(0, window) == MPI_SUCCESS) { /* mark: flush */
+    }
+}
+
+static void finalizeEarly(void) {
+    if (rank == 0) {
+        meshFinalize(); /* mark: finalize */
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
 static void library(void) {
     if (rank == 0) {
         meshClose(); /* mark: library */
@@ -129,6 +144,18 @@ static void truncated(void) {
     }
     for (int turn = 0; turn < 3 && rank == 1; ++turn) {
         MPI_Recv(cells, 20, MPI_INT, MPI_ANY_SOURCE, 9, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* mark: short */
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void shortBroadcast(void) {
+    MPI_Bcast(cells, rank == 0 ? 50 : 10, MPI_INT, 0, MPI_COMM_WORLD); /* mark: broadcast */
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void earlyExit(void) {
+    if (rank == 1) {
+        exit(0); /* mark: early */
     }
     MPI_Barrier(MPI_COMM_WORLD);
 }
@@ -155,6 +182,10 @@ static void abortJob(int signal) {
 static void passOn(int number) {
     signal(number, SIG_DFL);
 }
+
+static void mendNothing(int signal) {
+    cells[0] = signal; /* mark: handler */
+}
 // NOLINTEND(bugprone-signal-handler)
 
 static void fault(void (*handler)(int)) {
@@ -173,6 +204,10 @@ static void handlerAborts(void) {
 
 static void handlerResets(void) {
     fault(passOn);
+}
+
+static void handlerReturns(void) {
+    fault(mendNothing);
 }
 
 /* The kernel takes a while to free this, and the process can no longer be written to meanwhile. */
@@ -204,11 +239,16 @@ int main(int argc, char** argv) {
                     {"unrecorded", unrecorded},
                     {"polling", polling},
                     {"library", library},
+                    {"finalizeEarly", finalizeEarly},
                     {"truncated", truncated},
                     {"manyTags", manyTags},
                     {"handlerExits", handlerExits},
                     {"handlerAborts", handlerAborts},
                     {"handlerResets", handlerResets},
+                    {"handlerReturns", handlerReturns},
+                    {"pollWindow", pollWindow},
+                    {"shortBroadcast", shortBroadcast},
+                    {"earlyExit", earlyExit},
                     {"heavy", heavy},
                     {"slow", slow}};
     int level = strcmp(argv[1], "twoThreads") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;

@@ -10,6 +10,9 @@ struct Square : Shape {
     int side = 2;
 };
 
+#define NEXT_OBJECT objects[i++]
+#define BUMP (total += 5)
+
 int me = 0;
 int total = 0;
 

@@ -183,6 +183,12 @@ std::optional<int> Crashes::levelOfFailure(const Stack& stack) const {
     return blamedLevel(stack, handler ? handler->frame : 0);
 }
 
+std::optional<std::string> Crashes::describeHandler(const Stack& stack) const {
+    const auto handler = handlers_.unfinished(stack);
+    return handler ? std::optional("This runs in the program's handler for " + handler->signal + '.')
+                   : std::nullopt;
+}
+
 // Python's default hook for exceptions calls PyErr_Display, with the exception as the second argument.
 Task<std::optional<Stop>> Crashes::classifyPythonException(mi::ThreadId thread) {
     const mi::Context innermost{thread};
@@ -198,10 +204,15 @@ Task<std::optional<Stop>> Crashes::classifyPythonException(mi::ThreadId thread) 
 Task<std::optional<Stop>> Crashes::classifyExit(mi::ThreadId thread) {
     const auto status = co_await integer(thread, argumentRegister(1));
     const int code = status.value_or(0) & 0xFF;
-    if (code == 0) {
+    if (code == 0 && (finalized_ || cleanExitAt_)) {
         co_return std::nullopt;
     }
     const auto stack = co_await stackOf(thread);
+    if (code == 0) { // no failure yet: an exit handler may still call MPI_Finalize
+        const auto level = blamedLevel(stack);
+        cleanExitAt_ = level && stack.placeAt(*level).line ? stack.placeAt(*level) : Place();
+        co_return std::nullopt;
+    }
     auto stop = abortFor("exit");
     stop.code = code;
     if (passesThrough(stack, "_gfortran_error_stop")) {
@@ -242,7 +253,7 @@ Task<std::optional<Stop>> Crashes::classifySignal(mi::Halt halt) {
     const auto owner = co_await handlers_.ownerOf(halt);
     const auto wish = parts_.gdb.settings.wishFor(signal);
     if (owner == SignalHandlers::Owner::Program || wish.stop == false) {
-        handlers_.notePassed(halt);
+        co_await handlers_.notePassed(halt);
         if (mi::Settings::isGdbsOwn(signal) && wish.pass) {
             parts_.threads.deliverAtNextMove(halt.thread, signal);
         }

@@ -34,6 +34,11 @@ public:
     Task<std::optional<std::string>> explainSignal(mi::ThreadId thread, std::string signal);
     // The level to show for a failure: the user's innermost one, or where a handler's signal came.
     [[nodiscard]] std::optional<int> levelOfFailure(const Stack& stack) const;
+    // Nothing unless the stack is inside a handler that got a fault or the like.
+    [[nodiscard]] std::optional<std::string> describeHandler(const Stack& stack) const;
+    [[nodiscard]] const mpi::HandledFault& latestFault() const { return handlers_.latestFault(); }
+    // Where it called exit(0) before MPI_Finalize. The place is empty after a return from main.
+    [[nodiscard]] const std::optional<Place>& cleanExitAt() const { return cleanExitAt_; }
 
 private:
     Task<Stop> blameUnfinishedHandler(mi::ThreadId thread, Stop stop);
@@ -50,6 +55,7 @@ private:
     bool finalized_ = false;
     bool doomed_ = false; // it has stopped on its way out, and what follows is the same failure
     std::optional<mi::Halt> lastSignal_;
+    std::optional<Place> cleanExitAt_;
 };
 
 // For a signal that the user has asked to stop at, and which is thus no failure.

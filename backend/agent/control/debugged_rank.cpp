@@ -152,7 +152,8 @@ void DebuggedRank::libraryUnloaded(const std::string& path) {
 
 void DebuggedRank::exited(const Exit& exit) {
     if (runner_.end(RunState::Exited)) {
-        services_.reporter.exited(rank(), exit);
+        const bool early = exit.clean() && records_.present() && records_.stage() == mpi::Stage::Running;
+        services_.reporter.exited(rank(), exit, early ? crashes_.cleanExitAt() : std::nullopt);
     }
 }
 
@@ -185,6 +186,9 @@ Task<Stop> DebuggedRank::locate(Stop stop) {
         if (!stop.place.line) { // a `return` from main has a line, but no frame
             stop.place = stack.placeAt(level);
             stop.inside = level > 0 ? stack.placeAt(level - 1).function : std::nullopt;
+        }
+        if (stop.reason == StopReason::Step && !stop.note) {
+            stop.note = crashes_.describeHandler(stack);
         }
         if (stop.inside == "<signal handler called>") {
             stop.inside.reset();

@@ -65,6 +65,7 @@ public:
     [[nodiscard]] mi::Gdb& gdb() const { return services_.gdb; }
     [[nodiscard]] Breakpoints& breakpoints() const { return services_.breakpoints; }
     [[nodiscard]] CallbackBreakpoints& callbacks() const { return services_.callbacks; }
+    [[nodiscard]] const mpi::HandledFault& handledFault() const { return crashes_.latestFault(); }
     RankRunner& runner() { return runner_; }
     Threads& threads() { return threads_; }
     RankStacks& stacks() { return stacks_; }

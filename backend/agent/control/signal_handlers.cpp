@@ -49,8 +49,20 @@ Task<SignalHandlers::Owner> SignalHandlers::ownerOf(mi::Halt halt) {
     co_return isRunTime(libraries_.at(handler).value_or("")) ? Owner::Nobody : Owner::Program;
 }
 
-void SignalHandlers::notePassed(const mi::Halt& halt) {
-    passed_[halt.at.address] = halt.signal.value_or("");
+Task<> SignalHandlers::notePassed(mi::Halt halt) {
+    const auto name = halt.signal.value_or("");
+    passed_[halt.at.address] = name;
+    // Only these come again if the handler returns and has mended nothing.
+    if (name != "SIGSEGV" && name != "SIGBUS" && name != "SIGFPE" && name != "SIGILL") {
+        co_return;
+    }
+    const mi::Context innermost{halt.thread};
+    const auto address = co_await gdb_.expressions.evaluate(
+        innermost, "(unsigned long) $_siginfo._sifields._sigfault.si_addr", mi::Language::C);
+    const mpi::Site site = halt.at.address + 1; // like a return address, it lies past the instruction's start
+    const bool sameAddress = std::exchange(faultAddress_, address.value_or("")) == address.value_or("?");
+    fault_ = {.site = site, .times = sameAddress && site == fault_.site ? fault_.times + 1 : 1};
+    name.copy(fault_.signal.data(), fault_.signal.size() - 1);
 }
 
 std::optional<SignalHandlers::Unfinished> SignalHandlers::unfinished(const Stack& stack) const {

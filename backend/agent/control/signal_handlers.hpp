@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/stack/stack.hpp"
+#include "api/mpi_sample.hpp"
 #include "mi/gdb.hpp"
 
 namespace rankdbg::agent {
@@ -17,7 +18,8 @@ public:
     enum class Owner { Nobody, Program, Unknown };
     Task<Owner> ownerOf(mi::Halt halt);
     // The halted thread goes on into the program's handler.
-    void notePassed(const mi::Halt& halt);
+    Task<> notePassed(mi::Halt halt);
+    [[nodiscard]] const mpi::HandledFault& latestFault() const { return fault_; }
 
     struct Unfinished {
         std::string signal;
@@ -31,6 +33,8 @@ private:
     const Libraries& libraries_;
     int pid_;
     std::map<mi::Address, std::string> passed_; // by the address at which each came
+    mpi::HandledFault fault_;
+    std::string faultAddress_;
 };
 
 } // namespace rankdbg::agent

@@ -76,6 +76,14 @@ void Evaluator::noteChange(bool changed) {
     }
 }
 
+// A macro can hide an assignment, or stand for another variable than the one of its name.
+std::string Evaluator::withoutMacros(const std::string& expression, const Evaluation& how) const {
+    if (!services_.program.hasMacrosAt(how.at.address - (how.innermost ? 0 : 1))) {
+        return expression;
+    }
+    return waitFor(services_.gdb.expressions.expandMacros(how.context, expression)).value_or(expression);
+}
+
 void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frames&)>& work) {
     const auto current = [this, stack = how.stack] { return services_.isCurrent(stack.get()); };
     const RankMemory::Source source{services_.loop, services_.gdb, how.context.thread, facts().pid,
@@ -102,8 +110,9 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
     }
     Frames frames{inGdb, fortran ? &*fortran : nullptr, memory, services_.program,
                   [&](std::string_view text) {
-                      refuseAssignment(text, how);
-                      noteChange(mayChangeProgram(syntax::parseC(text), how.calls));
+                      const auto meant = withoutMacros(std::string(text), how);
+                      refuseAssignment(meant, how);
+                      noteChange(mayChangeProgram(syntax::parseC(meant), how.calls));
                       return inGdb.substituted(text);
                   }};
     const auto done = symbols::attempt([&] { work(frames); });
@@ -137,9 +146,10 @@ Result<ValueText> Evaluator::fortranValue(Frames& frames, const std::string& exp
 }
 
 Result<ValueText> Evaluator::cValue(Frames& frames, const std::string& expression, const Evaluation& how) {
-    refuseAssignment(expression, how);
+    const auto meant = withoutMacros(expression, how);
+    refuseAssignment(meant, how);
     const auto number = std::to_string(how.history.value_or(0));
-    const auto tree = syntax::parseC(expression);
+    const auto tree = syntax::parseC(meant);
     if (!how.format && tree) {
         const auto frame = frameFor(how);
         values::Objects objects(symbols::Activation(services_.program, *frames.memory, *frame),
@@ -152,7 +162,8 @@ Result<ValueText> Evaluator::cValue(Frames& frames, const std::string& expressio
         }
     }
     noteChange(mayChangeProgram(tree, how.calls));
-    const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : ""};
+    const GdbEvaluation inGdb{how.format, how.calls, how.history ? variables_->nameInGdb(number) : "",
+                              meant != expression && mayChangeProgram(tree, true)};
     auto answer = waitFor(evaluateInGdb(services_.gdb, how.context, frames.c.substituted(expression), inGdb));
     if (how.history && answer && answer->value != "void") {
         variables_->keepInGdb(number);

@@ -85,6 +85,7 @@ public:
 
 private:
     void noteChange(bool changed);
+    [[nodiscard]] std::string withoutMacros(const std::string& expression, const Evaluation& how) const;
     void withFrames(const Evaluation& how, const std::function<void(Frames&)>& work);
     std::shared_ptr<GdbFrame> frameFor(const Evaluation& how);
     Result<ValueText> fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);

@@ -59,6 +59,7 @@ Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::st
                                       GdbEvaluation how) {
     const bool python = co_await gdb.expressions.defineOperators();
     auto prepared = co_await prepare(gdb, context, std::move(expression), python);
+    prepared.repeatable = prepared.repeatable && !how.hiddenEffects;
     gdb.expressions.allowCalls(how.calls);
     if (!python && !how.keepAs.empty()) {
         const auto kept =

@@ -13,6 +13,7 @@ struct GdbEvaluation {
     std::optional<char> format; // one of print's letters
     bool calls = false;         // may it run the program's functions?
     std::string keepAs;         // a convenience variable that gets a copy of the value, if that is small
+    bool hiddenEffects = false; // a macro in it assigns or calls
 };
 
 // The value with `cut` and `expandable`, or the error. A side effect happens once.

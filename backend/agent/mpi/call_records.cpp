@@ -153,6 +153,7 @@ mpi::Sample CallRecords::sample(bool full) {
             sample.version % 2 == 0 && sample.version == __atomic_load_n(&records.version, __ATOMIC_RELAXED);
     }
     translate(sample);
+    sample.windowRun = sampledWindowRun_ = windowRun();
     for (const auto& thread : sample.threads) {
         sample.activity += thread.serial;
     }
@@ -178,11 +179,25 @@ std::uint64_t CallRecords::version() const {
     return __atomic_load_n(&records_->version, __ATOMIC_ACQUIRE);
 }
 
-bool CallRecords::stalled() {
+std::uint64_t CallRecords::windowRun() const {
+    // The version is read first, so a run that goes on meanwhile only ends later.
+    const auto now = version();
+    return now <= __atomic_load_n(&records_->windowCallsTo, __ATOMIC_ACQUIRE) + 1
+               ? __atomic_load_n(&records_->windowCallsFrom, __ATOMIC_RELAXED)
+               : 0;
+}
+
+bool CallRecords::onlyWindowCalls() const {
+    return !steady() && sampledWindowRun_ != 0 && sampledWindowRun_ == windowRun();
+}
+
+wire::answer::Pulse CallRecords::pulse() {
     const auto now = sample(false);
     const bool polled = std::exchange(pulseActivity_, now.activity) != now.activity;
-    return std::exchange(pulseVersion_, now.version) == now.version &&
-           (polled || std::ranges::any_of(now.threads, &mpi::Thread::blocked));
+    const bool quiet = std::exchange(pulseVersion_, now.version) == now.version;
+    const bool sameRun = std::exchange(pulseWindowRun_, now.windowRun) == now.windowRun && now.windowRun != 0;
+    return {.stalled = quiet ? polled || std::ranges::any_of(now.threads, &mpi::Thread::blocked) : sameRun,
+            .quiet = quiet};
 }
 
 std::optional<CallRecords::Effort> CallRecords::effortOf(const std::string& task) {

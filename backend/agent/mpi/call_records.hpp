@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/mpi_sample.hpp"
+#include "wire/queries.hpp"
 
 #include <memory>
 
@@ -18,10 +19,13 @@ public:
     // The kernel's ids of the threads that MPI_Init started.
     [[nodiscard]] std::vector<int> helperThreads() const;
     [[nodiscard]] std::uint64_t version() const;
+    [[nodiscard]] mpi::Stage stage() const { return records_->stage; }
     // Whether nothing has changed since the last sample.
     [[nodiscard]] bool steady() const { return effortVersion_ == version(); }
-    // Whether it is in the same blocking call as when this was last asked, or has only polled since.
-    bool stalled();
+    // Whether it has only locked, unlocked and flushed windows since the last sample.
+    [[nodiscard]] bool onlyWindowCalls() const;
+    // What it has done since this was last asked.
+    wire::answer::Pulse pulse();
 
     // The file that holds an address, and the offset there: equal on all ranks, wherever it was loaded.
     std::optional<std::pair<std::string, std::uint64_t>> locate(std::uint64_t address);
@@ -40,6 +44,7 @@ private:
     };
 
     static std::optional<Effort> effortOf(const std::string& task);
+    [[nodiscard]] std::uint64_t windowRun() const;
     bool hasTried(const mpi::Sample& sample);
     void readMappings();
 
@@ -48,6 +53,8 @@ private:
     std::vector<Mapping> mappings_;
     std::optional<std::uint64_t> pulseVersion_;
     std::uint64_t pulseActivity_ = 0;
+    std::uint64_t pulseWindowRun_ = 0;
+    std::uint64_t sampledWindowRun_ = 0;
     std::optional<std::uint64_t> effortVersion_;
     std::map<int, Effort> firstEfforts_; // of each blocked thread, at the first look at that version
     bool tried_ = false;

@@ -1,5 +1,6 @@
 // One rank's answers about its MPI calls.
 
+#include "agent/breakpoints/placement.hpp"
 #include "agent/mpi/own_lines.hpp"
 #include "agent/queries/queries.hpp"
 #include "base/text.hpp"
@@ -30,7 +31,11 @@ Task<Place> placeOf(DebuggedRank& rank, std::uint64_t returnAddress) {
         auto answer = site.waiters.emplace_back().task();
         co_return co_await answer;
     }
-    Place place = co_await rank.gdb().symbols.placeAt(rank.inferior(), returnAddress - 1);
+    mi::CodePoint call;
+    call.address = returnAddress;
+    call.place = co_await rank.gdb().symbols.placeAt(rank.inferior(), returnAddress - 1);
+    correctLine(rank.program(), call, true);
+    Place place = call.place;
     const auto waiters = std::move(site.waiters);
     if (!place.line) {
         place.library = baseName(location->first);
@@ -64,9 +69,11 @@ Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::q
     }
     const auto state = rank.state();
     const bool steady = rank.records().steady();
+    const bool onWindows = rank.records().onlyWindowCalls();
     auto sample = rank.records().sample(query.tables);
     sample.rank = rank.rank();
     sample.exited = state == RankState::Exited;
+    sample.fault = rank.handledFault();
     sample.stopped = state == RankState::Stopped;
     if (std::ssize(sample.channels) > query.mostChannels) {
         sample.channels = {};
@@ -78,8 +85,11 @@ Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::q
         for (auto& [address, place] : places) {
             place = co_await placeOf(rank, address);
         }
-        if (query.stacks && steady && !sample.exited && sample.stage == mpi::Stage::Running) {
+        const bool inMpi = sample.stage == mpi::Stage::Running || sample.stage == mpi::Stage::Finalizing;
+        if (query.stacks && steady && !sample.exited && inMpi) {
             co_await addGlimpses(rank, sample, places);
+        } else if (query.stacks && onWindows && !sample.exited) {
+            co_await addLoopGlimpse(rank, sample);
         }
         std::map<mpi::Site, mpi::Site> keys;
         for (auto& [address, place] : places) {
@@ -95,7 +105,7 @@ Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::q
 Task<Result<Findings<wire::answer::Pulse>>> answer(AskedRank asked, wire::query::FindStalled /*query*/) {
     Findings<wire::answer::Pulse> findings;
     if (auto& records = asked.rank.records(); records.present()) {
-        findings.groups = asked.answers(wire::answer::Pulse{records.stalled()});
+        findings.groups = asked.answers(records.pulse());
     }
     co_return findings;
 }

@@ -108,4 +108,13 @@ Task<> addGlimpses(DebuggedRank& rank, mpi::Sample& sample, std::map<mpi::Site, 
     }
 }
 
+Task<> addLoopGlimpse(DebuggedRank& rank, mpi::Sample& sample) {
+    if (sample.threads.empty()) {
+        co_return;
+    }
+    if (const auto stack = co_await rank.glimpse(sample.threads.front().tid, false)) {
+        sample.glimpses.push_back(glimpseOf(*stack, 0));
+    }
+}
+
 } // namespace rankdbg::agent

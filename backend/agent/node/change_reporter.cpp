@@ -7,7 +7,10 @@ void ChangeReporter::stopped(Rank rank, Stop stop) {
     send();
 }
 
-void ChangeReporter::exited(Rank rank, Exit exit) {
+void ChangeReporter::exited(Rank rank, Exit exit, std::optional<Place> unfinalized) {
+    if (unfinalized) {
+        unfinalized_.add(RankSet(rank), std::move(*unfinalized));
+    }
     exited_.add(RankSet(rank), std::move(exit));
     send();
 }
@@ -23,7 +26,8 @@ Task<> ChangeReporter::send() {
         co_return;
     }
     while (!stopped_.empty() || !exited_.empty() || !lost_.empty()) {
-        const wire::Up changes = wire::up::Changes{stopped_.take(), exited_.take(), lost_.take()};
+        const wire::Up changes =
+            wire::up::Changes{stopped_.take(), exited_.take(), lost_.take(), unfinalized_.take()};
         co_await output_.flush();
         if (!silent_) {
             channel_.send(changes);

@@ -11,7 +11,8 @@ public:
     ChangeReporter(wire::Channel& channel, OutputRelay& output) : channel_(channel), output_(output) {}
 
     void stopped(Rank rank, Stop stop);
-    void exited(Rank rank, Exit exit);
+    // `unfinalized` is where it exited with code 0, if it never called MPI_Finalize.
+    void exited(Rank rank, Exit exit, std::optional<Place> unfinalized = {});
     void lost(Rank rank, std::string reason);
     // Ranks that we end ourselves are no news.
     void silence() { silent_ = true; }
@@ -24,6 +25,7 @@ private:
     Merger<Stop> stopped_;
     Merger<Exit> exited_;
     Merger<Label> lost_;
+    Merger<Place> unfinalized_;
     bool sending_ = false;
     bool silent_ = false;
 };

@@ -9,11 +9,10 @@
 namespace rankdbg::session {
 namespace {
 
-// The ranks whose answer to FindStalled is yes.
-RankSet stalledIn(const Answers<wire::answer::Pulse>& groups) {
+RankSet ranksThatAre(bool wire::answer::Pulse::*so, const Answers<wire::answer::Pulse>& groups) {
     RankSet ranks;
     for (const auto& [those, answer] : groups) {
-        ranks |= answer && answer->stalled ? those : RankSet();
+        ranks |= answer && (*answer).*so ? those : RankSet();
     }
     return ranks;
 }
@@ -57,7 +56,9 @@ Task<bool> HangWatch::watchRun() {
     RankSet stalled; // ever since
     auto since = Clock::now();
     auto lookedAt = since;
+    auto quietSince = since;
     auto tellAfter = engine.options.hangAfter;
+    auto lookAfter = engine.options.hangAfter;
     for (;;) {
         const auto end = co_await engine.waiter.until(over, WaitLimit::after(pause));
         if (end == WaitEnd::Done) {
@@ -70,9 +71,17 @@ Task<bool> HangWatch::watchRun() {
         if (pulse.groups.empty() || !deadlocked_.empty()) {
             co_return true;
         }
-        stalled = stalled & stalledIn(pulse.groups);
+        const auto waiting = ranksThatAre(&wire::answer::Pulse::stalled, pulse.groups);
+        // A job without any recorded call most often computes. Only its stacks can tell.
+        if (!waiting.empty() || ranksThatAre(&wire::answer::Pulse::quiet, pulse.groups) != running) {
+            quietSince = Clock::now();
+        } else if (const auto time = Clock::now() - quietSince; engine.options.batch && time >= lookAfter) {
+            co_await tellStall(running, time);
+            lookAfter = 3 * std::chrono::ceil<io::Duration>(time);
+        }
+        stalled = stalled & waiting;
         if (stalled.empty()) {
-            stalled = stalledIn(pulse.groups);
+            stalled = waiting;
             since = lookedAt = Clock::now();
         } else if (Clock::now() - lookedAt >= engine.options.hangAfter) {
             // Lines cost GDB's time, so they are looked up only when there is something to say.
@@ -151,7 +160,7 @@ Task<> HangWatch::tellStall(RankSet stalled, Clock::duration time) {
         co_return;
     }
     if (found->verdict == Verdict::Waiting) {
-        found->text += fmt::format("For {:.1f} s no MPI call of {} has finished. The job is left running.\n",
+        found->text += fmt::format("This has lasted for {:.1f} s on {}. The job is left running.\n",
                                    std::chrono::duration<double>(time).count(), stalled.describe());
         found->unasked = true;
     }
