@@ -75,11 +75,29 @@ Task<Result<Reply>> Breakpoints::create(Command command) {
 Task<Result<Breakpoint>> Breakpoints::insert(std::string location, InferiorId inferior, bool enabled) {
     constexpr std::string_view exactly = "-qualified "; // MI takes it only as an option of its own
     const bool exact = location.starts_with(exactly);
+    if (exact && connection_.majorVersion() == 10) { // whose MI lacks that option
+        return insertAtPrompt(std::move(location), inferior, enabled);
+    }
     auto command = Command("-break-insert")
                        .word(exact ? "--qualified -f" : "-f")
                        .word(enabled ? "--" : "-d --")
                        .quoted(location.substr(exact ? exactly.size() : 0));
     return decoded(create(isFileAndLine(location) ? command : command.on(inferior)), insertedIn);
+}
+
+Task<Result<Breakpoint>> Breakpoints::insertAtPrompt(std::string location, InferiorId inferior,
+                                                     bool enabled) {
+    const auto command = Command::console("with breakpoint pending on -- break " + location).on(inferior);
+    const auto reply = co_await create(command);
+    if (!reply) {
+        co_return fail(reply.error());
+    }
+    const std::string_view said = reply->console; // a note on other breakpoints there may come first
+    const auto number = numberIn(said.substr(std::min(said.rfind("Breakpoint "), said.size())));
+    if (!enabled) {
+        connection_.send(Command("-break-disable").word(number.value));
+    }
+    co_return co_await read(number);
 }
 
 // GDB evaluates an address again in every process that loads a library, and gives the breakpoint a site
@@ -98,12 +116,14 @@ Task<Result<BreakpointNumber>> Breakpoints::insertAt(InferiorId inferior, Addres
 }
 
 Task<Result<Breakpoint>> Breakpoints::insertCallback(std::string location) {
-    const auto condition = fmt::format("$_caller_matches(\"{}\")", standardLibraryPattern);
-    const auto command = Command("-break-insert").word("-c").quoted(condition).word("--").quoted(location);
+    Command command("-break-insert");
+    if (connection_.hasPythonFunctions()) {
+        command.word("-c").quoted(fmt::format("$_caller_matches(\"{}\")", standardLibraryPattern));
+    }
     if (isFileAndLine(location)) {
         connection_.send(Command::deselectThread());
     }
-    return decoded(connection_.send(command), insertedIn);
+    return decoded(connection_.send(command.word("--").quoted(location)), insertedIn);
 }
 
 Task<Result<Breakpoint>> Breakpoints::read(BreakpointNumber number) {
@@ -175,6 +195,11 @@ Task<Result<>> Breakpoints::checkExpression(ThreadId thread, Address address, st
     }
     if (const auto* fields = reply->fields.find("bkpt")) {
         remove(decodeBreakpoint(*fields).number);
+    }
+    constexpr std::string_view warning = "disabling:\n"; // cuda-gdb only warns of a wrong condition
+    if (const auto at = reply->log.find(warning); at != std::string::npos) {
+        co_return fail(
+            errorFromGdb(std::string(trim(std::string_view(reply->log).substr(at + warning.size())))));
     }
     co_return Result<>();
 }

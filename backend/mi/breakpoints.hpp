@@ -41,6 +41,7 @@ public:
 private:
     // Sends a command that makes a breakpoint, with no thread selected.
     Task<Result<Reply>> create(Command command);
+    Task<Result<Breakpoint>> insertAtPrompt(std::string location, InferiorId inferior, bool enabled);
 
     Connection& connection_;
 };

@@ -1,6 +1,7 @@
 #include "mi/connection.hpp"
 
 #include "base/text.hpp"
+#include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/process_facts.hpp"
 
@@ -19,6 +20,9 @@ Connection::Connection(io::Loop& loop, const std::string& program, const std::op
     if (logFile) {
         logFile_.reset(::open(logFile->c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
     }
+    library_.reset(::open(io::installedFile("lib/rankdbg/librankdbg-gdb.so").c_str(), O_RDONLY | O_CLOEXEC));
+    const auto library =
+        library_ ? std::optional(fmt::format("/proc/{}/fd/{}", ::getpid(), library_.get())) : std::nullopt;
     auto input = io::makePipe();
     auto output = io::makePipe();
     // -nx: a user's `set output-radix 16` would change results. C.UTF-8: or non-ASCII text stays octal.
@@ -28,6 +32,7 @@ Connection::Connection(io::Loop& loop, const std::string& program, const std::op
         .argv = {program, "-nx", "-q", "--interpreter=mi3"},
         .environment = {{"LC_ALL", "C.UTF-8"},
                         {"DEBUGINFOD_URLS", {}},
+                        {"LD_PRELOAD", library},
                         {"PYTHONHOME", {}},
                         {"PYTHONPATH", {}},
                         {"PYTHONUNBUFFERED", {}}},
@@ -47,6 +52,27 @@ Connection::Connection(io::Loop& loop, const std::string& program, const std::op
         end(fmt::format("{} ended with {}.{}", program, io::describe(io::exitOf(status)),
                         noise_.empty() ? "" : " It said: " + noise_));
     });
+    askAbilities();
+}
+
+Task<> Connection::askAbilities() {
+    auto version = send(Command("-data-evaluate-expression").word("$_gdb_major"));
+    auto function = send(Command("-data-evaluate-expression").word("$_caller_matches"));
+    if (const auto reply = co_await version) {
+        majorVersion_ = reply->fields.number("value").value_or(0);
+    }
+    const auto found = co_await function;
+    hasPythonFunctions_ = found && found->fields.string("value") != "void";
+}
+
+Task<Result<Reply>> Connection::sendExpectingSilence(const Command& command) {
+    const int token = nextToken_;
+    auto own = send(command);
+    co_await send(Command("-gdb-show").word("confirm"));
+    if (const auto unanswered = pending_.extract(token)) {
+        unanswered.mapped().promise.resolve(Reply{});
+    }
+    co_return co_await own;
 }
 
 Task<Result<Reply>> Connection::send(const Command& command, std::function<void(const Error&)> lateError) {

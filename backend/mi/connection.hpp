@@ -39,8 +39,13 @@ public:
 
     // `lateError` hears of a command that GDB first accepted and then could not carry out.
     Task<Result<Reply>> send(const Command& command, std::function<void(const Error&)> lateError = {});
+    // For a command that some GDBs carry out and never answer. It is done when the next one is answered.
+    Task<Result<Reply>> sendExpectingSilence(const Command& command);
     // What one line for GDB's own prompt printed, without the last line break.
     Task<Result<std::string>> console(std::string line, std::optional<Context> context = {});
+    // Known before any other command is answered. It is 0 for a GDB older than 9, which cannot tell.
+    [[nodiscard]] std::optional<int> majorVersion() const { return majorVersion_; }
+    [[nodiscard]] bool hasPythonFunctions() const { return hasPythonFunctions_; }
     void kill();
     void giveUpIfSuspended(io::Duration limit, int looks = 0);
 
@@ -50,6 +55,7 @@ private:
         std::function<void(const Error&)> lateError;
     };
 
+    Task<> askAbilities();
     void readLine(std::string_view line);
     void finish(Record record);
     void end(const std::string& reason);
@@ -58,11 +64,14 @@ private:
     Listener listener_;
     io::Timer watchdog_;
     io::Fd logFile_;
+    io::Fd library_; // for LD_PRELOAD, which cannot hold a path with a space
     io::LineSplitter lines_;
     std::optional<io::Writer> input_;
     std::optional<io::Reader> output_;
     std::optional<int> pid_;
     std::optional<std::string> endReason_;
+    std::optional<int> majorVersion_;
+    bool hasPythonFunctions_ = false;
     std::map<int, Pending> pending_;
     int nextToken_ = 1;
     int lastToken_ = 0;

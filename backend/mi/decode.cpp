@@ -53,6 +53,9 @@ Error errorFromGdb(std::string message) {
             "A watch or a hover cannot call a function of the program. Name the data itself, or use `print`.",
             ErrorKind::Invalid};
     }
+    if (constexpr std::string_view newer = "No compiled code for line "; message.starts_with(newer)) {
+        message.replace(0, newer.size(), "No line "); // as before GDB 16
+    }
     using enum ErrorKind;
     constexpr std::array<std::pair<std::string_view, ErrorKind>, 14> phrases = {{
         {"No symbol table", NoDebugInfo},

@@ -14,25 +14,22 @@ namespace {
 // One that an older GDB lacks fails harmlessly.
 constexpr std::array firstSettings = {
     "set mi-async on", // or GDB reads nothing while a process runs
-    "set non-stop on",
-    "set confirm off",
-    "set width 0",
-    "set sysroot /", // these two spare each attach hundreds of file look-ups
+    "set non-stop on", "set confirm off", "set width 0",
+    "set style emoji off", // which GDB 17 puts before its errors
+    "set sysroot /",       // these two spare each attach hundreds of file look-ups
     "set auto-load gdb-scripts off",
+    "add-auto-load-scripts-directory /usr/share/gdb/auto-load", // libstdc++'s printers, for a GDB from
+                                                                // elsewhere
+    "add-auto-load-safe-path /usr/share/gdb/auto-load",
     "maint set internal-error corefile no", // not into the user's folder
     "set debuginfod enabled off",
     "set debug-file-directory", // the system's debug files cost 40 MB a GDB and show none of the user's code
-    "set print frame-arguments none",
-    "set print thread-events off",
-    "set print inferior-events off",
+    "set print frame-arguments none", "set print thread-events off", "set print inferior-events off",
     "set print symbol-loading off",
     "set max-value-size 1048576", // what is larger is read part by part
-    "set print object on",
-    "set print static-members off",
-    "set max-completions 500",
+    "set print object on", "set print static-members off", "set max-completions 500",
     "set unwindonsignal on", // a call from `print` that crashes or is interrupted leaves no frames behind
-    "handle all nostop noprint pass",
-    "handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGSYS stop",
+    "handle all nostop noprint pass", "handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGSYS stop",
     "handle SIGPIPE SIGXCPU SIGXFSZ stop",  // fatal unless the program expects them
     "handle SIGSTOP nostop noprint nopass", // a non-stop attach leaves stray ones behind
 };

@@ -1,11 +1,12 @@
 #include "mi/processes.hpp"
 
+#include "base/oldest_gdb.hpp"
 #include "base/text.hpp"
+#include "io/process_facts.hpp"
 #include "mi/connection.hpp"
 #include "mi/decode.hpp"
 
 #include <fcntl.h>
-#include <filesystem>
 #include <fmt/core.h>
 
 namespace rankdbg::mi {
@@ -19,21 +20,36 @@ Task<Result<InferiorId>> Processes::addInferior(std::string program) {
     if (!added) {
         co_return fail(added.error());
     }
+    if (const auto major = connection_.majorVersion(); major && *major < oldestGdb) {
+        co_return fail(fmt::format("It is older than GDB {}, and would run past breakpoints.", oldestGdb));
+    }
     const auto inferior = decodeInferior(added->fields.string("inferior").value_or(""));
     // If this fails, the attach finds the program itself.
     connection_.send(Command("-file-exec-and-symbols").on(inferior).quoted(program));
     co_return inferior;
 }
 
+void Processes::findFilesBelow(const std::string& root) {
+    connection_.send(Command::console("set sysroot " + root));
+}
+
 Task<Result<>> Processes::attach(InferiorId inferior, int pid) {
-    // A process in a container sees other libraries than we do, under the same names.
-    if (std::error_code ignored;
-        !std::filesystem::equivalent("/proc/self/root", fmt::format("/proc/{}/root", pid), ignored)) {
-        connection_.send(Command::deselectThread());
-        connection_.send(Command::console("set sysroot target:"));
+    // libthread_db would give the ids of the process's own namespace, which name no thread of ours.
+    if (io::hasOwnPids(pid)) {
+        connection_.send(Command::console("set libthread-db-search-path /nonexistent"));
     }
     readNewLibraries(anyRan_); // the setting is the whole GDB's
-    return done(connection_.send(Command("-target-attach").on(inferior).word(pid)));
+    // GDB 10 never finishes a non-stop attach, unless it logs its run control meanwhile.
+    const bool mustLog = connection_.majorVersion() == 10;
+    if (mustLog) {
+        connection_.send(Command::console("set debug infrun 1"));
+    }
+    // cuda-gdb attaches, and sends no result.
+    auto attaching = connection_.sendExpectingSilence(Command("-target-attach").on(inferior).word(pid));
+    if (mustLog) {
+        connection_.send(Command::console("set debug infrun 0"));
+    }
+    return done(std::move(attaching));
 }
 
 Task<Result<>> Processes::openCore(InferiorId inferior, const std::string& path) {

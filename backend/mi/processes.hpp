@@ -13,6 +13,8 @@ class Processes {
 public:
     explicit Processes(Connection& connection) : connection_(connection) {}
 
+    // For processes in a container, before the first is added.
+    void findFilesBelow(const std::string& root);
     // Makes room for a process, and reads its program's symbols ahead of the attach.
     Task<Result<InferiorId>> addInferior(std::string program);
     // Done before the threads have stopped: wait for each one's halt. It reads no library's symbols.

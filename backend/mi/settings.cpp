@@ -26,6 +26,7 @@ Task<Result<std::string>> Settings::skip(std::vector<std::string> words) {
     const bool ofAll = words.size() == 1;
     std::ranges::transform(words, words.begin(), escaped);
     const auto said = co_await connection_.console("skip " + join(words, " "));
+    userSkips_ = userSkips_ || (said && said->find("will be skipped") != std::string::npos);
     // GDB calls it an error to delete, enable or disable all of no entries.
     co_return !said && ofAll && said.error().kind == ErrorKind::NotFound ? Result<std::string>("") : said;
 }
@@ -40,6 +41,10 @@ Task<bool> Settings::skipsStandardLibrary() {
         const bool enabled = splitWord(splitWord(row).second).first == "y"; // after the entry's number
         return enabled && trim(row).ends_with(standardLibraryPattern);
     });
+}
+
+bool Settings::allowsCallbacks() const {
+    return connection_.hasPythonFunctions() || !userSkips_;
 }
 
 // Gives a row like those of GDB's table.

@@ -17,6 +17,8 @@ public:
     Task<Result<std::string>> listSkips();
     // Whether a `skip` entry makes `step` pass over the C++ standard library, as one does at first.
     Task<bool> skipsStandardLibrary();
+    // Without Python a callback's breakpoint stops for every caller, and so would enter what the user skips.
+    [[nodiscard]] bool allowsCallbacks() const;
     Task<Result<std::string>> handleSignals(std::vector<std::string> signals,
                                             std::vector<std::string> actions);
 
@@ -34,6 +36,7 @@ private:
     std::string noteWish(const std::string& signal, const std::vector<std::string>& actions);
 
     std::map<std::string, Wish> wishes_;
+    bool userSkips_ = false;
     Connection& connection_;
     EventDecoder& events_;
 };

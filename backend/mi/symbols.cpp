@@ -14,8 +14,8 @@ Place placeIn(const Result<Reply>& reply) {
     std::string_view text = reply ? std::string_view(reply->console) : "";
     Place place;
     const auto open = text.find('"');
-    const auto close = text.rfind('"');
-    if (text.starts_with("Line ") && open < close) {
+    const auto close = text.substr(0, text.find('\n')).rfind('"'); // a line for each process may follow
+    if (text.starts_with("Line ") && open < close && close != std::string_view::npos) {
         place.line = parseInt(splitWord(splitWord(text).second).first);
         place.path = text.substr(open + 1, close - open - 1);
         place.file = baseName(*place.path);
@@ -77,9 +77,12 @@ Task<Result<std::string>> Symbols::info(Context context, std::string subject, st
 }
 
 Task<Place> Symbols::placeAt(InferiorId inferior, Address address) {
+    return placeOf(inferior, fmt::format("*{:#x}", address));
+}
+
+Task<Place> Symbols::placeOf(InferiorId inferior, std::string location) {
     const auto command =
-        Command::console(fmt::format("with filename-display absolute -- info line *{:#x}", address))
-            .on(inferior);
+        Command::console("with filename-display absolute -- info line " + location).on(inferior);
     connection_.send(Command::deselectThread());
     co_return placeIn(co_await connection_.send(command));
 }

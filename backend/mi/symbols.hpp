@@ -20,6 +20,7 @@ public:
     Task<Result<std::string>> info(Context context, std::string subject, std::string argument);
     // It works while the process runs, and after it has exited.
     Task<Place> placeAt(InferiorId inferior, Address address);
+    Task<Place> placeOf(InferiorId inferior, std::string location);
     // The line that holds the point's very address, if that is in the point's file.
     Task<std::optional<int>> lineAt(ThreadId thread, CodePoint point);
 

@@ -162,6 +162,9 @@ TEST_F(Places, AMovedBreakpointIsForItsRanksAloneAndSurvivesGdbsOwnCommands) {
 }
 
 TEST_F(Places, AnotherProgramInTheSameGdbIsLeftAlone) {
+    if (sandbox.mpirunCrashesOnMpmd()) {
+        GTEST_SKIP() << "This mpirun crashes on every MPMD line.";
+    }
     Debugger job(sandbox,
                  {"--grace", "20000", "--batch", "mpirun", "-n", "1", program("late_loader"),
                   program("liblate.so"), program("libplugin.so"), ":", "-n", "1", program("places_O0")});

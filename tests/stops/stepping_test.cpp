@@ -42,6 +42,7 @@ TEST_F(Stepping, PassesOverTheStandardLibraryButEntersItsCallbacks) {
     auto& job = start(program("stepping"), 2);
     runTo(cpp("push"));
     EXPECT_EQ(job.go("step"), "0-1 step " + cpp("call"));
+    EXPECT_EQ(job.print("values[2]"), "0-1: 4") << "also with the matrix's GDB that has no Python";
     EXPECT_EQ(job.go("step"), "0-1 step " + cpp("scaled"));
     runTo(cpp("sort"));
     EXPECT_EQ(job.go("step"), "0-1 step " + cpp("falling"));

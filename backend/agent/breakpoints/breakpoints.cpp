@@ -109,7 +109,12 @@ void Breakpoints::retire(BreakpointOwner owner, Rank rank) {
 std::map<BreakpointOwner, Breakpoints::Spec> Breakpoints::armedAt(Rank rank, mi::Address address) const {
     std::map<BreakpointOwner, Spec> armed;
     for (const auto& [owner, entry] : entries_) {
-        const auto here = [&](const Placement& placement) { return placement.at.address == address; };
+        // GDB 10 gives only 32 bits of an address in a library that is too new for it, as a container's libc
+        // can be.
+        const auto here = [&](const Placement& placement) {
+            return placement.at.address == address ||
+                   (!placement.at.place.line && placement.at.address == static_cast<std::uint32_t>(address));
+        };
         if (entry->armedFor(rank) && !entry->passingAgain.contains(rank) &&
             std::ranges::any_of(entry->placements(rank), here)) {
             armed.emplace(owner, entry->spec);

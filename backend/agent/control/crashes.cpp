@@ -38,6 +38,18 @@ bool passesThrough(const Stack& stack, std::string_view start) {
     });
 }
 
+// The `assert` of glibc 2.41 leaves one nameless frame below `abort`. Its other reasons to abort leave more.
+bool isNamelessAssert(const Stack& stack) {
+    const auto& frames = stack.unfolded();
+    const auto inLibc = [](const Frame& frame) {
+        return frame.place.library.value_or("").starts_with("libc.");
+    };
+    const auto abort =
+        std::ranges::find_if(frames, [](const Frame& frame) { return frame.place.function == "abort"; });
+    return frames.end() - abort > 2 && inLibc(abort[1]) && abort[1].place.function.value_or("??") == "??" &&
+           !inLibc(abort[2]);
+}
+
 Stop abortFor(const char* cause) {
     return {.reason = StopReason::Abort, .cause = cause};
 }
@@ -95,7 +107,8 @@ Stop signalStop(const std::string& signal, const Stack& stack) {
         passesThrough(stack, "__gxx_personality")) {
         return abortFor("exception");
     }
-    if (passesThrough(stack, "__assert") || passesThrough(stack, "std::__glibcxx_assert")) {
+    if (passesThrough(stack, "__assert") || passesThrough(stack, "std::__glibcxx_assert") ||
+        isNamelessAssert(stack)) {
         stop.cause = "assert";
     } else if (passesThrough(stack, "abort")) {
         stop.cause = "abort";

@@ -235,7 +235,7 @@ const io::CoreContents* DebuggedRank::coreContents() {
 
 std::vector<Mapping> DebuggedRank::mappings() {
     const auto* core = coreContents();
-    return core != nullptr ? core->mappings() : symbols::mappingsOfProcess(identity_.pid);
+    return core != nullptr ? core->mappings() : symbols::mappingsOfProcess(identity_.pid, identity_.root);
 }
 
 } // namespace rankdbg::agent

@@ -58,6 +58,7 @@ public:
 
     [[nodiscard]] Rank rank() const { return identity_.rank; }
     [[nodiscard]] int pid() const { return identity_.pid; }
+    [[nodiscard]] const std::string& root() const { return identity_.root; }
     [[nodiscard]] const std::optional<wire::Core>& core() const { return identity_.core; }
     [[nodiscard]] RankState state() const { return rankStateOf(runner_.state()); }
     [[nodiscard]] mi::InferiorId inferior() const { return inferior_; }
@@ -98,7 +99,7 @@ private:
     Libraries libraries_;
     TraceBuffer traces_;
     Threads threads_{services_.gdb.execution};
-    symbols::Program program_{[this] { return mappings(); }};
+    symbols::Program program_{[this] { return mappings(); }, identity_.root};
     LibraryEvents libraryEvents_{services_.gdb, program_, identity_.pid};
     PythonStacks python_{{services_.loop, services_.gdb, program_, inferior_, identity_.pid,
                           [this] { return coreContents(); }}};

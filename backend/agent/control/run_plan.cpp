@@ -114,7 +114,7 @@ Task<Result<RankRunner::Run>> planRun(DebuggedRank& rank, Selection frame, comma
             run.step =
                 std::make_shared<LinePlan>(rank, Stepper(motion, how.count, Position{stack, *depth}, level));
         }
-        if (motion == Motion::Step) {
+        if (motion == Motion::Step && rank.gdb().settings.allowsCallbacks()) {
             callbacks = callbackLocations(rank.program(), stack.pointAt(level));
         }
     }

@@ -1,5 +1,6 @@
 #include "agent/control/signal_handlers.hpp"
 
+#include "base/signal_names.hpp"
 #include "io/files.hpp"
 #include "rank_abi/handshake.hpp"
 
@@ -8,14 +9,6 @@
 
 namespace rankdbg::agent {
 namespace {
-
-int numberOfSignal(const std::string& name) {
-    const std::map<std::string, int> numbers = {
-        {"SIGSEGV", SIGSEGV}, {"SIGBUS", SIGBUS},   {"SIGFPE", SIGFPE},   {"SIGILL", SIGILL},
-        {"SIGABRT", SIGABRT}, {"SIGSYS", SIGSYS},   {"SIGTRAP", SIGTRAP}, {"SIGINT", SIGINT},
-        {"SIGPIPE", SIGPIPE}, {"SIGXCPU", SIGXCPU}, {"SIGXFSZ", SIGXFSZ}};
-    return numbers.contains(name) ? numbers.at(name) : 0;
-}
 
 bool isInMask(const std::string& status, std::string_view field, int signal) {
     const auto at = status.find(field);
@@ -26,7 +19,7 @@ bool isInMask(const std::string& status, std::string_view field, int signal) {
 } // namespace
 
 Task<SignalHandlers::Owner> SignalHandlers::ownerOf(mi::Halt halt) {
-    const int signal = numberOfSignal(halt.signal.value_or(""));
+    const int signal = signalNumber(halt.signal.value_or("")).value_or(0);
     const auto status = io::readFile(fmt::format("/proc/{}/status", pid_)).value_or("");
     // A fault cannot be ignored: the kernel has put the default action back by now.
     if (isInMask(status, "SigIgn:", signal)) {

@@ -82,12 +82,26 @@ std::string calleeWithRecord(const CFrame& frame, const values::ProgramCall& cal
     return fmt::format("(typeof('{}'())) ((long) {:#x})", call.symbol, call.procedure);
 }
 
+// A large result goes through a hidden first argument, whose address comes back. Left to itself, GDB 16 would
+// give one with allocatables a wrong size.
+bool comesByAddress([[maybe_unused]] const std::optional<Element>& result) {
+#ifdef __x86_64__
+    constexpr std::int64_t mostInRegisters = 16;
+    return result && result->is(Category::Record) && result->size > mostInRegisters &&
+           result->size <= mostBytesExchanged;
+#else
+    return false;
+#endif
+}
+
 // Word by word, since GDB's text would round, abbreviate and cut.
-std::string bytesOfCall(const CFrame& frame, const std::string& call, std::int64_t size) {
+std::string bytesOfCall(const CFrame& frame, const std::string& call, const Element& result) {
+    const auto size = result.size;
     const auto unit = std::gcd(size, std::int64_t{8});
     const auto* type = unit == 1 ? "char" : unit == 2 ? "short" : unit == 4 ? "int" : "long";
-    const auto words =
-        evaluatedOnce(frame, fmt::format("(unsigned {} [{}]) {}", type, size / unit, call), true);
+    const auto cast = comesByAddress(result) ? fmt::format("*(unsigned {} (*)[{}]) ", type, size / unit)
+                                             : fmt::format("(unsigned {} [{}]) ", type, size / unit);
+    const auto words = evaluatedOnce(frame, cast + call, true);
     std::string bytes;
     for (std::int64_t i = 0; i < size / unit; ++i) {
         const auto bits = bitsIn(obtain(askInC(frame, fmt::format("{}[{}]", words, i))));
@@ -179,11 +193,19 @@ std::optional<Value> callThroughGdb(const CFrame& frame, const values::ProgramCa
         types.push_back(typeInC(argument.element));
         arguments.push_back(literalInC(argument));
     }
-    const auto callee =
-        call.result && call.result->is(Category::Record)
-            ? calleeWithRecord(frame, call)
-            : fmt::format("(({} (*)({})) {:#x})", call.result ? typeInC(*call.result) : "void",
-                          types.empty() ? "void" : join(types, ", "), call.procedure);
+    const bool byAddress = comesByAddress(call.result);
+    if (byAddress) {
+        types.insert(types.begin(), "char*");
+        arguments.insert(arguments.begin(),
+                         '"' + std::string(static_cast<std::size_t>(call.result->size), ' ') + '"');
+    }
+    const auto callee = call.result && call.result->is(Category::Record) && !byAddress
+                            ? calleeWithRecord(frame, call)
+                            : fmt::format("(({} (*)({})) {:#x})",
+                                          byAddress     ? "long"
+                                          : call.result ? typeInC(*call.result)
+                                                        : "void",
+                                          types.empty() ? "void" : join(types, ", "), call.procedure);
     const auto text = callee + '(' + join(arguments, ", ") + ')';
     if (!call.result) {
         obtain(askInC(frame, text, true));
@@ -194,7 +216,7 @@ std::optional<Value> callThroughGdb(const CFrame& frame, const values::ProgramCa
         symbols::invalid(fmt::format("A function's result must have 1 to {} bytes.", mostBytesExchanged));
     }
     if (type.is(Category::Record) || type.is(Category::Complex) || type.is(Category::Real)) {
-        return Value::ofBytes(type, bytesOfCall(frame, text, type.size));
+        return Value::ofBytes(type, bytesOfCall(frame, text, type));
     }
     const auto bits = bitsIn(obtain(askInC(frame, "(unsigned long long) " + text, true)));
     return Value::ofBytes(

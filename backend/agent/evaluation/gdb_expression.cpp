@@ -60,6 +60,11 @@ Task<Result<ValueText>> evaluateInGdb(mi::Gdb& gdb, mi::Context context, std::st
     const bool python = co_await gdb.expressions.defineOperators();
     auto prepared = co_await prepare(gdb, context, std::move(expression), python);
     prepared.repeatable = prepared.repeatable && !how.hiddenEffects;
+    if (!python && prepared.repeatable) { // `v[5]` may be a call of the program's operator
+        gdb.expressions.allowCalls(false);
+        const auto tried = co_await gdb.expressions.evaluate(context, "(void) (" + prepared.text + ')');
+        prepared.repeatable = tried || tried.error().kind != ErrorKind::Invalid;
+    }
     gdb.expressions.allowCalls(how.calls);
     if (!python && !how.keepAs.empty()) {
         const auto kept =

@@ -2,7 +2,9 @@
 
 #include "agent/queries/queries.hpp"
 #include "base/text.hpp"
+#include "io/files.hpp"
 
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
@@ -31,6 +33,13 @@ Task<Result<CodePlace>> answer(AskedRank asked, wire::query::Locate query) {
             co_return CodePlace{site.at.place};
         }
     }
+    // FILE:1 asks for the file, and since GDB 16 a line ahead of every function takes no breakpoint.
+    if (found->whyPending && found->whyPending->kind == ErrorKind::NoLine && query.location.ends_with(":1")) {
+        const auto place = co_await asked.rank.gdb().symbols.placeOf(asked.rank.inferior(), query.location);
+        if (place.line) {
+            co_return CodePlace{place};
+        }
+    }
     co_return fail(found->whyPending.value_or(
         Error{query.location + " has no debug information.", ErrorKind::NoDebugInfo}));
 }
@@ -50,6 +59,29 @@ Task<Result<Findings<Done>>> answer(AskedRank asked, command::ListSources /*quer
 
 Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ListLibraries /*query*/) {
     co_return named(asked.rank.libraries().paths());
+}
+
+Task<Result<wire::answer::SourceCopies>> answer(AskedRank asked, wire::query::CopySources /*query*/) {
+    wire::answer::SourceCopies copies;
+    const auto root = asked.rank.root();
+    if (root.empty()) {
+        co_return copies;
+    }
+    const auto paths = co_await asked.rank.gdb().symbols.sourceFiles(asked.rank.thread());
+    std::size_t room = std::size_t{256} << 20U;
+    for (const auto& path : paths.value_or(std::vector<std::string>())) {
+        std::error_code ignored;
+        if (!path.starts_with('/') || !std::filesystem::is_regular_file(root + path, ignored) ||
+            std::filesystem::equivalent(path, root + path, ignored)) {
+            continue;
+        }
+        if (auto text = io::readFile(root + path, room)) {
+            room -= text->size();
+            copies.paths.push_back(path);
+            copies.texts.push_back(std::move(*text));
+        }
+    }
+    co_return copies;
 }
 
 Task<Result<Findings<Done>>> answer(AskedRank asked, command::BreakMatching query) {

@@ -66,6 +66,7 @@ Task<Result<CodePlace>> answer(AskedRank asked, wire::query::Locate query);
 Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::Complete query);
 Task<Result<Findings<Done>>> answer(AskedRank asked, command::ListSources query);
 Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ListLibraries query);
+Task<Result<wire::answer::SourceCopies>> answer(AskedRank asked, wire::query::CopySources query);
 // The names are the functions' locations, as `break` takes them.
 Task<Result<Findings<Done>>> answer(AskedRank asked, command::BreakMatching query);
 // environment.cpp

@@ -1,5 +1,6 @@
 #include "session/launch/doctor.hpp"
 
+#include "base/oldest_gdb.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
@@ -7,6 +8,7 @@
 #include "session/launch/job.hpp"
 
 #include "base/durations.hpp"
+#include "io/gdb_program.hpp"
 #include <csignal>
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -22,30 +24,32 @@ std::string firstLine(std::string_view text) {
     return std::string(text.substr(0, text.find('\n')));
 }
 
-// `--version` begins "GNU gdb (Debian 13.1-3) 13.1".
-Finding checkGdbVersion(const std::string& subject, const std::string& said) {
-    constexpr int oldestTested = 13;
-    const auto line = firstLine(said.substr(std::min(said.find("GNU gdb"), said.size())));
-    const auto version = line.substr(line.rfind(' ') + 1);
-    const auto major = parseInt(version.substr(0, version.find('.')));
+Finding checkGdbVersion(const std::string& subject, const Options& options, const std::string& said) {
+    const auto line = io::versionLineOfGdb(said);
+    const auto major = io::majorVersionOfGdb(said);
+    if (const auto carried = io::carriedGdb(); carried && major < oldestGdb && options.gdb == Options().gdb) {
+        return {subject, Ok,
+                fmt::format("{}, so rankdbg uses its own, {}.",
+                            major ? line + " is too old" : "There is none", *carried)};
+    }
     if (!major) {
         return {subject, Failed,
                 fmt::format("It does not run: {} Install GDB or load its module, or name it with "
                             "--gdb PATH.",
                             firstLine(said))};
     }
-    if (*major < oldestTested) {
+    if (*major < oldestGdb) {
         return {subject, Failed,
-                fmt::format("{} is older than any that is tested. Load GDB {} or later, or name it "
-                            "with --gdb PATH.",
-                            line, oldestTested)};
+                fmt::format("{} is too old. Load GDB {} or later, name it with --gdb PATH, or install "
+                            "rankdbg's full tarball.",
+                            line, oldestGdb)};
     }
     return {subject, Ok, line};
 }
 
 Finding checkGdb(const Options& options) {
     const auto run = io::capture({.argv = {options.gdb, "-nx", "--version"}}, durations::doctorVersion);
-    return checkGdbVersion("GDB", run ? run->out + run->err : run.error().message);
+    return checkGdbVersion("GDB", options, run ? run->out + run->err : run.error().message);
 }
 
 Finding checkMpi() {
@@ -76,8 +80,9 @@ Finding checkTracing(const Options& options) {
     if (child < 0) {
         return {"Tracing", Failed, "Cannot start a process. See `ulimit -u`."};
     }
-    const auto run = io::capture({.argv = {options.gdb, "-nx", "-batch", "--readnever", "-p",
-                                           std::to_string(child), "-ex", "output (long) $pc != 0"}},
+    const auto gdb = options.gdb == Options().gdb ? io::bestGdb(options.gdb) : options.gdb;
+    const auto run = io::capture({.argv = {gdb, "-nx", "-batch", "--readnever", "-p", std::to_string(child),
+                                           "-ex", "output (long) $pc != 0"}},
                                  durations::doctorTrace);
     ::kill(child, SIGKILL);
     ::waitpid(child, nullptr, 0);
@@ -110,7 +115,7 @@ std::vector<Finding> checkNodes(io::Loop& loop, Options options) {
     options.command = {
         "env", options.modules.empty() ? io::findProgram(options.gdb).value_or(options.gdb) : options.gdb,
         "-nx", "--version"};
-    options.nodes = options.tasks = std::nullopt;
+    options.nodes = options.tasks = options.resources.tasksPerNode = std::nullopt;
     options.time = options.time.value_or("2");
     Waiter waiter(loop);
     std::string said;
@@ -145,7 +150,7 @@ std::vector<Finding> checkNodes(io::Loop& loop, Options options) {
     loop.run(job->end(waiter, false));
     if (connected) {
         return {{"Compute nodes", Ok, "They can read the state folder and connect back."},
-                checkGdbVersion("GDB on a node", said)};
+                checkGdbVersion("GDB on a node", options, said)};
     }
     if (!over && waited.state == JobState::Pending) {
         return {
