@@ -78,7 +78,7 @@ int main(int argc, char** argv) try {
     agent::RankListener listener(
         loop, io::Fd(handshake::listenerFd),
         [&](std::shared_ptr<agent::ArrivingRank> arrival) { node.admit(std::move(arrival)); });
-    loop.run(node.finished());
+    (void)loop.run(node.finished());
     // Coroutines that wait for a GDB that is gone never end, so there is nothing to gain from unwinding.
     ::_exit(0);
 } catch (const std::exception& error) {

@@ -140,9 +140,10 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
 void Engine::changed(wire::up::Changes changes) {
     const auto lost = changes.lost;
     for (auto& [ranks, stop] : changes.stopped) {
-        if (launcherKilled_ && (stop.cause == "mpi-error" || stop.cause == "exit") && !stop.place.line) {
+        // Open MPI 5 raises the error in the program's own call, and Open MPI 4 in a thread of its own.
+        if (launcherKilled_ && (stop.cause == "mpi-error" || (stop.cause == "exit" && !stop.place.line))) {
             stop = {.reason = StopReason::Abort,
-                    .place = {.function = "MPI's own thread"},
+                    .place = stop.place.line ? stop.place : Place{.function = "MPI's own thread"},
                     .note = "MPI ends a rank whose launcher is gone. The program is not at fault.",
                     .cause = "launcher"};
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/events.hpp"
+#include "scheduler/job_plan.hpp"
 
 #include <chrono>
 #include <functional>
@@ -23,6 +24,7 @@ struct Options {
     std::optional<std::string> time;
     std::optional<std::string> partition;
     std::optional<std::string> account;
+    launcher::Resources resources;
     std::vector<std::string> modules;
     std::vector<std::string> submitArguments;
     std::optional<std::string> script;
@@ -53,6 +55,11 @@ struct Options {
     std::optional<std::chrono::milliseconds> timeout;
     std::chrono::milliseconds startTimeout{60000};
     int input = -1; // the descriptor that the job reads as standard input; without one, `input` feeds it
+
+    // How many ranks to start, where no launch line says.
+    [[nodiscard]] std::optional<int> tasksOfProgram() const {
+        return tasks || !nodes ? tasks : *nodes * resources.tasksPerNode.value_or(1);
+    }
 };
 
 } // namespace rankdbg::session

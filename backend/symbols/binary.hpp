@@ -34,6 +34,8 @@ public:
     // The procedure, block, class or module that holds an entry; at last, its compile unit.
     Die parentOf(const Die& die);
 
+    std::string root; // the folder under which the paths of its sources lie, if it is in a container
+
 private:
     struct Range {
         Address from = 0;

@@ -7,13 +7,16 @@
 
 namespace rankdbg::symbols {
 
-std::vector<Mapping> mappingsOfProcess(int pid) {
+std::string pathInProcess(int pid, const std::string& path) {
+    std::error_code ignored;
+    const auto root = std::filesystem::read_symlink(fmt::format("/proc/{}/root", pid), ignored).string();
+    return root.size() > 1 && path.starts_with(root + '/') ? path.substr(root.size()) : path;
+}
+
+std::vector<Mapping> mappingsOfProcess(int pid, const std::string& root) {
     const auto process = fmt::format("/proc/{}", pid);
     std::error_code ignored;
     const auto program = std::filesystem::read_symlink(process + "/exe", ignored).string();
-    // A path through /proc ends with the process, and other ranks go on using what it opened.
-    const bool sameFiles = std::filesystem::equivalent("/", process + "/root", ignored) &&
-                           std::filesystem::equivalent("/proc/self/ns/mnt", process + "/ns/mnt", ignored);
     std::vector<Mapping> mappings;
     std::ifstream table(process + "/maps");
     for (std::string line; std::getline(table, line);) {
@@ -28,7 +31,9 @@ std::vector<Mapping> mappingsOfProcess(int pid) {
             mapping.offset;
         const bool replaced = mapping.path.ends_with(" (deleted)");
         if (rights.ends_with('p') && (!replaced || mapping.path == program)) {
-            mapping.path = replaced ? process + "/exe" : (sameFiles ? "" : process + "/root") + mapping.path;
+            mapping.path = replaced       ? process + "/exe"
+                           : root.empty() ? mapping.path
+                                          : root + pathInProcess(pid, mapping.path);
             mappings.push_back(std::move(mapping));
         }
     }
@@ -58,6 +63,7 @@ std::optional<Image> Program::imageOf(File& file) {
         const auto segments = binary != nullptr ? binary->elf().segments() : std::vector<GElf_Phdr>();
         const auto first = std::ranges::find(segments, PT_LOAD, &GElf_Phdr::p_type);
         if (first != segments.end()) {
+            binary->root = root_;
             file.image = {binary, file.first.from - (first->p_vaddr - first->p_offset)};
         }
     }

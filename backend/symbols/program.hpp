@@ -14,13 +14,16 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
-// From /proc, with paths that the agent can open. A program that was replaced since it started is still read;
-// a library is left out.
-std::vector<Mapping> mappingsOfProcess(int pid);
+// A path that /proc shows for a process, without the folder that the process has made its root.
+std::string pathInProcess(int pid, const std::string& path);
+// From /proc, with paths that the agent can open: below `root`, if the process has other files than ours. A
+// program that was replaced since it started is still read; a library is left out.
+std::vector<Mapping> mappingsOfProcess(int pid, const std::string& root = {});
 
 class Program {
 public:
-    explicit Program(std::function<std::vector<Mapping>()> list) : list_(std::move(list)) {}
+    explicit Program(std::function<std::vector<Mapping>()> list, std::string root = {})
+        : list_(std::move(list)), root_(std::move(root)) {}
 
     // After a library has come or gone.
     void forget() { files_.reset(); }
@@ -48,9 +51,10 @@ private:
     };
 
     std::vector<File>& files();
-    static std::optional<Image> imageOf(File& file);
+    std::optional<Image> imageOf(File& file);
 
     std::function<std::vector<Mapping>()> list_;
+    std::string root_;
     std::optional<std::vector<File>> files_;
 };
 

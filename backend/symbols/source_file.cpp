@@ -16,9 +16,10 @@ const std::vector<syntax::Statement>& statementsOfFile(const Binary& binary, con
     if (const std::tuple wanted(&binary, path, fixedForm); std::exchange(last, wanted) != wanted) {
         std::error_code missing; // also a pipe or a device
         std::ostringstream source;
-        if (std::filesystem::file_size(path, missing) <= largest && !missing &&
-            std::filesystem::last_write_time(path, missing) <= binary.builtAt()) {
-            source << std::ifstream(path).rdbuf();
+        const auto file = std::filesystem::exists(binary.root + path, missing) ? binary.root + path : path;
+        if (std::filesystem::file_size(file, missing) <= largest && !missing &&
+            std::filesystem::last_write_time(file, missing) <= binary.builtAt()) {
+            source << std::ifstream(file).rdbuf();
         }
         statements = syntax::statementsOf(source.str(), fixedForm);
     }

@@ -15,6 +15,8 @@
 namespace rankdbg::io {
 namespace {
 
+constexpr unsigned fileNote = 0x46494c45; // NT_FILE, which glibc 2.17 lacks
+
 using Word = std::uint64_t;
 // Gives the bytes at an offset or address, or as many of the first as there are.
 using Source = std::function<std::string(Word at, Word size)>;
@@ -205,7 +207,7 @@ Result<CoreFile> readCore(const std::string& path) {
     core.truncated = std::ranges::any_of(elf.segments, [&](const Elf64_Phdr& segment) {
         return segment.p_filesz > 0 && segment.p_offset + segment.p_filesz > file->size;
     });
-    readImages(memory, elf.note("CORE", NT_FILE), auxiliary(vector, AT_PHDR), core);
+    readImages(memory, elf.note("CORE", fileNote), auxiliary(vector, AT_PHDR), core);
     return core;
 }
 
@@ -213,9 +215,9 @@ CoreContents::CoreContents(const std::string& path, const std::string& program) 
     const auto file = openFile(path).value_or(File{[](Word, Word) { return std::string(); }});
     const auto elf = parseElf(file.read);
     memory_ = memoryOf(file, elf);
-    mappings_ = mappingsIn(elf.note("CORE", NT_FILE));
+    mappings_ = mappingsIn(elf.note("CORE", fileNote));
     CoreFile core;
-    readImages(memory_, elf.note("CORE", NT_FILE), auxiliary(elf.note("CORE", NT_AUXV), AT_PHDR), core);
+    readImages(memory_, elf.note("CORE", fileNote), auxiliary(elf.note("CORE", NT_AUXV), AT_PHDR), core);
     for (const auto& library : core.libraries) {
         if (buildIdOf(library.path) != library.buildId) {
             std::erase_if(mappings_, [&](const Mapping& mapping) { return mapping.path == library.path; });

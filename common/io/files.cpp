@@ -10,10 +10,33 @@
 #include <fmt/core.h>
 #include <pwd.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 namespace rankdbg::io {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+Result<std::string> writableFolder(const fs::path& path) {
+    std::error_code error;
+    const auto folder = fs::absolute(path, error);
+    if (fs::create_directories(folder, error)) {
+        fs::permissions(folder, fs::perms::owner_all, error);
+    }
+    if (!error && ::access(folder.c_str(), W_OK) != 0) {
+        error.assign(errno, std::generic_category());
+    }
+    if (error) {
+        return fail(fmt::format(
+            "Cannot make or write the folder {}: {}. Set RANKDBG_STATE_DIR to a folder that you can "
+            "write and that the compute nodes can read.",
+            folder.string(), error.message()));
+    }
+    return folder.string();
+}
+
+} // namespace
 
 Result<std::string> readFile(const std::string& path, std::size_t limit) {
     const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -72,29 +95,38 @@ std::string installedFile(std::string_view relativePath) {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / relativePath;
 }
 
-Result<std::string> stateDirectory(std::string_view name) {
-    fs::path root;
+Result<std::string> stateDirectory(std::string_view name, bool otherHosts) {
     if (const auto chosen = environmentVariable("RANKDBG_STATE_DIR")) {
-        root = *chosen;
-    } else if (const auto state = environmentVariable("XDG_STATE_HOME")) {
-        root = fs::path(*state) / "rankdbg";
-    } else {
-        const passwd* user = ::getpwuid(::getuid());
-        root = fs::path(environmentVariable("HOME").value_or(user != nullptr ? user->pw_dir : "/")) /
-               ".local/state/rankdbg";
+        return writableFolder(fs::path(*chosen) / name);
     }
-    std::error_code error;
-    const auto folder = fs::absolute(root / name, error);
-    if (fs::create_directories(folder, error)) {
-        fs::permissions(folder, fs::perms::owner_all, error);
+    const passwd* user = ::getpwuid(::getuid());
+    const auto home = environmentVariable("HOME").value_or(user != nullptr ? user->pw_dir : "/");
+    auto usual = writableFolder(
+        fs::path(environmentVariable("XDG_STATE_HOME").value_or(home + "/.local/state")) / "rankdbg" / name);
+    if (usual) {
+        return usual;
     }
-    if (error) {
-        return fail(
-            fmt::format("Cannot make the folder {}: {}. Set RANKDBG_STATE_DIR to a folder that you can "
-                        "write and that the compute nodes can read.",
-                        folder.string(), error.message()));
+    for (const auto& place : {environmentVariable("SCRATCH").value_or(""), std::string(otherHosts ? "." : ""),
+                              std::string("/tmp")}) {
+        // Others can write in these places, and may have made the folder first.
+        const auto root = fmt::format("{}/.rankdbg-{}", place, ::geteuid());
+        struct stat facts {};
+        if (!place.empty() && (::mkdir(root.c_str(), S_IRWXU) == 0 || errno == EEXIST) &&
+            ::lstat(root.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == ::geteuid() &&
+            (facts.st_mode & (S_IRWXG | S_IRWXO)) == 0) {
+            return writableFolder(fs::path(root) / name);
+        }
     }
-    return folder.string();
+    return usual;
+}
+
+Result<std::string> makeTemporaryFolder(std::string_view name) {
+    auto folder = fmt::format("{}/{}-XXXXXX", environmentVariable("TMPDIR").value_or("/tmp"), name);
+    if (::mkdtemp(folder.data()) == nullptr) {
+        return fail(fmt::format("Cannot make the folder {}: {}. Set TMPDIR to a folder that you can write.",
+                                folder, std::strerror(errno)));
+    }
+    return folder;
 }
 
 std::string hostName() {

@@ -20,9 +20,12 @@ std::optional<std::string> environmentVariable(const char* name);
 std::optional<std::string> findProgram(const std::string& name);
 // A file of this installation, such as "bin/rankdbg-agent".
 std::string installedFile(std::string_view relativePath);
-// A folder under $RANKDBG_STATE_DIR, or else $XDG_STATE_HOME/rankdbg or ~/.local/state/rankdbg.
-// It is made if missing, for its owner alone.
-Result<std::string> stateDirectory(std::string_view name);
+// A folder under $RANKDBG_STATE_DIR, or else $XDG_STATE_HOME/rankdbg or ~/.local/state/rankdbg. It is made if
+// missing, for its owner alone. If the home folder is read-only, it lies in $SCRATCH, in the working folder
+// if `otherHosts` must read it, or in /tmp.
+Result<std::string> stateDirectory(std::string_view name, bool otherHosts = false);
+// A new folder of this host, for its owner alone.
+Result<std::string> makeTemporaryFolder(std::string_view name);
 std::string hostName();
 // Raises the limit on open files as far as allowed.
 void allowManyFiles();

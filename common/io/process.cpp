@@ -1,5 +1,6 @@
 #include "io/process.hpp"
 
+#include "base/signal_names.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/streams.hpp"
@@ -250,8 +251,7 @@ Exit exitOf(int waitStatus) {
     if (WIFEXITED(waitStatus)) {
         return {.code = WEXITSTATUS(waitStatus)};
     }
-    const char* name = ::sigabbrev_np(WTERMSIG(waitStatus));
-    return {.signal = "SIG" + (name != nullptr ? std::string(name) : std::to_string(WTERMSIG(waitStatus)))};
+    return {.signal = signalName(WTERMSIG(waitStatus))};
 }
 
 std::string describe(const Exit& exit) {

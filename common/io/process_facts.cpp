@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "io/files.hpp"
 
+#include <filesystem>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,7 +20,42 @@ std::vector<std::string> wordsIn(int pid, std::string_view file) {
     return {words.begin(), words.end()};
 }
 
+// In each PID namespace, from ours inwards.
+std::vector<int> idsOfThread(int pid, int thread) {
+    constexpr std::string_view label = "\nNSpid:";
+    const auto status = readFile(fmt::format("/proc/{}/task/{}/status", pid, thread)).value_or("");
+    std::vector<int> ids;
+    if (const auto at = status.find(label); at != std::string::npos) {
+        const auto rest = std::string_view(status).substr(at + label.size());
+        for (const auto id : split(trim(rest.substr(0, rest.find('\n'))), '\t')) {
+            ids.push_back(parseInt(id).value_or(0));
+        }
+    }
+    return ids;
+}
+
 } // namespace
+
+bool hasOwnPids(int pid) {
+    return idsOfThread(pid, pid).size() > 1;
+}
+
+int innerThreadId(int pid, int outer) {
+    const auto ids = idsOfThread(pid, outer);
+    return ids.empty() ? outer : ids.back();
+}
+
+int outerThreadId(int pid, int inner) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", pid), error), end;
+         !error && task != end; task.increment(error)) {
+        if (const int outer = parseInt(task->path().filename().string()).value_or(0);
+            innerThreadId(pid, outer) == inner) {
+            return outer;
+        }
+    }
+    return 0;
+}
 
 bool isOurs(int pid) {
     struct stat facts {};

@@ -16,6 +16,12 @@ Settings environmentOf(int pid);
 // "stack size" gives "8388608 bytes (hard limit unlimited)".
 Settings limitsOf(int pid);
 
+// A process in a PID namespace of its own knows its threads by other ids than we do.
+bool hasOwnPids(int pid);
+int innerThreadId(int pid, int outer);
+// 0 if the thread has ended.
+int outerThreadId(int pid, int inner);
+
 // The fields of FOLDER/stat that follow the name, for a process's or thread's folder. The first is the state.
 std::vector<std::string> statFieldsIn(const std::string& folder);
 

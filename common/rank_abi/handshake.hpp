@@ -6,7 +6,10 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -19,9 +22,11 @@ constexpr const char* contactVariable = "RANKDBG_CONTACT";
 constexpr const char* runVariable = "RANKDBG_RUN";
 constexpr const char* startAtMainVariable = "RANKDBG_START_AT_MAIN";
 
-// Beside the contact file: the variables for Open MPI to forward, and the sign that the user has detached.
-constexpr const char* forwardingSuffix = ".forward";
-constexpr const char* detachedSuffix = ".detached";
+// Files beside the contact file. The session makes them, since a node may be unable to.
+constexpr const char* forwardingSuffix = ".forward"; // the variables for Open MPI to forward
+constexpr const char* detachedSuffix = ".detached";  // the sign that the user has detached
+constexpr const char* lostSuffix = ".lost";          // a sentence on who kept the library from a program
+constexpr const char* reachedSuffix = ".reached";    // the last program of rank 0 that had the library
 
 // An array in the preload library, with the address of each signal's handler.
 constexpr const char* handlersSymbol = "rankdbg_signal_handlers";
@@ -30,7 +35,8 @@ constexpr const char* handlersSymbol = "rankdbg_signal_handlers";
 constexpr int listenerFd = 3;
 
 struct Welcome {
-    int agentPid = 0;
+    int agentPid = 0;    // 0 if the rank's PID namespace has no number for the agent
+    bool visible = true; // whether the agent's has one for the rank
 };
 
 struct Introduction {
@@ -52,12 +58,28 @@ struct Decision {
     std::array<char, 1024> message{}; // why it fails
 };
 
-// The peer's pid, or 0 if it belongs to another user.
-inline int trustedPeer(int socket) {
+struct Peer {
+    bool ours = false; // it belongs to this user
+    int pid = 0;       // 0 if it is outside our PID namespace
+};
+
+// The id under which a user namespace shows every user that it does not map.
+inline uid_t overflowUid() {
+    std::array<char, 16> text = {"65534"};
+    const int file = ::open("/proc/sys/kernel/overflowuid", O_RDONLY | O_CLOEXEC);
+    [[maybe_unused]] const auto count = ::read(file, text.data(), text.size() - 1);
+    ::close(file);
+    return static_cast<uid_t>(std::strtoul(text.data(), nullptr, 10));
+}
+
+inline Peer peerOf(int socket) {
     ucred peer{};
     socklen_t length = sizeof peer;
-    const bool known = ::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0;
-    return known && peer.uid == ::geteuid() ? peer.pid : 0;
+    if (::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length) != 0 || peer.uid != ::geteuid()) {
+        return {};
+    }
+    // That id proves nothing. The right to signal a process is judged by the real ids.
+    return {peer.uid != overflowUid() || (peer.pid > 0 && ::kill(peer.pid, 0) == 0), peer.pid};
 }
 
 template <class Message>

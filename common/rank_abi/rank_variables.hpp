@@ -16,6 +16,11 @@ struct RankVariables {
 inline constexpr std::array rankVariables = {
     RankVariables{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
     RankVariables{"PMI_RANK", "PMI_SIZE"},
+    RankVariables{"PALS_RANKID", "PMI_SIZE"},
+    RankVariables{"PALS_RANKID", "PALS_WORLD_SIZE"}, // PALS may tell no size, and then users set this
+    RankVariables{"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+    RankVariables{"JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE"},
+    RankVariables{"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
     RankVariables{"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
     RankVariables{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
 };

@@ -3,11 +3,12 @@
 #include "io/files.hpp"
 #include "wire/messages.hpp"
 
-#include <arpa/inet.h>
 #include <array>
 #include <fmt/core.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <netdb.h>
+#include <netinet/in.h>
 #include <openssl/rand.h>
 #include <stdexcept>
 
@@ -52,11 +53,14 @@ std::vector<std::string> localAddresses() {
     }
     std::vector<std::string> addresses;
     for (const auto* entry = interfaces; entry != nullptr; entry = entry->ifa_next) {
-        if (entry->ifa_addr != nullptr && entry->ifa_addr->sa_family == AF_INET &&
-            (entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP) {
-            std::array<char, INET_ADDRSTRLEN> text{};
-            const auto* address = reinterpret_cast<const sockaddr_in*>(entry->ifa_addr);
-            addresses.emplace_back(::inet_ntop(AF_INET, &address->sin_addr, text.data(), text.size()));
+        const int family = entry->ifa_addr != nullptr ? entry->ifa_addr->sa_family : AF_UNSPEC;
+        std::array<char, NI_MAXHOST> text{};
+        if ((family == AF_INET || family == AF_INET6) &&
+            (entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP &&
+            ::getnameinfo(entry->ifa_addr, family == AF_INET ? sizeof(sockaddr_in) : sizeof(sockaddr_in6),
+                          text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) == 0 &&
+            !std::string_view(text.data()).starts_with("fe80:")) {
+            addresses.emplace_back(text.data());
         }
     }
     ::freeifaddrs(interfaces);

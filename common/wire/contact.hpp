@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/answers.hpp"
+#include <map>
 
 namespace rankdbg::wire {
 
@@ -21,14 +22,13 @@ BOOST_DESCRIBE_STRUCT(Core, (), (path, program, thread, signal, rank, size, host
 
 // How to know the processes of a job that we did not start: by its scheduler's id, or by its launcher.
 struct Search {
-    std::string jobVariable;
-    std::optional<std::string> jobId;
+    std::map<std::string, std::vector<std::string>> jobMarks; // each variable must have one of its values
     std::optional<int> launcherPid;
     std::string launcherHost;
     std::optional<std::string> daemonMark; // an argument of the launcher's daemons on the other hosts
     std::vector<Core> cores;               // instead of processes
 };
-BOOST_DESCRIBE_STRUCT(Search, (), (jobVariable, jobId, launcherPid, launcherHost, daemonMark, cores))
+BOOST_DESCRIBE_STRUCT(Search, (), (jobMarks, launcherPid, launcherHost, daemonMark, cores))
 
 struct Contact {
     std::string version = RANKDBG_VERSION;
@@ -38,21 +38,22 @@ struct Contact {
     std::string key;
     int graceSeconds = 60; // how long the job outlives a session that it cannot reach
     std::string gdb = "gdb";
+    bool gdbIsNamed = false; // by the user, so no other may take its place
     int ranksPerGdb = 16;
     bool debugsAll = true; // so an agent may prepare a GDB for every process that enters MPI_Init
     std::optional<std::string> logDirectory;
     std::optional<Search> search; // the job is the user's own, and must survive the session
 };
 BOOST_DESCRIBE_STRUCT(Contact, (),
-                      (version, host, addresses, port, key, graceSeconds, gdb, ranksPerGdb, debugsAll, search,
-                       logDirectory))
+                      (version, host, addresses, port, key, graceSeconds, gdb, gdbIsNamed, ranksPerGdb,
+                       debugsAll, search, logDirectory))
 
 Result<> writeContact(const std::string& path, const Contact& contact);
 Result<Contact> readContact(const std::string& path);
 
 // Hexadecimal digits from the system's random source.
 std::string randomHex(std::size_t bytes);
-// This host's IPv4 addresses, without loopback.
+// This host's addresses, without loopback and IPv6's link-local ones, which mean nothing to another host.
 std::vector<std::string> localAddresses();
 
 } // namespace rankdbg::wire

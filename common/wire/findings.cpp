@@ -71,5 +71,6 @@ RANKDBG_FINDINGS(answer::BreakpointSet)
 RANKDBG_FINDINGS(answer::CallSample)
 RANKDBG_FINDINGS(answer::Pulse)
 RANKDBG_FINDINGS(answer::Refusal)
+RANKDBG_FINDINGS(answer::SourceCopies)
 
 } // namespace rankdbg::wire

@@ -30,7 +30,7 @@ public:
 class Server {
 public:
     using OnLink = std::function<void(std::shared_ptr<Link>)>;
-    // Listens on a port of the system's choosing: on loopback alone, or on every IPv4 address.
+    // Listens on a port of the system's choosing: on loopback alone, or on every address.
     static Result<std::unique_ptr<Server>> open(io::Loop& loop, const std::string& key, bool loopbackOnly,
                                                 OnLink onLink);
     virtual ~Server() = default;

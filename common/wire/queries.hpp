@@ -139,6 +139,12 @@ struct ListLibraries {
 };
 BOOST_DESCRIBE_STRUCT(ListLibraries, (), ())
 
+// The source files that only the rank's container has, or has otherwise than its host.
+struct CopySources {
+    static constexpr std::string_view name = "copy-sources";
+};
+BOOST_DESCRIBE_STRUCT(CopySources, (), ())
+
 } // namespace query
 
 // The answers that only the session sees.
@@ -172,6 +178,13 @@ struct CallSample {
 };
 BOOST_DESCRIBE_STRUCT(CallSample, (), (packed))
 
+struct SourceCopies {
+    std::vector<std::string> paths;
+    std::vector<std::string> texts;
+    auto operator<=>(const SourceCopies&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(SourceCopies, (), (paths, texts))
+
 struct Pulse {
     bool stalled = false; // in the same blocking MPI call as when it was last asked, or polling in vain
     bool quiet = false;   // it has finished no recorded call since then
@@ -201,7 +214,7 @@ using QueryTable = mp11::mp_list<
     std::pair<query::FlushOutput, Done>, std::pair<query::Complete, Done>,
     std::pair<query::ListLibraries, Done>, std::pair<command::ListSources, Done>,
     std::pair<command::ListModules, Done>, std::pair<command::Environment, Done>,
-    std::pair<command::BreakMatching, Done>>;
+    std::pair<command::BreakMatching, Done>, std::pair<query::CopySources, answer::SourceCopies>>;
 
 using Query = mp11::mp_rename<mp11::mp_map_keys<QueryTable>, std::variant>;
 template <class Asked>

@@ -3,6 +3,7 @@
 #include "base/durations.hpp"
 #include <array>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/read.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
@@ -177,9 +178,19 @@ private:
 
 class TlsServer : public Server {
 public:
-    TlsServer(io::Loop& loop, const std::string& key, const tcp::endpoint& endpoint, OnLink onLink)
-        : loop_(loop), keyed_(std::make_shared<Keyed>(key)), acceptor_(loop.context(), endpoint, false),
-          pause_(loop), onLink_(std::make_shared<OnLink>(std::move(onLink))) {
+    TlsServer(io::Loop& loop, const std::string& key, bool loopbackOnly, OnLink onLink)
+        : loop_(loop), keyed_(std::make_shared<Keyed>(key)), acceptor_(loop.context()), pause_(loop),
+          onLink_(std::make_shared<OnLink>(std::move(onLink))) {
+        // One IPv6 socket serves IPv4 too, where the kernel has IPv6.
+        if (ErrorCode missing; !loopbackOnly && !acceptor_.open(tcp::v6(), missing)) {
+            acceptor_.set_option(asio::ip::v6_only(false));
+            acceptor_.bind({tcp::v6(), 0});
+        } else {
+            acceptor_.open(tcp::v4());
+            acceptor_.bind(
+                {loopbackOnly ? asio::ip::address_v4::loopback() : asio::ip::address_v4::any(), 0});
+        }
+        acceptor_.listen();
         accept();
     }
 
@@ -231,8 +242,7 @@ struct Race {
 Result<std::unique_ptr<Server>> Server::open(io::Loop& loop, const std::string& key, bool loopbackOnly,
                                              OnLink onLink) {
     try {
-        const auto address = loopbackOnly ? asio::ip::address_v4::loopback() : asio::ip::address_v4::any();
-        return std::make_unique<TlsServer>(loop, key, tcp::endpoint(address, 0), std::move(onLink));
+        return std::make_unique<TlsServer>(loop, key, loopbackOnly, std::move(onLink));
     } catch (const boost::system::system_error& error) {
         return fail("Cannot open a port for the job to connect to: " + error.code().message() + ".");
     }
@@ -245,7 +255,7 @@ Task<Result<std::shared_ptr<Link>>> connect(io::Loop& loop, const Destination& d
     SSL_CTX_set_verify(keyed->context.native_handle(), SSL_VERIFY_PEER, nullptr);
     race->running = destination.addresses.size();
     if (destination.addresses.empty()) {
-        race->winner.resolve(fail("its host has no IPv4 address"));
+        race->winner.resolve(fail("its host has no network address"));
     }
     const auto patience = static_cast<unsigned>(destination.patience.count());
     for (const auto& address : destination.addresses) {

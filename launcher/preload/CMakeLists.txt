@@ -9,7 +9,8 @@ target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_rank_abi rankdbg_warning
 
 add_library(rankdbg-preload MODULE call_wrappers.cpp child_wrappers.cpp communicators.cpp init_wrappers.cpp
             journal.cpp mpi_library.cpp plugins.cpp record_collectives.cpp record_locks.cpp record_messages.cpp
-            record_requests.cpp recording.cpp signal_wrappers.cpp untraced_spawn.cpp)
+            record_requests.cpp recording.cpp signal_wrappers.cpp untraced_spawn.cpp weak_references.cpp
+            wrapper_watch.cpp)
 # It runs in every MPI call, whatever the build type. Vector copies of fresh scalar stores stall.
 target_compile_options(rankdbg-preload PRIVATE -O2 -fno-tree-vectorize)
 # So that the frequent wrappers can inline across files. CMake's own property adds a flag that clang-tidy
@@ -20,6 +21,6 @@ target_link_libraries(rankdbg-preload PRIVATE rankdbg_rendezvous ${CMAKE_DL_LIBS
 target_link_options(rankdbg-preload PRIVATE LINKER:--no-undefined)
 install(TARGETS rankdbg-preload LIBRARY DESTINATION lib/rankdbg)
 
-rankdbg_program(rankdbg-rank SOURCES rank_main.cpp USES rankdbg_rendezvous)
+rankdbg_program(rankdbg-rank SOURCES job_variables.cpp rank_main.cpp USES rankdbg_rendezvous)
 
-set_target_properties(rankdbg_rendezvous rankdbg-preload rankdbg-rank PROPERTIES RUNS_IN_RANKS ON)
+set_target_properties(rankdbg_rendezvous rankdbg-preload rankdbg-rank PROPERTIES UNSANITIZED ON)

@@ -3,6 +3,7 @@
 
 #include "preload/mpi_library.hpp"
 #include "preload/untraced_spawn.hpp"
+#include "preload/wrapper_watch.hpp"
 
 #include <csignal>
 #include <cstdio>
@@ -34,6 +35,7 @@ int spawnProgram(pid_t* pid, const Spawn& spawn) {
     if (pid_t child = 0; traced && canSpawnUntraced(spawn)) {
         return spawnUntraced(pid != nullptr ? *pid : child, spawn);
     }
+    noteIfLibraryIsLost(spawn.file, spawn.environment);
     return inLibc(::posix_spawn, spawn.searchPath ? "posix_spawnp" : "posix_spawn")(
         pid, spawn.file, spawn.actions, spawn.attributes, spawn.arguments, spawn.environment);
 }
@@ -88,7 +90,7 @@ int runShell(const char* command) {
     sigset_t mask;
     ::sigemptyset(&children);
     ::sigaddset(&children, SIGCHLD);
-    ::pthread_sigmask(SIG_BLOCK, &children, &mask);
+    ::sigprocmask(SIG_BLOCK, &children, &mask); // this thread's alone, and needs no libpthread
     posix_spawnattr_t attributes;
     ::posix_spawnattr_init(&attributes);
     ::posix_spawnattr_setsigmask(&attributes, &mask);
@@ -97,7 +99,7 @@ int runShell(const char* command) {
     pid_t child = 0;
     const int status = spawnShell(child, command, nullptr, &attributes) == 0 ? statusOf(child) : 127 << 8;
     heedKeyboard();
-    ::pthread_sigmask(SIG_SETMASK, &mask, nullptr);
+    ::sigprocmask(SIG_SETMASK, &mask, nullptr);
     return status;
 }
 

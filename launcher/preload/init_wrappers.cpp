@@ -7,9 +7,11 @@
 #include "preload/recording.hpp"
 #include "preload/rendezvous.hpp"
 #include "preload/untraced_spawn.hpp"
+#include "preload/weak_references.hpp"
 
 #include <cstdio>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <utility>
 
 namespace rankdbg::preload {
@@ -26,25 +28,37 @@ int waitingAgent = -1;
 handshake::Introduction waitingIntroduction;
 
 template <class... Arguments>
-int initialise(const char* name, Arguments... arguments) {
+auto nextInitialiser(const char* name) {
     const auto next = reinterpret_cast<int (*)(Arguments...)>(nextDefinition(name));
     if (next == nullptr) {
-        ::dprintf(STDERR_FILENO, "rankdbg: the program calls %s, but has loaded no MPI library.\n", name);
+        ::dprintf(STDERR_FILENO,
+                  "rankdbg: the program calls %s, but has loaded no MPI library that has it.\n", name);
         ::_exit(1);
     }
+    return next;
+}
+
+// `start` makes the real call. `session` is where that leaves its handle, if it starts a session.
+template <class Start>
+int initialise(Start start, const void* session = nullptr) {
+    if (!taken) {
+        hideMissingCalls();
+    }
     if (taken || !underDebugger()) {
-        return next(arguments...);
+        return start();
     }
     taken = true;
     const int agent = heldBeforeMain ? -1 : reachAgent();
     traced = true;
-    openRecords();
+    if (session == nullptr) { // the records know ranks by their place in MPI_COMM_WORLD
+        openRecords();
+    }
     noteProgramThreads();
     handshake::Introduction introduction{.libraries = countLibraries()};
-    const int status = next(arguments...);
+    const int status = start();
     if (status == 0) {
         keepLibrariesLoaded(introduction.libraries);
-        beginRecording();
+        session == nullptr ? beginRecording() : forgoRecording();
     }
     if (heldBeforeMain) {
         return status;
@@ -53,7 +67,7 @@ int initialise(const char* name, Arguments... arguments) {
         ::close(agent);
         return status;
     }
-    if (!readRankFromMpi(introduction)) {
+    if (session != nullptr ? !readRankFromSession(session, introduction) : !readRankFromMpi(introduction)) {
         readRankFromEnvironment(introduction);
     }
     if (insideBinding) {
@@ -66,6 +80,16 @@ int initialise(const char* name, Arguments... arguments) {
 }
 
 template <class... Arguments>
+int initialiseWorld(const char* name, Arguments... arguments) {
+    return initialise([=, next = nextInitialiser<Arguments...>(name)] { return next(arguments...); });
+}
+
+int initialiseSession(const char* name, std::uintptr_t info, std::uintptr_t handler, void* session) {
+    const auto next = nextInitialiser<std::uintptr_t, std::uintptr_t, void*>(name);
+    return initialise([=] { return next(info, handler, session); }, session);
+}
+
+template <class... Arguments>
 void initialiseInFortran(const char* name, const void* caller, Arguments... arguments) {
     const auto next = reinterpret_cast<void (*)(Arguments...)>(definitionFor(name, caller));
     const bool outermost = !std::exchange(insideBinding, true);
@@ -74,6 +98,14 @@ void initialiseInFortran(const char* name, const void* caller, Arguments... argu
     if (outermost && waitingAgent >= 0) {
         hold(std::exchange(waitingAgent, -1), waitingIntroduction);
     }
+}
+
+// A program may ask whether its MPI has MPI_Session_init before it starts MPI.
+[[gnu::constructor]] void hideMissingCallsAtOnce() {
+    if (nextDefinition("PMPI_Init") != nullptr) {
+        hideMissingCalls();
+    }
+    ::dlerror();
 }
 
 // Holds only a process that links MPI, since a wrapper script has the rank's environment variables too.
@@ -98,19 +130,29 @@ void initialiseInFortran(const char* name, const void* caller, Arguments... argu
 extern "C" {
 
 [[gnu::visibility("default")]] int MPI_Init(int* argc, char*** argv) {
-    return rankdbg::preload::initialise("MPI_Init", argc, argv);
+    return rankdbg::preload::initialiseWorld("MPI_Init", argc, argv);
 }
 
 [[gnu::visibility("default")]] int PMPI_Init(int* argc, char*** argv) {
-    return rankdbg::preload::initialise("PMPI_Init", argc, argv);
+    return rankdbg::preload::initialiseWorld("PMPI_Init", argc, argv);
 }
 
 [[gnu::visibility("default")]] int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
-    return rankdbg::preload::initialise("MPI_Init_thread", argc, argv, required, provided);
+    return rankdbg::preload::initialiseWorld("MPI_Init_thread", argc, argv, required, provided);
 }
 
 [[gnu::visibility("default")]] int PMPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
-    return rankdbg::preload::initialise("PMPI_Init_thread", argc, argv, required, provided);
+    return rankdbg::preload::initialiseWorld("PMPI_Init_thread", argc, argv, required, provided);
+}
+
+[[gnu::visibility("default")]] int MPI_Session_init(std::uintptr_t info, std::uintptr_t handler,
+                                                    void* session) {
+    return rankdbg::preload::initialiseSession("MPI_Session_init", info, handler, session);
+}
+
+[[gnu::visibility("default")]] int PMPI_Session_init(std::uintptr_t info, std::uintptr_t handler,
+                                                     void* session) {
+    return rankdbg::preload::initialiseSession("PMPI_Session_init", info, handler, session);
 }
 
 // `ending` is the suffix that the Fortran compiler, or mpi_f08, adds to the name.
@@ -122,6 +164,11 @@ extern "C" {
                                                                 void* error) {                               \
         rankdbg::preload::initialiseInFortran("mpi_init_thread" #ending, __builtin_return_address(0),        \
                                               required, provided, error);                                    \
+    }                                                                                                        \
+    [[gnu::visibility("default")]] void mpi_session_init##ending(void* info, void* handler, void* session,   \
+                                                                 void* error) {                              \
+        rankdbg::preload::initialiseInFortran("mpi_session_init" #ending, __builtin_return_address(0), info, \
+                                              handler, session, error);                                      \
     }
 
 RANKDBG_FORTRAN_INIT(_)

@@ -1,5 +1,5 @@
 // What differs between the MPI families, since the library is built without any mpi.h.
-// A test holds this table against each real header.
+// A test holds the tables of Open MPI and MPICH against their real headers.
 #pragma once
 
 #include <array>
@@ -20,7 +20,7 @@ struct Abi {
     Handle commNull;
     Handle requestNull;
     Handle datatypeNull;
-    std::size_t handleSize; // except for MPI_File, which is a pointer in both families
+    std::size_t handleSize; // except for MPI_File, which is always a pointer
     int anySource;
     int procNull;
     std::uintptr_t statusIgnore; // for one status or many
@@ -28,12 +28,11 @@ struct Abi {
     std::size_t sourceOffset; // of MPI_SOURCE in a status; MPI_TAG follows it
     int lockExclusive;
     int modeNoCheck;
+    int anyTag = -1;
+    int threadMultiple = 3;
 };
 
-// These are equal in both families.
-constexpr int anyTag = -1;
-constexpr int undefined = -32766;
-constexpr int threadMultiple = 3;
+constexpr int undefined = -32766; // in every family
 
 inline constexpr Abi openMpi = {.marker = "ompi_mpi_comm_world",
                                 .commWorld = {"ompi_mpi_comm_world", 0},
@@ -64,5 +63,23 @@ inline constexpr Abi mpich = {.marker = "MPIR_Dup_fn",
                               .lockExclusive = 234,
                               .modeNoCheck = 1024};
 inline constexpr std::array abis = {openMpi, mpich};
+
+// That of MPI 5. The marker is the function that tells whether a library has it.
+inline constexpr Abi standardAbi = {.marker = "PMPI_Abi_get_version",
+                                    .commWorld = {nullptr, 0x101},
+                                    .commSelf = {nullptr, 0x102},
+                                    .commNull = {nullptr, 0x100},
+                                    .requestNull = {nullptr, 0x180},
+                                    .datatypeNull = {nullptr, 0x200},
+                                    .handleSize = sizeof(void*),
+                                    .anySource = -1,
+                                    .procNull = -3,
+                                    .statusIgnore = 0,
+                                    .statusSize = 32,
+                                    .sourceOffset = 0,
+                                    .lockExclusive = 301,
+                                    .modeNoCheck = 1024,
+                                    .anyTag = -2,
+                                    .threadMultiple = 4096};
 
 } // namespace rankdbg::preload

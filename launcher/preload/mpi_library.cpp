@@ -1,5 +1,7 @@
 #include "preload/mpi_library.hpp"
 
+#include "rank_abi/mpi_libraries.hpp"
+
 #include <cstdio>
 #include <dlfcn.h>
 #include <link.h>
@@ -12,8 +14,7 @@ void* privateMpi() {
     const char* path = nullptr;
     ::dl_iterate_phdr(
         [](dl_phdr_info* library, std::size_t, void* found) {
-            const bool isMpi = std::strstr(library->dlpi_name, "/libmpi.so") != nullptr ||
-                               std::strstr(library->dlpi_name, "/libmpich.so") != nullptr;
+            const bool isMpi = mpi::isMpiLibrary(library->dlpi_name);
             if (isMpi) {
                 *static_cast<const char**>(found) = library->dlpi_name;
             }
@@ -38,6 +39,14 @@ std::uintptr_t resolve(Handle handle) {
 }
 
 const Abi* loadedAbi() {
+    // A library of MPI 5 that has its maker's own ABI gives -1.
+    using AskVersion = int (*)(int*, int*);
+    int major = -1;
+    int minor = -1;
+    if (const auto ask = reinterpret_cast<AskVersion>(nextDefinition(standardAbi.marker));
+        ask != nullptr && ask(&major, &minor) == 0 && major > 0) {
+        return major == 1 ? &standardAbi : nullptr;
+    }
     for (const Abi& abi : abis) {
         if (find(RTLD_DEFAULT, abi.marker) != nullptr) {
             return &abi;
@@ -74,6 +83,32 @@ bool readRankFromMpi(handshake::Introduction& introduction) {
     }
     const auto world = resolve(abi->commWorld);
     return askRank(world, &introduction.rank) == 0 && askSize(world, &introduction.size) == 0;
+}
+
+bool readRankFromSession(const void* session, handshake::Introduction& introduction) {
+    using Ask = int (*)(std::uintptr_t, int*);
+    const auto groupOf = reinterpret_cast<int (*)(std::uintptr_t, const char*, void*)>(
+        nextDefinition("PMPI_Group_from_session_pset"));
+    const auto askRank = reinterpret_cast<Ask>(nextDefinition("PMPI_Group_rank"));
+    const auto askSize = reinterpret_cast<Ask>(nextDefinition("PMPI_Group_size"));
+    const auto release = reinterpret_cast<int (*)(void*)>(nextDefinition("PMPI_Group_free"));
+    const Abi* abi = loadedAbi();
+    if (groupOf == nullptr || askRank == nullptr || askSize == nullptr || release == nullptr ||
+        abi == nullptr) {
+        return false;
+    }
+    const auto handleIn = [abi](const void* place) -> std::uintptr_t {
+        return abi->handleSize == sizeof(int) ? *static_cast<const unsigned*>(place)
+                                              : *static_cast<const std::uintptr_t*>(place);
+    };
+    std::uintptr_t group = 0;
+    if (groupOf(handleIn(session), "mpi://WORLD", &group) != 0) {
+        return false;
+    }
+    const bool known = askRank(handleIn(&group), &introduction.rank) == 0 &&
+                       askSize(handleIn(&group), &introduction.size) == 0;
+    release(&group);
+    return known;
 }
 
 } // namespace rankdbg::preload

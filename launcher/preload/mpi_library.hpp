@@ -18,5 +18,7 @@ std::uintptr_t resolve(Handle handle);
 
 // Asks an initialised MPI for the rank and size. False if it is of no family that we know.
 bool readRankFromMpi(handshake::Introduction& introduction);
+// `session` points to an MPI_Session.
+bool readRankFromSession(const void* session, handshake::Introduction& introduction);
 
 } // namespace rankdbg::preload

@@ -17,7 +17,7 @@ mpi::Call envelope(const Invocation& call, int peerAt) {
             .peer = peer >= 0                       ? peer
                     : peer == library.abi.anySource ? mpi::any
                                                     : mpi::nobody,
-            .tag = tag == anyTag ? mpi::any : tag,
+            .tag = tag == library.abi.anyTag ? mpi::any : tag,
             .comm = commOf(mpi::Object::Comm, call.handle(call.spec().on)),
             .id = call.id};
 }

@@ -6,8 +6,10 @@
 #include <cstdlib>
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/memfd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 namespace rankdbg::preload {
 namespace {
@@ -77,7 +79,7 @@ void openRecords() {
         limit.rlim_cur < sizeof(mpi::Records)) {
         return;
     }
-    const int fd = ::memfd_create(mpi::recordsName, MFD_CLOEXEC);
+    const int fd = static_cast<int>(::syscall(SYS_memfd_create, mpi::recordsName, MFD_CLOEXEC));
     opened = fd >= 0 && ::ftruncate(fd, sizeof(mpi::Records)) == 0 &&
              ::mmap(records, sizeof(mpi::Records), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) !=
                  MAP_FAILED;
@@ -112,12 +114,18 @@ void beginRecording() {
                .typeSize = reinterpret_cast<decltype(library.typeSize)>(nextDefinition("PMPI_Type_size_x")),
                .commRank = reinterpret_cast<decltype(library.commRank)>(nextDefinition("PMPI_Comm_rank"))};
     noteHelperThreads();
-    records->concurrent = level == threadMultiple;
+    records->concurrent = level == abi->threadMultiple;
     recording = true;
     addPredefinedComms(resolve(abi->commWorld), resolve(abi->commSelf));
     finalizeAnnounces = announceFinalize(resolve(abi->commSelf));
     const Change change;
     records->stage = mpi::Stage::Running;
+}
+
+void forgoRecording() {
+    if (opened) {
+        records->gap = mpi::Gap::Untraceable;
+    }
 }
 
 int recordFinalize(Invocation& call) {

@@ -10,5 +10,7 @@ void openRecords();
 void noteProgramThreads();
 // Call it after MPI_Init.
 void beginRecording();
+// In its place, for a program that has no MPI_COMM_WORLD.
+void forgoRecording();
 
 } // namespace rankdbg::preload

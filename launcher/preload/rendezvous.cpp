@@ -114,25 +114,35 @@ bool underDebugger() {
     return std::getenv(handshake::socketVariable) != nullptr && ::access(sign.data(), F_OK) != 0;
 }
 
+// The one process that manages to bind the socket's name starts the agent.
+bool startAgentIfNone() {
+    const Address address;
+    const int socket = ::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    const bool first = ::bind(socket, address.get(), address.length) == 0 && ::listen(socket, SOMAXCONN) == 0;
+    if (first) {
+        startAgent(socket);
+    }
+    ::close(socket);
+    return first;
+}
+
 int reachAgent() {
     const Address address;
-    // The one rank that manages to bind the socket's name starts the agent. The other ranks' connections are
-    // refused only between that rank's bind and its listen.
+    // Connections are refused only between another process's bind and its listen.
     constexpr int mostRounds = 10000;
     for (int round = 0; round < mostRounds; ++round) {
         const int socket = ::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
         if (::connect(socket, address.get(), address.length) == 0) {
-            if (handshake::trustedPeer(socket) == 0) {
-                die("another user holds the agent's socket on this node. Start the session again.");
+            if (!handshake::peerOf(socket).ours) {
+                die("another user holds the agent's socket on this node. Start the session again. ",
+                    "In a user namespace, first map your user id, as `unshare --map-current-user` does.");
             }
             return socket;
         }
-        if (::bind(socket, address.get(), address.length) == 0 && ::listen(socket, SOMAXCONN) == 0) {
-            startAgent(socket);
-        } else {
+        ::close(socket);
+        if (!startAgentIfNone()) {
             ::usleep(1000);
         }
-        ::close(socket);
     }
     die("cannot reach this node's agent: ", std::strerror(errno));
 }
@@ -143,8 +153,14 @@ void hold(int socket, handshake::Introduction& introduction) {
     if (!handshake::receive(socket, welcome)) {
         die(agentGone);
     }
-    // Under Yama only a named process and its children may attach.
-    ::prctl(PR_SET_PTRACER, welcome.agentPid, 0, 0, 0);
+    if (!welcome.visible) {
+        die("this node's agent runs in another rank's container, and cannot see this rank. Put "
+            "`rankdbg-rank --outside` before the command that starts the container.");
+    }
+    // Under Yama only a named process and its children may attach. "Any" still means only the user's own.
+    ::prctl(PR_SET_PTRACER,
+            welcome.agentPid != 0 ? static_cast<unsigned long>(welcome.agentPid) : PR_SET_PTRACER_ANY, 0, 0,
+            0);
 
     introduction.thread = static_cast<int>(::syscall(SYS_gettid));
     std::strncpy(introduction.world.data(), variable(handshake::worldVariable),

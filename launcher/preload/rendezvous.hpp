@@ -9,6 +9,10 @@ namespace rankdbg::preload {
 // Whether this process belongs to a job that rankdbg started.
 bool underDebugger();
 
+// For a process that is about to enter a container: an agent that started in there could not reach the other
+// ranks. False if the node has its agent already.
+bool startAgentIfNone();
+
 // Connects to this node's agent, and starts one if there is none. Call it before MPI_Init: making a
 // process afterwards is unsafe on some fabrics.
 int reachAgent();

@@ -4,6 +4,7 @@
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "rank_abi/handshake.hpp"
+#include "supervisor/forwarding.hpp"
 
 #include <csignal>
 #include <sys/prctl.h>
@@ -69,14 +70,7 @@ void Supervisor::startLauncher(const wire::down::Run& run) {
                                       {1, out.write.get()},
                                       {2, err.write.get()}},
                       .ownSession = false};
-    // These variables are extended here and not in the session, since the job's modules may have set them.
-    const auto extend = [&](const char* name, const std::string& ours) {
-        const auto theirs = io::environmentVariable(name);
-        launch.environment[name] = theirs ? ours + ':' + *theirs : ours;
-    };
-    extend("LD_PRELOAD", run.preload);
-    extend("ASAN_OPTIONS", "verify_asan_link_order=0"); // or ASan refuses to load after our library
-    forwardThroughSsh(launch);
+    forwardToRanks(launch, run.preload, contactFile_ + handshake::forwardingSuffix);
     const auto pid = io::spawn(launch);
     if (!pid) {
         channel_.send(wire::up::LauncherEnded{.exit = {.code = 127}, .error = pid.error().message});
@@ -91,20 +85,6 @@ void Supervisor::startLauncher(const wire::down::Run& run) {
         loop_, std::move(err.read), [this](std::string_view bytes) { forward(Stream::Stderr, bytes); },
         nullptr);
     loop_.onChildExit(*pid, [this, pid = *pid](int status) { launcherEnded(pid, status); });
-}
-
-// Open MPI's mpirun gives ranks that it starts over ssh only the variables that it is told to. A file of
-// -x lines tells it without touching the launch line, and unlike mca_base_env_list allows the user's own -x.
-void Supervisor::forwardThroughSsh(io::Launch& launch) {
-    constexpr const char* files = "OMPI_MCA_mca_base_envar_file_prefix";
-    std::string lines;
-    for (const auto& [name, value] : launch.environment) {
-        lines += "-x " + name + '\n';
-    }
-    if (const auto file = contactFile_ + handshake::forwardingSuffix; io::writePrivateFile(file, lines)) {
-        const auto theirs = io::environmentVariable(files);
-        launch.environment[files] = theirs ? *theirs + ',' + file : file;
-    }
 }
 
 void Supervisor::launcherEnded(int pid, int status) {
@@ -142,7 +122,6 @@ void Supervisor::setCongested(bool congested) {
 void Supervisor::detach() {
     detached_ = true;
     input_.reset();
-    io::writePrivateFile(contactFile_ + handshake::detachedSuffix, ""); // later MPI programs then run free
     channel_.close();
     if (!launcher_) {
         end(0);
@@ -160,7 +139,8 @@ Task<> Supervisor::end(int status) {
             reader->drain();
         }
     }
-    for (const char* suffix : {handshake::forwardingSuffix, handshake::detachedSuffix}) {
+    for (const char* suffix : {handshake::forwardingSuffix, handshake::detachedSuffix, handshake::lostSuffix,
+                               handshake::reachedSuffix}) {
         ::unlink((contactFile_ + suffix).c_str());
     }
     finished_.resolve(status);

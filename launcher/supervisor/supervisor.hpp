@@ -21,7 +21,6 @@ private:
     void obey(wire::Down message);
     Task<> run(wire::down::Run run);
     void startLauncher(const wire::down::Run& run);
-    void forwardThroughSsh(io::Launch& launch);
     void launcherEnded(int pid, int status);
     void forward(Stream stream, std::string_view bytes);
     void setCongested(bool congested);

@@ -1,4 +1,5 @@
 // However a local session ends, nothing of its job is left. Each Sandbox checks that as it closes.
+#include "base/signal_names.hpp"
 #include "support/debugger.hpp"
 
 #include <csignal>
@@ -43,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(Local, Ending,
                                           testing::Values("attaching", "running", "stopped")),
                          [](const auto& info) {
                              const int signal = std::get<0>(info.param);
-                             return (signal == 0 ? "quit" : ::sigabbrev_np(signal)) +
+                             return (signal == 0 ? "quit" : signalName(signal).substr(3)) +
                                     ('_' + std::get<1>(info.param));
                          });
 

@@ -46,6 +46,9 @@ TEST(Launch, ThroughAWrapperScriptWhoseOwnOutputIsKept) {
 
 TEST(Launch, AnMpmdLineOfCAndFortran) {
     const Sandbox sandbox;
+    if (sandbox.mpirunCrashesOnMpmd()) {
+        GTEST_SKIP() << "This mpirun crashes on every MPMD line.";
+    }
     Debugger job(sandbox,
                  {"--batch", "mpirun", "-n", "2", program("ring"), ":", "-n", "1", program("binding_f08")});
     EXPECT_EQ(job.start(), "0-1 start " + at("start") + "; 2 start " + mark("binding.F90", "start"));
@@ -63,6 +66,9 @@ TEST(Launch, AProgramWithoutALauncherIsOneRank) {
 
 TEST(Launch, StartAtMainInCAndFortranAndThroughAShell) {
     const Sandbox sandbox;
+    if (sandbox.mpirunCrashesOnMpmd()) {
+        GTEST_SKIP() << "This mpirun crashes on every MPMD line.";
+    }
     Debugger job(sandbox, {"--batch", "--start-at", "main", "mpirun", "-n", "2", "sh", "-c", "\"$0\"; true",
                            program("ring"), ":", "-n", "1", program("binding_usempi")});
     EXPECT_EQ(job.start(), "0-1 start " + at("main") + "; 2 start " + mark("binding.F90", "main"));

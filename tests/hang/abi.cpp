@@ -133,9 +133,9 @@ int main() {
     CHECK(abi.sourceOffset + sizeof(int) == offsetof(MPI_Status, MPI_TAG));
     CHECK(abi.lockExclusive == MPI_LOCK_EXCLUSIVE);
     CHECK(abi.modeNoCheck == MPI_MODE_NOCHECK);
-    CHECK(preload::anyTag == MPI_ANY_TAG);
+    CHECK(abi.anyTag == MPI_ANY_TAG);
     CHECK(preload::undefined == MPI_UNDEFINED);
-    CHECK(preload::threadMultiple == MPI_THREAD_MULTIPLE);
+    CHECK(abi.threadMultiple == MPI_THREAD_MULTIPLE);
     RANKDBG_MPI_CALLS(CHECK_CALL, CHECK_LARGE)
     std::printf("%s\n", checks > 100 ? "checked" : "too few checks");
 }

@@ -98,7 +98,8 @@ TEST_F(RealCause, AKilledLauncherIsNoErrorOfTheProgram) {
     auto& job = start({program("mistakes"), "slow"}, 2);
     job.must("continue &");
     job.await<event::Output>();
-    ::kill(sandbox.pidsOf("mpiexec.openmpi").at(0), SIGKILL);
+    const auto prrte = sandbox.pidsOf("prterun"); // which Open MPI 5's launcher becomes
+    ::kill((prrte.empty() ? sandbox.pidsOf("mpiexec.openmpi") : prrte).at(0), SIGKILL);
     job.awaitNotice("The launcher was killed");
     EXPECT_EQ(job.await<event::Stopped>([](const auto& one) { return one.stop.failure(); }).stop.cause,
               "launcher");

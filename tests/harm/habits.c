@@ -75,6 +75,13 @@ static void readInput(void) {
     printf("%s", rank == 0 && fgets(line, sizeof line, stdin) ? line : "none\n");
 }
 
+/* Open MPI 4 lacks the second of these, and the preload library has both. */
+int olderCall(void) __asm__("MPI_Sendrecv") __attribute__((weak));
+int newerCall(void) __asm__("MPI_Isendrecv") __attribute__((weak));
+static void askForCalls(void) {
+    printf("%d %d\n", olderCall != NULL, newerCall != NULL);
+}
+
 static void sayGoodbye(void) {
     puts("goodbye");
 }
@@ -104,8 +111,12 @@ int main(int argc, char** argv) {
                   {"threads", churnThreads},
                   {"epoll", sleepInEpoll},
                   {"input", readInput},
+                  {"weakCalls", askForCalls},
                   {"atexit", leaveLate}};
     MPI_Init(&argc, &argv);
+#if OMPI_MAJOR_VERSION >= 5
+    (void)setvbuf(stdout, NULL, _IOLBF, 0); /* or the pieces of the ranks' lines mix */
+#endif
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     plugin = argv[2];
     for (size_t i = 0; i < sizeof habits / sizeof *habits; ++i) {

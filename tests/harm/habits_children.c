@@ -111,7 +111,7 @@ void forkChildren(void) {
             execl("/no/such", "such", NULL);
             _exit(7);
         }
-        printf("%d ", statusOf(child));
+        printf("%d\n", statusOf(child));
     }
     const pid_t child = fork();
     if (child == 0) {

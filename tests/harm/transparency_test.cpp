@@ -60,7 +60,7 @@ TEST_P(Transparency, OfAHabit) {
 INSTANTIATE_TEST_SUITE_P(Habits, Transparency,
                          testing::Values("system", "popen", "spawn", "fork", "threadSystem", "mapOnDemand",
                                          "probe", "ownSignals", "overflow", "timer", "isatty", "dlopen",
-                                         "threads", "epoll", "input", "atexit"),
+                                         "threads", "epoll", "input", "weakCalls", "atexit"),
                          [](const auto& habit) { return habit.param; });
 
 using RealPrograms = Transparency;

@@ -1,8 +1,6 @@
 // Programs and choices that need more than the preload library's plain path.
 #include "sites/site.hpp"
 
-#include "io/files.hpp"
-
 namespace rankdbg::test {
 namespace {
 
@@ -20,6 +18,27 @@ TEST(Unusual, MpiLinkedStatically) {
     job.must("continue");
     EXPECT_EQ(job.where(), "0: MPI_Barrier < main; 1: main");
     EXPECT_EQ(job.print("me - $rank"), "0-1: 0");
+}
+
+TEST(Unusual, TheLaunchLineSetsItsOwnPreload) {
+    const Sandbox sandbox;
+    for (auto words : {Words{"mpiexec.openmpi", "-n", "2", "-x", "LD_PRELOAD=libutil.so.1"},
+                       Words{"mpiexec.openmpi", "-n", "2", "env", "LD_PRELOAD=libutil.so.1"}}) {
+        words.push_back(program("ring"));
+        Debugger job(sandbox, words);
+        EXPECT_EQ(job.start(), "0-1 start " + at("start"));
+        EXPECT_THAT(summary(variablesOf(job.must("env LD_PRELOAD")).at(0).groups),
+                    HasSubstr(":libutil.so.1"));
+    }
+}
+
+TEST(Unusual, AGdbThatIsTooOldIsRefused) {
+    const Sandbox sandbox;
+    // A stand-in: the real GDB, made to give an old one's number.
+    const auto old = sandbox.write("old-gdb", "#!/bin/sh\nexec gdb \"$@\" -ex 'set $_gdb_major = 9'\n");
+    const auto run = sandbox.rankdbg({"--batch", "--gdb", old, "-n", "1", program("ring")});
+    EXPECT_EQ(run.exit.code, 3);
+    EXPECT_THAT(run.out + run.err, testing::AllOf(HasSubstr("older than GDB 10"), HasSubstr("--gdb")));
 }
 
 TEST(Unusual, PythonWithMpi4py) {
@@ -67,28 +86,17 @@ TEST(Restart, SurvivesABrokenRebuildAndTakesTheNextOne) {
     EXPECT_EQ(job.quit(), 0);
 }
 
-// Run by `./dev test-newer`, which installs Open MPI 5 and a recent GDB in this folder.
-TEST(Newer, OpenMpiAndGdb) {
-    const auto prefix = io::environmentVariable("RANKDBG_NEWER_PREFIX");
-    if (!prefix) {
-        GTEST_SKIP() << "Optional: run ./dev test-newer.";
+TEST(Unusual, AProgramThatStartsWithASession) {
+    if (!built("session_mpich")) {
+        GTEST_SKIP() << "MPICH is not installed.";
     }
-    Sandbox sandbox;
-    sandbox.environment["OMPI_CC"] = "gcc";
-    sandbox.environment["PRTE_MCA_hwloc_default_binding_policy"] = "none";
-    const auto source = std::string(sourceFolder) + "/tests/programs/ring.c";
-    const auto compiled = io::capture(sandbox.command({*prefix + "/bin/mpicc", "-g", source, "-o", "ring5"}),
-                                      io::Duration(60000));
-    ASSERT_TRUE(compiled.value().exit.clean()) << compiled->err;
-    Debugger job(sandbox, {"--grace", "1500", "--gdb", *prefix + "/bin/gdb", "-n", "3", "./ring5"});
-    EXPECT_EQ(job.start(), "0-2 start " + at("start"));
-    EXPECT_THAT(summary(variablesOf(job.must("env OMPI_VERSION")).at(0).groups), HasSubstr(": 5."));
-    job.must("on 1 break " + at("barrier") + " if offset == 100");
-    job.must("continue");
-    EXPECT_EQ(job.where(), "0,2: MPI_Barrier < main; 1: main");
-    job.changes();
-    EXPECT_EQ(job.go("next"), "0-2 step " + at("after-barrier"));
-    EXPECT_EQ(job.go("continue"), "0-2 exited 0");
+    const Sandbox sandbox;
+    Debugger job(sandbox, {"--grace", "1500", "-n", "2", program("session_mpich")});
+    EXPECT_EQ(job.start(), "0-1 start " + mark("session.c", "start"));
+    job.must("break " + mark("session.c", "summed"));
+    EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + mark("session.c", "summed"));
+    EXPECT_EQ(job.print("me - $rank + 10 * sum"), "0-1: 10");
+    EXPECT_EQ(job.go("continue"), "0-1 exited 0");
 }
 
 } // namespace

@@ -14,6 +14,16 @@ inline std::string at(const std::string& name) {
     return mark("ring.c", name);
 }
 
+// Runs tests/programs/stuck.c into its deadlock.
+inline void expectDeadlock(Debugger& job) {
+    job.start();
+    job.must("continue &");
+    const auto found =
+        job.await<event::Diagnosis>([](const auto& one) { return one.verdict == Verdict::Deadlock; });
+    EXPECT_THAT(found.text,
+                testing::AllOf(testing::HasSubstr("MPI_Recv"), testing::HasSubstr(mark("stuck.c", "stuck"))));
+}
+
 inline bool built(const std::string& name) {
     return std::filesystem::exists(program(name));
 }

@@ -127,7 +127,9 @@ long numberAfter(std::string_view text, std::string_view label) {
 
 } // namespace
 
-CallRecords::CallRecords(int pid) : process_("/proc/" + std::to_string(pid)), records_(mapRecords(process_)) {
+CallRecords::CallRecords(int pid)
+    : pid_(pid), ownPids_(io::hasOwnPids(pid)), process_("/proc/" + std::to_string(pid)),
+      records_(mapRecords(process_)) {
     if (records_) {
         readMappings(); // now, in case it has exited by the time that they are needed
     }
@@ -154,10 +156,11 @@ mpi::Sample CallRecords::sample(bool full) {
     }
     translate(sample);
     sample.windowRun = sampledWindowRun_ = windowRun();
-    for (const auto& thread : sample.threads) {
+    for (auto& thread : sample.threads) {
         sample.activity += thread.serial;
+        thread.tid = outerId(thread.tid);
     }
-    const auto helpers = usedRows(records.helpers);
+    const auto helpers = tasks.empty() ? std::vector<int>() : helperThreads();
     sample.otherThreads =
         records.concurrent && (tasks.empty() || std::ranges::any_of(tasks, [&](const fs::path& task) {
                                    const int tid = parseInt(task.filename().string()).value_or(0);
@@ -171,8 +174,15 @@ mpi::Sample CallRecords::sample(bool full) {
 }
 
 std::vector<int> CallRecords::helperThreads() const {
-    const auto helpers = usedRows(records_->helpers);
-    return {helpers.begin(), helpers.end()};
+    std::vector<int> helpers;
+    for (const int thread : usedRows(records_->helpers)) {
+        helpers.push_back(outerId(thread));
+    }
+    return helpers;
+}
+
+int CallRecords::outerId(int thread) const {
+    return ownPids_ ? io::outerThreadId(pid_, thread) : thread;
 }
 
 std::uint64_t CallRecords::version() const {

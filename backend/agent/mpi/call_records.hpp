@@ -44,10 +44,13 @@ private:
     };
 
     static std::optional<Effort> effortOf(const std::string& task);
+    [[nodiscard]] int outerId(int thread) const;
     [[nodiscard]] std::uint64_t windowRun() const;
     bool hasTried(const mpi::Sample& sample);
     void readMappings();
 
+    int pid_;
+    bool ownPids_;
     std::string process_; // its folder in /proc
     std::shared_ptr<const mpi::Records> records_;
     std::vector<Mapping> mappings_;

@@ -3,7 +3,9 @@
 #include "io/files.hpp"
 
 #include "base/durations.hpp"
+#include "io/gdb_program.hpp"
 #include <csignal>
+#include <fmt/core.h>
 
 namespace rankdbg::agent {
 
@@ -21,6 +23,7 @@ Node::Node(io::Loop& loop, Result<wire::Contact> contact, int run, RelayProcess 
       reporter_(channel_, output_), claimTimer_(loop) {
     loop.onSignal(SIGTERM, [this] { end(contact_.search.has_value(), "The job is being ended."); });
     if (contact) {
+        contact_.gdb = contact_.gdbIsNamed ? contact_.gdb : io::bestGdb(contact_.gdb);
         channel_.open(contact_, {.role = wire::Role::Agent, .host = io::hostName(), .run = run});
     } else {
         end(false, contact.error().message);
@@ -31,7 +34,7 @@ Task<> Node::admit(std::shared_ptr<ArrivingRank> arrival) {
     arrivals_.insert(arrival);
     std::optional<GdbSlot> slot;
     if (contact_.debugsAll && ranks_.empty() && !endReason_) {
-        slot = reserveSlot(programOf(arrival->pid()));
+        slot = reserveSlot(arrival->pid(), programOf(arrival->pid()));
     }
     const auto identity = co_await arrival->introduction();
     wire::down::Verdict verdict;
@@ -40,7 +43,7 @@ Task<> Node::admit(std::shared_ptr<ArrivingRank> arrival) {
     }
     DebuggedRank* rank = nullptr;
     if (identity && verdict.debug.contains(identity->rank) && !endReason_) {
-        auto attaching = attach(*identity, slot ? *slot : reserveSlot(identity->program));
+        auto attaching = attach(*identity, slot ? *slot : reserveSlot(identity->pid, identity->program));
         const auto attached = co_await attaching;
         if (!attached) {
             co_return; // it stays held, and the session ends the job
@@ -71,29 +74,55 @@ void Node::adopt(const std::vector<Identity>& found) {
 Task<> Node::adoptOne(Identity identity) {
     const auto verdict = co_await claim(identity);
     if (verdict.debug.contains(identity.rank) && !endReason_) {
-        auto attaching = attach(identity, reserveSlot(identity.program));
+        auto attaching = attach(identity, reserveSlot(identity.pid, identity.program));
         if (const auto rank = co_await attaching; rank && !endReason_) {
             (*rank)->start(false);
         }
     }
 }
 
-Node::GdbSlot Node::reserveSlot(const std::string& program) {
-    if (gdbs_.empty() || gdbs_.back()->reserved() >= contact_.ranksPerGdb) {
-        gdbs_.push_back(
-            std::make_unique<SharedGdb>(loop_, contact_, static_cast<int>(gdbs_.size()), reporter_));
+Node::GdbSlot Node::reserveSlot(int pid, const std::string& program) {
+    const bool ownRoot = RankRoot::isNeededBy(pid);
+    auto known = std::ranges::find_if(files_, [&](const Files& files) {
+        return files.root ? ownRoot && files.root->serves(pid) : !ownRoot;
+    });
+    if (known == files_.end()) {
+        auto opened = ownRoot ? RankRoot::open(pid) : std::unique_ptr<RankRoot>();
+        if (!opened) {
+            const Promise<Result<mi::InferiorId>> failed;
+            failed.resolve(fail(opened.error()));
+            return {nullptr, failed.task()};
+        }
+        known = files_.insert(known, {std::move(*opened)});
     }
-    return {gdbs_.back().get(), gdbs_.back()->reserve(program)};
+    Files& files = *known;
+    if (files.gdb == nullptr || files.gdb->reserved() >= contact_.ranksPerGdb) {
+        files.gdb = gdbs_
+                        .emplace_back(std::make_unique<SharedGdb>(loop_, contact_,
+                                                                  static_cast<int>(gdbs_.size()), reporter_))
+                        .get();
+        if (files.root) {
+            files.gdb->findFilesBelow(files.root->folder());
+        }
+    }
+    return files.root ? GdbSlot{files.gdb, files.gdb->reserve(files.root->fileOfProgram(program)),
+                                files.root->folder()}
+                      : GdbSlot{files.gdb, files.gdb->reserve(program)};
 }
 
 Task<Result<DebuggedRank*>> Node::attach(Identity identity, GdbSlot slot) {
     const auto inferior = co_await slot.inferior;
     if (!inferior) {
-        const auto reason = "GDB does not start on " + io::hostName() + ": " + inferior.error().message +
-                            " Name one that works there with --gdb.";
+        auto reason = inferior.error().message;
+        if (slot.gdb != nullptr) {
+            reason = fmt::format("GDB does not start on {}: {} Name one that works there with --gdb, or "
+                                 "install rankdbg's full tarball, which carries one.",
+                                 io::hostName(), reason);
+        }
         reporter_.lost(identity.rank, reason);
         co_return fail(reason);
     }
+    identity.root = slot.root;
     auto& rank = slot.gdb->add(identity, *inferior);
     ranks_[identity.rank] = &rank;
     // One at a time in each GDB: with attaches overlapping, GDB 13 never reported some main threads' stops.
@@ -213,6 +242,7 @@ Task<> Node::end(bool detach, std::string reason) {
         gdb->kill();
         co_await gdb->ended();
     }
+    files_.clear();
     // A rank that is still in MPI_Init learns afterwards why it cannot go on, or that it runs free.
     const io::Duration patience = detach               ? durations::lingerDetached
                                   : channel_.wasOpen() ? io::Duration()

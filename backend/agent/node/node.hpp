@@ -2,6 +2,7 @@
 // and ends its ranks when the session is gone.
 #pragma once
 
+#include "agent/node/rank_root.hpp"
 #include "agent/node/shared_gdb.hpp"
 #include "agent/queries/query_fan_out.hpp"
 
@@ -22,6 +23,12 @@ private:
     struct GdbSlot {
         SharedGdb* gdb;
         Task<Result<mi::InferiorId>> inferior;
+        std::string root;
+    };
+    // What ranks with the same files share.
+    struct Files {
+        std::unique_ptr<RankRoot> root; // none for our own files
+        SharedGdb* gdb = nullptr;       // the latest
     };
     struct OpenClaim {
         wire::up::Claim claim;
@@ -29,7 +36,7 @@ private:
     };
 
     Task<> adoptOne(Identity identity);
-    GdbSlot reserveSlot(const std::string& program);
+    GdbSlot reserveSlot(int pid, const std::string& program);
     Task<Result<DebuggedRank*>> attach(Identity identity, GdbSlot slot);
     Task<wire::down::Verdict> claim(const Identity& identity);
     void sendClaims();
@@ -43,6 +50,7 @@ private:
     OutputRelay output_;
     ChangeReporter reporter_;
     std::vector<std::unique_ptr<SharedGdb>> gdbs_;
+    std::vector<Files> files_;
     std::map<SharedGdb*, std::optional<Task<>>> lastAttach_;
     std::map<Rank, DebuggedRank*> ranks_;
     std::set<std::shared_ptr<ArrivingRank>> arrivals_;

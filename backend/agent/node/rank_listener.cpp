@@ -1,4 +1,6 @@
 #include "agent/node/rank_listener.hpp"
+#include "io/process_facts.hpp"
+#include "symbols/program.hpp"
 
 #include <filesystem>
 
@@ -6,7 +8,7 @@ namespace rankdbg::agent {
 
 ArrivingRank::ArrivingRank(io::Loop& loop, io::Fd socket, int pid)
     : loop_(loop), socket_(std::move(socket)), pid_(pid) {
-    handshake::send(socket_.get(), handshake::Welcome{::getpid()});
+    handshake::send(socket_.get(), handshake::Welcome{io::hasOwnPids(pid) ? 0 : ::getpid()});
 }
 
 Task<std::optional<Identity>> ArrivingRank::introduction() {
@@ -26,6 +28,7 @@ Task<std::optional<Identity>> ArrivingRank::introduction() {
     said.world.back() = said.program.back() = '\0';
     Identity identity{Rank{said.rank},     said.size,        pid_, said.thread, said.beforeMain,
                       said.program.data(), said.world.data()};
+    identity.thread = io::hasOwnPids(pid_) ? io::outerThreadId(pid_, said.thread) : said.thread;
     identity.ownLibraries = said.libraries > 0 ? std::optional(said.libraries) : std::nullopt;
     if (identity.program.empty()) {
         identity.program = programOf(pid_);
@@ -51,20 +54,24 @@ RankListener::RankListener(io::Loop& loop, io::Fd listener,
                            std::function<void(std::shared_ptr<ArrivingRank>)> onVisitor)
     : loop_(loop), listener_(std::move(listener)), watch_(loop, listener_.get(), io::Watch::For::Reading),
       onVisitor_(std::move(onVisitor)) {
+    ::listen(listener_.get(), SOMAXCONN); // again, so that ranks see us as their peer and not our starter
     watch_.once([this] { accept(); });
 }
 
 void RankListener::accept() {
     watch_.once([this] { accept(); });
     io::Fd socket(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
-    if (const int pid = handshake::trustedPeer(socket.get()); pid != 0) {
-        onVisitor_(std::make_shared<ArrivingRank>(loop_, std::move(socket), pid));
+    if (const auto peer = handshake::peerOf(socket.get()); peer.ours && peer.pid != 0) {
+        onVisitor_(std::make_shared<ArrivingRank>(loop_, std::move(socket), peer.pid));
+    } else if (peer.ours) {
+        handshake::send(socket.get(), handshake::Welcome{.visible = false});
     }
 }
 
 std::string programOf(int pid) {
     std::error_code ignored;
-    return std::filesystem::read_symlink("/proc/" + std::to_string(pid) + "/exe", ignored);
+    return symbols::pathInProcess(
+        pid, std::filesystem::read_symlink("/proc/" + std::to_string(pid) + "/exe", ignored));
 }
 
 } // namespace rankdbg::agent

@@ -18,6 +18,7 @@ struct Identity {
     std::string world;
     std::optional<int> ownLibraries; // how many it had before MPI_Init loaded more
     std::optional<wire::Core> core;  // then there is no process, and the pid is 0
+    std::string root;                // the folder that shows its files, if they are not ours: see RankRoot
 };
 
 // One process, from its call of MPI_Init until it is told to go on.
@@ -53,7 +54,7 @@ private:
     std::function<void(std::shared_ptr<ArrivingRank>)> onVisitor_;
 };
 
-// The file that a process runs.
+// The file that a process runs, as the process itself would name it.
 std::string programOf(int pid);
 
 } // namespace rankdbg::agent

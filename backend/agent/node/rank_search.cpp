@@ -4,12 +4,20 @@
 #include "io/descendants.hpp"
 #include "io/files.hpp"
 #include "io/process_facts.hpp"
+#include "rank_abi/mpi_libraries.hpp"
 #include "rank_abi/rank_variables.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
+
+bool hasJobMarks(int pid, const wire::Search& search) {
+    auto environment = io::environmentOf(pid);
+    return std::ranges::all_of(search.jobMarks, [&](const auto& mark) {
+        return std::ranges::count(mark.second, environment[mark.first]) > 0;
+    });
+}
 
 // Parents come before their children.
 std::vector<int> processesOfJob(const wire::Search& search) {
@@ -23,8 +31,7 @@ std::vector<int> processesOfJob(const wire::Search& search) {
             std::ranges::find(words, *search.daemonMark) != words.end()) {
             const auto below = io::liveDescendants(pid);
             found.insert(found.end(), below.begin(), below.end());
-        } else if (search.jobId && io::isOurs(pid) &&
-                   io::environmentOf(pid)[search.jobVariable] == *search.jobId) {
+        } else if (!search.jobMarks.empty() && io::isOurs(pid) && hasJobMarks(pid, search)) {
             found.push_back(pid);
         }
     }
@@ -48,8 +55,9 @@ std::optional<Identity> identify(int pid) {
 bool hasMpi(int pid, std::map<std::string, bool>& linksStatically) {
     constexpr std::size_t largestProgram = std::size_t{1} << 30U;
     const auto maps = io::readFile(fmt::format("/proc/{}/maps", pid)).value_or("");
-    if (maps.find("/libmpi.") != std::string::npos || maps.find("/libmpich") != std::string::npos ||
-        maps.find("/libmpi_") != std::string::npos) {
+    if (std::ranges::any_of(mpi::libraryPrefixes, [&](const char* prefix) {
+            return maps.find(std::string("/") + prefix) != std::string::npos;
+        })) {
         return true;
     }
     const auto program = programOf(pid);

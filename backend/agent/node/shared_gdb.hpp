@@ -14,6 +14,7 @@ public:
     [[nodiscard]] int reserved() const { return reserved_; }
     DebuggedRank& add(const Identity& identity, mi::InferiorId inferior);
 
+    void findFilesBelow(const std::string& root) { gdb_.processes.findFilesBelow(root); }
     Breakpoints& breakpoints() { return breakpoints_; }
     void kill() { gdb_.kill(); }
     [[nodiscard]] Task<> ended() const { return ended_.task(); }

@@ -1,6 +1,7 @@
 #include "agent/python/python_stacks.hpp"
 
 #include "agent/evaluation/fiber.hpp"
+#include "io/process_facts.hpp"
 #include "symbols/program.hpp"
 
 namespace rankdbg::agent {
@@ -26,7 +27,8 @@ Task<std::vector<PythonRun>> PythonStacks::of(mi::ThreadId thread) {
     const std::function<void(PythonReader&)> work = [&](PythonReader& reader) {
         for (const auto& [kernelId, id] : byKernelId.value_or(std::map<int, mi::ThreadId>())) {
             if (id == thread) {
-                runs = reader.stack(process_.program.addressOfSymbol("_PyRuntime").value_or(0), kernelId);
+                runs = reader.stack(process_.program.addressOfSymbol("_PyRuntime").value_or(0),
+                                    io::innerThreadId(process_.pid, kernelId));
             }
         }
     };

@@ -1,6 +1,7 @@
 #include "agent/stack/stack.hpp"
 
 #include "base/text.hpp"
+#include "rank_abi/mpi_libraries.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,11 +12,10 @@ namespace {
 
 constexpr std::string_view ourLibrary = "librankdbg-preload.";
 
-constexpr std::array mpiLibraries = {
-    "libmpi.",       "libmpich.",   "libmpichfort.", "libmpichcxx.", "libmpifort",   "libmpicxx.",
-    "libmpi_mpifh.", "libmpi_cxx.", "libmpi_usempi", "libmpi_abi.",  "libmpi_cray.", "libmpi_gnu",
-    "libmpi_intel.", "libmpi_ibm",  "libopen-pal.",  "libopen-rte.", "libpmix.",     "mca_",
-};
+// The bindings and the parts of an MPI, beside its main library.
+constexpr std::array mpiParts = {"libmpichfort",  "libmpichcxx",  "libmpifort",    "libmpicxx.",
+                                 "libmpi_mpifh.", "libmpi_cxx.",  "libmpi_usempi", "libmpi_ibm",
+                                 "libopen-pal.",  "libopen-rte.", "libpmix.",      "mca_"};
 // Compilers built at a site often carry line information in these, which does not make them the user's.
 constexpr std::array systemLibraries = {
     "libc.",      "libc-2",    "libm.",        "ld-linux",     "libpthread", "libgcc_s.",
@@ -31,10 +31,14 @@ bool startsWithAny(std::string_view name, const Prefixes& prefixes) {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
+bool isPartOfMpi(std::string_view library) {
+    return startsWithAny(library, mpi::libraryPrefixes) || startsWithAny(library, mpiParts);
+}
+
 FrameKind kindOf(const Place& place) {
     const auto library = place.library.value_or("");
     // By name only without a line: a user's own function may well be called mpi_setup.
-    if (library.starts_with(ourLibrary) || startsWithAny(library, mpiLibraries) ||
+    if (library.starts_with(ourLibrary) || isPartOfMpi(library) ||
         (!place.line && mpiCallName(place.function.value_or("")))) {
         return FrameKind::Mpi;
     }
@@ -121,7 +125,7 @@ bool Libraries::isWrapper(mi::Address address) const {
 }
 
 bool isRunTime(std::string_view library) {
-    return startsWithAny(library, mpiLibraries) || startsWithAny(library, systemLibraries) ||
+    return isPartOfMpi(library) || startsWithAny(library, systemLibraries) ||
            startsWithAny(library, otherRunTimes);
 }
 

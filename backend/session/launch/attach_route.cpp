@@ -17,7 +17,7 @@ using Words = std::vector<std::string>;
 Result<AttachRoute> throughScheduler(const std::string& scheduler, const std::string& id,
                                      const Words& agent) {
     return launcher::reachJob(scheduler, id, agent).map([](launcher::RunningJob job) {
-        return AttachRoute{.search = {.jobVariable = job.jobIdVariable, .jobId = job.id},
+        return AttachRoute{.search = {.jobMarks = job.marks},
                            .hosts = std::move(job.hosts),
                            .commands = std::move(job.commands),
                            .job = event::Job{job.scheduler, job.id, JobState::Running}};

@@ -13,7 +13,7 @@
 namespace rankdbg::session {
 
 Result<> Attachment::start() {
-    const auto folder = io::stateDirectory("sessions");
+    const auto folder = io::stateDirectory("sessions", options_.cores.empty());
     if (!folder) {
         return fail(folder.error());
     }

@@ -1,6 +1,7 @@
 #include "session/launch/contact_setup.hpp"
 
 #include "io/files.hpp"
+#include "io/gdb_program.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +9,9 @@ namespace rankdbg::session {
 
 Result<wire::Contact> openContact(const Options& options, NodeLinks& nodes, bool otherHosts) {
     const auto gdb = io::findProgram(options.gdb);
-    if (!gdb && options.modules.empty() && !options.script) { // which may bring it
+    const bool named = options.gdb != Options().gdb;
+    if (!gdb && (named || !io::carriedGdb()) && options.modules.empty() &&
+        !options.script) { // which may bring it
         return fail(
             fmt::format("Cannot find GDB: there is no program {}. Install GDB or load its module, or name "
                         "it with --gdb PATH.",
@@ -18,6 +21,7 @@ Result<wire::Contact> openContact(const Options& options, NodeLinks& nodes, bool
                           .key = wire::randomHex(32),
                           .graceSeconds = options.lostGraceSeconds,
                           .gdb = options.modules.empty() ? gdb.value_or(options.gdb) : options.gdb,
+                          .gdbIsNamed = named,
                           .ranksPerGdb = options.ranksPerGdb,
                           .debugsAll = !options.ranks && !options.program && options.nth == 1,
                           .logDirectory = options.logDirectory};

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 Result<launcher::JobPlan> planJob(const Options& options, const LaunchLine& line) {
     const auto scheduler = launcher::resolveScheduler(options.scheduler.value_or("local"));
-    const auto folder = io::stateDirectory("sessions");
+    const auto folder = io::stateDirectory("sessions", line.otherHosts);
     if (!scheduler || !folder) {
         return fail(scheduler ? folder.error() : scheduler.error());
     }
@@ -30,6 +30,7 @@ Result<launcher::JobPlan> planJob(const Options& options, const LaunchLine& line
                              .time = options.time,
                              .partition = options.partition,
                              .account = options.account,
+                             .resources = options.resources,
                              .modules = options.modules,
                              .submitArguments = options.submitArguments,
                              .script = options.script,
@@ -75,7 +76,8 @@ Result<launcher::JobPlan> Job::prepare() {
     }
     contactFile_ = plan->privateFiles.front();
     plan->supervisor = {io::installedFile("bin/rankdbg-job"), contactFile_};
-    plan->privateFiles.push_back(contactFile_ + handshake::forwardingSuffix);
+    notes_ = JobNotes(contactFile_);
+    std::ranges::copy(notes_.files(), std::back_inserter(plan->privateFiles));
     const auto preload = preloadPath(*plan, fs::path(contactFile_).parent_path());
     if (const auto written = preload ? wire::writeContact(contactFile_, *contact) : fail(preload.error());
         !written) {
@@ -124,6 +126,11 @@ void Job::launch() {
     if (options_.startAt == StartAt::Main) {
         run.environment[handshake::startAtMainVariable] = "1";
     }
+    std::vector<std::string> names = {"ASAN_OPTIONS", "LD_PRELOAD"}; // which the supervisor adds
+    for (const auto& [name, value] : run.environment) {
+        names.push_back(name);
+    }
+    warnOf(notes_.beginRun(names));
     nodes_.tellSupervisor(run);
     guard_->refresh();
     // The supervisor is proof that the job runs, before the scheduler has been asked.
@@ -132,6 +139,12 @@ void Job::launch() {
                  .id = state_->id,
                  .state = JobState::Running,
                  .outputFile = state_->outputFile});
+    }
+}
+
+void Job::warnOf(const Result<>& result) const {
+    if (!result) {
+        emit_(event::Notice{Severity::Warning, result.error().message});
     }
 }
 
@@ -189,6 +202,9 @@ Task<bool> Job::end(Waiter& waiter, bool detach) {
     }
     // The ranks first: a GDB that is told to end would let them run on for a moment.
     co_await nodes_.dismissAgents(detach);
+    if (detach) {
+        warnOf(notes_.markDetached());
+    }
     nodes_.tellSupervisor(wire::down::End{detach});
     if (detach) {
         // The supervisor closes the link when it has heard. Were we to end first, it would end the job.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "guard/guard.hpp"
+#include "session/launch/job_notes.hpp"
 #include "session/launch/launch_line.hpp"
 #include "session/launch/time_left.hpp"
 #include "session/nodes/node_links.hpp"
@@ -27,6 +28,7 @@ public:
     Task<bool> end(Waiter& waiter, bool detach);
 
     [[nodiscard]] const LaunchLine& line() const { return line_; }
+    [[nodiscard]] const JobNotes& notes() const { return notes_; }
     [[nodiscard]] bool over() const { return over_; }
     [[nodiscard]] bool scheduled() const { return options_.scheduler.has_value(); }
     [[nodiscard]] bool reachedLimit() const { return scheduled() && timeLeft_.isUp(); }
@@ -36,6 +38,7 @@ public:
 private:
     Result<launcher::JobPlan> prepare();
     Result<std::string> preloadPath(launcher::JobPlan& plan, const std::string& folder);
+    void warnOf(const Result<>& result) const;
     void changed(const event::Job& job);
     [[nodiscard]] std::string endOfOutput() const;
 
@@ -46,6 +49,7 @@ private:
     std::function<void(const std::string&)> onOver_;
     LaunchLine line_;
     std::string contactFile_;
+    JobNotes notes_;
     std::string preload_;
     std::unique_ptr<launcher::Guard> guard_;
     std::optional<event::Job> state_;

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
+#include "rank_abi/mpi_libraries.hpp"
 #include "scheduler/schedulers.hpp"
 #include "session/launch/script_checks.hpp"
 
@@ -27,12 +28,18 @@ std::string_view stemOf(std::string_view path) {
     return baseName(path).substr(0, baseName(path).find('.'));
 }
 
-bool isSchedulersLauncher(std::string_view path) {
-    return isAnyOf(stemOf(path), {"srun", "aprun", "jsrun", "ibrun", "salloc"});
+// These start ranks on other hosts without being told to.
+bool isClusterLauncher(std::string_view path) {
+    return isAnyOf(stemOf(path), {"srun", "aprun", "jsrun", "ibrun", "salloc", "mpirun_rsh"});
 }
 
 bool isLauncher(std::string_view path) {
-    return isSchedulersLauncher(path) || isAnyOf(stemOf(path), {"mpirun", "mpiexec", "orterun", "prterun"});
+    return isClusterLauncher(path) || isAnyOf(stemOf(path), {"mpirun", "mpiexec", "orterun", "prterun"});
+}
+
+// By its second word, since a program may well be called flux.
+bool startsThroughFlux(const Words& line) {
+    return line.size() > 2 && baseName(line[0]) == "flux" && isAnyOf(line[1], {"run", "mini"});
 }
 
 Result<std::string> locate(const std::string& name) {
@@ -64,9 +71,10 @@ LinkedMpi findLinkedMpi(const std::string& program) {
     LinkedMpi mpi{.isBinary = listing && listing->exit.clean()};
     for (const auto line : split(mpi.isBinary ? std::string_view(listing->out) : "", '\n')) {
         const auto [name, rest] = splitWord(line); // libmpi.so.40 => /usr/lib/libmpi.so.40 (0x...)
-        if (name.starts_with("libmpi.so") || name.starts_with("libmpich.so")) {
-            mpi.family =
-                name.starts_with("libmpich") || name.starts_with("libmpi.so.12") ? "mpich" : "openmpi";
+        if (mpi::isMpiLibrary(std::string(name).c_str())) {
+            const bool openMpi = name.starts_with("libmpi_ibm") ||
+                                 (name.starts_with("libmpi.so") && !name.starts_with("libmpi.so.12"));
+            mpi.family = openMpi ? "openmpi" : "mpich";
             const auto path = splitWord(rest).second;
             mpi.library = path.starts_with('/') ? path.substr(0, path.rfind(" (")) : "";
         }
@@ -109,7 +117,7 @@ std::optional<int> countTasks(const Words& launchLine) {
 bool namesHosts(const Words& launchLine) {
     return std::ranges::any_of(launchLine, [](std::string_view word) {
         const auto option = word.substr(0, word.find('='));
-        return isSchedulersLauncher(word) ||
+        return isClusterLauncher(word) ||
                isAnyOf(option, {"-H", "-host", "--host", "-hosts", "-hostfile", "--hostfile", "-machinefile",
                                 "--machinefile", "-f", "-rf", "--rankfile"});
     });
@@ -141,7 +149,13 @@ Result<Words> scriptCommand(const std::string& script) {
 Result<LaunchLine> planLaunch(const Options& options) {
     LaunchLine line{.argv = options.command, .tasks = options.tasks};
     line.otherHosts = options.scheduler || launcher::currentAllocation() || namesHosts(options.command) ||
-                      options.launcher || options.script;
+                      startsThroughFlux(options.command) || options.launcher || options.script;
+    if (const auto threads = options.resources.cpusPerTask) {
+        // Since Slurm 22.05, srun does not take this over from its job.
+        line.environment["SRUN_CPUS_PER_TASK"] = std::to_string(*threads);
+        line.environment["OMP_NUM_THREADS"] =
+            io::environmentVariable("OMP_NUM_THREADS").value_or(std::to_string(*threads));
+    }
     if (options.script) {
         auto argv = scriptCommand(*options.script);
         if (!argv) {
@@ -158,14 +172,15 @@ Result<LaunchLine> planLaunch(const Options& options) {
         return fail(found.error());
     }
     // A launcher's line may name a script too, and any other word of it is no script that begins with #!.
-    for (const auto& word : isLauncher(first) ? options.command : Words{found.value_or(first)}) {
+    const bool isLine = isLauncher(first) || startsThroughFlux(options.command);
+    for (const auto& word : isLine ? options.command : Words{found.value_or(first)}) {
         if (const auto fit = io::findProgram(word) ? checkScript(*io::findProgram(word), false) : Result<>();
             !fit) {
             return fail(fit.error());
         }
     }
     line.program = baseName(first);
-    if (isLauncher(first)) {
+    if (isLine) {
         const auto program =
             std::ranges::find_if(options.command.begin() + 1, options.command.end(),
                                  [](const std::string& word) { return word.starts_with("./"); });
@@ -174,7 +189,7 @@ Result<LaunchLine> planLaunch(const Options& options) {
         return line;
     }
     line.argv[0] = first.find('/') == std::string::npos ? found.value_or(first) : first;
-    line.tasks = options.tasks ? options.tasks : options.nodes;
+    line.tasks = options.tasksOfProgram();
     if (!line.tasks) {
         return line;
     }
@@ -196,7 +211,8 @@ Result<LaunchLine> planLaunch(const Options& options) {
     if (const auto usable = locate(launcher.front()); !usable && options.modules.empty()) {
         return fail(usable.error());
     }
-    launcher.insert(launcher.end(), {"-n", std::to_string(*line.tasks)});
+    launcher.insert(launcher.end(),
+                    {baseName(launcher.front()) == "mpirun_rsh" ? "-np" : "-n", std::to_string(*line.tasks)});
     line.argv.insert(line.argv.begin(), launcher.begin(), launcher.end());
     if (!line.otherHosts) {
         // Open MPI 4 and 5 otherwise refuse more ranks than a laptop has cores.

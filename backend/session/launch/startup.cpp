@@ -74,11 +74,12 @@ void Startup::watch() {
                               ? std::min(*engine_.options.timeout, engine_.options.startTimeout)
                               : engine_.options.startTimeout;
     const auto explain = [this] {
-        return worlds_.choice() ? attachedSoFar() + '.'
-                                : "No rank has returned from MPI_Init. " +
-                                      engine_.job.line().doubt.value_or(
-                                          "If the program does not get that far, use "
-                                          "--start-at main; if it has no MPI, use plain GDB.");
+        return worlds_.choice()
+                   ? attachedSoFar() + '.'
+                   : "No rank has returned from MPI_Init. " +
+                         engine_.job.notes().whereLost().value_or(engine_.job.line().doubt.value_or(
+                             "If the program does not get that far, use "
+                             "--start-at main; if it has no MPI, use plain GDB."));
     };
     const auto firstWord = std::min<io::Duration>(
         engine_.job.line().doubt ? durations::stillWaitingInDoubt : durations::stillWaiting, patience);
@@ -127,6 +128,7 @@ Task<> Startup::becomeReady() {
     const wire::query::ListLibraries libraries;
     const auto first = engine_.table.live().empty() ? RankSet() : RankSet(engine_.table.live().front());
     engine_.sources.addLibraries((co_await engine_.nodes.ask(first, libraries)).names);
+    co_await copySources(first);
     for (const auto& setting : engine_.gdbSettings) {
         co_await engine_.nodes.tell(engine_.table.all(), setting);
     }
@@ -155,6 +157,22 @@ Task<> Startup::becomeReady() {
     engine_.started();
 }
 
+Task<> Startup::copySources(RankSet rank) {
+    const wire::query::CopySources query;
+    const auto found = co_await engine_.nodes.ask(rank, query);
+    Result<> kept;
+    for (const auto& [ranks, copies] : found.groups) {
+        for (std::size_t i = 0; copies && kept && i < std::min(copies->paths.size(), copies->texts.size());
+             ++i) {
+            kept = engine_.sources.addCopy(copies->paths[i], copies->texts[i]);
+        }
+    }
+    if (!kept) {
+        engine_.emit(event::Notice{Severity::Warning,
+                                   "The container's sources cannot be shown. " + kept.error().message});
+    }
+}
+
 std::string Startup::attachedSoFar() const {
     return fmt::format("{} of {} ranks were attached, but not {}",
                        engine_.table.all().size() - engine_.table.in(RankState::Starting).size(),
@@ -172,11 +190,13 @@ std::string Startup::explainEarlyEnd(const Exit& exit) const {
             "{} without starting the MPI program that --program and --nth choose. It started: {}.", what,
             join(others, ", "));
     }
-    const auto advice = engine_.job.line().doubt.value_or(
-        exit.clean()
-            ? "Only MPI programs can be debugged. If MPI is linked statically, put `rankdbg-rank` before "
-              "the program; to stop before MPI_Init, use --start-at main."
-            : "Its output says why. If the program itself fails that early, use --start-at main.");
+    const auto& notes = engine_.job.notes();
+    const auto advice = notes.whereLost().value_or(engine_.job.line().doubt.value_or(
+        exit.clean() ? notes.howFar() +
+                           " Only MPI programs can be debugged. If MPI is linked statically, or a container "
+                           "clears the environment, put `rankdbg-rank` before the program; to stop before "
+                           "MPI_Init, use --start-at main."
+                     : "Its output says why. If the program itself fails that early, use --start-at main."));
     return fmt::format("{} before any rank had returned from MPI_Init. {}", what, advice);
 }
 

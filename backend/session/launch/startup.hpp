@@ -31,6 +31,7 @@ public:
 private:
     void countAttached();
     Task<> becomeReady();
+    Task<> copySources(RankSet rank);
     [[nodiscard]] std::string explainEarlyEnd(const Exit& exit) const;
     [[nodiscard]] std::string attachedSoFar() const;
 

@@ -1,6 +1,7 @@
 #include "session/sources/source_finder.hpp"
 
 #include "base/text.hpp"
+#include "io/files.hpp"
 #include "session/sources/source_reader.hpp"
 
 #include <filesystem>
@@ -73,6 +74,7 @@ std::string SourceFinder::describeRules() const {
 void SourceFinder::beginRun(const std::string& program) {
     program_ = baseName(program);
     builtAt_.clear();
+    dropCopies();
     std::timespec_get(&startedAt_, TIME_UTC);
     // An interpreter says nothing about when the user's code was built.
     if (const auto time = writtenAt(program);
@@ -90,6 +92,23 @@ void SourceFinder::addLibraries(const std::vector<std::string>& paths) {
     }
 }
 
+Result<> SourceFinder::addCopy(const std::string& path, std::string_view text) {
+    const auto folder = copies_.empty() ? io::makeTemporaryFolder("rankdbg-sources") : copies_;
+    if (!folder) {
+        return fail(folder.error());
+    }
+    copies_ = *folder;
+    const std::filesystem::path copy = copies_ + tidy('/' + path);
+    std::error_code ignored;
+    std::filesystem::create_directories(copy.parent_path(), ignored);
+    return io::writePrivateFile(copy, text);
+}
+
+void SourceFinder::dropCopies() {
+    std::error_code ignored;
+    std::filesystem::remove_all(std::exchange(copies_, {}), ignored);
+}
+
 std::string SourceFinder::find(const std::string& path) const {
     if (!hasRules()) {
         return path;
@@ -99,6 +118,9 @@ std::string SourceFinder::find(const std::string& path) const {
         if (built.starts_with(from + '/') && writtenAt(to + built.substr(from.size()))) {
             return to + built.substr(from.size());
         }
+    }
+    if (!copies_.empty() && writtenAt(copies_ + built)) {
+        return copies_ + built;
     }
     if (writtenAt(path)) {
         return path;
@@ -116,8 +138,9 @@ std::string SourceFinder::find(const std::string& path) const {
 }
 
 bool SourceFinder::changed(const std::string& file) const {
-    // A system's header is updated with its package, whatever the program.
-    if (file.starts_with("/usr/include/") || file.starts_with("/usr/lib/")) {
+    // A system's header is updated with its package, whatever the program, and a copy has no date of its own.
+    if (file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") ||
+        (!copies_.empty() && file.starts_with(copies_))) {
         return false;
     }
     const auto writtenAfter = [&](const std::timespec& time) {

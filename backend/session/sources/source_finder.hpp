@@ -14,18 +14,25 @@ namespace rankdbg::session {
 class SourceFinder {
 public:
     explicit SourceFinder(const Options& options);
+    ~SourceFinder() { dropCopies(); }
+    SourceFinder(const SourceFinder&) = delete;
+    SourceFinder& operator=(const SourceFinder&) = delete;
 
     // The folders go first in the search. None empties it.
     void searchFirst(const std::vector<std::string>& folders);
     void substitute(const std::string& from, const std::string& to);
     // Without `from`, every rule. False if there is no rule for it.
     bool forgetSubstitution(const std::optional<std::string>& from);
-    [[nodiscard]] bool hasRules() const { return !folders_.empty() || !substitutions_.empty(); }
+    [[nodiscard]] bool hasRules() const {
+        return !folders_.empty() || !substitutions_.empty() || !copies_.empty();
+    }
     [[nodiscard]] std::string describeRules() const;
 
     // Notes when the code that now runs was built: the files may be rebuilt under it.
     void beginRun(const std::string& program);
     void addLibraries(const std::vector<std::string>& paths);
+    // A file from the ranks' container. It is kept in a folder of ours, so that an editor can open it.
+    Result<> addCopy(const std::string& path, std::string_view text);
 
     // The path itself, if no rule leads to a file.
     [[nodiscard]] std::string find(const std::string& path) const;
@@ -48,7 +55,10 @@ private:
     void present(Place& place, std::map<std::string, Place>& known);
     [[nodiscard]] bool changed(const std::string& file) const;
 
+    void dropCopies();
+
     std::string program_;
+    std::string copies_; // that folder, once there is a copy
     std::vector<std::string> folders_;
     std::vector<std::pair<std::string, std::string>> substitutions_;
     std::timespec startedAt_{};
