@@ -101,6 +101,7 @@ Result<> checkCombination(const Arguments& arguments) {
     const auto& options = arguments.session;
     const bool forScheduler = options.nodes || options.time || options.partition || options.account ||
                               !options.submitArguments.empty() || arguments.inside;
+    const bool resources = options.resources != launcher::Resources();
     const bool attach = arguments.action == Action::Attach;
     const bool cores = !options.cores.empty();
     if (attach && !cores ? options.attachJob.has_value() == options.attachPid.has_value()
@@ -108,7 +109,8 @@ Result<> checkCombination(const Arguments& arguments) {
         return fail("Write `rankdbg attach JOBID` or `rankdbg attach --pid PID`.");
     }
     if (attach) {
-        return forScheduler || options.tasks || options.script || options.startAt == StartAt::Main
+        return forScheduler || resources || options.tasks || options.script ||
+                       options.startAt == StartAt::Main
                    ? fail(fmt::format("`{}` takes no option that starts a job.", cores ? "cores" : "attach"))
                    : Result<>();
     }
@@ -118,6 +120,18 @@ Result<> checkCombination(const Arguments& arguments) {
     if (forScheduler && !options.scheduler) {
         return fail("-N, --time, --partition, --account, --submit-arg and --inside are for a scheduler. Add "
                     "--submit auto.");
+    }
+    if (resources && !options.scheduler) {
+        return fail("--ntasks-per-node, --cpus-per-task, --mem, --gpus-per-node and --qos are for a "
+                    "scheduler. Add --submit auto.");
+    }
+    if (const auto each = options.resources.tasksPerNode; each && options.nodes) {
+        const auto room = std::int64_t{*each} * *options.nodes;
+        if (options.tasks.value_or(0) > room || room > RankSet::maxRanks) {
+            return fail(fmt::format("-N {} with --ntasks-per-node {} makes {} ranks, which is {}.",
+                                    *options.nodes, *each, room,
+                                    room > RankSet::maxRanks ? "too many" : "fewer than -n asks for"));
+        }
     }
     if (options.launcher && !options.tasks && !options.nodes) {
         return fail("--launcher needs -n, the number of ranks.");
@@ -133,7 +147,7 @@ void becomeHosted(Arguments& arguments) {
     options.listenEverywhere = true;
     options.scheduler.reset();
     options.modules.clear();
-    options.tasks = options.tasks ? options.tasks : options.nodes;
+    options.tasks = options.tasksOfProgram();
     options.nodes.reset();
     options.time = options.partition = options.account = std::nullopt;
     options.submitArguments.clear();

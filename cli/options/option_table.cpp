@@ -93,6 +93,15 @@ void addLaunchOptions(OptionSet& set, Arguments& a) {
     set.option("--launcher", "WORDS", "Start them with this, such as \"srun --mpi=pmix\"", text(o.launcher));
     set.option("--submit", "NAME", "Submit to slurm, gridengine, pbs, lsf or auto", text(o.scheduler));
     set.option("-N,--nodes", "N", "Ask for N nodes", number(o.nodes));
+    set.option("--ntasks-per-node", "N", "Ask for N ranks on each node", number(o.resources.tasksPerNode));
+    set.option("--cpus-per-task", "N", "Ask for N threads for each rank", number(o.resources.cpusPerTask));
+    set.option("--mem", "SIZE", "Ask for so much memory on each node, such as 16G",
+               [&o](const std::string& value) {
+                   return launcher::parseMemory(value).map(
+                       [&](int megabytes) { o.resources.megabytesPerNode = megabytes; });
+               });
+    set.option("--gpus-per-node", "N", "Ask for N GPUs on each node", number(o.resources.gpusPerNode));
+    set.option("--qos", "NAME", "The quality of service", text(o.resources.qos));
     set.option("--time", "TIME", "The time limit, in minutes or H:M:S (default 30)",
                [&o](const std::string& value) {
                    return launcher::parseTimeLimit(value).map([&](int) { o.time = value; });

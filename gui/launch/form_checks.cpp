@@ -66,6 +66,11 @@ Problem checkNumbers(const Form& form) {
     if (!form.ranks.isEmpty() && form.nodes.toInt() > form.ranks.toInt()) {
         return FormProblem{&Form::nodes, "There are more nodes than ranks."};
     }
+    for (const auto field : {&Form::ranksPerNode, &Form::threads, &Form::gpus, &Form::remoteGrace}) {
+        if (!(form.*field).isEmpty() && !isCount(form.*field)) {
+            return FormProblem{field, '"' + form.*field + "\" is not a whole number from 1 up."};
+        }
+    }
     static const QRegularExpression time(R"(^(\d+|(\d+-)?\d+:\d\d?:\d\d?)?$)");
     if (!time.match(form.time).hasMatch()) {
         return FormProblem{&Form::time, "Give the time limit in minutes or as H:M:S."};

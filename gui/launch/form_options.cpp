@@ -11,8 +11,10 @@ namespace {
 
 using Form = LaunchForm;
 
-constexpr auto placeFields = std::to_array<NamedField>(
-    {{"remote", &Form::host}, {"remote-dir", &Form::folder}, {"remote-rankdbg", &Form::remoteRankdbg}});
+constexpr auto placeFields = std::to_array<NamedField>({{"remote", &Form::host},
+                                                        {"remote-dir", &Form::folder},
+                                                        {"remote-rankdbg", &Form::remoteRankdbg},
+                                                        {"remote-grace", &Form::remoteGrace}});
 
 FormField fieldNamed(std::span<const NamedField> fields, std::string_view name) {
     const auto found = std::ranges::find(fields, name, &NamedField::name);
@@ -81,7 +83,9 @@ LaunchForm toForm(const ReadOptions& read) {
 
 Result<Launch> toLaunch(const ReadOptions& read) {
     const auto form = toForm(read);
-    Launch launch{.host = form.host.toStdString(), .remoteRankdbg = form.remoteRankdbg.toStdString()};
+    Launch launch{.host = form.host.toStdString(),
+                  .remoteRankdbg = form.remoteRankdbg.toStdString(),
+                  .remoteGrace = form.remoteGrace.toStdString()};
     bool namesJob = !read.words.empty() || !form.job.isEmpty();
     for (const auto& option : read.options) {
         namesJob = namesJob || option.name == "script" || option.name == "config";
@@ -90,7 +94,7 @@ Result<Launch> toLaunch(const ReadOptions& read) {
         } else if (option.value->empty() || option.value->starts_with('-')) {
             return fail("--" + option.name + " needs a value.");
         } else if (launch.host.empty()) {
-            return fail("--remote-dir and --remote-rankdbg need --remote HOST.");
+            return fail("--remote-dir, --remote-rankdbg and --remote-grace need --remote HOST.");
         }
     }
     launch.folder = launch.host.empty() ? "" : form.folder.toStdString();

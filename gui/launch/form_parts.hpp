@@ -8,16 +8,22 @@
 namespace rankdbg::gui {
 
 // The fields that are one option each, by that option's name.
-inline constexpr auto optionFields = std::to_array<NamedField>({{"submit", &LaunchForm::scheduler},
-                                                                {"nodes", &LaunchForm::nodes},
-                                                                {"ntasks", &LaunchForm::ranks},
-                                                                {"time", &LaunchForm::time},
-                                                                {"partition", &LaunchForm::partition},
-                                                                {"account", &LaunchForm::account},
-                                                                {"launcher", &LaunchForm::launcher},
-                                                                {"script", &LaunchForm::script},
-                                                                {"start-at", &LaunchForm::startAt},
-                                                                {"stop", &LaunchForm::stop}});
+inline constexpr auto optionFields =
+    std::to_array<NamedField>({{"submit", &LaunchForm::scheduler},
+                               {"nodes", &LaunchForm::nodes},
+                               {"ntasks", &LaunchForm::ranks},
+                               {"time", &LaunchForm::time},
+                               {"partition", &LaunchForm::partition},
+                               {"account", &LaunchForm::account},
+                               {"ntasks-per-node", &LaunchForm::ranksPerNode},
+                               {"cpus-per-task", &LaunchForm::threads},
+                               {"mem", &LaunchForm::memory},
+                               {"gpus-per-node", &LaunchForm::gpus},
+                               {"qos", &LaunchForm::qos},
+                               {"launcher", &LaunchForm::launcher},
+                               {"script", &LaunchForm::script},
+                               {"start-at", &LaunchForm::startAt},
+                               {"stop", &LaunchForm::stop}});
 // Those whose every word is one.
 inline constexpr auto listFields =
     std::to_array<NamedField>({{"module", &LaunchForm::modules}, {"env", &LaunchForm::environment}});

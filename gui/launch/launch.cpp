@@ -1,7 +1,7 @@
 #include "gui/launch/launch.hpp"
 
+#include "base/remote_command.hpp"
 #include "base/text.hpp"
-#include "client/remote.hpp"
 
 #include <fmt/core.h>
 
@@ -21,19 +21,33 @@ bool readQuoted(std::string_view line, std::size_t& at, std::string& word) {
     return at < line.size();
 }
 
+Words joined(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Remote remoteOf(const Launch& launch) {
+    return {launch.host, launch.folder, launch.remoteRankdbg, launch.remoteGrace};
+}
+
 } // namespace
 
 Words commandFor(const Launch& launch, const std::string& rankdbg, Words lead) {
-    lead.insert(lead.end(), launch.arguments.begin(), launch.arguments.end());
-    if (launch.host.empty()) {
-        lead.insert(lead.begin(), rankdbg);
-        return lead;
-    }
-    return client::rankdbgThroughSsh({launch.host, launch.folder, launch.remoteRankdbg}, lead);
+    const auto words = joined(std::move(lead), launch.arguments);
+    return launch.host.empty()
+               ? joined({rankdbg}, words)
+               : rankdbgThroughSsh(remoteOf(launch), words, {"BatchMode=yes", "ServerAliveInterval=5"});
+}
+
+Words sessionCommandFor(const Launch& launch, const std::string& rankdbg) {
+    const auto words = joined({"serve"}, launch.arguments);
+    return joined({rankdbg}, launch.host.empty() ? words : linkArguments(remoteOf(launch), true, words));
 }
 
 std::string commandLine(const Launch& launch) {
-    return shellJoin(commandFor(launch, "rankdbg", launch.host.empty() ? Words() : Words{"serve"}));
+    return shellJoin(launch.host.empty()
+                         ? joined({"rankdbg"}, launch.arguments)
+                         : rankdbgThroughSsh(remoteOf(launch), joined({"serve"}, launch.arguments)));
 }
 
 Result<Words> splitShellWords(std::string_view line) {

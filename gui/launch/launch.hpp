@@ -20,13 +20,16 @@ struct Launch {
     Target target = Target::NewJob;
     std::string title;   // for people to recognise it by
     std::string program; // what its breakpoints and watches are remembered under; empty if that is unknown
+    std::string remoteGrace; // the seconds for which a dropped connection may be made again; empty: none
 };
 
-// The process that runs rankdbg with `lead` before the launch's arguments. `rankdbg` is the one on this
-// machine.
-Words commandFor(const Launch& launch, const std::string& rankdbg, Words lead = {"serve"});
+// The process that answers one question: rankdbg with `lead` before the launch's arguments. It never asks for
+// a password, since it runs while the user types. `rankdbg` is the one on this machine.
+Words commandFor(const Launch& launch, const std::string& rankdbg, Words lead);
+// The process that speaks for the launch's session.
+Words sessionCommandFor(const Launch& launch, const std::string& rankdbg);
 
-// The same as a line for a shell, to show to the user.
+// The launch as a line for a shell, to show to the user.
 std::string commandLine(const Launch& launch);
 
 // Splits a line into words by the shell's quoting rules. Nothing is expanded.

@@ -124,7 +124,10 @@ tl::expected<Launch, FormProblem> toPlace(const Form& form) {
     if (values.host.isEmpty() && !QDir(values.folder).exists()) {
         return tl::unexpected(FormProblem{&Form::folder, "There is no folder " + values.folder + '.'});
     }
-    return Launch{values.host.toStdString(), values.folder.toStdString(), values.remoteRankdbg.toStdString()};
+    return Launch{.host = values.host.toStdString(),
+                  .folder = values.folder.toStdString(),
+                  .remoteRankdbg = values.remoteRankdbg.toStdString(),
+                  .remoteGrace = values.remoteGrace.toStdString()};
 }
 
 tl::expected<Launch, FormProblem> toLaunch(const Form& form) {

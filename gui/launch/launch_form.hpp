@@ -12,6 +12,7 @@ struct LaunchForm {
     QString mode = "run"; // or "submit", "attach", "cores" or "report"
     QString host;
     QString remoteRankdbg;
+    QString remoteGrace;
     QString folder;
     QString starter = "program"; // or "line" or "script"
     QString program;
@@ -27,6 +28,11 @@ struct LaunchForm {
     QString time;
     QString partition;
     QString account;
+    QString ranksPerNode;
+    QString threads;
+    QString memory;
+    QString gpus;
+    QString qos;
     QString job;
     QString jobScheduler = "auto"; // "local" if `job` is a launcher's pid
     QString cores;

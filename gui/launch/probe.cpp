@@ -2,6 +2,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <unistd.h>
 
 namespace rankdbg::gui {
 namespace {
@@ -11,6 +12,11 @@ void start(QProcess& process, const Words& command) {
     for (const auto& word : command) {
         words.append(QString::fromStdString(word));
     }
+    // The ssh to a jump host is not in batch mode, and would ask at our terminal or in a dialog of its own.
+    auto environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("SSH_ASKPASS_REQUIRE", "never");
+    process.setProcessEnvironment(environment);
+    process.setChildProcessModifier([] { ::setsid(); });
     process.setStandardInputFile(QProcess::nullDevice());
     process.start(words.front(), words.mid(1));
 }
@@ -34,6 +40,10 @@ QString complaintOf(QProcess& process) {
         return {};
     }
     const auto said = QString::fromUtf8(process.readAllStandardError()).remove("rankdbg: ").trimmed();
+    if (process.program() == "ssh" &&
+        (said.contains("Permission denied (") || said.contains("Host key verification failed"))) {
+        return needsLogin;
+    }
     return said.isEmpty() ? process.program() + " failed without a message." : said;
 }
 

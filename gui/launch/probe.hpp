@@ -27,6 +27,10 @@ struct ReadOptions {
 Result<ReadOptions> readOptions(const std::string& rankdbg, const Words& arguments);
 
 // Asks the machine that a launch is for, without waiting. A new question drops the last.
+// A probe's complaint if ssh has a question for the user.
+inline constexpr const char* needsLogin =
+    "The host cannot be asked before you log in. Starting the job will ask you to.";
+
 class Probe : public QObject {
 public:
     using Done = std::function<void(const QList<QJsonObject>& lines, const QString& complaint)>;

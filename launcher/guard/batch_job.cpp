@@ -30,15 +30,14 @@ public:
                 link_.notify(Severity::Info, answer.words);
             }
             record(*answer.id);
-            idIsFresh_ = true;
+            idIsFresh_ = submittedHere_ = true;
             return follow();
         }
         refusal_ =
             fmt::format("{} refused the job: {}{}", title(), answer.words, scheduler_.cureFor(answer.words));
         if (answer.inDoubt) {
             doubtEnds_ = Clock::now() + durations::submissionInDoubt;
-        } else if (!scheduler_.findByTag(entry_.tag).value_or(std::nullopt)) {
-            // We looked for the tag once, since a site's wrapper can fail after the real command succeeded.
+        } else if (!livesDespiteRefusal()) {
             return Report{.refusal = refusal_};
         }
         return follow();
@@ -60,6 +59,17 @@ public:
 private:
     [[nodiscard]] const std::string& title() const { return scheduler_.description().title; }
     [[nodiscard]] bool mustEnd() const { return link_.cancelWanted() || (entry_.id && refusal_); }
+
+    // A site's wrapper can fail after the real command succeeded. Slurm 24.11 also lists a refused job, as
+    // ended.
+    [[nodiscard]] bool livesDespiteRefusal() const {
+        const auto id = scheduler_.findByTag(entry_.tag).value_or(std::nullopt);
+        if (!id) {
+            return false;
+        }
+        const auto status = scheduler_.status(*id, entry_.tag);
+        return !status || status->phase != Phase::Gone;
+    }
 
     void record(const std::string& id) {
         entry_.id = id;
@@ -104,6 +114,11 @@ private:
         const auto status = fresh ? scheduler_.status(*entry_.id) : scheduler_.status(*entry_.id, entry_.tag);
         if (!status) {
             noteFailure(status.error());
+            // The tag cannot be checked. An id from an old record may be another job's by now; our own is
+            // not.
+            if (submittedHere_ && mustEnd() && !cancelledAt_ && scheduler_.cancel(*entry_.id)) {
+                cancelledAt_ = Clock::now();
+            }
             return std::nullopt;
         }
         if (status->phase == Phase::Gone) {
@@ -161,8 +176,11 @@ private:
         }
         patienceStarts_.reset();
         const auto job = entry_.id ? "job " + *entry_.id : "the job";
-        const auto cause = failure_ ? fmt::format("Cannot cancel {}: {}", job, *failure_)
-                                    : fmt::format("{} is slow to end {}.", title(), job);
+        const auto cause =
+            failure_ && cancelledAt_
+                ? fmt::format("Cancelled {}, but cannot tell whether it has ended: {}", job, *failure_)
+            : failure_ ? fmt::format("Cannot cancel {}: {}", job, *failure_)
+                       : fmt::format("{} is slow to end {}.", title(), job);
         link_.send({.cancelFailure = cause + "\nrankdbg-guard keeps trying in the background. Check with "
                                              "`rankdbg jobs`."});
     }
@@ -205,6 +223,7 @@ private:
     std::optional<std::string> refusal_;
     std::optional<std::string> failure_;
     bool idIsFresh_ = false;
+    bool submittedHere_ = false;
     bool ending_ = false;
 };
 

@@ -29,9 +29,12 @@ struct Description {
 
     struct Submit {
         Words command, tag, nodes, tasks, nodesAndTasks, time, partition, account;
-        Pattern jobId, inDoubt, directive, givesTime;
+        Words tasksPerNode, cpusPerTask, memory, gpus, qos;
+        Pattern jobId, inDoubt, directive, givesTime, chunk;
+        bool spreadsByCount = false; // it is told amounts for each task or chunk, which follow from the nodes
         bool directivesAnywhere = false;
         Words setup;
+        std::vector<Words> optionVariables; // each a variable, and the option that it stands for
     } submit;
 
     struct Status {
@@ -60,8 +63,11 @@ struct Description {
     } partitions, runningJobs;
 
     struct Attach {
-        Words listHosts, onAllHosts, onOneHost;
-        Pattern host;
+        Words listHosts, onAllHosts, onOneHost, onHostsOfPart;
+        Pattern host, record, leader, part, taskInRecord;
+        Pattern jobInId, taskInId, hostOfTask;
+        std::string taskVariable;
+        bool askByJob = false;
     } attach;
 
     std::map<std::string, Default> defaults;

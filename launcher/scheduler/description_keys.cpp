@@ -4,8 +4,10 @@ namespace rankdbg::launcher {
 namespace {
 
 const Words& requestPlaceholders() {
-    static const Words names{"tag", "name",          "user",          "nodes",     "tasks",  "tasks_per_node",
-                             "hms", "total_minutes", "total_seconds", "partition", "account"};
+    static const Words names = {
+        "tag",           "name",          "user",          "nodes",      "tasks",         "tasks_per_node",
+        "hms",           "total_minutes", "total_seconds", "partition",  "account",       "cpus",
+        "cpus_per_task", "cpus_per_node", "mb_per_node",   "mb_per_cpu", "gpus_per_node", "qos"};
     return names;
 }
 
@@ -17,7 +19,7 @@ std::vector<Key> keysOf(Description& description) {
     const Words job{"id", "user"};
     const Words output{"id", "user", "name", "home"};
     const Words search{"tag", "user"};
-    const Words hosts{"id", "user", "nodes", "count", "host"};
+    const Words hosts{"id", "user", "nodes", "count", "host", "hosts", "part", "task"};
     auto& submit = description.submit;
     auto& status = description.status;
     return {
@@ -35,12 +37,20 @@ std::vector<Key> keysOf(Description& description) {
         {"submit.time", &submit.time, request, required},
         {"submit.partition", &submit.partition, request},
         {"submit.account", &submit.account, request},
+        {"submit.tasks_per_node", &submit.tasksPerNode, request},
+        {"submit.cpus_per_task", &submit.cpusPerTask, request},
+        {"submit.memory", &submit.memory, request},
+        {"submit.gpus", &submit.gpus, request},
+        {"submit.qos", &submit.qos, request},
+        {"submit.chunk", &submit.chunk},
+        {"submit.spreads_by_count", &submit.spreadsByCount},
         {"submit.job_id", &submit.jobId, {}, required},
         {"submit.in_doubt", &submit.inDoubt},
         {"submit.directive", &submit.directive},
         {"submit.directives_anywhere", &submit.directivesAnywhere},
         {"submit.gives_time", &submit.givesTime},
         {"submit.setup", &submit.setup},
+        {"submit.option_variables", &submit.optionVariables},
         {"status.commands", &status.commands, job, required},
         {"status.history", &status.history, job},
         {"status.unknown", &status.unknown, job, required},
@@ -77,6 +87,16 @@ std::vector<Key> keysOf(Description& description) {
         {"attach.host", &description.attach.host, hosts},
         {"attach.on_all_hosts", &description.attach.onAllHosts, hosts},
         {"attach.on_one_host", &description.attach.onOneHost, hosts},
+        {"attach.on_hosts_of_part", &description.attach.onHostsOfPart, hosts},
+        {"attach.record", &description.attach.record},
+        {"attach.leader", &description.attach.leader},
+        {"attach.part", &description.attach.part},
+        {"attach.task_in_record", &description.attach.taskInRecord},
+        {"attach.job_in_id", &description.attach.jobInId},
+        {"attach.task_in_id", &description.attach.taskInId},
+        {"attach.host_of_task", &description.attach.hostOfTask, hosts},
+        {"attach.task_variable", &description.attach.taskVariable},
+        {"attach.ask_by_job", &description.attach.askByJob},
     };
 }
 

@@ -126,7 +126,8 @@ JobStatus readStatus(const Description& description, const std::string& id, cons
                      .tag = reader.field(keys.tag),
                      .owner = reader.field(keys.owner),
                      .outputFile = reader.outputFile(),
-                     .nodes = reader.field(keys.nodes)};
+                     .nodes = reader.field(keys.nodes),
+                     .text = output};
     status.phase = phaseOf(description.states, status.state);
     const Rule* rule = nullptr;
     if (status.phase == Phase::Pending) {

@@ -23,6 +23,7 @@ struct JobStatus {
     std::optional<std::string> outputFile;
     std::optional<std::string> nodes; // in the scheduler's notation
     bool impossible = false;          // the job would wait for ever
+    std::string text;                 // all that the scheduler said
 };
 
 JobStatus readStatus(const Description& description, const std::string& id, const std::string& output);

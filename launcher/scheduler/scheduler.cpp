@@ -9,7 +9,8 @@
 #include <algorithm>
 #include <cstring>
 #include <fmt/core.h>
-#include <sys/mman.h>
+#include <linux/memfd.h>
+#include <sys/syscall.h>
 
 namespace rankdbg::launcher {
 namespace {
@@ -23,7 +24,7 @@ std::string complaintOf(const Words& command, const io::Captured& captured) {
 
 // A file in memory leaves nothing to remove, and unlike a pipe it holds a script of any length.
 Result<io::Fd> fileHolding(const std::string& text) {
-    io::Fd file(::memfd_create("rankdbg-script", MFD_CLOEXEC));
+    io::Fd file(static_cast<int>(::syscall(SYS_memfd_create, "rankdbg-script", MFD_CLOEXEC)));
     if (!file || !io::writeAll(file.get(), text) || ::lseek(file.get(), 0, SEEK_SET) != 0) {
         return fail(fmt::format("Cannot write the batch script: {}.", std::strerror(errno)));
     }
@@ -185,15 +186,18 @@ Result<> Scheduler::cancel(const std::string& id) const {
     return output ? Result<>{} : fail(output.error());
 }
 
-Result<Words> Scheduler::hosts(const std::string& id, const JobStatus& status) const {
+Result<Words> Scheduler::hosts(const std::string& id, const JobStatus& status,
+                               const std::optional<std::string>& task) const {
     const auto& attach = description_.attach;
-    const Values values{{"id", id}, {"user", userName()}, {"nodes", status.nodes.value_or("")}};
+    const Values values{
+        {"id", id}, {"user", userName()}, {"nodes", status.nodes.value_or("")}, {"task", task.value_or("")}};
+    const auto& pattern = task && !attach.hostOfTask.source.empty() ? attach.hostOfTask : attach.host;
     const auto text = attach.listHosts.empty() ? values.at("nodes") : outputOf(attach.listHosts, values);
     if (!text) {
         return fail(text.error());
     }
     Words hosts;
-    for (auto& host : attach.host.with(values).all(*text)) {
+    for (auto& host : pattern.with(values).all(*text)) {
         if (std::ranges::count(hosts, host) == 0) {
             hosts.push_back(std::move(host));
         }

@@ -39,7 +39,8 @@ public:
     [[nodiscard]] Result<std::optional<std::string>> findByTag(const std::string& tag) const;
     // The caller must check the job's status first, to be sure whose job has this id.
     [[nodiscard]] Result<> cancel(const std::string& id) const;
-    [[nodiscard]] Result<Words> hosts(const std::string& id, const JobStatus& status) const;
+    [[nodiscard]] Result<Words> hosts(const std::string& id, const JobStatus& status,
+                                      const std::optional<std::string>& task = {}) const;
     // The entries of one of the description's listings. Empty if the listing has no command.
     [[nodiscard]] Result<Words> list(const Description::Listing& listing) const;
 
@@ -55,5 +56,8 @@ private:
     Description description_;
     std::map<std::string, std::optional<std::string>> environment_;
 };
+
+// Fails unless its commands are on PATH. "auto" gives the one that is installed here.
+Result<Scheduler> installedScheduler(const std::string& name);
 
 } // namespace rankdbg::launcher

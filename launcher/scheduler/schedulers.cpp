@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <limits>
 
 namespace rankdbg::launcher {
 namespace {
@@ -28,6 +29,8 @@ Result<Scheduler> detectScheduler() {
                     allNames));
 }
 
+} // namespace
+
 Result<Scheduler> installedScheduler(const std::string& name) {
     auto scheduler = name == "auto" ? detectScheduler() : Scheduler::named(name);
     if (const auto installed = scheduler ? scheduler->checkInstalled() : Result<>{}; !installed) {
@@ -35,37 +38,6 @@ Result<Scheduler> installedScheduler(const std::string& name) {
     }
     return scheduler;
 }
-
-Result<JobStatus> statusOfOwnRunningJob(const Scheduler& scheduler, const std::string& id) {
-    const auto& title = scheduler.description().title;
-    // An id with other characters could reach the scheduler's command as an option or a list of jobs.
-    if (!Pattern{"^[[:alnum:]][][[:alnum:]_.+@-]*$"}.matches(id) || id.find('\n') != std::string::npos) {
-        return fail(
-            fmt::format("\"{}\" is not a job id. Give the id that {} shows for your job.", id, title));
-    }
-    auto status = scheduler.status(id);
-    if (!status) {
-        return fail(fmt::format("Cannot ask {} about job {}: {}", title, id, status.error().message));
-    }
-    if (status->owner && *status->owner != userName()) {
-        return fail(
-            fmt::format("Job {} belongs to {}. You can attach only to your own jobs.", id, *status->owner));
-    }
-    if (status->state.empty()) {
-        return fail(fmt::format("{} knows no job {}. Check the id; the job may have ended.", title, id));
-    }
-    if (status->phase == Phase::Pending) {
-        return fail(fmt::format("Job {} has not started yet ({}). Attach once it runs.", id,
-                                status->reason.value_or(status->state)));
-    }
-    if (status->phase != Phase::Running) {
-        return fail(
-            fmt::format("Job {} has ended ({}), so there is nothing to attach to.", id, status->state));
-    }
-    return status;
-}
-
-} // namespace
 
 Result<std::string> resolveScheduler(const std::string& name) {
     if (name == "local") {
@@ -114,42 +86,19 @@ std::optional<Allocation> currentAllocation() {
     return std::nullopt;
 }
 
-Result<RunningJob> reachJob(const std::string& scheduler, const std::string& id, const Words& command) {
-    const auto found = installedScheduler(scheduler);
-    if (!found) {
-        return fail(found.error());
+Result<int> parseMemory(std::string_view text) {
+    const auto size = toLower(trim(text));
+    const auto digits = std::min(size.find_first_not_of("0123456789"), size.size());
+    const std::map<std::string, std::int64_t, std::less<>> megabytes = {
+        {"m", 1}, {"mb", 1}, {"g", 1024}, {"gb", 1024}, {"t", 1 << 20}, {"tb", 1 << 20}};
+    const auto unit = megabytes.find(trim(std::string_view(size).substr(digits)));
+    const auto number = parseInt(size.substr(0, digits)).value_or(0);
+    if (number <= 0 || unit == megabytes.end() || number * unit->second > std::numeric_limits<int>::max()) {
+        return fail(fmt::format(
+            "\"{}\" is not an amount of memory. Give a whole number with M, G or T, such as 1500M or 16G.",
+            text));
     }
-    const auto status = statusOfOwnRunningJob(*found, id);
-    if (!status) {
-        return fail(status.error());
-    }
-    const auto fullId = status->id.value_or(id);
-    const auto hosts = found->hosts(fullId, *status);
-    if (!hosts) {
-        return fail(fmt::format("Cannot list the nodes of job {}: {}", id, hosts.error().message));
-    }
-    const auto& description = found->description();
-    const auto& attach = description.attach;
-    if (hosts->empty() || (attach.onAllHosts.empty() && attach.onOneHost.empty())) {
-        return fail(fmt::format("Found no way to the nodes of job {}. Check the table [attach] in {}.toml.",
-                                id, description.name));
-    }
-    RunningJob job{description.name, fullId, description.jobIdVariable, *hosts};
-    Values values{{"id", fullId},
-                  {"user", userName()},
-                  {"nodes", status->nodes.value_or("")},
-                  {"count", std::to_string(hosts->size())}};
-    if (!attach.onAllHosts.empty()) {
-        auto& words = job.commands.emplace_back(expand(attach.onAllHosts, values));
-        words.insert(words.end(), command.begin(), command.end());
-        return job;
-    }
-    for (const auto& host : *hosts) {
-        values["host"] = host;
-        // ssh hands its words to a shell.
-        job.commands.emplace_back(expand(attach.onOneHost, values)).push_back("exec " + shellJoin(command));
-    }
-    return job;
+    return static_cast<int>(number * unit->second);
 }
 
 } // namespace rankdbg::launcher

@@ -3,6 +3,7 @@
 
 #include "base/result.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ Result<std::string> resolveScheduler(const std::string& name);
 
 // Seconds, from minutes, H:M:S or D-H:M:S.
 Result<int> parseTimeLimit(std::string_view text);
+// Megabytes, from 1500M, 16G or 1T.
+Result<int> parseMemory(std::string_view text);
 
 struct Allocation {
     std::string scheduler;
@@ -26,8 +29,9 @@ std::optional<Allocation> currentAllocation();
 
 struct RunningJob {
     std::string scheduler;
-    std::string id;            // as jobIdVariable holds it
-    std::string jobIdVariable; // set in every process of the job
+    std::string id;
+    // Each process of the job has one of the values of each of these variables.
+    std::map<std::string, std::vector<std::string>> marks;
     std::vector<std::string> hosts;
     // The caller starts all of these. Together they run the command once on each host, and they end with it.
     std::vector<std::vector<std::string>> commands;

@@ -1,7 +1,10 @@
 #include "scheduler/submission.hpp"
 
 #include "base/text.hpp"
+#include "io/files.hpp"
 #include "scheduler/batch_script.hpp"
+#include "scheduler/job_status.hpp"
+#include "scheduler/resource_words.hpp"
 #include "scheduler/schedulers.hpp"
 
 #include <algorithm>
@@ -25,6 +28,22 @@ std::string usersOptions(const Words& directives, const Words& arguments) {
     return options + ' ' + join(arguments, " ");
 }
 
+// The options that the user gave through the environment, as further lines of usersOptions.
+Result<std::string> optionsInVariables(const Description& description) {
+    std::string options;
+    for (const auto& pair : description.submit.optionVariables) {
+        if (pair.size() != 2 || !io::environmentVariable(pair[0].c_str())) {
+            continue;
+        }
+        const auto line = ' ' + pair[1] + ' ';
+        if (const auto* rule = findRule(description.unsupported, line)) {
+            return fail(fmt::format("{} The variable {} gives that option: unset it.", rule->text, pair[0]));
+        }
+        options += '\n' + line;
+    }
+    return options;
+}
+
 // A script's job is named after the script, as without rankdbg. Grid Engine and PBS allow few characters.
 std::string jobName(const JobPlan& plan) {
     std::string name =
@@ -36,19 +55,16 @@ std::string jobName(const JobPlan& plan) {
 }
 
 Values valuesOf(const JobPlan& plan, int seconds) {
-    const int nodes = std::max(plan.nodes.value_or(1), 1);
-    const int tasks = plan.tasks.value_or(nodes);
-    return {{"tag", plan.tag},
-            {"name", jobName(plan)},
-            {"user", userName()},
-            {"nodes", std::to_string(nodes)},
-            {"tasks", std::to_string(tasks)},
-            {"tasks_per_node", std::to_string((tasks - 1) / nodes + 1)},
-            {"hms", fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)},
-            {"total_minutes", std::to_string((seconds + 59) / 60)},
-            {"total_seconds", std::to_string(seconds)},
-            {"partition", plan.partition.value_or("")},
-            {"account", plan.account.value_or("")}};
+    auto values = amountsOf(plan);
+    values.insert({{"tag", plan.tag},
+                   {"name", jobName(plan)},
+                   {"user", userName()},
+                   {"hms", fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)},
+                   {"total_minutes", std::to_string((seconds + 59) / 60)},
+                   {"total_seconds", std::to_string(seconds)},
+                   {"partition", plan.partition.value_or("")},
+                   {"account", plan.account.value_or("")}});
+    return values;
 }
 
 } // namespace
@@ -67,7 +83,11 @@ Result<Submission> prepareSubmission(const Description& description, const JobPl
     if (!lines) {
         return fail(lines.error());
     }
-    const auto options = usersOptions(*lines, plan.submitArguments);
+    const auto inVariables = optionsInVariables(description);
+    if (!inVariables) {
+        return fail(inVariables.error());
+    }
+    const auto options = usersOptions(*lines, plan.submitArguments) + *inVariables;
     for (const auto& [name, rule] : description.unsupported) {
         if (rule.match.matches(options)) {
             return fail(rule.text);
@@ -82,9 +102,7 @@ Result<Submission> prepareSubmission(const Description& description, const JobPl
     };
     const auto ask = [&](bool wanted, const Words& words, std::string_view what) {
         if (wanted && words.empty()) {
-            submission.warnings.push_back(
-                fmt::format("{} is not told {}: it has no standard option for that. Use --submit-arg.",
-                            description.title, what));
+            submission.warnings.push_back(warningOfUntold(description, what));
         } else if (wanted) {
             add(expand(words, values));
         }
@@ -95,12 +113,11 @@ Result<Submission> prepareSubmission(const Description& description, const JobPl
             add(expand(rule.arguments, values));
         }
     }
-    if (plan.nodes && plan.tasks && !submit.nodesAndTasks.empty()) {
-        add(expand(submit.nodesAndTasks, values));
-    } else {
-        ask(plan.nodes.has_value(), submit.nodes, "the number of nodes");
-        ask(plan.tasks.has_value(), submit.tasks, "the number of tasks");
+    const auto resources = resourceWords(description, plan, values, submission.warnings);
+    if (!resources) {
+        return fail(resources.error());
     }
+    add(*resources);
     ask(plan.time || !submit.givesTime.matches(options), submit.time, "the time limit");
     ask(plan.partition.has_value(), submit.partition, "the partition");
     ask(plan.account.has_value(), submit.account, "the account");

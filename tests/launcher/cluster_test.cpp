@@ -77,7 +77,9 @@ TEST_F(Slurm, BadAndImpossibleRequestsAreRefusedWithACure) {
     EXPECT_THAT(submit({"time=90"}).await("^refused"),
                 AllOf(HasSubstr("than the partition allows"), HasSubstr("1:00:00")));
     EXPECT_THAT(submit({"nodes=5"}).await("^refused"),
-                AllOf(HasSubstr("can never start"), HasSubstr("debug*")));
+                AllOf(testing::AnyOf(HasSubstr("can never start"),
+                                     HasSubstr("configuration is not available")), // 24.11 refuses it at once
+                      HasSubstr("debug*")));
     expectAllGone();
 }
 

@@ -1,6 +1,7 @@
 // Descriptions: what they make of a plan, how files adjust them, and PBS and LSF against stand-in commands.
 #include "base/text.hpp"
 #include "launcher/launcher_test.hpp"
+#include "scheduler/job_status.hpp"
 #include "scheduler/schedulers.hpp"
 #include "scheduler/submission.hpp"
 
@@ -51,6 +52,49 @@ TEST_F(Descriptions, RefuseArraysAndScriptsThatCannotRun) {
     write("dos.sh", "#!/bin/sh\r\n");
     EXPECT_THAT(commandFor("slurm", {.script = "dos.sh"}), HasSubstr("dos2unix dos.sh"));
     EXPECT_THAT(commandFor("slurm", {.script = "none.sh"}), HasSubstr("Cannot read none.sh"));
+}
+
+TEST_F(Descriptions, ResourcesAreSaidInEachSchedulersWords) {
+    const JobPlan plan{.tasks = 8, .resources = {4, 2, parseMemory("16G").value(), 1, "fast"}};
+    EXPECT_THAT(
+        commandFor("slurm", plan),
+        HasSubstr("--ntasks=8 --ntasks-per-node=4 --cpus-per-task=2 --mem=16384M --gres=gpu:1 --qos=fast"));
+    EXPECT_THAT(commandFor("pbs", plan), HasSubstr("select=2:ncpus=8:mpiprocs=4:mem=16384mb:ngpus=1 "));
+    EXPECT_THAT(commandFor("lsf", plan),
+                AllOf(HasSubstr("span[ptile=4]"), HasSubstr("affinity[core(2)]"),
+                      HasSubstr("rusage[mem=16384MB/host]"), HasSubstr("-gpu num=1 -sla fast")));
+    EXPECT_THAT(commandFor("gridengine", plan), HasSubstr("-pe mpi 16 -l h_vmem=2048M"));
+    EXPECT_THAT(prepareSubmission(loadDescription("gridengine").value(), plan)->warnings,
+                testing::ElementsAre(HasSubstr("ranks on a node"), HasSubstr("GPUs"),
+                                     HasSubstr("quality of service")));
+    EXPECT_THAT(commandFor("pbs", {.tasks = 8, .resources = {.megabytesPerNode = 1}}), HasSubstr("Give -N"));
+    for (const char* wrong : {"16", "0G", "1.5G", "G", "9999T"}) {
+        EXPECT_FALSE(parseMemory(wrong)) << wrong;
+    }
+}
+
+TEST_F(Descriptions, VariablesCountAsTheOptionsThatTheyStandFor) {
+    const auto withVariable = [](const char* name) {
+        ::setenv(name, "5", 1);
+        auto command = commandFor("slurm");
+        ::unsetenv(name);
+        return command;
+    };
+    for (const char* name : {"SBATCH_CLUSTERS", "SBATCH_WAIT", "SBATCH_ARRAY_INX"}) {
+        EXPECT_THAT(withVariable(name), HasSubstr(std::string(name) + " gives that option: unset it."));
+    }
+    EXPECT_THAT(withVariable("SBATCH_TIMELIMIT"),
+                AllOf(testing::StartsWith("sbatch"), Not(HasSubstr("--time"))));
+}
+
+TEST_F(Descriptions, AnAccountThatSlurmHasYetToAcceptIsNotFatal) {
+    const auto statusFor = [](const std::string& reason) {
+        return readStatus(loadDescription("slurm").value(), "7",
+                          "JobId=7\n   JobState=PENDING Reason=" + reason + " \n");
+    };
+    EXPECT_FALSE(statusFor("InvalidAccount").impossible);
+    EXPECT_THAT(statusFor("InvalidAccount").explanation.value_or(""), HasSubstr("check --account"));
+    EXPECT_TRUE(statusFor("AccountNotAllowed").impossible);
 }
 
 TEST_F(Descriptions, FilesAdjustASchedulerOrAddOne) {
@@ -158,6 +202,18 @@ TEST_F(StandIn, PbsAndLsfRefuseFindAndCancel) {
         ASSERT_TRUE(ledgerEmpties());
         EXPECT_EQ(read("state.txt"), "cancelled\n");
     }
+}
+
+TEST_F(StandIn, AJobWhoseStateCannotBeReadIsCancelled) {
+    setVariable("PATH", path("bin") + ":" RANKDBG_STAND_INS ":/usr/bin:/bin");
+    command("qstat", "[[ -e $STAND_IN_FOLDER/mended ]] && exec '" RANKDBG_STAND_INS "/qstat' \"$@\"\n"
+                     "echo 'qstat: invalid option -- w' >&2; exit 2");
+    auto session = start({"scheduler=pbs"});
+    session.await("invalid option");
+    session.send("cancel");
+    EXPECT_TRUE(eventually([&] { return read("state.txt") == "cancelled\n"; }));
+    write("mended", ""); // so that the guard can end
+    EXPECT_TRUE(ledgerEmpties());
 }
 
 TEST_F(StandIn, OnlyOnesOwnJobCanBeReached) {

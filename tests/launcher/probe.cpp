@@ -106,7 +106,8 @@ int reach(const Words& words) {
     if (!job) {
         return complain(job.error());
     }
-    say(fmt::format("{}={} on {}", job->jobIdVariable, job->id, join(job->hosts, ",")));
+    say(fmt::format("{}={} on {}", job->marks.begin()->first, job->marks.begin()->second.front(),
+                    join(job->hosts, ",")));
     for (const auto& command : job->commands) {
         const auto ran = io::capture({.argv = command}, std::chrono::seconds(30));
         say(ran ? "ran " + ran->out + ran->err : ran.error().message);

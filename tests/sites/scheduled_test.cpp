@@ -131,6 +131,21 @@ TEST_F(Site, AScriptRunsUnchangedAndTheUserChoosesItsProgram) {
     EXPECT_FALSE(std::filesystem::exists(sandbox->folder() + "/ran"));
 }
 
+// Open MPI 5 does not start without HOME.
+TEST_F(Site, AJobThatExportsNoVariablesIsFound) {
+    const auto script = sandbox->write(
+        "job.sh", "#!/bin/bash\n#SBATCH -N 2 -n 2 --export=NONE\nsrun --mpi=pmix /usr/bin/env HOME=/ " +
+                      program("ring") + '\n');
+    for (const auto& words : {Words{"--submit", "slurm", "--script", script},
+                              Words{"--submit", "slurm", "-N", "2", "srun", "--mpi=pmix", "--export=NONE",
+                                    "-n", "2", "/usr/bin/env", "HOME=/", program("ring")}}) {
+        Debugger job(*sandbox, words);
+        EXPECT_EQ(job.start(), "0-1 start " + at("start"));
+        EXPECT_EQ(job.print("$host"), "0: node1; 1: node2");
+        EXPECT_EQ(job.quit(), 0);
+    }
+}
+
 struct Launcher {
     std::string name;
     Words line;
@@ -201,9 +216,11 @@ TEST_F(Site, TheUsersOwnAllocationIsUsedAndKept) {
     EXPECT_THAT(run.out, testing::AllOf(HasSubstr("1  node2"), HasSubstr("then 0 RUNNING"))) << run.err;
 }
 
+// Through srun, since the mpirun of Open MPI 5.0.7 repeats parts of a long input.
 TEST_F(Site, PipedInputReachesRankZero) {
-    const auto run = sandbox->rankdbg(onTwoNodes({"--batch", program("ring"), "read"}),
-                                      std::string(300000, 'x') + "\nlast\n");
+    const auto run = sandbox->rankdbg(
+        {"--batch", "--submit", "slurm", "-N", "2", "srun", "--mpi=pmix", "-n", "4", program("ring"), "read"},
+        std::string(300000, 'x') + "\nlast\n");
     EXPECT_EQ(run.exit.code, 0) << run.err;
     EXPECT_THAT(run.out, HasSubstr("[0] read 300006 bytes"));
 }
