@@ -1,5 +1,7 @@
 #include "cli/driver.hpp"
 #include "cli/inside/frames.hpp"
+#include "cli/remote/questions.hpp"
+#include "cli/remote/remote.hpp"
 #include "cli/report/files.hpp"
 #include "cli/serve/serve.hpp"
 #include "cli/tools/housekeeping.hpp"
@@ -27,10 +29,33 @@ int runFrontEnd(const std::string& name, char** argv) {
     auto program = io::installedFile("bin/rankdbg-" + name);
     argv[0] = program.data();
     ::execv(argv[0], argv);
-    return complain("Cannot run " + program + ": " + std::strerror(errno) +
-                        (name == "gui" ? ". It is built only where Qt 6 and QScintilla are installed."
-                                       : ". Install rankdbg again."),
-                    session::Outcome::BadUsage);
+    return complain(
+        "Cannot run " + program + ": " + std::strerror(errno) +
+            (name == "gui"
+                 ? ". Install the full tarball, or build rankdbg where Qt 6 and QScintilla are installed."
+                 : ". Install rankdbg again."),
+        session::Outcome::BadUsage);
+}
+
+// The parts that rankdbg plays for its own other programs.
+std::optional<int> runHelper(const std::vector<std::string>& words) {
+    if (words.empty()) {
+        return std::nullopt;
+    }
+    if (const auto socket = io::environmentVariable(cli::remote::askpassVariable);
+        socket && words.size() == 1) {
+        return cli::remote::askpass(*socket, words[0]);
+    }
+    const std::vector<std::string> rest(words.begin() + 1, words.end());
+    const auto is = [&](std::string_view option, std::size_t least) {
+        return words[0] == option && rest.size() >= least;
+    };
+    return is("--host-session", 1)   ? cli::inside::host(rest[0])
+           : is("--read-options", 0) ? cli::describeOptions(rest)
+           : is("--link", 6)         ? cli::remote::linkToSession(rest)
+           : is("--join", 1)         ? cli::remote::joinKeeper(rest)
+           : is("--keep", 3)         ? cli::remote::keepSession(rest)
+                                     : std::optional<int>();
 }
 
 // Otherwise the first file that we open would become a closed standard descriptor.
@@ -47,14 +72,11 @@ int main(int argc, char** argv) try {
     fillStandardDescriptors();
     std::vector<std::string> words(argv + 1, argv + argc);
     const std::string first = words.empty() ? "" : words.front();
+    if (const auto status = runHelper(words)) {
+        return *status;
+    }
     if (first == "gui" || first == "dap") {
         return runFrontEnd(first, argv + 1);
-    }
-    if (first == "--host-session" && words.size() == 2) {
-        return cli::inside::host(words[1]);
-    }
-    if (first == "--read-options") {
-        return cli::describeOptions({words.begin() + 1, words.end()});
     }
     auto arguments = cli::parseArguments(words);
     if (!arguments) {

@@ -78,6 +78,12 @@ void Client::sendAtStop(Command command, const RankSet& ranks, const Viewpoint& 
           {std::move(handler), ranks, std::move(onStale)});
 }
 
+void Client::answer(int number, std::optional<std::string> text) {
+    if (writable_) {
+        transport_.write(encodeAnswer({number, std::move(text)}) + '\n');
+    }
+}
+
 void Client::continueAtOnce(const RankSet& ranks) {
     send({command::Resume{.background = true}, ranks.toString()});
     apply(event::Running{ranks});

@@ -43,6 +43,9 @@ public:
     void sendAtStop(Command command, const RankSet& ranks, const Viewpoint& at, ResultHandler handler,
                     std::function<void()> onStale = {});
 
+    // For a Question. Without a text, the user gives up the connection.
+    void answer(int number, std::optional<std::string> text);
+
     // Resumes ranks, and counts them as running from now on. The session announces the stop again of any rank
     // that refuses.
     void continueAtOnce(const RankSet& ranks);

@@ -17,8 +17,8 @@ if(NOT Qt6Widgets_FOUND OR NOT QSCINTILLA_INCLUDE_DIR OR NOT QSCINTILLA_LIBRARY)
 endif()
 
 set(CMAKE_AUTOMOC ON)
-# Qt 6.4's moc fails on libstdc++'s <concepts> unless a Qt header came first. This is its include guard.
-set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+# moc fails on libstdc++'s <concepts> and <compare> unless a Qt header came first. These are their include guards.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS -D_COMPARE)
 
 # No widgets here: the linker keeps the session and the item models apart from them.
 rankdbg_library(rankdbg_gui_models FOLDERS launch models session SOURCES look/colors.cpp look/icons.cpp

@@ -2,6 +2,8 @@
 #include "gui/window/main_window.hpp"
 
 #include <QApplication>
+#include <QDir>
+#include <QFontDatabase>
 #include <QSocketNotifier>
 #include <array>
 #include <csignal>
@@ -23,6 +25,7 @@ Debugs an MPI job in a window. Without any of these it shows its start page.
   --remote [USER@]HOST    run the session on HOST, through ssh
   --remote-dir DIR        the folder to run in there (default: the home folder)
   --remote-rankdbg PATH   rankdbg on that host (default: the one on its PATH)
+  --remote-grace SECONDS  keep the job for so long if the connection drops, and reconnect
 
 All other options are those of rankdbg: see `rankdbg --help`.
 )";
@@ -90,6 +93,13 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("rankdbg");
     QApplication::setApplicationName("rankdbg-gui");
     QApplication::setQuitOnLastWindowClosed(false);
+    // The full tarball has fonts for a login node that has none.
+    if (QFontDatabase::families().isEmpty()) {
+        const QDir carried(QApplication::applicationDirPath() + "/../lib/rankdbg/runtime/fonts");
+        for (const auto& font : carried.entryInfoList(QDir::Files)) {
+            QFontDatabase::addApplicationFont(font.filePath());
+        }
+    }
     applyStyle();
 
     MainWindow window(rankdbg);

@@ -1,5 +1,6 @@
 #include "cli/report/reporter.hpp"
 
+#include "base/signal_names.hpp"
 #include "base/text.hpp"
 
 #include "base/durations.hpp"
@@ -154,7 +155,7 @@ Task<> Reporter::awaitSnapshots(io::Duration limit) {
 Task<> Reporter::lastLook(std::optional<int> signal) {
     auto& report = recorder_.report();
     if (signal) {
-        report.signal = std::string("SIG") + ::sigabbrev_np(*signal);
+        report.signal = signalName(*signal);
     }
     const auto standing = session_.standing();
     const bool cutShort = signal || !standing.failures.empty();

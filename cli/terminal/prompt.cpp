@@ -85,7 +85,7 @@ public:
         text_ = "(rankdbg " +
                 (ranks.size() <= longestFocus ? ranks : std::to_string(focus.size()) + " ranks") + ") ";
         driver_.console().endLine();
-        for (const auto usual = text_;; block.take()) { // Ctrl-C drops a block that was begun
+        for (const auto usual = text_;; (void)block.take()) { // Ctrl-C drops a block that was begun
             text_ = block.open() ? "> " : usual;
             lineCancelled_ = false;
             setEditing(true);

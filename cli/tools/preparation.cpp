@@ -126,6 +126,7 @@ Result<ReadOptions> readOptions(Words words) {
     for (const auto* name : {"--remote", "--remote-dir", "--remote-rankdbg"}) {
         set.option(name, name == std::string_view("--remote") ? "[USER@]HOST" : "PATH", "", {});
     }
+    set.option("--remote-grace", "SECONDS", "", {});
     ReadOptions read{.words = std::move(words)};
     OptionSet::Taken given;
     if (const auto done = takeOptions(set, read, given); !done) {

@@ -148,5 +148,14 @@ struct Notice {
 };
 BOOST_DESCRIBE_STRUCT(Notice, (), (severity, text))
 
+// What ssh asks of the user on the way to a remote session. It replaces an earlier question.
+struct Question {
+    static constexpr std::string_view name = "question";
+    int number = 0;
+    std::string text;
+    bool secret = true; // the answer must not be shown
+};
+BOOST_DESCRIBE_STRUCT(Question, (), (number, text, secret))
+
 } // namespace event
 } // namespace rankdbg

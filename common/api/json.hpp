@@ -18,6 +18,15 @@ std::string encodeRequest(std::int64_t id, const Request& request);
 // A command as typed at the prompt.
 std::string encodeRequest(std::int64_t id, std::string_view commandText, const Viewpoint& at = {});
 
+// The user's answer to a Question. It is no request, and never reaches the session.
+struct UsersAnswer {
+    int number = 0;
+    std::optional<std::string> text; // absent: the user has cancelled
+};
+std::string encodeAnswer(const UsersAnswer& answer);
+// Nothing for any other line.
+std::optional<UsersAnswer> decodeAnswer(std::string_view line);
+
 struct DecodedRequest {
     std::optional<std::string> id; // JSON text
     std::string text;              // for the result's "command"

@@ -54,6 +54,29 @@ std::string encodeRequest(std::int64_t id, std::string_view commandText, const V
     return codec::toLine(object);
 }
 
+std::string encodeAnswer(const UsersAnswer& answer) {
+    codec::Json object = {{"answer", answer.number}};
+    if (answer.text) {
+        object["text"] = *answer.text;
+    }
+    return object.dump(-1, ' ', false, codec::Json::error_handler_t::replace);
+}
+
+std::optional<UsersAnswer> decodeAnswer(std::string_view line) {
+    if (!line.starts_with(R"({"answer":)")) {
+        return std::nullopt;
+    }
+    const auto object = codec::Json::parse(line, nullptr, false);
+    UsersAnswer answer;
+    if (object.is_object() && object.at("answer").is_number_integer()) {
+        answer.number = object.at("answer").get<int>();
+        if (object.contains("text") && object.at("text").is_string()) {
+            answer.text = object.at("text").get<std::string>();
+        }
+    }
+    return answer;
+}
+
 DecodedRequest decodeRequest(std::string_view line, CommandParser parseCommand) {
     DecodedRequest decoded;
     try {

@@ -79,6 +79,13 @@ constexpr milliseconds limitExtended = 30s;       // a limit that moves by more 
 constexpr milliseconds limitFiresEarly = 3s;      // a job that ends within these two has met its time limit
 constexpr milliseconds limitFiresLate = 120s;
 
+// A session on another machine.
+constexpr milliseconds shortestRemoteGrace = 10s;
+constexpr milliseconds longestRemoteGrace = 24h;
+constexpr milliseconds loginAttempt = 30s;  // not counting the time that the user takes to answer
+constexpr milliseconds slowestRedial = 60s; // sites ban addresses that fail to log in too often
+constexpr milliseconds lastWords = 10s;     // after the user has quit, for ssh to get through
+
 // The supervisor, as it ends the job's processes.
 constexpr milliseconds launcherEnds = 2500ms; // after SIGTERM
 constexpr milliseconds descendantsDie = 2s;   // after SIGKILL

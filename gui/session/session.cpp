@@ -81,7 +81,7 @@ void Session::start(const Launch& launch) {
     groups_.clear();
     Q_EMIT groupsChanged();
     beginRun(false);
-    process_.open(commandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
+    process_.open(sessionCommandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
 }
 
 void Session::runAgain() {

@@ -50,6 +50,8 @@ public:
     void execute(const UserCommand& typed, QObject* receiver, client::ResultHandler reply);
     // Interrupts the ranks in focus, and gives up the request under way.
     void pause();
+    // For ssh's question. Without a text, the user gives up the connection.
+    void answer(int number, std::optional<std::string> text) { client_.answer(number, std::move(text)); }
     void setFocus(const RankSet& ranks);
     void setCurrent(Rank rank);
     void watch(const QString& expression);

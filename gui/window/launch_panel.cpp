@@ -74,6 +74,7 @@ LaunchPanel::LaunchPanel(const std::string& rankdbg)
 void LaunchPanel::addFields() {
     addText(&Form::host, "&Host", "This machine, or [USER@]HOST through ssh", Left);
     addText(&Form::remoteRankdbg, "rankdbg there", "The one on the host's PATH", Right);
+    addText(&Form::remoteGrace, "Reconnect for", "Seconds; else a drop ends the job", Left);
     addText(&Form::folder, "&Folder", {}, Whole, true);
     addChoice(&Form::starter, "Start &with",
               {{"A program", "program"}, {"My own launch line", "line"}, {"My own batch script", "script"}},
@@ -97,6 +98,11 @@ void LaunchPanel::addFields() {
     addPartitions();
     addText(&Form::time, "&Time limit", {}, Left);
     addText(&Form::account, "Account", "The default", Right);
+    addText(&Form::ranksPerNode, "Ranks a node", "As many as fit", Left);
+    addText(&Form::threads, "Threads a rank", "1", Right);
+    addText(&Form::memory, "Memory a node", "The default, or such as 16G", Left);
+    addText(&Form::gpus, "GPUs a node", "None", Right);
+    addText(&Form::qos, "QOS", "The default", Left);
     addText(&Form::environment, "&Environment", "NAME=VALUE …", Left);
     addText(&Form::modules, "&Modules", "Such as gcc openmpi", Right);
     addJobs();

@@ -9,6 +9,7 @@
 #include "gui/source/source_view.hpp"
 #include "gui/window/banner.hpp"
 #include "gui/window/focus_bar.hpp"
+#include "gui/window/login_dialog.hpp"
 #include "gui/window/run_controls.hpp"
 #include "gui/window/start_page.hpp"
 #include "gui/window/status_bar.hpp"
@@ -56,6 +57,7 @@ MainWindow::MainWindow(const std::string& rankdbg)
     connect(workspace_, &Workspace::quitRequested, this, &MainWindow::closeNow);
     connect(&session_, &Session::began, this, [this] { pages_->setCurrentWidget(workspace_); });
     connect(&session_, &Session::progressed, this, &MainWindow::showProgress);
+    askLoginQuestions(session_, this);
     Q_EMIT session_.progressed(); // every action starts in the state that fits no job
 }
 
@@ -70,8 +72,10 @@ void MainWindow::begin(const Launch& launch, LaunchForm form) {
         pages_->setCurrentWidget(workspace_);
         rememberSession(form, text(launch.title));
         session_.start(launch);
-    } else if (form ==
-               LaunchForm{.host = form.host, .remoteRankdbg = form.remoteRankdbg, .folder = form.folder}) {
+    } else if (form == LaunchForm{.host = form.host,
+                                  .remoteRankdbg = form.remoteRankdbg,
+                                  .remoteGrace = form.remoteGrace,
+                                  .folder = form.folder}) {
         // What was remembered for another machine does not hold on the one that was named.
         const auto sessions = recentSessions();
         const auto last = std::ranges::find_if(
@@ -79,6 +83,7 @@ void MainWindow::begin(const Launch& launch, LaunchForm form) {
         const auto named = form;
         form = last == sessions.end() ? named : last->form;
         form.folder = named.folder.isEmpty() ? form.folder : named.folder;
+        form.remoteGrace = named.remoteGrace.isEmpty() ? form.remoteGrace : named.remoteGrace;
         form.remoteRankdbg = named.remoteRankdbg.isEmpty() ? form.remoteRankdbg : named.remoteRankdbg;
     }
     start_->setForm(form);

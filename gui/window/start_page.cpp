@@ -194,7 +194,7 @@ void StartPage::askPlan() {
     }
     probe_.ask(*launch, "--dry-run", [this](const QList<QJsonObject>& lines, const QString& complaint) {
         if (lines.isEmpty()) {
-            say(complaint, true);
+            say(complaint, complaint != needsLogin);
         } else {
             command_->setPlainText(command_->toPlainText() + "\n\n# rankdbg then runs:\n" +
                                    lines.back()["text"].toString().trimmed());

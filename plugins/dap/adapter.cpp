@@ -55,6 +55,10 @@ void Adapter::receive(Message message) {
         endFor(message.ticket);
     } else if (const auto* what = std::get_if<request::Cancel>(&*message.arguments)) {
         cancel(message.ticket, *what);
+    } else if (const auto* answer =
+                   std::get_if<request::Answer>(&*message.arguments)) { // all others wait for it
+        context_.session.client().answer(answer->number, answer->text);
+        context_.editor.respond(message.ticket, body::None());
     } else if (isAnyOf<request::Threads>(*message.arguments) && lifecycle_.phase() == Phase::Starting) {
         context_.editor.respond(message.ticket, body::Threads());
     } else {

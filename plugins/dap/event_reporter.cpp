@@ -53,6 +53,10 @@ void EventReporter::show(const Event& event) {
                     editor_.say("rankdbg: " + notice.text);
                 }
             },
+            [&](const event::Question& question) {
+                editor_.tell("rankdbg/question",
+                             news::Question{question.number, question.text, question.secret});
+            },
             [&](const event::Diagnosis& diagnosis) { editor_.say(diagnosis.text); },
             [&](const event::Queues& queues) { editor_.say(queues.text); },
             [&](const event::CommandResult& result) {

@@ -8,7 +8,7 @@ namespace {
 using namespace rankdbg;
 
 constexpr const char* usage =
-    R"(Usage: rankdbg dap [--remote [USER@]HOST [--remote-dir DIR] [--remote-rankdbg PATH]]
+    R"(Usage: rankdbg dap [--remote [USER@]HOST [--remote-dir DIR] [--remote-rankdbg PATH] [--remote-grace SECONDS]]
 
 Speaks the Debug Adapter Protocol on standard input and output. An editor runs it, and sends the program
 and its options in the launch configuration. The options here serve where that names no "remote".
@@ -18,7 +18,8 @@ Result<dap::JobSettings> readDefaults(const dap::Words& words) {
     dap::JobSettings defaults;
     const std::map<std::string, dap::Text*> options = {{"--remote", &defaults.remote},
                                                        {"--remote-dir", &defaults.cwd},
-                                                       {"--remote-rankdbg", &defaults.remoteRankdbg}};
+                                                       {"--remote-rankdbg", &defaults.remoteRankdbg},
+                                                       {"--remote-grace", &defaults.remoteGrace}};
     for (auto word = words.begin(); word != words.end(); ++word) {
         const auto equals = word->find('=');
         const auto option = options.find(word->substr(0, equals));

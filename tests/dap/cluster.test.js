@@ -100,13 +100,34 @@ test("Slurm", { skip }, async (suite) => {
     sandbox.env.PATH = `${sandbox.folder}/bin:${sandbox.env.PATH}`;
     const editor = await new Editor(sandbox).open();
     // A login through ssh has none of this test's environment.
-    const env = Object.fromEntries(Object.entries(sandbox.env).filter(([name]) => /^(OMPI|RANKDBG)_/.test(name)));
+    const env = Object.fromEntries(Object.entries(sandbox.env).filter(([name]) => /^(OMPI|PRTE|RANKDBG)_/.test(name)));
     const remote = { ...job, program: example, remote: "login", remoteRankdbg: rankdbg, env, stopOnEntry: true };
     await editor.ask("launch", remote);
     await editor.ask("configurationDone");
     assert.equal((await editor.stopped("entry")).frame.line, heat("start").line);
     assert.notEqual(queue(), "");
     editor.process.kill("SIGKILL");
+    await eventually(() => queue() === "" && !control("processes").includes(rankdbg), "the job's end");
+  });
+
+  await suite.test("the editor answers ssh's questions", async (t) => {
+    const sandbox = new Sandbox(t);
+    const editor = await new Editor(sandbox, onLogin(sandbox, "rankdbg", rankdbg)).open();
+    const env = Object.fromEntries(Object.entries(sandbox.env).filter(([name]) => /^(OMPI|PRTE|RANKDBG)_/.test(name)));
+    const remote = { remote: "two-factor", remoteRankdbg: rankdbg, remoteGrace: 60, answersQuestions: true };
+    const launched = editor.ask("launch", { ...job, ...remote, program: example, env, stopOnEntry: true });
+    for (const [secret, text] of [
+      [false, "yes"],
+      [true, "314159"],
+    ]) {
+      const question = await editor.event("rankdbg/question");
+      assert.equal(question.secret, secret);
+      await editor.ask("rankdbg/answer", { number: question.number, text });
+    }
+    await launched;
+    await editor.ask("configurationDone");
+    assert.equal((await editor.stopped("entry")).frame.line, heat("start").line);
+    editor.process.kill("SIGKILL"); // which is no dropped connection, so there is no grace
     await eventually(() => queue() === "" && !control("processes").includes(rankdbg), "the job's end");
   });
 });

@@ -43,6 +43,7 @@ class Sandbox {
       OMPI_MCA_mpi_yield_when_idle: "1",
       OMPI_MCA_hwloc_base_binding_policy: "none",
       OMPI_MCA_rmaps_base_oversubscribe: "1",
+      PRTE_MCA_hwloc_default_binding_policy: "none", // for Open MPI 5
     };
     /** @type {(() => unknown)[]} */
     this.closers = [];

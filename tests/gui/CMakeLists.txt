@@ -15,7 +15,7 @@ add_executable(rankdbg_gui_tests
 rankdbg_batch(rankdbg_gui_tests)
 # The include guards of the headers that moc cannot parse: see gui/CMakeLists.txt.
 set_target_properties(rankdbg_gui_tests PROPERTIES
-    AUTOMOC ON AUTOMOC_MOC_OPTIONS "-D_GLIBCXX_CONCEPTS;-D_GLIBCXX_COROUTINE")
+    AUTOMOC ON AUTOMOC_MOC_OPTIONS "-D_GLIBCXX_CONCEPTS;-D_COMPARE;-D_GLIBCXX_COROUTINE")
 target_link_libraries(rankdbg_gui_tests
     PRIVATE rankdbg_gui_widgets rankdbg_test_cluster Qt6::Test rankdbg_warnings)
 target_compile_options(rankdbg_gui_tests PRIVATE -O0)

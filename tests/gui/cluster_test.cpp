@@ -5,6 +5,7 @@
 #include "user.hpp"
 
 #include <QDir>
+#include <QLineEdit>
 #include <QScopeGuard>
 #include <QStandardPaths>
 #include <csignal>
@@ -205,15 +206,7 @@ private Q_SLOTS:
         const auto path = qgetenv("PATH");
         const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
         qputenv("PATH", QByteArray::fromStdString(folder_) + "/bin:" + path);
-        // A login through ssh has none of this test's environment.
-        const auto remote = folder_ + "/rankdbg there";
-        std::string script = "exec env";
-        for (const auto& variable : QProcessEnvironment::systemEnvironment().toStringList()) {
-            if (variable.startsWith("OMPI_") || variable.startsWith("RANKDBG_STATE_DIR=")) {
-                script += ' ' + shellQuote(variable.toStdString());
-            }
-        }
-        writeScript(text(remote), script + ' ' + shellQuote(rankdbgProgram) + R"( "$@")");
+        const auto remote = rankdbgThere();
 
         User user(submission(
                       {"--remote", "login", "--remote-rankdbg", remote, "--remote-dir", folder_ + "/missing"},
@@ -235,7 +228,37 @@ private Q_SLOTS:
         attachAgain(id, remote);
     }
 
+    void sshsQuestionsAreAskedInTheWindow() {
+        User user(submission({"--remote", "two-factor", "--remote-rankdbg", rankdbgThere(), "--remote-dir",
+                              folder_, "--remote-grace", "60"}),
+                  onLogin_);
+        const auto echo = [&] { return qobject_cast<QLineEdit*>(user.find("loginAnswer"))->echoMode(); };
+        AWAIT(user.read("loginQuestion").contains("fingerprint"));
+        QCOMPARE(echo(), QLineEdit::Normal);
+        user.enter("loginAnswer", "yes");
+        AWAIT(user.read("loginQuestion").contains("Password"));
+        QCOMPARE(echo(), QLineEdit::Password);
+        user.enter("loginAnswer", "314159");
+        AWAIT(user.ranksAtCursor() == "0-1");
+        user.clickTool("End Job");
+        AWAIT(cluster_->queuedJobs().empty());
+    }
+
 private:
+    // A login through ssh has none of this test's environment.
+    [[nodiscard]] std::string rankdbgThere() const {
+        auto remote = folder_ + "/rankdbg there";
+        std::string script = "exec env";
+        for (const auto& variable : QProcessEnvironment::systemEnvironment().toStringList()) {
+            if (variable.startsWith("OMPI_") || variable.startsWith("PRTE_") ||
+                variable.startsWith("RANKDBG_STATE_DIR=")) {
+                script += ' ' + shellQuote(variable.toStdString());
+            }
+        }
+        writeScript(text(remote), script + ' ' + shellQuote(rankdbgProgram) + " \"$@\"");
+        return remote;
+    }
+
     static Words submission(Words options, const std::string& steps = "20") {
         options.insert(options.end(), {"--submit", "slurm", "-n", "2", "--time", "5", exampleProgram, steps});
         return options;

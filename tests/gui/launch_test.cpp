@@ -37,11 +37,11 @@ private Q_SLOTS:
 
     void theRemoteShellGetsEveryWordQuoted() {
         const Launch launch{"login", "~/my run", "/opt/r d/rankdbg", {"--", "./a", "it's $HOME"}};
-        QVERIFY(commandFor(launch, "unused") ==
+        QVERIFY(commandFor(launch, "unused", {"serve"}) ==
                 Words({"ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=5", "--", "login",
                        "cd ~/'my run' && exec '/opt/r d/rankdbg' serve -- ./a 'it'\\''s $HOME'"}));
-        QCOMPARE(text(commandFor({.host = "login", .arguments = {"./a"}}, {}).back()),
-                 "cd ~ && exec rankdbg serve ./a");
+        QCOMPARE(text(commandLine({.host = "login", .arguments = {"./a"}})),
+                 "ssh -T -- login 'cd ~ && exec rankdbg serve ./a'");
     }
 
     void wordsAreSplitAsAShellWould() {

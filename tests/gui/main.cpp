@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
     qputenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     qputenv("OMPI_MCA_mpi_yield_when_idle", "1");
     qputenv("OMPI_MCA_hwloc_base_binding_policy", "none");
+    qputenv("PRTE_MCA_hwloc_default_binding_policy", "none");
 
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("rankdbg");

@@ -243,7 +243,8 @@ void User::chooseInMenu(const QString& title, const QString& inBar) const {
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     for (auto* action : menu != nullptr ? menu->actions() : QList<QAction*>()) {
         if (action->text().startsWith(title)) {
-            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            menu->setActiveAction(action); // Qt 6.8 can ignore a click that no motion has led to
+            QTest::keyClick(menu, Qt::Key_Return);
             return;
         }
     }

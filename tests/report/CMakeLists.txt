@@ -1,4 +1,4 @@
-rankdbg_test(report_unit_tests SOURCES reading_test.cpp drawing_test.cpp USES rankdbg_cli)
+rankdbg_test(report_unit_tests SOURCES reading_test.cpp drawing_test.cpp resuming_test.cpp USES rankdbg_cli)
 
 if(NOT TARGET rankdbg_test_support)
     return()

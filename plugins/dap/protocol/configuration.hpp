@@ -18,19 +18,22 @@ using Table = std::map<std::string, std::string>;
 struct JobSettings {
     Text program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config;
     Text stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter, hangAfter, log;
-    Text commandFile, remote, remoteRankdbg;
+    Text commandFile, remote, remoteRankdbg, remoteGrace, ranksPerNode, threadsPerRank, memory, gpusPerNode,
+        qos;
     Words args, modules, submitArgs, cores, commands, reports, options, sourceDirs;
     Table env;
     std::optional<std::variant<std::string, Words>> launcher;
     bool inside = false;
     bool listenAll = false;
     bool noRecord = false;
+    bool answersQuestions = false; // the editor handles the event rankdbg/question
 };
 BOOST_DESCRIBE_STRUCT(JobSettings, (),
                       (program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config,
                        stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter,
                        hangAfter, log, commandFile, remote, remoteRankdbg, args, modules, submitArgs, cores,
-                       commands, reports, options, sourceDirs, env, launcher, inside, listenAll, noRecord))
+                       commands, reports, options, sourceDirs, env, launcher, inside, listenAll, noRecord,
+                       remoteGrace, ranksPerNode, threadsPerRank, memory, gpusPerNode, qos, answersQuestions))
 
 struct Configuration : JobSettings {
     std::optional<bool> stopOnEntry;

@@ -192,6 +192,7 @@ Result<Arguments> readArguments(const std::string& command, const Json& argument
         {"setExpression", as<SetExpression>},
         {"evaluate", as<Evaluate>},
         {"completions", as<Completions>},
+        {"rankdbg/answer", as<Answer>},
         {"rankdbg/set", as<Choose>},
         {"rankdbg/ranks", as<Ranks>},
         {"rankdbg/why", as<Why>}};

@@ -225,9 +225,17 @@ struct Exited {
 };
 BOOST_DESCRIBE_STRUCT(Exited, (), (exitCode))
 
+struct Question {
+    int number = 0;
+    std::string text;
+    bool secret = true;
+};
+BOOST_DESCRIBE_STRUCT(Question, (), (number, text, secret))
+
 } // namespace news
 
-using News = std::variant<body::None, news::Stopped, news::Continued, news::Thread, news::Output,
-                          news::BreakpointChanged, news::Progress, news::Invalidated, news::Exited>;
+using News =
+    std::variant<body::None, news::Stopped, news::Continued, news::Thread, news::Output,
+                 news::BreakpointChanged, news::Progress, news::Invalidated, news::Exited, news::Question>;
 
 } // namespace rankdbg::dap

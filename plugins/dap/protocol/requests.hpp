@@ -135,6 +135,13 @@ struct Completions {
 };
 BOOST_DESCRIBE_STRUCT(Completions, (), (text, column))
 
+// rankdbg/answer
+struct Answer {
+    int number = 0;
+    Text text; // absent: the user has cancelled
+};
+BOOST_DESCRIBE_STRUCT(Answer, (), (number, text))
+
 // rankdbg/set
 struct Choose {
     Text focus, stop, step;
@@ -160,7 +167,7 @@ using Arguments =
                  request::DataBreakpointInfo, request::Move, request::Pause, request::Threads,
                  request::StackTrace, request::ExceptionInfo, request::ReadSource, request::Scopes,
                  request::Variables, request::SetVariable, request::SetExpression, request::Evaluate,
-                 request::Completions, request::Choose, request::Ranks, request::Why>;
+                 request::Completions, request::Answer, request::Choose, request::Ranks, request::Why>;
 
 // What a response repeats of its request.
 struct Ticket {

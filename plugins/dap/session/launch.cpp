@@ -1,7 +1,7 @@
 #include "dap/session/launch.hpp"
 
+#include "base/remote_command.hpp"
 #include "base/text.hpp"
-#include "client/remote.hpp"
 #include "io/files.hpp"
 
 #include <algorithm>
@@ -23,6 +23,11 @@ const std::vector<Option> options = {{"ranks", "--ntasks", &S::ranks},
                                      {"time", "--time", &S::time},
                                      {"partition", "--partition", &S::partition},
                                      {"account", "--account", &S::account},
+                                     {"ranksPerNode", "--ntasks-per-node", &S::ranksPerNode},
+                                     {"threadsPerRank", "--cpus-per-task", &S::threadsPerRank},
+                                     {"memory", "--mem", &S::memory},
+                                     {"gpusPerNode", "--gpus-per-node", &S::gpusPerNode},
+                                     {"qos", "--qos", &S::qos},
                                      {"modules", "--module", &S::modules},
                                      {"submitArgs", "--submit-arg", &S::submitArgs},
                                      {"script", "--script", &S::script},
@@ -144,14 +149,13 @@ Result<Words> launchWords(const S& settings) {
 }
 
 Result<Words> serveCommand(const JobSettings& settings, bool attach) {
-    return (attach ? attachWords(settings) : launchWords(settings)).map([&](const Words& arguments) {
-        if (given(settings.remote)) {
-            return client::serveThroughSsh(
-                {*settings.remote, settings.cwd.value_or(""), settings.remoteRankdbg.value_or("")},
-                arguments);
-        }
-        Words command = {io::installedFile("bin/rankdbg"), "serve"};
-        append(command, arguments);
+    return (attach ? attachWords(settings) : launchWords(settings)).map([&](Words arguments) {
+        arguments.insert(arguments.begin(), "serve");
+        const Remote remote{settings.remote.value_or(""), settings.cwd.value_or(""),
+                            settings.remoteRankdbg.value_or(""), settings.remoteGrace.value_or("")};
+        Words command = {io::installedFile("bin/rankdbg")};
+        append(command,
+               remote.host.empty() ? arguments : linkArguments(remote, settings.answersQuestions, arguments));
         return command;
     });
 }
@@ -164,6 +168,7 @@ Result<LaunchPlan> planLaunch(Configuration wanted, bool attach, const JobSettin
         wanted.cwd = defaults.cwd ? defaults.cwd : wanted.cwd;
     }
     wanted.remoteRankdbg = wanted.remoteRankdbg ? wanted.remoteRankdbg : defaults.remoteRankdbg;
+    wanted.remoteGrace = wanted.remoteGrace ? wanted.remoteGrace : defaults.remoteGrace;
     const auto shown = RankSet::parse(wanted.showRanks.value_or(""));
     if (!shown) {
         return fail("\"showRanks\": " + shown.error().message);

@@ -1,6 +1,7 @@
 #include "dap/session/lifecycle.hpp"
 
 #include "base/durations.hpp"
+#include "base/signal_names.hpp"
 #include "base/text.hpp"
 #include "dap/stops/stop_reasons.hpp"
 #include "io/process.hpp"
@@ -16,13 +17,8 @@ constexpr int defaultThreadLimit = 32;
 
 // As a shell gives it.
 int statusOf(const Exit& exit) {
-    for (int number = 1; exit.signal && number < NSIG; ++number) {
-        const char* name = ::sigabbrev_np(number);
-        if (name != nullptr && exit.signal == "SIG" + std::string(name)) {
-            return 128 + number;
-        }
-    }
-    return exit.code.value_or(1);
+    const auto number = signalNumber(exit.signal.value_or(""));
+    return number ? 128 + *number : exit.code.value_or(1);
 }
 
 // That of the first rank that failed.

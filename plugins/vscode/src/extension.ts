@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { type Choices, type Diagnosis, ask, debugType } from "./adapter";
 import { Launcher } from "./launch";
+import { answerQuestion } from "./login";
 import { RanksView, type Row } from "./ranksView";
 
 interface Message {
@@ -62,6 +63,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.debug.registerDebugConfigurationProvider(debugType, launcher),
     vscode.debug.registerDebugAdapterDescriptorFactory(debugType, launcher),
     vscode.debug.registerDebugAdapterTrackerFactory(debugType, { createDebugAdapterTracker: () => tracker }),
+    vscode.debug.onDidReceiveDebugSessionCustomEvent(answerQuestion),
     vscode.debug.onDidChangeActiveDebugSession(() => view.refresh()),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`rankdbg.${name}`, run)),
   );

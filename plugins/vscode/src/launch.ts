@@ -54,6 +54,7 @@ export class Launcher implements vscode.DebugConfigurationProvider, vscode.Debug
         showConsoleBreakpoints: true,
         ...configuration,
         stopEachThread: true,
+        answersQuestions: true,
       }
     );
   }
