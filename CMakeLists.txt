@@ -7,6 +7,7 @@ option(RANKDBG_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(RANKDBG_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(RANKDBG_BATCH "Compile the sources of a folder in batches, which share their headers" ON)
 option(RANKDBG_PRECOMPILE "With GCC, precompile the headers of other libraries" ON)
+option(Boost_USE_STATIC_LIBS "Link Boost.Context into the agent" ON)
 option(RANKDBG_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Settings.cmake)
@@ -29,7 +30,6 @@ else()
 endif()
 
 include(cmake/Install.cmake)
-include(cmake/Portable.cmake)
 
 if(RANKDBG_TESTS)
     find_package(GTest CONFIG QUIET)

@@ -1,6 +1,6 @@
 # AddressSanitizer and UBSan for our own programs. Those that tests debug stay as they are, and so does a
-# target with the property RUNS_IN_RANKS.
-set(ours $<NOT:$<BOOL:$<TARGET_PROPERTY:RUNS_IN_RANKS>>>)
+# target with the property UNSANITIZED.
+set(ours $<NOT:$<BOOL:$<TARGET_PROPERTY:UNSANITIZED>>>)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_compile_options(rankdbg_warnings INTERFACE
     "$<${ours}:${sanitizers};-g1;$<$<BOOL:${RANKDBG_FUZZ}>:-fsanitize=fuzzer-no-link>>")

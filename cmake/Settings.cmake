@@ -22,6 +22,10 @@ add_library(rankdbg_warnings INTERFACE)
 # Designated initialisers leave optional fields out on purpose.
 target_compile_options(rankdbg_warnings INTERFACE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${RANKDBG_WERROR}>:-Werror>)
+# GCC 13 suspects every function that takes a temporary and returns a reference.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    target_compile_options(rankdbg_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 if(RANKDBG_SANITIZE)
     include(${CMAKE_CURRENT_LIST_DIR}/Sanitize.cmake)
 endif()

@@ -8,5 +8,5 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
     target_compile_options(rankdbg-example PRIVATE -Wall -Wextra $<$<BOOL:${RANKDBG_WERROR}>:-Werror>)
 endif()
 
-set_target_properties(rankdbg-example rankdbg_example_stencil PROPERTIES RUNS_IN_RANKS ON)
+set_target_properties(rankdbg-example rankdbg_example_stencil PROPERTIES UNSANITIZED ON)
 rankdbg_debuggee(rankdbg-example rankdbg_example_stencil)

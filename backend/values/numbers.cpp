@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <map>
 
-// The C library has had these since glibc 2.26, but its headers show them to GCC alone.
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 // clang-format off
 #define RANKDBG_OF_ONE(EACH)                                                                                \
@@ -14,8 +13,17 @@
     EACH(tgamma) EACH(lgamma) EACH(trunc) EACH(round) EACH(floor) EACH(ceil)
 // clang-format on
 #define RANKDBG_OF_TWO(EACH) EACH(pow) EACH(atan2) EACH(hypot) EACH(fmod)
-#define RANKDBG_ENTRY(NAME) {#NAME, {::NAME##f, ::NAME, ::NAME##l, ::NAME##f128}},
-#if !__HAVE_FLOAT128
+// The lambda converts, since GCC 13 tells glibc's _Float128 from __float128.
+#define RANKDBG_ENTRY(NAME)                                                                                  \
+    {#NAME, {::NAME##f, ::NAME, ::NAME##l, [](auto... of) -> Quad { return RANKDBG_QUAD(NAME)(of...); }}},
+#ifdef RANKDBG_QUADMATH
+#include <quadmath.h>
+#define RANKDBG_QUAD(NAME) ::NAME##q
+#define strtof128 strtoflt128
+#else
+#define RANKDBG_QUAD(NAME) ::NAME##f128
+#endif
+#if !defined(RANKDBG_QUADMATH) && !__HAVE_FLOAT128 // glibc's headers show these to GCC alone
 #define RANKDBG_DECLARE_ONE(NAME) rankdbg::values::Quad NAME##f128(rankdbg::values::Quad);
 #define RANKDBG_DECLARE_TWO(NAME)                                                                            \
     rankdbg::values::Quad NAME##f128(rankdbg::values::Quad, rankdbg::values::Quad);
@@ -48,15 +56,15 @@ RealModel RealModel::of(int kind) {
 }
 
 Quad RealModel::epsilon() const {
-    return ldexpf128(1, 1 - digits);
+    return RANKDBG_QUAD(ldexp)(1, 1 - digits);
 }
 
 Quad RealModel::tiny() const {
-    return ldexpf128(1, leastExponent - 1);
+    return RANKDBG_QUAD(ldexp)(1, leastExponent - 1);
 }
 
 Quad RealModel::huge() const {
-    return ldexpf128(2 - epsilon(), mostExponent - 1);
+    return RANKDBG_QUAD(ldexp)(2 - epsilon(), mostExponent - 1);
 }
 
 Int hugeInteger(int kind) {
@@ -82,7 +90,11 @@ std::string realText(const char* bytes, int kind) {
         return fmt::format("{:.{}g}", static_cast<double>(number), shown);
     }
     std::array<char, 64> text{};
+#ifdef RANKDBG_QUADMATH
+    quadmath_snprintf(text.data(), text.size(), "%.*Qg", shown, number);
+#else
     strfromf128(text.data(), text.size(), fmt::format("%.{}g", shown).c_str(), number);
+#endif
     return text.data();
 }
 
@@ -96,7 +108,7 @@ void parseReal(const std::string& text, int kind, char* to) {
         } else if constexpr (std::is_same_v<T, long double>) {
             storeNumber(to, std::strtold(text.c_str(), nullptr));
         } else {
-            storeNumber(to, strtof128(text.c_str(), nullptr));
+            storeNumber(to, static_cast<T>(strtof128(text.c_str(), nullptr)));
         }
     });
 }

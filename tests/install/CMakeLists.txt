@@ -1,9 +1,9 @@
-if(NOT TARGET rankdbg-example OR NOT TARGET portable OR RANKDBG_SANITIZE)
+if(NOT TARGET rankdbg-example OR RANKDBG_SANITIZE)
     return()
 endif()
 add_custom_target(install_tests ALL)
-add_dependencies(install_tests portable rankdbg-manual)
-foreach(way Packages FreshClone)
+add_dependencies(install_tests products)
+foreach(way Deb FreshClone)
     add_test(NAME Install.${way}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install-test ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_tests_properties(Install.${way} PROPERTIES LABELS install_tests SKIP_RETURN_CODE 77 TIMEOUT 1800)

@@ -62,7 +62,14 @@ Sandbox::Sandbox(Words prefix)
                    // Or waiting ranks starve a small machine.
                    {"OMPI_MCA_mpi_yield_when_idle", "1"},
                    {"OMPI_MCA_hwloc_base_binding_policy", "none"},
-                   {"OMPI_MCA_rmaps_base_oversubscribe", "1"}};
+                   {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+                   // The same for Open MPI 5.
+                   {"PRTE_MCA_hwloc_default_binding_policy", "none"}};
+    if (prefix_.empty()) { // on a cluster, Open MPI 5 would then put every rank on the first node
+        environment["PRTE_MCA_rmaps_default_mapping_policy"] = ":oversubscribe";
+        // Or it complains of a machine's interfaces that do not reach each other.
+        environment["OMPI_MCA_btl_tcp_if_include"] = "lo";
+    }
 }
 
 Sandbox::~Sandbox() {
@@ -106,6 +113,12 @@ io::Captured Sandbox::rankdbg(Words arguments, const std::string& input) const {
         throw std::runtime_error(captured.error().message);
     }
     return *captured;
+}
+
+bool Sandbox::mpirunCrashesOnMpmd() const {
+    const auto run =
+        io::capture(command({"mpirun", "-n", "1", "true", ":", "-n", "1", "true"}), io::Duration(60000));
+    return run.value().exit.signal.has_value();
 }
 
 std::vector<Process> Sandbox::processes() const {

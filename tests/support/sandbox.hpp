@@ -42,6 +42,9 @@ public:
     // Runs rankdbg to its end.
     [[nodiscard]] io::Captured rankdbg(Words arguments, const std::string& input = "") const;
 
+    // As Debian 13's does, with no debugger near it.
+    [[nodiscard]] bool mpirunCrashesOnMpmd() const;
+
     [[nodiscard]] std::vector<Process> processes() const;
     [[nodiscard]] std::vector<int> pidsOf(const std::string& name) const;
     // The names of the live processes, for a message.

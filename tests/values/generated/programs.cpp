@@ -180,7 +180,9 @@ private:
     void addModuleVariable(Sort sort, int rank) {
         auto entity = fresh(sort, rank);
         const auto attribute = dice_.among<std::string>({"", ", allocatable", ", pointer"});
-        const bool deferred = sort == Character && attribute == ", allocatable" && dice_.chance(50);
+        // In gfortran 14, a procedure that uses such an array sets its deferred length to 0.
+        const bool deferred = sort == Character && attribute == ", allocatable" && dice_.chance(50) &&
+                              (rank == 0 || __GNUC__ != 14);
         declarations_ +=
             fmt::format("{}{} :: {}{}\n", deferred ? "character(:)" : typeOf(sort, entity.kind), attribute,
                         entity.name, attribute.empty() ? bounds(entity) : bounds(entity, ":"));
