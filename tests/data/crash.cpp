@@ -26,7 +26,8 @@ void work() {
     }
     int status = 0;
     waitpid(child, &status, 0);
-    std::printf("child %d, shell %d\n", WEXITSTATUS(status), WEXITSTATUS(std::system("exit 3"))); // NOLINT
+    int shell = std::system("exit 3"); // NOLINT
+    std::printf("child %d, shell %d\n", WEXITSTATUS(status), WEXITSTATUS(shell));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it is meant to overflow the stack

@@ -77,7 +77,9 @@ void spawnPrograms(void) {
     posix_spawn_file_actions_addopen(&actions, 7, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, 7, 9);
     posix_spawn_file_actions_addclose(&actions, 9);
+#if __GLIBC_PREREQ(2, 29)
     posix_spawn_file_actions_addchdir_np(&actions, "/usr");
+#endif
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigset_t signals;
