@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/remote/remote.hpp"
 #include "cli/remote/resumable_stream.hpp"
+#include "io/end_of_lines.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/streams.hpp"
@@ -127,9 +128,8 @@ private:
     void receive(Piece piece, std::string_view bytes) {
         if (input_ && piece == Piece::Data) {
             input_->write(bytes);
-        } else if (input_ && piece == Piece::EndOfInput) {
-            input_->onDrained = [this] { input_.reset(); };
-            input_->write("\n"); // which the session skips, but which makes sure of a last onDrained
+        } else if (piece == Piece::EndOfInput) {
+            io::endLines(input_);
         }
     }
 

@@ -1,5 +1,7 @@
 #include "cli/remote/ssh_process.hpp"
 
+#include "io/end_of_lines.hpp"
+
 #include <csignal>
 #include <unistd.h>
 
@@ -38,10 +40,7 @@ void SshProcess::write(std::string_view bytes) {
 }
 
 void SshProcess::closeInput() {
-    if (input_) {
-        input_->onDrained = [this] { input_.reset(); };
-        input_->write("\n"); // which the other end skips, but which makes sure of a last onDrained
-    }
+    io::endLines(input_);
 }
 
 void SshProcess::kill() const {

@@ -59,7 +59,7 @@ std::string encodeAnswer(const UsersAnswer& answer) {
     if (answer.text) {
         object["text"] = *answer.text;
     }
-    return object.dump(-1, ' ', false, codec::Json::error_handler_t::replace);
+    return codec::toLine(object);
 }
 
 std::optional<UsersAnswer> decodeAnswer(std::string_view line) {

@@ -1,5 +1,6 @@
 #include "dap/session/serve_process.hpp"
 
+#include "io/end_of_lines.hpp"
 #include "io/process.hpp"
 
 namespace rankdbg::dap {
@@ -37,10 +38,7 @@ void ServeProcess::write(std::string_view bytes) {
 }
 
 void ServeProcess::closeInput() {
-    if (input_) {
-        input_->onDrained = [this] { input_.reset(); };
-        input_->write("\n"); // which the session skips, but which makes sure of a last onDrained
-    }
+    io::endLines(input_);
 }
 
 void ServeProcess::handOver(std::vector<client::DecodedEvent> events) const {
