@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT operators_python.inc CONTENT "R\"python(@python@)python\"\
 rankdbg_library(rankdbg_mi USES rankdbg_api rankdbg_io)
 target_include_directories(rankdbg_mi PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(rankdbg-gdb MODULE preload/running_memory.cpp)
+add_library(rankdbg-gdb MODULE preload/ptrace_wrapper.cpp)
 target_compile_options(rankdbg-gdb PRIVATE -fno-exceptions)
 target_link_libraries(rankdbg-gdb PRIVATE rankdbg_warnings ${CMAKE_DL_LIBS})
 target_link_options(rankdbg-gdb PRIVATE LINKER:--as-needed)
