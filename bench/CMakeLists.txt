@@ -7,11 +7,13 @@ set_target_properties(rankdbg-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 add_dependencies(rankdbg-bench rankdbg rankdbg-dap rankdbg-example)
 
 target_link_libraries(rankdbg-bench PRIVATE rankdbg_diagnosis)
-add_executable(call_cost EXCLUDE_FROM_ALL call_cost.c)
-target_compile_options(call_cost PRIVATE -O2 -g)
-target_link_libraries(call_cost PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
-set_target_properties(call_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(rankdbg-bench call_cost)
+foreach(program call_cost ping_pong)
+    add_executable(${program} EXCLUDE_FROM_ALL ${program}.c)
+    target_compile_options(${program} PRIVATE -O2 -g)
+    target_link_libraries(${program} PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_dependencies(rankdbg-bench ${program})
+endforeach()
 
 if(TARGET rankdbg-gui)
     add_executable(simulated-session EXCLUDE_FROM_ALL simulated_session.cpp)

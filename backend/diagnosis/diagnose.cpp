@@ -65,6 +65,30 @@ event::Diagnosis diagnose(const Evidence& evidence) {
     return result;
 }
 
+Yielding whoCouldYield(const Evidence& evidence) {
+    const JobView job(evidence);
+    const WaitGraph graph(job);
+    const Cycles cycles(job, graph);
+    RankCollector inCycle;
+    RankCollector forsaken;
+    const auto lacksGoneRank = [&](const Need& need) {
+        return need.peers != nullptr ? std::ranges::any_of(need.peers->list(),
+                                                           [&](Rank peer) { return job[peer.value].gone(); })
+                                     : need.peer >= 0 && job[need.peer].gone();
+    };
+    for (const Wait& wait : graph.waits()) {
+        if (wait.certain || !graph.stuck(wait.rank)) {
+            continue;
+        }
+        if (cycles.members().contains(Rank{wait.rank})) {
+            inCycle.add(wait.rank);
+        } else if (std::ranges::any_of(wait.needs, lacksGoneRank)) {
+            forsaken.add(wait.rank);
+        }
+    }
+    return {inCycle.set(), forsaken.set()};
+}
+
 std::vector<std::string> disagreements(const Evidence& evidence) {
     return findDisagreements(JobView(evidence));
 }

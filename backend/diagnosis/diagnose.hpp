@@ -16,6 +16,12 @@ struct Evidence {
 };
 
 event::Diagnosis diagnose(const Evidence& evidence);
+// The ranks at the heart of a deadlock that a library could let go on, by buffering or by not synchronising.
+struct Yielding {
+    RankSet inCycle;
+    RankSet forsaken; // they wait for ranks that have ended
+};
+Yielding whoCouldYield(const Evidence& evidence);
 // A sentence for each communicator whose members made different collective calls.
 std::vector<std::string> disagreements(const Evidence& evidence);
 

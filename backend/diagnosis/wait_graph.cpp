@@ -113,7 +113,7 @@ WaitGraph::Node WaitGraph::addWait(int rank, int threadIndex) {
         }
     }
     if (!hard.empty()) {
-        waits_.push_back({rank, &thread, std::move(hard)});
+        waits_.push_back({rank, &thread, std::move(hard), true});
         return gate(hardNodes, true);
     }
     const bool able = mayComplete || soft.empty();

@@ -22,6 +22,7 @@ struct Wait {
     int rank;
     const mpi::Thread* thread;
     std::vector<Need> needs; // empty if all the thread's partners have arrived
+    bool certain = false;    // no library could do without them
 };
 
 class WaitGraph {

@@ -51,7 +51,7 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
              .onNotice = [this](const event::Notice& notice) { emit(notice); }}),
       output(loop, nodes, emit), breakpoints(nodes, table, emit), watches(nodes, options.mostValues, emit),
       control({loop, waiter, nodes, table, breakpoints, watches, output,
-               [this](Groups<Stop>& stops) { return hangs.explainMpiErrors(stops); }},
+               [this](Groups<Stop>& stops) { return hangs.explainMpiErrors(stops); }, findings},
               options, emit),
       job(loop, options, nodes, emit, [this](const std::string& why) { jobOver(why); }), input_(loop, nodes) {
 }
@@ -118,6 +118,7 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
     co_await nodes.dismissAgents(false);
     control.forget();
     table.reset({}, 0);
+    findings.clear();
     startup_.reset();
     launcherExit_.reset();
     launcherKilled_ = false;
@@ -202,7 +203,7 @@ void Engine::announceSettings() {
 }
 
 bool Engine::programFailed() const {
-    return table.crashed() || (launcherExit_ && !launcherExit_->clean());
+    return table.crashed() || findings.anyError() || (launcherExit_ && !launcherExit_->clean());
 }
 
 bool Engine::killedAtLimit() const {
@@ -217,6 +218,7 @@ Task<bool> Engine::close(bool detach) {
     if (phase_ == Phase::Ready || phase_ == Phase::Starting) {
         co_await output.flush();
     }
+    findings.publishWarnings();
     co_await hangs.review();
     phase_ = Phase::Closing;
     waiter.notify();

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] Phase phase() const { return phase_; }
     [[nodiscard]] bool launcherRuns() const { return !launcherExit_ && !job.over() && nodes.hasSupervisor(); }
 
-    // Whether the program crashed, aborted or exited non-zero.
+    // Whether the program crashed, aborted, exited non-zero or failed a check.
     [[nodiscard]] bool programFailed() const;
     // Whether the scheduler has ended ranks of a submitted job at its time limit.
     [[nodiscard]] bool killedAtLimit() const;
@@ -48,6 +48,7 @@ public:
     OutputMixer output;
     BreakpointList breakpoints;
     Watches watches;
+    FindingList findings{loop, emit};
     RunControl control;
     Job job;
     std::optional<Attachment> attachment; // instead of the job, for one that we did not start

@@ -50,11 +50,17 @@ struct Options {
     bool recordCalls = true;
     std::chrono::milliseconds hangAfter{10000};
 
+    bool checkMpi = false;
+    std::vector<Suppression> suppressions;
+
     bool hosted = false; // it runs inside a job that --inside submitted
     bool batch = false;  // nobody is there: steps wait for their end, and a start that stalls is given up
     std::optional<std::chrono::milliseconds> timeout;
     std::chrono::milliseconds startTimeout{60000};
     int input = -1; // the descriptor that the job reads as standard input; without one, `input` feeds it
+
+    // A held call is released by the proof of a deadlock, which needs the records of every rank.
+    [[nodiscard]] bool holdsCalls() const { return checkMpi && recordCalls && !ranks; }
 
     // How many ranks to start, where no launch line says.
     [[nodiscard]] std::optional<int> tasksOfProgram() const {

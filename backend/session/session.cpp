@@ -203,7 +203,9 @@ Task<std::optional<Snapshot>> Session::snapshot(Occasion occasion, RankSet suspe
 }
 
 Standing Session::standing() const {
-    Standing now{engine_->table.status(engine_->table.all()), groupFailures(engine_->table, engine_->hosts)};
+    Standing now{engine_->table.status(engine_->table.all()), groupFailures(engine_->table, engine_->hosts),
+                 engine_->findings.all(), engine_->findings.limits()};
+    engine_->sources.presentAll(now.findings);
     engine_->sources.presentAll(now.status);
     engine_->sources.presentAll(now.failures);
     return now;

@@ -78,8 +78,7 @@ bool isFixedForm(std::string_view producer, std::string_view file) {
 }
 
 std::vector<Statement> statementsOf(std::string_view source, bool fixedForm) {
-    constexpr Text byteOrderMark = "\xEF\xBB\xBF";
-    source.remove_prefix(source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    source = withoutByteOrderMark(source);
     Joiner joiner;
     bool continues = false;
     int number = 0;

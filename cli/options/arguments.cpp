@@ -108,6 +108,10 @@ Result<> checkCombination(const Arguments& arguments) {
                          : options.attachPid.has_value()) {
         return fail("Write `rankdbg attach JOBID` or `rankdbg attach --pid PID`.");
     }
+    if (attach && options.checkMpi) {
+        return fail("--check-mpi needs a job that rankdbg starts, since the checks must see every call from "
+                    "MPI_Init on.");
+    }
     if (attach) {
         return forScheduler || resources || options.tasks || options.script ||
                        options.startAt == StartAt::Main

@@ -2,6 +2,7 @@
 
 #include "base/json_names.hpp"
 #include "base/text.hpp"
+#include "io/files.hpp"
 #include "scheduler/schedulers.hpp"
 #include "syntax/commands/command_table.hpp"
 
@@ -171,6 +172,25 @@ void addDebugOptions(OptionSet& set, session::Options& o) {
                });
 }
 
+Result<> readSuppressions(const std::string& path, session::Options& options) {
+    constexpr std::size_t largest = 1U << 20U;
+    const auto text = io::readFile(path, largest);
+    const auto lines = text.and_then(parseSuppressions);
+    if (!lines) {
+        return fail(text ? path + ": " + lines.error().message : text.error().message);
+    }
+    options.suppressions.insert(options.suppressions.end(), lines->begin(), lines->end());
+    return {};
+}
+
+void addCheckOptions(OptionSet& set, session::Options& o) {
+    set.heading("Checks");
+    set.flag("--check-mpi", "Check every MPI call, and stop in the one that is wrong",
+             [&o] { o.checkMpi = true; });
+    set.option("--suppress", "FILE", "Findings to leave out, by kind and place (repeatable)",
+               [&o](const std::string& path) { return readSuppressions(path, o); });
+}
+
 void addScriptOptions(OptionSet& set, Arguments& a) {
     const auto script = [&a](bool isFile) {
         return [&a, isFile](const std::string& value) {
@@ -221,6 +241,7 @@ void addAboutOptions(OptionSet& set, Arguments& a) {
 void addOptions(OptionSet& set, Arguments& arguments) {
     addLaunchOptions(set, arguments);
     addDebugOptions(set, arguments.session);
+    addCheckOptions(set, arguments.session);
     addScriptOptions(set, arguments);
     addReportOptions(set, arguments);
     addAboutOptions(set, arguments);

@@ -4,6 +4,7 @@
 
 #include "base/json_names.hpp"
 #include "present/format.hpp"
+#include "present/format_findings.hpp"
 
 #include <fmt/core.h>
 
@@ -88,6 +89,28 @@ Markup waiting(const Report& report, const Snapshot& snapshot) {
            folded("Pending messages", preformatted(snapshot.queues ? snapshot.queues->text : ""), proved);
 }
 
+// Each with the source of both its ends.
+Markup findings(const Report& report) {
+    Markup all;
+    for (const auto& finding : report.findings) {
+        auto body = tag("p", finding.text);
+        auto ends = finding.related;
+        ends.insert(ends.begin(), {"caught", finding.ranks, finding.place});
+        for (const auto& [role, ranks, place] : ends) {
+            body +=
+                tag("p", fmt::format("{} in {}, on {}", capitalized(role), describe(place), briefly(ranks)));
+            const auto source = report.excerpt(place, 2);
+            body += preformatted(source ? formatSource(*source) : "");
+        }
+        body += tag("p", Markup("For --suppress: ") + tag("code", finding.suppress));
+        const bool error = finding.severity == Severity::Error;
+        all += folded(ranksLabel(finding.ranks, error ? finding.ranks : RankSet()) +
+                          Markup(' ' + headlineOf(finding)),
+                      tag("div.nested", body), error);
+    }
+    return all;
+}
+
 Markup output(const Report& report) {
     Markup lines = droppedText(report.output.dropped, "pieces of output");
     for (const auto& piece : report.output.last) {
@@ -119,6 +142,7 @@ private:
 std::string toHtml(const Report& report) {
     const auto* main = report.mainSnapshot();
     Sections sections;
+    sections.add("findings", "Findings", findings(report));
     if (main != nullptr) {
         const Snapshot& snapshot = main->snapshot;
         sections.add("ranks", "Ranks", rankMap(report, statesOf(snapshot), snapshot.suspects), title(*main));

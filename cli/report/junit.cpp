@@ -1,9 +1,11 @@
-// The report for CI: one test case for the job, and one for each check of the script.
+// The report for CI: one test case for the job, and one for each check of the script and each finding.
 
 #include "base/json_names.hpp"
 #include "base/text.hpp"
 #include "cli/report/markup.hpp"
 #include "cli/report/wording.hpp"
+#include "present/answer_text.hpp"
+#include "present/format_findings.hpp"
 
 #include <fmt/core.h>
 
@@ -41,6 +43,17 @@ std::string toJunit(const Report& report) {
         }
         checks += ownLine(tagWith("testcase", {{"classname", "rankdbg"}, {"name", check.title()}}, outcome));
     }
+    for (const auto& finding : report.findings) {
+        const bool error = finding.severity == Severity::Error;
+        failures += error ? 1 : 0;
+        const auto text = formatFindingInFull(finding);
+        checks += ownLine(
+            tagWith("testcase",
+                    {{"classname", "rankdbg." + finding.kind},
+                     {"name", fmt::format("{} in {}", finding.kind, describe(finding.place))}},
+                    error ? tagWith("failure", {{"type", finding.kind}, {"message", finding.text}}, text)
+                          : tag("system-out", text)));
+    }
     // A run that was killed must not pass, whatever its checks had said so far.
     const auto outcome = report.verdict.outcome;
     const bool jobFailed = !report.exitStatus ||
@@ -54,7 +67,7 @@ std::string toJunit(const Report& report) {
                              jobFailed ? jobFailure(report) : Markup());
     const auto suite = tagWith("testsuite",
                                {{"name", report.command},
-                                {"tests", std::to_string(report.checks.size() + 1)},
+                                {"tests", std::to_string(report.checks.size() + report.findings.size() + 1)},
                                 {"failures", std::to_string(failures)},
                                 {"errors", std::string(jobFailed ? "1" : "0")},
                                 {"skipped", std::to_string(skipped)},

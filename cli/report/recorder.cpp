@@ -110,6 +110,12 @@ void Recorder::add(const Event& event) {
                            append(report_.watches, watchWeight_, watch);
                        }
                    },
+                   [&](const event::Finding& finding) {
+                       keepSource(finding.place);
+                       for (const auto& other : finding.related) {
+                           keepSource(other.place);
+                       }
+                   },
                    [&](const event::Trace& trace) { append(report_.traces, traceWeight_, trace); },
                    [&](const event::Output& output) { append(report_.output, outputWeight_, output); },
                    [](const event::Hello&) {},

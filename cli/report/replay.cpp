@@ -63,6 +63,7 @@ void Replay::begin() const {
     }
     std::ranges::for_each(report_.traces.last, emit_);
     std::ranges::for_each(report_.output.last, emit_);
+    std::ranges::for_each(report_.findings, emit_);
     auto stops = snapshot_.stops;
     std::ranges::stable_partition(stops, [](const auto& group) { return group.value.failure(); });
     for (const auto& [ranks, stop] : stops) {
@@ -135,11 +136,11 @@ CommandResult Replay::answer(const Request& request) {
 }
 
 CommandResult Replay::answerFor(const RankSet& ranks, const Command& command) {
-    const auto readOnly =
-        resultOf(Error{"This is a saved report, where nothing can be run, changed or evaluated. It answers "
-                       "status, failures, where, up, down, frame, list, info locals, print, compare, why "
-                       "and queues.",
-                       ErrorKind::ReadOnly});
+    const auto readOnly = resultOf(
+        Error{"This is a saved report, where nothing can be run, changed or evaluated. It answers "
+              "status, failures, findings, where, up, down, frame, list, info locals, print, compare, why "
+              "and queues.",
+              ErrorKind::ReadOnly});
     const Overloaded answers{
         [&](const command::Focus& focus) {
             return resultOf((focus.set ? resolve(*focus.set) : focus_).map([this](const RankSet& set) {
@@ -152,6 +153,10 @@ CommandResult Replay::answerFor(const RankSet& ranks, const Command& command) {
         [&](const command::Status&) { return told(reply::Statuses{onlyRanks(states_, ranks)}); },
         [&](const command::ListFailures&) {
             return told(reply::Failures{snapshot_.failures}, report_.verdict.headline);
+        },
+        [&](const command::ListFindings&) {
+            const reply::FindingList list{report_.findings, report_.limits};
+            return list.findings.empty() ? told(list, "The report has no findings.") : told(list);
         },
         [&](const command::Where& asked) {
             if (asked.locals) {
@@ -220,7 +225,8 @@ reply::State Replay::state() {
                        .stops = snapshot_.stops,
                        .frames = selectFrame(ranksOf(snapshot_.stops), {}).reply.groups,
                        .breakpoints = report_.breakpoints,
-                       .watches = snapshot_.watches};
+                       .watches = snapshot_.watches,
+                       .findings = report_.findings.empty() ? std::nullopt : std::optional(report_.findings)};
     for (const auto& [ranks, status] : states_) {
         if (status.state == RankState::Lost) {
             state.lost.push_back({ranks, lostBefore});

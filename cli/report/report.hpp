@@ -12,7 +12,7 @@ constexpr std::string_view formatName = "rankdbg-report";
 constexpr int formatVersion = 1;
 
 BOOST_DEFINE_ENUM_CLASS(Outcome, Unfinished, Fine, CommandFailed, NotStarted, Crash, Deadlock, Timeout,
-                        TimeLimit, Terminated)
+                        TimeLimit, Terminated, Finding)
 
 struct Conclusion {
     Outcome outcome = Outcome::Unfinished;
@@ -76,6 +76,8 @@ struct Report {
     Groups<RankStatus> status;
     Groups<Failure> failures;
     std::optional<event::Diagnosis> diagnosis; // the latest
+    std::vector<event::Finding> findings;
+    std::vector<std::string> limits; // what the checks had to leave out
     std::vector<Check> checks;
     std::vector<BreakpointInfo> breakpoints;
     std::vector<Moment> snapshots;
@@ -95,7 +97,8 @@ struct Report {
 BOOST_DESCRIBE_STRUCT(Report, (),
                       (format, version, writer, verdict, exitStatus, signal, timedOut, timeLimitReached,
                        command, folder, host, started, seconds, job, ready, status, failures, diagnosis,
-                       checks, breakpoints, snapshots, watches, traces, output, log, sources, environment))
+                       checks, breakpoints, snapshots, watches, traces, output, log, sources, environment,
+                       findings, limits))
 
 // Each rank's state in a snapshot, where the ranks that were halted for it count as stopped.
 Groups<RankStatus> statesOf(const Snapshot& snapshot);

@@ -197,6 +197,8 @@ const Report& Reporter::current() {
         auto standing = session_.standing();
         recorder_.report().status = std::move(standing.status);
         recorder_.report().failures = std::move(standing.failures);
+        recorder_.report().findings = std::move(standing.findings);
+        recorder_.report().limits = std::move(standing.limits);
     }
     return recorder_.current();
 }

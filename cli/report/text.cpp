@@ -3,6 +3,7 @@
 #include "cli/report/wording.hpp"
 #include "cli/terminal/console.hpp"
 #include "present/format.hpp"
+#include "present/format_findings.hpp"
 #include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
@@ -55,7 +56,11 @@ std::string toText(const Report& report) {
     for (const auto& check : report.checks) {
         checks += fmt::format("{}: {}\n{}", check.title(), tally(check), check.message.value_or(""));
     }
-    text += section("Checks", checks);
+    std::string findings;
+    for (const auto& finding : report.findings) {
+        findings += formatFindingInFull(finding);
+    }
+    text += section("Findings", findings) + section("Checks", checks);
     const auto* main = report.mainSnapshot();
     text += main != nullptr ? mainSections(report, *main) : section("Ranks", formatGroups(report.status));
     for (const auto& moment : report.snapshots) {

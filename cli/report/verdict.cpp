@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "present/format.hpp"
+#include "present/format_findings.hpp"
 #include "present/stack_tree.hpp"
 
 #include <fmt/core.h>
@@ -63,7 +64,7 @@ void addFailures(const Report& report, Sentences& sentences) {
     Merger<Failure> merger;
     for (auto [ranks, failure] : report.failures) {
         failure.host.reset();
-        merger.add(ranks, std::move(failure));
+        merger.add(failure.reason == StopReason::Check ? RankSet() : ranks, std::move(failure));
     }
     auto groups = merger.take();
     // A rank that was caught in the act says more than one that is gone.
@@ -79,6 +80,16 @@ void addFailures(const Report& report, Sentences& sentences) {
     for (const auto& entry : report.log.last) {
         if (const auto* lost = std::get_if<event::Lost>(&entry.event); lost != nullptr && !groups.empty()) {
             sentences.detail(lost->reason);
+        }
+    }
+}
+
+void addFindings(const Report& report, Sentences& sentences) {
+    for (const auto& finding : report.findings) {
+        if (finding.severity == Severity::Error) {
+            sentences.add(Outcome::Finding,
+                          fmt::format("{}, on {}.", headlineOf(finding), briefly(finding.ranks)));
+            sentences.detail(finding.text);
         }
     }
 }
@@ -151,6 +162,7 @@ Conclusion conclude(const Report& report) {
         sentences.add(Outcome::TimeLimit, "The job was ended at its time limit.");
         addWhereabouts(report, sentences);
     }
+    addFindings(report, sentences);
     // Whoever ends a job kills its ranks, and that is no crash of theirs.
     const bool killed = std::ranges::all_of(report.failures, [](const auto& group) {
         return group.value.state == RankState::Lost || group.value.signal == "SIGTERM" ||
@@ -172,6 +184,13 @@ Conclusion conclude(const Report& report) {
     addChecks(report, sentences);
     if (sentences.empty()) {
         addEnding(report, sentences);
+    }
+    if (const auto warnings =
+            std::ranges::count(report.findings, Severity::Warning, &event::Finding::severity)) {
+        sentences.detail(fmt::format("The checks gave {} warning{}.", warnings, warnings == 1 ? "" : "s"));
+    }
+    for (const auto& limit : report.limits) {
+        sentences.detail("A limit of the checks: " + limit);
     }
     if (!report.exitStatus) {
         sentences.detail(

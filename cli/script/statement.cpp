@@ -11,13 +11,6 @@ namespace {
 
 using Text = std::string_view;
 
-std::string replaced(std::string text, Text from, Text to) {
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
-    }
-    return text;
-}
-
 // Where a # that follows a blank, outside quotes, starts a comment.
 std::size_t commentIn(Text line) {
     char quote = 0;
@@ -97,8 +90,7 @@ bool readArguments(Statement& statement, Text text) {
 } // namespace
 
 std::string commandOf(Text line) {
-    constexpr Text byteOrderMark = "\xEF\xBB\xBF";
-    std::string text(line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    std::string text(withoutByteOrderMark(line));
     // No-break spaces come with text that was copied from a web page. One inside quotes may be meant.
     const auto quote = std::min(text.find_first_of("\"'"), text.size());
     text = replaced(text.substr(0, quote), "\u00A0", " ") + text.substr(quote);

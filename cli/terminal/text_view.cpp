@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "present/format.hpp"
 #include "present/format_data.hpp"
+#include "present/format_findings.hpp"
 #include "session/sources/source_reader.hpp"
 
 #include "base/durations.hpp"
@@ -18,6 +19,7 @@ bool isTrouble(const Event& event) {
                           [](const event::Stopped& news) { return news.stop.reason != StopReason::Start; },
                           [](const event::Exited& news) { return !news.exit.clean(); },
                           [](const event::Lost&) { return true; },
+                          [](const event::Finding& finding) { return finding.severity == Severity::Error; },
                           [](const event::Diagnosis& diagnosis) { return !diagnosis.unasked; },
                           [](const event::CommandResult& result) { return !result.ok; },
                           [](const auto&) { return false; },
@@ -25,14 +27,22 @@ bool isTrouble(const Event& event) {
                       event);
 }
 
+std::string sourceLineAt(const Place& place) {
+    if (!place.path || !place.line) {
+        return "";
+    }
+    return session::readSource(*place.path, *place.line, *place.line).map(formatSource).value_or("") +
+           (place.sourceChanged ? "Warning: " + formatChangedSource(*place.path) + '\n' : "");
+}
+
 } // namespace
 
 void TextView::show(const Event& event) {
     quiet_ = quiet_ && !isTrouble(event);
     const auto* diagnosis = std::get_if<event::Diagnosis>(&event);
-    const bool aside = (diagnosis != nullptr && diagnosis->unasked) ||
-                       std::holds_alternative<event::Notice>(event) ||
-                       std::holds_alternative<event::Job>(event);
+    const bool aside =
+        (diagnosis != nullptr && diagnosis->unasked) || std::holds_alternative<event::Notice>(event) ||
+        std::holds_alternative<event::Finding>(event) || std::holds_alternative<event::Job>(event);
     if ((quiet_ && !aside) || (!ownsOutput_ && std::holds_alternative<event::Output>(event))) {
         return;
     }
@@ -52,6 +62,7 @@ void TextView::show(const event::Job& job) {
 void TextView::show(const event::Progress& progress) {
     const auto line = fmt::format("{} of {} ranks attached", progress.attached, progress.total);
     const auto now = std::chrono::steady_clock::now();
+    shownFindings_.clear(); // a new run numbers its own
     if (progress.attached == progress.total) {
         console_.write(line);
     } else if (progress.attached == 0) {
@@ -63,13 +74,19 @@ void TextView::show(const event::Progress& progress) {
 }
 
 void TextView::show(const event::Stopped& stopped) {
-    const Place& place = stopped.stop.place;
-    auto text = fmt::format("{}  {}\n", stopped.ranks.toString(), formatStop(stopped.stop));
-    if (place.path && place.line) {
-        text += session::readSource(*place.path, *place.line, *place.line).map(formatSource).value_or("");
-        text += place.sourceChanged ? "Warning: " + formatChangedSource(*place.path) + '\n' : "";
+    if (stopped.stop.reason != StopReason::Check || !stopped.stop.note) { // or its finding has said it all
+        console_.write(fmt::format("{}  {}\n", stopped.ranks.toString(), formatStop(stopped.stop)) +
+                       sourceLineAt(stopped.stop.place));
     }
-    console_.write(text);
+}
+
+void TextView::show(const event::Finding& finding) {
+    const bool stops = finding.severity == Severity::Error;
+    const auto text = shownFindings_.insert(finding.number).second || stops
+                          ? formatFindingInFull(finding)
+                          : fmt::format("{}  {}, as above\n", finding.ranks.toString(), headlineOf(finding));
+    console_.write(text + (stops ? sourceLineAt(finding.place) : ""),
+                   stops || ownsOutput_ ? Stream::Stdout : Stream::Stderr);
 }
 
 void TextView::show(const event::Exited& exited) {

@@ -6,6 +6,8 @@
 
 #include <chrono>
 
+#include <set>
+
 namespace rankdbg::cli {
 
 class TextView {
@@ -23,6 +25,7 @@ private:
     void show(const event::Job& job);
     void show(const event::Progress& progress);
     void show(const event::Stopped& stopped);
+    void show(const event::Finding& finding);
     void show(const event::Exited& exited);
     void show(const event::Lost& lost);
     void show(const event::Output& output);
@@ -41,6 +44,7 @@ private:
     Console& console_;
     bool ownsOutput_ = true;
     bool quiet_ = false;
+    std::set<int> shownFindings_;
     std::string lastJobLine_;
     std::chrono::steady_clock::time_point lastProgress_;
 };

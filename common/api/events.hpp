@@ -6,9 +6,10 @@
 
 namespace rankdbg {
 
-using Event = std::variant<event::Hello, event::Job, event::Progress, event::Ready, event::Running,
-                           event::Stopped, event::Exited, event::Lost, event::Output, event::Watch,
-                           event::Settled, event::Trace, event::Breakpoints, event::Settings, event::Notice,
-                           event::Diagnosis, event::Queues, event::Question, event::CommandResult>;
+using Event =
+    std::variant<event::Hello, event::Job, event::Progress, event::Ready, event::Running, event::Stopped,
+                 event::Exited, event::Lost, event::Output, event::Watch, event::Settled, event::Trace,
+                 event::Breakpoints, event::Settings, event::Notice, event::Diagnosis, event::Queues,
+                 event::Question, event::Finding, event::CommandResult>;
 
 } // namespace rankdbg

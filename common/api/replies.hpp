@@ -1,7 +1,7 @@
 // What a request gives back. Each command names its own type as `Reply`, and `name` is the result's "reply".
 #pragma once
 
-#include "api/job_events.hpp"
+#include "api/finding.hpp"
 
 #include <variant>
 
@@ -132,6 +132,13 @@ struct Failures {
 };
 BOOST_DESCRIBE_STRUCT(Failures, (), (groups))
 
+struct FindingList {
+    static constexpr std::string_view name = "findings";
+    std::vector<event::Finding> findings;
+    std::vector<std::string> limits; // each says what is no longer checked
+};
+BOOST_DESCRIBE_STRUCT(FindingList, (), (findings, limits))
+
 struct NamedGroups {
     static constexpr std::string_view name = "groups";
     Groups<Label> groups;
@@ -174,10 +181,11 @@ struct State {
     Answers<SelectedFrame> frames;
     std::vector<BreakpointInfo> breakpoints;
     std::vector<event::Watch> watches;
+    std::optional<std::vector<event::Finding>> findings;
 };
 BOOST_DESCRIBE_STRUCT(State, (),
                       (job, ranks, size, hosts, focus, stop, groups, stops, lost, frames, breakpoints,
-                       watches))
+                       watches, findings))
 
 } // namespace reply
 
@@ -185,6 +193,6 @@ using AnyReply =
     std::variant<reply::None, reply::Values, reply::Assertion, reply::Compared, reply::Locals, reply::Parts,
                  reply::Summaries, reply::Sections, reply::Listing, reply::Stacks, reply::FrameChoice,
                  reply::ThreadChoice, reply::Threads, reply::Statuses, reply::Failures, reply::NamedGroups,
-                 reply::Breakpoints, reply::Sources, reply::Waited, reply::State>;
+                 reply::Breakpoints, reply::Sources, reply::Waited, reply::State, reply::FindingList>;
 
 } // namespace rankdbg

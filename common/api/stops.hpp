@@ -10,7 +10,8 @@
 namespace rankdbg {
 
 BOOST_DEFINE_ENUM_CLASS(RankState, Starting, Running, Stopped, Exited, Detached, Lost)
-BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal, Watchpoint, Catch, Abort)
+BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal, Watchpoint, Catch, Abort,
+                        Check)
 BOOST_DEFINE_ENUM_CLASS(BreakpointKind, Breakpoint, Watchpoint, Trace, Throw, Syscall)
 // What a watchpoint stops at, if not at a change: a read, or any read or write.
 BOOST_DEFINE_ENUM_CLASS(Access, Read, Any)
@@ -66,7 +67,8 @@ struct Stop {
     std::optional<std::vector<BreakpointId>> also; // the other breakpoints that were hit at this address
 
     [[nodiscard]] bool failure() const {
-        return (reason == StopReason::Signal && !requested) || reason == StopReason::Abort;
+        return (reason == StopReason::Signal && !requested) || reason == StopReason::Abort ||
+               reason == StopReason::Check;
     }
     [[nodiscard]] std::vector<BreakpointId> breakpoints() const {
         auto all = also.value_or(std::vector<BreakpointId>());

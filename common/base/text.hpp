@@ -16,6 +16,8 @@ constexpr bool isNameChar(char c) {
     return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+// Some editors put that mark at the start of a file.
+std::string_view withoutByteOrderMark(std::string_view text);
 std::string_view trim(std::string_view text);
 // Empty text has no parts; "a," has two.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -24,6 +26,7 @@ std::vector<std::string_view> splitOutside(std::string_view text, char separator
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 // The first word and the trimmed rest.
 std::pair<std::string_view, std::string_view> splitWord(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 std::string toLower(std::string_view text);
 std::string_view baseName(std::string_view path);
 // The whole text must be the number.

@@ -1,5 +1,6 @@
 #include "present/answer_text.hpp"
 
+#include "api/finding.hpp"
 #include "base/json_names.hpp"
 #include "base/text.hpp"
 #include "present/format_data.hpp"
@@ -58,6 +59,9 @@ std::string formatCause(const std::optional<std::string>& cause, const std::opti
         {"launcher", "Loss of the launcher"}};
     if (!cause) {
         return signal.value_or("");
+    }
+    if (const auto title = titleOfKind(*cause)) {
+        return *title;
     }
     return (words.contains(*cause) ? words.at(*cause) : *cause) + (signal ? " (" + *signal + ')' : "") +
            (code ? fmt::format(" with code {}", *code) : "");

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "present/format.hpp"
 #include "present/format_data.hpp"
+#include "present/format_findings.hpp"
 
 #include <fmt/core.h>
 
@@ -94,6 +95,17 @@ std::string replyText(const reply::Sources& reply) {
         text += formatSource(source);
     }
     return text + errorRows(reply.groups);
+}
+
+std::string replyText(const reply::FindingList& reply) {
+    std::string text;
+    for (const auto& finding : reply.findings) {
+        text += formatFindingInFull(finding);
+    }
+    for (const auto& limit : reply.limits) {
+        text += "A limit of the checks: " + limit + '\n';
+    }
+    return text;
 }
 
 std::string replyText(const reply::Waited& reply) {

@@ -2,7 +2,7 @@
 // Both ends are of one version, so these may change freely.
 #pragma once
 
-#include "api/job_events.hpp"
+#include "api/finding.hpp"
 #include "wire/queries.hpp"
 
 namespace rankdbg::wire {
@@ -35,10 +35,11 @@ struct Changes {
     static constexpr std::string_view name = "changes";
     Groups<Stop> stopped;
     Groups<Exit> exited;
-    Groups<Label> lost;        // each with the reason
-    Groups<Place> unfinalized; // those of `exited` that gave code 0 and skipped MPI_Finalize
+    Groups<Label> lost;                   // each with the reason
+    Groups<Place> unfinalized;            // those of `exited` that gave code 0 and skipped MPI_Finalize
+    std::vector<event::Finding> findings; // each of one rank, with the blanks of check::OtherEnd in its text
 };
-BOOST_DESCRIBE_STRUCT(Changes, (), (stopped, exited, lost, unfinalized))
+BOOST_DESCRIBE_STRUCT(Changes, (), (stopped, exited, lost, unfinalized, findings))
 
 struct Reply {
     static constexpr std::string_view name = "reply";

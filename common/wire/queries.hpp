@@ -124,6 +124,13 @@ struct FindStalled {
 };
 BOOST_DESCRIBE_STRUCT(FindStalled, (), ())
 
+// Lets go the calls that the checks hold. Only the ranks that were held answer.
+struct ReleaseHeld {
+    static constexpr std::string_view name = "release-held";
+    RankSet forsaken; // those whose partners have ended
+};
+BOOST_DESCRIBE_STRUCT(ReleaseHeld, (), (forsaken))
+
 // What GDB lists of memory, code and frames. With `relative`, offsets stand for the addresses, which differ
 // from process to process and would keep equal listings apart.
 struct Listing {
@@ -211,10 +218,11 @@ using QueryTable = mp11::mp_list<
     std::pair<command::SelectFrame, SelectedFrame>, std::pair<command::Resume, answer::Refusal>,
     std::pair<command::Interrupt, Done>, std::pair<command::Ignore, Done>,
     std::pair<query::RemoveBreakpoint, Done>, std::pair<query::TakeTraces, Done>,
-    std::pair<query::FlushOutput, Done>, std::pair<query::Complete, Done>,
-    std::pair<query::ListLibraries, Done>, std::pair<command::ListSources, Done>,
-    std::pair<command::ListModules, Done>, std::pair<command::Environment, Done>,
-    std::pair<command::BreakMatching, Done>, std::pair<query::CopySources, answer::SourceCopies>>;
+    std::pair<query::FlushOutput, Done>, std::pair<query::ReleaseHeld, Done>,
+    std::pair<query::Complete, Done>, std::pair<query::ListLibraries, Done>,
+    std::pair<command::ListSources, Done>, std::pair<command::ListModules, Done>,
+    std::pair<command::Environment, Done>, std::pair<command::BreakMatching, Done>,
+    std::pair<query::CopySources, answer::SourceCopies>>;
 
 using Query = mp11::mp_rename<mp11::mp_map_keys<QueryTable>, std::variant>;
 template <class Asked>

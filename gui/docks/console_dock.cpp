@@ -6,6 +6,7 @@
 #include "gui/session/background.hpp"
 #include "gui/session/wording.hpp"
 #include "present/format.hpp"
+#include "present/format_findings.hpp"
 #include "syntax/commands/command_parser.hpp"
 #include "syntax/commands/command_table.hpp"
 
@@ -241,6 +242,9 @@ void ConsoleDock::receive(const Event& event) {
                                   return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));
                               },
                               [](const event::Notice& news) { return ConsoleLog::bounded(news.text); },
+                              [](const event::Finding& news) {
+                                  return ConsoleLog::bounded(std::string(trim(formatFindingInFull(news))));
+                              },
                               [this](const event::Diagnosis& news) {
                                   return unanswered_ > 0 ? ConsoleLog::bounded(news.text) : QString();
                               },

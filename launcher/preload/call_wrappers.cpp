@@ -1,6 +1,7 @@
 // The entry points of every recorded call. Each forwards to the next definition of its own name, so that a
 // profiler behind us still sees it. Only the outermost of nested calls is recorded.
 
+#include "preload/checks_link.hpp"
 #include "preload/invocation.hpp"
 
 #include <initializer_list>
@@ -136,6 +137,7 @@ using FortranWords = std::array<Word, 13>;
     extern "C" [[gnu::visibility("default"), gnu::flatten]] int symbol(RANKDBG_WORDS) {                      \
         static void* next = nullptr;                                                                         \
         void* caller = __builtin_return_address(0);                                                          \
+        rankdbg_caller = RANKDBG_CALLER;                                                                     \
         constexpr auto spec = mpi::specOf(mpi::CallId::name);                                                \
         Invocation call{{a, b, c, d, e, f, g, h, i, j, k, l},                                                \
                         nullptr,                                                                             \
@@ -154,6 +156,7 @@ using FortranWords = std::array<Word, 13>;
 #define RANKDBG_FORTRAN_WRAPPER(symbol)                                                                      \
     extern "C" [[gnu::visibility("default")]] void symbol(RANKDBG_WORDS, Word m) {                           \
         static void* next = nullptr;                                                                         \
+        rankdbg_caller = RANKDBG_CALLER;                                                                     \
         throughBinding({a, b, c, d, e, f, g, h, i, j, k, l, m}, next, #symbol, __builtin_return_address(0)); \
     }
 
@@ -176,11 +179,13 @@ RANKDBG_MPI_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)
 // MPI reuses a freed datatype's handle for a type of another size, so cached sizes must be dropped.
 extern "C" [[gnu::visibility("default")]] int MPI_Type_free(void* type) {
     static void* next = nullptr;
+    rankdbg_caller = RANKDBG_CALLER;
     return freeType(type, next, "MPI_Type_free", __builtin_return_address(0));
 }
 
 extern "C" [[gnu::visibility("default")]] int PMPI_Type_free(void* type) {
     static void* next = nullptr;
+    rankdbg_caller = RANKDBG_CALLER;
     return freeType(type, next, "PMPI_Type_free", __builtin_return_address(0));
 }
 

@@ -1,6 +1,7 @@
 // The library's entry points. The library does nothing until a process initialises MPI. Both MPI_Init and
 // PMPI_Init are wrapped, since Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
 
+#include "preload/checks_link.hpp"
 #include "preload/mpi_library.hpp"
 #include "preload/plugins.hpp"
 #include "preload/rank_environment.hpp"
@@ -38,6 +39,13 @@ auto nextInitialiser(const char* name) {
     return next;
 }
 
+// Before the recording begins, so that the records show MPI_Finalize while the last checks run in it.
+void beginChecks(bool hasWorld) {
+    if (const auto begin = reinterpret_cast<void (*)(bool)>(::dlsym(RTLD_DEFAULT, beginChecksSymbol))) {
+        begin(hasWorld);
+    }
+}
+
 // `start` makes the real call. `session` is where that leaves its handle, if it starts a session.
 template <class Start>
 int initialise(Start start, const void* session = nullptr) {
@@ -57,6 +65,7 @@ int initialise(Start start, const void* session = nullptr) {
     handshake::Introduction introduction{.libraries = countLibraries()};
     const int status = start();
     if (status == 0) {
+        beginChecks(session == nullptr);
         keepLibrariesLoaded(introduction.libraries);
         session == nullptr ? beginRecording() : forgoRecording();
     }

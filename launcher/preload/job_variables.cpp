@@ -12,13 +12,15 @@ using Path = std::array<char, 300>;
 
 // LD_PRELOAD may name other libraries too, which the wrapper meant to drop.
 void preloadOursAgain(char* list) {
-    for (char* entry = std::strtok(list, ": "); entry != nullptr; entry = std::strtok(nullptr, ": ")) {
-        const char* theirs = std::getenv("LD_PRELOAD");
-        if (char* both = nullptr; std::strstr(entry, "librankdbg-preload.") != nullptr &&
-                                  ::asprintf(&both, "%s:%s", entry, theirs != nullptr ? theirs : "") > 0) {
-            ::setenv("LD_PRELOAD", both, 1);
-            std::free(both);
-        }
+    if (char* rest = std::strpbrk(list, ": ")) { // each goes to the front, so the last must come first
+        *rest = '\0';
+        preloadOursAgain(rest + 1);
+    }
+    const char* theirs = std::getenv("LD_PRELOAD");
+    if (char* both = nullptr; std::strstr(list, "librankdbg-") != nullptr &&
+                              ::asprintf(&both, "%s:%s", list, theirs != nullptr ? theirs : "") > 0) {
+        ::setenv("LD_PRELOAD", both, 1);
+        std::free(both);
     }
 }
 

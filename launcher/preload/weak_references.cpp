@@ -1,5 +1,6 @@
 #include "preload/weak_references.hpp"
 
+#include "preload/checks_link.hpp"
 #include "preload/mpi_library.hpp"
 
 #include <cstring>
@@ -75,11 +76,21 @@ References referencesOf(const dl_phdr_info& object) {
                                                                                         : References();
 }
 
-bool isOurs(const void* function) {
-    Dl_info theirs{};
-    Dl_info ours{};
-    return ::dladdr(function, &theirs) != 0 && ::dladdr(reinterpret_cast<const void*>(&pageOf), &ours) != 0 &&
-           theirs.dli_fbase == ours.dli_fbase;
+bool inOneLibrary(const void* one, const void* other) {
+    Dl_info first{};
+    Dl_info second{};
+    return ::dladdr(one, &first) != 0 && ::dladdr(other, &second) != 0 && first.dli_fbase == second.dli_fbase;
+}
+
+// Whether a reference has found a wrapper of ours with nothing behind it.
+bool leadsNowhere(const char* name, const void* found) {
+    void* behindChecks = ::dlsym(RTLD_DEFAULT, behindChecksSymbol);
+    if (!inOneLibrary(found, reinterpret_cast<const void*>(&pageOf)) && !inOneLibrary(found, behindChecks)) {
+        return false;
+    }
+    const auto search =
+        behindChecks != nullptr ? reinterpret_cast<void* (*)(const char*)>(behindChecks) : nextDefinition;
+    return search(name) == nullptr;
 }
 
 void clearSlot(std::uintptr_t slot, const References& references) {
@@ -108,7 +119,7 @@ void hideMissingCalls() {
             const char* name = references.names + symbol.st_name;
             const auto slot = object.dlpi_addr + reference.r_offset;
             if ((std::strncmp(name, "MPI_", 4) == 0 || std::strncmp(name, "PMPI_", 5) == 0) &&
-                isOurs(*pointerAt<void*>(slot)) && nextDefinition(name) == nullptr) {
+                leadsNowhere(name, *pointerAt<void*>(slot))) {
                 clearSlot(slot, references);
             }
         }

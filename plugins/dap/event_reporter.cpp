@@ -1,6 +1,7 @@
 #include "dap/event_reporter.hpp"
 
 #include "present/format.hpp"
+#include "present/format_findings.hpp"
 #include "syntax/commands/command_table.hpp"
 
 #include <fmt/core.h>
@@ -57,6 +58,7 @@ void EventReporter::show(const Event& event) {
                 editor_.tell("rankdbg/question",
                              news::Question{question.number, question.text, question.secret});
             },
+            [&](const event::Finding& finding) { editor_.say(formatFindingInFull(finding)); },
             [&](const event::Diagnosis& diagnosis) { editor_.say(diagnosis.text); },
             [&](const event::Queues& queues) { editor_.say(queues.text); },
             [&](const event::CommandResult& result) {

@@ -1,5 +1,6 @@
-// Holds the preload library's tables against the mpi.h that this is compiled with. Prints what differs.
-#include "preload/mpi_abi.hpp"
+// Holds the tables of the preload library and the checks against the mpi.h that this is compiled with. Prints
+// what differs.
+#include "checks/mpi/constants.hpp"
 #include "rank_abi/mpi_calls.hpp"
 
 #include <cstddef>
@@ -15,13 +16,13 @@ using mpi::Role;
 
 int checks = 0;
 
-void check(bool holds, const char* what) {
+void verify(bool holds, const char* what) {
     ++checks;
     if (!holds) {
         std::printf("wrong: %s\n", what);
     }
 }
-#define CHECK(condition) check(condition, #condition)
+#define CHECK(condition) verify(condition, #condition)
 
 template <class T>
 bool same(preload::Handle ours, T theirs) {
@@ -55,13 +56,13 @@ void checkCall(const mpi::CallSpec& spec, int (* /*function*/)(A...)) {
     const bool words = sizeof...(A) <= 12 && (!std::is_floating_point_v<A> && ...);
     for (const bool atRoot : {false, true}) {
         const int count = mpi::equalCountAt(static_cast<mpi::CallId>(&spec - mpi::callSpecs.data()), atRoot);
-        check(count < 0 || ((takes<int, A...>(count) || takes<MPI_Count, A...>(count)) &&
-                            takes<MPI_Datatype, A...>(count + 1)),
-              spec.name);
+        verify(count < 0 || ((takes<int, A...>(count) || takes<MPI_Count, A...>(count)) &&
+                             takes<MPI_Datatype, A...>(count + 1)),
+               spec.name);
     }
-    check(words && (spec.on < 0 || on) && (spec.made < 0 || made) &&
-              (spec.root < 0 || takes<int, A...>(spec.root)),
-          spec.name);
+    verify(words && (spec.on < 0 || on) && (spec.made < 0 || made) &&
+               (spec.root < 0 || takes<int, A...>(spec.root)),
+           spec.name);
 }
 
 #if MPI_VERSION < 4
@@ -101,15 +102,35 @@ void checkCall(const mpi::CallSpec& spec, int (* /*function*/)(A...)) {
 #endif
 #define CHECK_CALL(name, ...) checkCall(mpi::specOf(mpi::CallId::name), MPI_##name);
 
+void checkConstants(const check::Constants& ours) {
+    CHECK(same(ours.byte, MPI_BYTE) && same(ours.packed, MPI_PACKED));
+    CHECK(same(ours.groupNull, MPI_GROUP_NULL) && same(ours.groupEmpty, MPI_GROUP_EMPTY));
+    CHECK(same(ours.windowNull, MPI_WIN_NULL) && same(ours.opNull, MPI_OP_NULL));
+    for (std::size_t at = 0;
+         const MPI_Op op : {MPI_MAX, MPI_MIN, MPI_SUM, MPI_PROD, MPI_LAND, MPI_BAND, MPI_LOR, MPI_BOR,
+                            MPI_LXOR, MPI_BXOR, MPI_MINLOC, MPI_MAXLOC, MPI_REPLACE, MPI_NO_OP}) {
+        CHECK(same(ours.ops.at(at++), op));
+    }
+    CHECK(ours.inPlace == (std::uintptr_t)MPI_IN_PLACE && ours.root == MPI_ROOT &&
+          ours.tagBoundKey == MPI_TAG_UB);
+    CHECK(ours.threadSerialized == MPI_THREAD_SERIALIZED && ours.lockShared == MPI_LOCK_SHARED);
+    CHECK(ours.noStore == MPI_MODE_NOSTORE && ours.noPut == MPI_MODE_NOPUT);
+    CHECK(ours.noPrecede == MPI_MODE_NOPRECEDE && ours.noSucceed == MPI_MODE_NOSUCCEED);
+    CHECK(ours.cartesian == MPI_CART && ours.graph == MPI_GRAPH);
+    CHECK(ours.orderC == MPI_ORDER_C && ours.orderFortran == MPI_ORDER_FORTRAN);
+}
+
 } // namespace
 
 int main() {
 #ifdef OPEN_MPI
     const preload::Abi& abi = preload::openMpi;
     const preload::Abi& other = preload::mpich;
+    checkConstants(check::openMpiConstants);
 #else
     const preload::Abi& abi = preload::mpich;
     const preload::Abi& other = preload::openMpi;
+    checkConstants(check::mpichConstants);
 #endif
     CHECK(::dlsym(RTLD_DEFAULT, abi.marker) != nullptr);
     CHECK(::dlsym(RTLD_DEFAULT, other.marker) == nullptr);

@@ -20,7 +20,8 @@ enum class CrashHook {
     Sanitizer,
     Ubsan,
     PythonException,
-    Flush
+    Flush,
+    Check
 };
 // Where --start-at main stops.
 enum class MainEntry { Fortran, C };

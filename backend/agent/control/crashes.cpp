@@ -3,6 +3,7 @@
 #include "agent/control/main_return.hpp"
 #include "agent/stack/unwinding.hpp"
 #include "base/text.hpp"
+#include "rank_abi/check_records.hpp"
 
 #include <array>
 #include <csignal>
@@ -26,6 +27,7 @@ constexpr std::array hooks = {
     HookSpec{CrashHook::Sanitizer, "__sanitizer_report_error_summary", false},
     HookSpec{CrashHook::Ubsan, "__ubsan_on_report", false},
     HookSpec{CrashHook::PythonException, "PyErr_Display", false},
+    HookSpec{CrashHook::Check, check::trapSymbol, true},
 };
 
 // Whether a frame inside the user's innermost call has a function or library whose name starts so.
@@ -54,7 +56,8 @@ Stop abortFor(const char* cause) {
     return {.reason = StopReason::Abort, .cause = cause};
 }
 
-// Holds a function's first or second argument at its entry.
+} // namespace
+
 std::string argumentRegister(int number) {
 #if defined(__x86_64__)
     return number == 1 ? "$rdi" : "$rsi";
@@ -66,8 +69,6 @@ std::string argumentRegister(int number) {
     return fmt::format("$r{}", number + 2); // POWER
 #endif
 }
-
-} // namespace
 
 Task<std::optional<std::string>> describeThrow(mi::Gdb& gdb, mi::ThreadId thread) {
     constexpr std::string_view lead = "<typeinfo for ";
@@ -118,7 +119,8 @@ Stop signalStop(const std::string& signal, const Stack& stack) {
 
 Task<> Crashes::arm(mi::ThreadId thread) {
     for (const auto& [hook, function, always] : hooks) {
-        bool wanted = parts_.breakpoints.spec(hook) == nullptr;
+        bool wanted = parts_.breakpoints.spec(hook) == nullptr &&
+                      (hook != CrashHook::Check || parts_.libraries.hasChecks());
         if (wanted && !always) {
             wanted = co_await parts_.gdb.symbols.hasSymbol(thread, function);
         }

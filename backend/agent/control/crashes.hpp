@@ -32,6 +32,8 @@ public:
     Task<std::optional<Stop>> classifyBreakpoint(CrashHook hook, mi::Halt halt);
     Task<std::optional<Stop>> classifySignal(mi::Halt halt);
     Task<std::optional<std::string>> explainSignal(mi::ThreadId thread, std::string signal);
+    // The rank has stopped on its way out for a cause that is known otherwise.
+    void noteDoomed() { doomed_ = true; }
     // The level to show for a failure: the user's innermost one, or where a handler's signal came.
     [[nodiscard]] std::optional<int> levelOfFailure(const Stack& stack) const;
     // Nothing unless the stack is inside a handler that got a fault or the like.
@@ -58,6 +60,8 @@ private:
     std::optional<Place> cleanExitAt_;
 };
 
+// Holds a function's first or second argument at its entry.
+std::string argumentRegister(int number);
 // For a signal that the user has asked to stop at, and which is thus no failure.
 Stop requestedStop(const mi::Halt& halt);
 // Tells `abort`, a failed `assert` and an uncaught exception apart.

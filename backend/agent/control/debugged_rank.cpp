@@ -167,6 +167,13 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
     co_await libraryEvents_.catchUp(halt.thread);
     co_await glimpses_.halted(halt.thread);
     auto stop = co_await classifier_.classify(halt, runner_.state() == RunState::Starting);
+    if (!stop && halt.cause == mi::Halt::Cause::Breakpoint && libraries_.isWrapper(halt.at.address) &&
+        services_.breakpoints.armedAt(rank(), halt.at.address).contains(CrashHook::Check)) {
+        stop = co_await checks_.classify(halt.thread);
+        if (stop && stop->reason == StopReason::Abort) {
+            crashes_.noteDoomed();
+        }
+    }
     if (stop) {
         stacks_.selectThread(halt.thread);
         stacks_.forget();
@@ -176,6 +183,7 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
 
 Task<Stop> DebuggedRank::locate(Stop stop) {
     co_await catchUpOnLibraries();
+    co_await checks_.reportRepeats();
     if (const auto frame = co_await stacks_.selected()) {
         const Stack& stack = *frame->stack;
         const int level = (stop.failure()                     ? crashes_.levelOfFailure(stack)

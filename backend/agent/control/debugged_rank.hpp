@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/breakpoints/callback_breakpoints.hpp"
+#include "agent/checks/rank_checks.hpp"
 #include "agent/control/halt_classifier.hpp"
 #include "agent/control/library_events.hpp"
 #include "agent/control/rank_runner.hpp"
@@ -26,6 +27,7 @@ public:
         CallbackBreakpoints& callbacks;
         ChangeReporter& reporter;
         SharedProgramState& shared;
+        const std::vector<Suppression>& suppressions;
     };
 
     DebuggedRank(Services services, Identity identity, mi::InferiorId inferior);
@@ -73,6 +75,7 @@ public:
     Libraries& libraries() { return libraries_; }
     symbols::Program& program() { return program_; }
     CallRecords& records() { return records_; }
+    RankChecks& checks() { return checks_; }
     Evaluator& evaluator() { return evaluator_; }
     Watchpoints& watchpoints() { return watchpoints_; }
     TraceBuffer& traces() { return traces_; }
@@ -107,6 +110,7 @@ private:
     Glimpses glimpses_{services_.loop, threads_, stacks_};
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
+    RankChecks checks_{*this, services_.loop, services_.reporter, services_.suppressions};
     Crashes crashes_{{services_.gdb, services_.breakpoints, libraries_, program_, threads_, python_},
                      identity_.rank,
                      identity_.pid};

@@ -1,55 +1,13 @@
 // One rank's answers about its MPI calls.
 
-#include "agent/breakpoints/placement.hpp"
 #include "agent/mpi/own_lines.hpp"
+#include "agent/mpi/site_places.hpp"
 #include "agent/queries/queries.hpp"
-#include "base/text.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
 namespace {
-
-// GDB is asked once for each call site on the node. Ranks that want it meanwhile wait for that answer.
-struct KnownSite {
-    std::optional<Place> place;
-    std::vector<Promise<Place>> waiters;
-};
-
-Task<Place> placeOf(DebuggedRank& rank, std::uint64_t returnAddress) {
-    static std::map<std::pair<std::string, std::uint64_t>, KnownSite> sites;
-    const auto location = returnAddress != 0 ? rank.records().locate(returnAddress) : std::nullopt;
-    if (!location) {
-        co_return Place();
-    }
-    const auto [entry, isNew] = sites.try_emplace(*location);
-    KnownSite& site = entry->second;
-    if (site.place) {
-        co_return *site.place;
-    }
-    if (!isNew) {
-        auto answer = site.waiters.emplace_back().task();
-        co_return co_await answer;
-    }
-    mi::CodePoint call;
-    call.address = returnAddress;
-    call.place = co_await rank.gdb().symbols.placeAt(rank.inferior(), returnAddress - 1);
-    correctLine(rank.program(), call, true);
-    Place place = call.place;
-    const auto waiters = std::move(site.waiters);
-    if (!place.line) {
-        place.library = baseName(location->first);
-    }
-    if (place.line || place.function) {
-        site.place = place;
-    } else {
-        sites.erase(entry); // its GDB may be gone; another rank's may know
-    }
-    for (const auto& waiter : waiters) {
-        waiter.resolve(place);
-    }
-    co_return place;
-}
 
 // Calls on one line share a key, on every node.
 mpi::Site keyOf(const Place& place) {
@@ -83,7 +41,7 @@ Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::q
         std::map<mpi::Site, Place> places;
         mpi::forEachSite(sample, [&](mpi::Site site) { places.try_emplace(site); });
         for (auto& [address, place] : places) {
-            place = co_await placeOf(rank, address);
+            place = co_await placeOfSite(rank, address);
         }
         const bool inMpi = sample.stage == mpi::Stage::Running || sample.stage == mpi::Stage::Finalizing;
         if (query.stacks && steady && !sample.exited && inMpi) {
@@ -106,6 +64,16 @@ Task<Result<Findings<wire::answer::Pulse>>> answer(AskedRank asked, wire::query:
     Findings<wire::answer::Pulse> findings;
     if (auto& records = asked.rank.records(); records.present()) {
         findings.groups = asked.answers(records.pulse());
+    }
+    co_return findings;
+}
+
+Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ReleaseHeld query) {
+    const auto why =
+        query.forsaken.contains(asked.rank.rank()) ? check::Release::Forsaken : check::Release::InCycle;
+    Findings<Done> findings;
+    if (co_await asked.rank.checks().release(why)) {
+        findings.groups = asked.answers(Done());
     }
     co_return findings;
 }

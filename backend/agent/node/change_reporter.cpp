@@ -20,14 +20,19 @@ void ChangeReporter::lost(Rank rank, std::string reason) {
     send();
 }
 
+void ChangeReporter::found(event::Finding finding) {
+    findings_.push_back(std::move(finding));
+    send();
+}
+
 // What arrives during one flush merges, and leaves after the next.
 Task<> ChangeReporter::send() {
     if (std::exchange(sending_, true)) {
         co_return;
     }
-    while (!stopped_.empty() || !exited_.empty() || !lost_.empty()) {
-        const wire::Up changes =
-            wire::up::Changes{stopped_.take(), exited_.take(), lost_.take(), unfinalized_.take()};
+    while (!stopped_.empty() || !exited_.empty() || !lost_.empty() || !findings_.empty()) {
+        const wire::Up changes = wire::up::Changes{stopped_.take(), exited_.take(), lost_.take(),
+                                                   unfinalized_.take(), std::exchange(findings_, {})};
         co_await output_.flush();
         if (!silent_) {
             channel_.send(changes);

@@ -14,6 +14,7 @@ public:
     // `unfinalized` is where it exited with code 0, if it never called MPI_Finalize.
     void exited(Rank rank, Exit exit, std::optional<Place> unfinalized = {});
     void lost(Rank rank, std::string reason);
+    void found(event::Finding finding);
     // Ranks that we end ourselves are no news.
     void silence() { silent_ = true; }
 
@@ -26,6 +27,7 @@ private:
     Merger<Exit> exited_;
     Merger<Label> lost_;
     Merger<Place> unfinalized_;
+    std::vector<event::Finding> findings_;
     bool sending_ = false;
     bool silent_ = false;
 };

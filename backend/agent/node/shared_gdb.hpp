@@ -37,6 +37,7 @@ private:
 
     io::Loop& loop_;
     ChangeReporter& reporter_;
+    const std::vector<Suppression>& suppressions_;
     mi::Gdb gdb_;
     Breakpoints breakpoints_;
     CallbackBreakpoints callbacks_;

@@ -88,6 +88,7 @@ Task<Result<Findings<ValueText>>> answer(AskedGdb asked, command::RawGdb query);
 // mpi/call_sampling.cpp. A rank without records gives no answer.
 Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::query::SampleCalls query);
 Task<Result<Findings<wire::answer::Pulse>>> answer(AskedRank asked, wire::query::FindStalled query);
+Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ReleaseHeld query);
 
 // The node has flushed the output before it asks the ranks.
 inline Task<Result<Done>> answer(AskedGdb /*asked*/, wire::query::FlushOutput /*query*/) {

@@ -17,6 +17,11 @@ Task<Result<std::shared_ptr<const Stack>>> RankStacks::of(mi::ThreadId thread) {
         co_return known->second;
     }
     const int generation = generation_;
+    const auto stack = co_await read(thread);
+    co_return stack&& generation == generation_ ? stacks_.try_emplace(thread, *stack).first->second : stack;
+}
+
+Task<Result<std::shared_ptr<const Stack>>> RankStacks::read(mi::ThreadId thread) {
     auto points = co_await unwind(gdb_, libraries_, thread);
     if (!points) {
         co_return fail(points.error());
@@ -31,12 +36,11 @@ Task<Result<std::shared_ptr<const Stack>>> RankStacks::of(mi::ThreadId thread) {
         point.place.line = line ? line : point.place.line;
         correctLine(program_, point, false);
     }
-    Stack read(*points, libraries_, held);
-    if (read.passesThroughPython()) {
-        read.showPython(co_await python_.of(thread));
+    Stack stack(*points, libraries_, held);
+    if (stack.passesThroughPython()) {
+        stack.showPython(co_await python_.of(thread));
     }
-    auto stack = std::make_shared<const Stack>(std::move(read));
-    co_return generation == generation_ ? stacks_.try_emplace(thread, stack).first->second : stack;
+    co_return std::make_shared<const Stack>(std::move(stack));
 }
 
 Task<Result<int>> RankStacks::depthOf(Selection frame) {

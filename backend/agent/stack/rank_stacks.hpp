@@ -31,6 +31,8 @@ public:
         : gdb_(gdb), libraries_(libraries), program_(program), threads_(threads), python_(python) {}
 
     Task<Result<std::shared_ptr<const Stack>>> of(mi::ThreadId thread);
+    // The same for a thread that is about to run on, and so it is not kept.
+    Task<Result<std::shared_ptr<const Stack>>> read(mi::ThreadId thread);
     // Only steps need it. After a stack overflow, counting the frames takes GDB many seconds.
     Task<Result<int>> depthOf(Selection frame);
     // Whether no thread has moved since this stack was read.

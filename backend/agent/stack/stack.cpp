@@ -1,6 +1,7 @@
 #include "agent/stack/stack.hpp"
 
 #include "base/text.hpp"
+#include "rank_abi/check_records.hpp"
 #include "rank_abi/mpi_libraries.hpp"
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 namespace rankdbg::agent {
 namespace {
 
-constexpr std::string_view ourLibrary = "librankdbg-preload.";
+constexpr std::string_view ourLibrary = "librankdbg-";
 
 // The bindings and the parts of an MPI, beside its main library.
 constexpr std::array mpiParts = {"libmpichfort",  "libmpichcxx",  "libmpifort",    "libmpicxx.",
@@ -122,6 +123,12 @@ void Libraries::markRead(const std::vector<std::string>& paths) {
 
 bool Libraries::isWrapper(mi::Address address) const {
     return at(address).value_or("").starts_with(ourLibrary);
+}
+
+bool Libraries::hasChecks() const {
+    return std::ranges::any_of(byStart_, [](const auto& entry) {
+        return baseName(entry.second.path).starts_with(check::libraryPrefix);
+    });
 }
 
 bool isRunTime(std::string_view library) {

@@ -18,6 +18,7 @@ public:
     [[nodiscard]] std::vector<std::string> paths() const;
     // `break MPI_Send` finds our wrapper as well as MPI's own function, and must stop only once.
     [[nodiscard]] bool isWrapper(mi::Address address) const;
+    [[nodiscard]] bool hasChecks() const;
 
     // The paths of those whose symbols GDB may not have read: among the first `count` loaded, or at an
     // address.

@@ -21,6 +21,7 @@ Task<std::optional<reply::Compared>> compareArrays(Call call, std::string expres
 Execution<command::Focus> execute(Call call, command::Focus command);
 Execution<command::NameGroup> execute(Call call, command::NameGroup command);
 Execution<command::Status> execute(Call call, command::Status command);
+Execution<command::ListFindings> execute(Call call, command::ListFindings command);
 Execution<command::ListFailures> execute(Call call, command::ListFailures command);
 Execution<command::FilterOutput> execute(Call call, command::FilterOutput command);
 // breakpoints.cpp

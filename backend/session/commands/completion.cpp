@@ -26,11 +26,13 @@ Names commandWords(std::string_view lead) {
 Names commandWordsFor(const std::string& lead, const std::string& word) {
     const auto found = findCommand(lead + ' ' + word);
     auto words = commandWords(lead);
-    if (found && found->spec->generation < gdbGeneration && !word.empty()) {
+    if (found && !word.empty()) {
         Names older;
         for (const auto& spec : commandTable()) {
             const auto [first, second] = splitWord(spec.name);
-            older.emplace_back(spec.generation == gdbGeneration ? "" : lead.empty() ? first : second);
+            older.emplace_back(spec.generation > std::max(found->spec->generation, 1) ? ""
+                               : lead.empty()                                         ? first
+                                                                                      : second);
         }
         std::erase_if(words, [&](const auto& one) { return std::ranges::find(older, one) == older.end(); });
     }

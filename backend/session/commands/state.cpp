@@ -30,6 +30,9 @@ Execution<command::State> execute(Call call, command::State /*command*/) {
                        .frames = onlyRanks(std::move(frames), stopped),
                        .breakpoints = engine.breakpoints.list(),
                        .watches = std::move(watches)};
+    if (engine.options.checkMpi) {
+        state.findings = engine.findings.all();
+    }
     std::ranges::sort(state.stops, {}, [](const auto& group) { return group.ranks.front(); });
     for (const auto& [ranks, reason] : table.losses()) {
         state.lost.push_back({ranks, reason.value});

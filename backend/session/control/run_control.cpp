@@ -82,6 +82,9 @@ Task<> RunControl::resumeHeld() {
 }
 
 void RunControl::record(wire::up::Changes changes) {
+    for (auto& finding : changes.findings) {
+        parts_.findings.add(std::move(finding));
+    }
     silent_.intercept(changes.stopped);
     resumeHeld(); // those that halted too late to be looked at
     parts_.waiter.notify();
@@ -138,6 +141,7 @@ Task<> RunControl::publish() {
     co_await traces_.fetch();
     co_await parts_.explainFailures(stopped);
     parts_.output.release();
+    parts_.findings.publish(stopped);
     // The cause of an all-stop comes before the ranks that it interrupted.
     for (const bool hits : {true, false}) {
         for (const auto& [ranks, stop] : stopped) {
@@ -153,7 +157,9 @@ Task<> RunControl::publish() {
     for (const auto& [ranks, why] : lost) {
         emit_(event::Lost{ranks, why.value});
     }
-    if (std::ranges::any_of(stopped, [](const auto& group) { return group.value.failure(); })) {
+    if (std::ranges::any_of(stopped, [](const auto& group) {
+            return group.value.failure() && group.value.reason != StopReason::Check;
+        })) {
         if (const auto verdict = blameHosts(ranksOf(parts_.table.failures()), parts_.nodes.hosts())) {
             emit_(event::Notice{Severity::Warning, *verdict});
         }

@@ -3,6 +3,7 @@
 
 #include "session/breakpoints/trace_log.hpp"
 #include "session/breakpoints/watches.hpp"
+#include "session/checks/finding_list.hpp"
 #include "session/control/silent_halts.hpp"
 #include "session/control/stop_policy.hpp"
 #include "session/output/output_mixer.hpp"
@@ -20,6 +21,7 @@ public:
         Watches& watches;
         OutputMixer& output;
         std::function<Task<>(Groups<Stop>&)> explainFailures; // adds what only the other ranks can tell
+        FindingList& findings;
     };
 
     RunControl(Parts parts, const Options& options, Emit emit)

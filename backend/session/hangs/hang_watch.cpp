@@ -48,8 +48,11 @@ Task<bool> HangWatch::watchRun() {
     const auto over = [&] {
         return engine.phase() != Phase::Ready || engine.table.in(RankState::Running).empty();
     };
-    const auto period = std::clamp<io::Duration>(engine.options.hangAfter / 4, durations::shortestPulse,
-                                                 durations::longestPulse);
+    const auto patience = engine.options.holdsCalls()
+                              ? std::min<io::Duration>(engine.options.hangAfter, durations::heldCallsLook)
+                              : engine.options.hangAfter;
+    const auto period =
+        std::clamp<io::Duration>(patience / 4, durations::shortestPulse, durations::longestPulse);
     const wire::query::FindStalled query;
     // The first pulses come sooner: they also show that a rank has tried, should the user interrupt it.
     auto pause = std::min<io::Duration>(period, durations::firstPulse);
@@ -83,7 +86,8 @@ Task<bool> HangWatch::watchRun() {
         if (stalled.empty()) {
             stalled = waiting;
             since = lookedAt = Clock::now();
-        } else if (Clock::now() - lookedAt >= engine.options.hangAfter) {
+        } else if (Clock::now() - lookedAt >=
+                   std::clamp<Clock::duration>(lookedAt - since, patience, engine.options.hangAfter)) {
             // Lines cost GDB's time, so they are looked up only when there is something to say.
             auto found = co_await examine(Depth::Tables, engine.waiter.background());
             if (found && found->verdict == Verdict::Deadlock && !over()) {
@@ -144,11 +148,34 @@ Task<std::optional<event::Diagnosis>> HangWatch::examine(Depth depth, WaitLimit 
         auto evidence = co_await sample(depth, limit);
         evidence.earlier = std::move(earlier.later);
         auto found = diagnosis::diagnose(evidence);
+        if (found.verdict == Verdict::Deadlock && depth == Depth::Stacks && engine_.options.holdsCalls()) {
+            co_await releaseHeld(evidence, found);
+            co_return found;
+        }
         if (found.verdict != Verdict::Waiting || round == 4 ||
             std::ranges::none_of(evidence.later, untried)) {
             co_return found;
         }
         earlier = std::move(evidence);
+    }
+}
+
+// The deadlock may be of the checks' own making, and is then a finding of the ranks that they hold.
+Task<> HangWatch::releaseHeld(const diagnosis::Evidence& evidence, event::Diagnosis& found) {
+    const auto yielding = diagnosis::whoCouldYield(evidence);
+    engine_.findings.expectReleases(found.groups);
+    const wire::query::ReleaseHeld query{yielding.forsaken};
+    const auto answers = co_await engine_.nodes.ask(yielding.inCycle | yielding.forsaken, query,
+                                                    engine_.nodes.background(durations::sampleAnswer));
+    if (anyAnswered(answers.groups)) {
+        found.verdict = Verdict::Progressing;
+        found.causes.clear();
+        found.text = fmt::format("Progressing: --check-mpi has held {} to test for reliance on buffering, "
+                                 "and lets go with a finding.\n",
+                                 ranksOf(answers.groups).describe());
+        for (auto& [ranks, situation] : found.groups) {
+            situation.stuck = false;
+        }
     }
 }
 
@@ -175,7 +202,8 @@ Task<> HangWatch::explainMpiErrors(Groups<Stop>& stops) {
     const auto evidence = co_await sample(Depth::Places, engine_.waiter.background());
     for (auto& group : stops) {
         if (isError(group)) {
-            group.value.note = diagnosis::explainTruncation(evidence, group.ranks);
+            const auto truncation = diagnosis::explainTruncation(evidence, group.ranks);
+            group.value.note = truncation ? truncation : group.value.note;
         }
     }
 }
@@ -218,7 +246,9 @@ Task<Answers<Backtrace>> HangWatch::stopDeadlocked(WaitLimit limit) {
 }
 
 Task<> HangWatch::review() {
-    if (reviewed_ || !engine_.options.recordCalls || engine_.phase() != Phase::Ready) {
+    // The checks say the same sooner.
+    if (reviewed_ || !engine_.options.recordCalls || engine_.options.checkMpi ||
+        engine_.phase() != Phase::Ready) {
         co_return;
     }
     // Briefly: a node that is cut off must not hold up the end of the session.
@@ -246,7 +276,11 @@ Task<Result<>> HangWatch::listQueues(RankSet ranks, bool recent, WaitLimit limit
 }
 
 Task<> HangWatch::look(std::optional<event::Diagnosis>& found, std::optional<event::Queues>& queues) {
-    if (engine_.options.recordCalls) {
+    // A rank that stands at a finding is still inside its call, and would seem to wait there.
+    const auto atFinding = [](const Group<Failure>& group) {
+        return group.value.reason == StopReason::Check;
+    };
+    if (engine_.options.recordCalls && std::ranges::none_of(engine_.table.failures(), atFinding)) {
         found = co_await examine(Depth::Stacks, engine_.waiter.background());
     }
     if (found) {

@@ -45,6 +45,7 @@ private:
 
     Task<diagnosis::Evidence> sample(Depth depth, WaitLimit limit);
     Task<std::optional<event::Diagnosis>> examine(Depth depth, WaitLimit limit);
+    Task<> releaseHeld(const diagnosis::Evidence& evidence, event::Diagnosis& found);
     Task<> tellStall(RankSet stalled, Clock::duration time);
     void announce(const event::Diagnosis& found);
     [[nodiscard]] std::string whyNoRecords() const;

@@ -24,7 +24,8 @@ Result<wire::Contact> openContact(const Options& options, NodeLinks& nodes, bool
                           .gdbIsNamed = named,
                           .ranksPerGdb = options.ranksPerGdb,
                           .debugsAll = !options.ranks && !options.program && options.nth == 1,
-                          .logDirectory = options.logDirectory};
+                          .logDirectory = options.logDirectory,
+                          .suppressions = options.suppressions};
     const bool everywhere = options.listenEverywhere.value_or(otherHosts);
     return nodes.listen(contact.key, !everywhere, contact.graceSeconds).map([&](int port) {
         contact.port = port;

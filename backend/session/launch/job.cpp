@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/files.hpp"
+#include "rank_abi/check_records.hpp"
 #include "rank_abi/handshake.hpp"
 #include "rank_abi/mpi_records.hpp"
 #include "scheduler/schedulers.hpp"
@@ -78,7 +79,13 @@ Result<launcher::JobPlan> Job::prepare() {
     plan->supervisor = {io::installedFile("bin/rankdbg-job"), contactFile_};
     notes_ = JobNotes(contactFile_);
     std::ranges::copy(notes_.files(), std::back_inserter(plan->privateFiles));
-    const auto preload = preloadPath(*plan, fs::path(contactFile_).parent_path());
+    const std::string folder = fs::path(contactFile_).parent_path();
+    auto preload = preloadPath(*plan, folder, "librankdbg-preload");
+    if (preload && options_.checkMpi) { // behind ours, so that its waits count as part of the recorded call
+        preload = preloadPath(*plan, folder, "librankdbg-check-mpi").map([&](const std::string& checks) {
+            return *preload + ':' + checks;
+        });
+    }
     if (const auto written = preload ? wire::writeContact(contactFile_, *contact) : fail(preload.error());
         !written) {
         return fail(written.error());
@@ -88,8 +95,9 @@ Result<launcher::JobPlan> Job::prepare() {
 }
 
 // LD_PRELOAD has no quoting, so a library under a path with a space or a colon is reached through a link.
-Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string& folder) {
-    auto library = io::installedFile("lib/rankdbg/librankdbg-preload.so");
+Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string& folder,
+                                     std::string_view name) {
+    auto library = io::installedFile(fmt::format("lib/rankdbg/{}.so", name));
     std::error_code error;
     if (!fs::exists(library, error)) {
         return fail(library + " is missing. Install rankdbg again.");
@@ -97,7 +105,7 @@ Result<std::string> Job::preloadPath(launcher::JobPlan& plan, const std::string&
     if (library.find_first_of(" :") == std::string::npos) {
         return library;
     }
-    auto link = folder + "/librankdbg-preload." + plan.tag + ".so";
+    auto link = fmt::format("{}/{}.{}.so", folder, name, plan.tag);
     if (link.find_first_of(" :") != std::string::npos || ::symlink(library.c_str(), link.c_str()) != 0) {
         return fail(
             fmt::format("LD_PRELOAD cannot name {}, which has a space or a colon. Set RANKDBG_STATE_DIR "
@@ -122,6 +130,9 @@ void Job::launch() {
     run.environment[handshake::runVariable] = std::to_string(run_);
     if (!options_.recordCalls) {
         run.environment[mpi::noRecordsVariable] = "1";
+    }
+    if (options_.holdsCalls()) {
+        run.environment[check::holdVariable] = "1";
     }
     if (options_.startAt == StartAt::Main) {
         run.environment[handshake::startAtMainVariable] = "1";

@@ -37,7 +37,8 @@ public:
 
 private:
     Result<launcher::JobPlan> prepare();
-    Result<std::string> preloadPath(launcher::JobPlan& plan, const std::string& folder);
+    Result<std::string> preloadPath(launcher::JobPlan& plan, const std::string& folder,
+                                    std::string_view name);
     void warnOf(const Result<>& result) const;
     void changed(const event::Job& job);
     [[nodiscard]] std::string endOfOutput() const;

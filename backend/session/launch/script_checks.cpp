@@ -8,13 +8,12 @@
 namespace rankdbg::session {
 
 Result<> checkScript(const std::string& path, bool surelyScript) {
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     std::string start(4096, '\0');
     std::ifstream file(path, std::ios::binary);
     file.read(start.data(), std::ssize(start));
     start.resize(static_cast<std::size_t>(file.gcount()));
-    const bool marked = start.starts_with(byteOrderMark);
-    const auto text = std::string_view(start).substr(marked ? byteOrderMark.size() : 0);
+    const auto text = withoutByteOrderMark(start);
+    const bool marked = text.size() < start.size();
     if (!surelyScript && !text.starts_with("#!")) {
         return {};
     }

@@ -39,6 +39,8 @@ BOOST_DESCRIBE_STRUCT(Snapshot, (),
 struct Standing {
     Groups<RankStatus> status;
     Groups<Failure> failures;
+    std::vector<event::Finding> findings;
+    std::vector<std::string> limits; // of the checks
 };
 
 } // namespace rankdbg::session

@@ -24,7 +24,7 @@ struct Candidate {
 Result<std::string> choose(std::string_view word, const std::vector<Candidate>& candidates,
                            std::string_view lead) {
     std::vector<std::string> names;
-    int oldest = gdbGeneration;
+    int oldest = checksGeneration;
     for (const auto& [name, generation] : candidates) {
         if (name == word) {
             return name;

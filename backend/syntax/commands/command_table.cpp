@@ -120,6 +120,9 @@ std::vector<CommandSpec> lookingCommands() {
          "Each stop selects the thread that caused it.", Argument::Other, thread},
         {"failures", "", looking, "", "List the ranks that have failed, by cause, place and host", "",
          Argument::Other, [](Text text) { return none(text, command::ListFailures{}); }},
+        {"findings", "", looking, "", "List what the checks have found",
+         "It also says what is no longer checked. The checks run with --check-mpi.", Argument::Other,
+         [](Text text) { return none(text, command::ListFindings{}); }, checksGeneration},
         {"list", "l li", looking, "[LOCATION]", "Show the source around each rank's line, or around LOCATION",
          "A second `list` shows the lines that follow.", Argument::Location, list},
         {"print", "p", looking, "[/FORMAT] EXPR", "Show a value on each rank; equal values merge",
@@ -258,7 +261,8 @@ std::vector<CommandSpec> everyCommand() {
         specs.insert(specs.end(), section.begin(), section.end());
     }
     for (auto& spec : specs) {
-        spec.generation = spec.name == "commands" || spec.name == "repeat" || spec.name == "sleep" ? 1 : 0;
+        spec.generation =
+            spec.name == "commands" || spec.name == "repeat" || spec.name == "sleep" ? 1 : spec.generation;
     }
     // Each goes to the end of its section, and a section of its own follows the one on data.
     for (const auto& spec : gdbCommands()) {

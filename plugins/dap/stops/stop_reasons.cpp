@@ -11,7 +11,7 @@ const std::vector<Filter>& exceptionFilters() {
     static const std::vector<Filter> filters = {
         {"signal", "Fatal signals", "SIGSEGV, SIGBUS, floating-point traps and the like"},
         {"abort", "Aborts", "abort, failed assertions, uncaught C++ exceptions and sanitizer reports"},
-        {"mpi", "MPI errors", "MPI_Abort and fatal MPI errors"},
+        {"mpi", "MPI errors", "MPI_Abort, fatal MPI errors, and the errors that --check-mpi finds"},
         {"fortran", "Fortran run-time errors", "Bounds, allocation and I/O errors, and error stop"},
         {"exit", "Early exits", "A non-zero exit before MPI_Finalize"},
         {"deadlock", "Deadlocks", "Pause every rank when a deadlock is proved"},
@@ -23,7 +23,7 @@ const char* filterOf(const Stop& stop) {
     if (!stop.cause) {
         return "signal";
     }
-    if (stop.cause == "MPI_Abort" || stop.cause == "mpi-error") {
+    if (stop.cause == "MPI_Abort" || stop.cause == "mpi-error" || stop.reason == StopReason::Check) {
         return "mpi";
     }
     if (stop.cause == "runtime-error" || stop.cause == "error-stop") {

@@ -1,0 +1,132 @@
+#include "checks/findings.hpp"
+
+#include "checks/lasting.hpp"
+#include "rank_abi/mpi_records.hpp"
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <unordered_map>
+#include <unordered_set>
+
+// The agent breaks here, by the name check::trapSymbol.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default"), gnu::noinline]] void
+rankdbg_check_trap(const rankdbg::check::Record* record) {
+    __asm__ volatile("" : : "r"(record) : "memory");
+}
+
+namespace rankdbg::check {
+namespace {
+
+Lasting<std::unordered_map<std::uint64_t, std::int64_t>> findingCounters;
+Lasting<std::unordered_set<const char*>> limitsNoted;
+
+template <std::size_t Size>
+void copyText(std::array<char, Size>& to, std::string_view text) {
+    text.copy(to.data(), Size - 1);
+}
+
+OtherEnd endOf(const Related& related) {
+    OtherEnd end{.rank = related.rank, .site = addressOf(related.site)};
+    copyText(end.role, related.role != nullptr ? related.role : "");
+    return end;
+}
+
+// In the form that addr2line takes.
+std::string rawPlace(Word address) {
+    Dl_info file{};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a return address
+    return ::dladdr(reinterpret_cast<void*>(address), &file) == 0
+               ? ""
+               : format(" at %s+%#lx", file.dli_fname, address - 1 - reinterpret_cast<Word>(file.dli_fbase));
+}
+
+// For a rank that --ranks has left out, or that the user has detached from.
+void printUntraced(const Finding& finding, std::string text) {
+    const auto fill = [&](std::string_view blank, const std::string& with) {
+        if (const auto at = text.find(blank); at != std::string::npos) {
+            text.replace(at, blank.size(), with);
+        }
+    };
+    fill("{who}", format("rank %d", finding.first.rank));
+    fill("{at}", rawPlace(addressOf(finding.first.site)));
+    ::dprintf(STDERR_FILENO, "rankdbg: %s on rank %d, which is not debugged%s: %s\n",
+              kinds[static_cast<std::size_t>(finding.kind)].title, ownRank,
+              rawPlace(finding.site->address).insert(0, ",").c_str(), text.c_str());
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): so the compiler checks each pattern
+std::string format(const char* pattern, ...) {
+    std::array<char, sizeof(Record::text)> text{};
+    va_list arguments;
+    va_start(arguments, pattern);
+    (void)std::vsnprintf(text.data(), text.size(), pattern, arguments);
+    va_end(arguments);
+    return text.data();
+}
+
+std::int64_t& counterOf(const Finding& finding, const void* rule) {
+    const auto places = mpi::mix(mpi::mix(finding.site->address, finding.first.site), finding.second.site);
+    const auto nature = static_cast<unsigned>(finding.kind) * 2 + (finding.error ? 1 : 0);
+    return (*findingCounters)[mpi::mix(mpi::mix(places, reinterpret_cast<Word>(rule)), nature)];
+}
+
+void deliver(const Finding& finding, const std::int64_t& counter, const std::string& text) {
+    if (!isTraced()) {
+        printUntraced(finding, text);
+        return;
+    }
+    Record record{.kind = finding.kind,
+                  .error = finding.error,
+                  .site = finding.elsewhere ? finding.site->address : 0,
+                  .counter = reinterpret_cast<Word>(&counter),
+                  .related = {endOf(finding.first), endOf(finding.second)}};
+    copyText(record.text, text);
+    rankdbg_check_trap(&record);
+}
+
+void noteLimit(const char* text) {
+    if (limitsNoted->insert(text).second) {
+        Record record{.purpose = Purpose::Limit};
+        copyText(record.text, text);
+        rankdbg_check_trap(&record);
+    }
+}
+
+void askAboutBuffer(const Buffer& buffer, const std::string& use) {
+    Record record{.purpose = Purpose::Buffer, .buffer = buffer};
+    copyText(record.text, use);
+    rankdbg_check_trap(&record);
+}
+
+void announceFatalError(const char* text) {
+    Record record{.purpose = Purpose::Fatal};
+    copyText(record.text, text);
+    rankdbg_check_trap(&record);
+}
+
+void endFindings() {
+    if (!findingCounters->empty()) {
+        const Record record{.purpose = Purpose::End};
+        rankdbg_check_trap(&record);
+    }
+}
+
+bool isTraced() {
+    std::array<char, 4096> status{};
+    const int file = ::open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const bool known = ::read(file, status.data(), status.size() - 1) > 0;
+    ::close(file);
+    // A tracer outside the rank's PID namespace shows as 0, but its breakpoint is there to be seen.
+    const auto* trap = reinterpret_cast<const unsigned char*>(&rankdbg_check_trap);
+    const bool hasX86Breakpoint = trap[trap[0] == 0xf3 ? 4 : 0] == 0xcc; // perhaps after an endbr64
+    return !known || std::strstr(status.data(), "\nTracerPid:\t0\n") == nullptr || hasX86Breakpoint;
+}
+
+} // namespace rankdbg::check

@@ -1,0 +1,55 @@
+// Hands findings to the agent. Each is told once, and its repeats are only counted. The caller keeps other
+// threads out.
+#pragma once
+
+#include "checks/sites.hpp"
+#include "rank_abi/check_records.hpp"
+
+#include <string>
+
+namespace rankdbg::check {
+
+// As snprintf does.
+[[gnu::format(printf, 1, 2)]] std::string format(const char* pattern, ...);
+
+// This process's rank in MPI_COMM_WORLD.
+inline int ownRank = 0;
+
+struct Related {
+    const char* role = nullptr;
+    SiteKey site = 0;
+    int rank = ownRank;
+};
+
+struct Finding {
+    Kind kind;
+    bool error;
+    const Site* site;
+    Related first;
+    Related second;
+    bool elsewhere = false; // `site` is not that of the present call
+    std::int64_t count = 1;
+};
+
+// The counter for a finding of one rule at these places. It is 0 the first time.
+std::int64_t& counterOf(const Finding& finding, const void* rule);
+[[gnu::cold]] void deliver(const Finding& finding, const std::int64_t& counter, const std::string& text);
+
+// `text` gives the sentence, and runs only the first time. Its type stands for the rule.
+template <class Text>
+[[gnu::cold, gnu::noinline]] void report(const Finding& finding, Text text) {
+    static char rule = 0;
+    auto& counter = counterOf(finding, &rule);
+    if ((counter += finding.count) == finding.count) {
+        deliver(finding, counter, text());
+    }
+}
+
+// Says once what is no longer checked.
+[[gnu::cold]] void noteLimit(const char* text);
+void askAboutBuffer(const Buffer& buffer, const std::string& use);
+void announceFatalError(const char* text);
+void endFindings();
+bool isTraced();
+
+} // namespace rankdbg::check

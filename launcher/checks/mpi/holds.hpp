@@ -1,0 +1,26 @@
+// MPI may make a standard send wait for its receive, and a collective wait for every member. The checks do
+// so, and a program that relies on the opposite then stands in a deadlock, which the session proves.
+#pragma once
+
+#include "checks/mpi/call.hpp"
+
+namespace rankdbg::check {
+
+// Whether calls from this site are held.
+bool mayHold(const Call& call);
+// The same for a send, of which only so many are held each second.
+bool mayHoldSend(const Call& call);
+
+struct Held {
+    Id id;
+    Site& site;
+    bool empty; // it moves no data, and so cannot outgrow the library's buffers
+};
+
+// Waits until `done`. Gives up, with a finding, when the agent releases the call. Gives up silently after
+// some seconds, since a deadlock cannot always be proved.
+bool holdUntil(const Call& call, const std::function<bool()>& done, Held held);
+// For a wait that the call would have to make anyway, or that must end within the given time.
+bool pollUntil(const std::function<bool()>& done, double seconds = 1e18);
+
+} // namespace rankdbg::check

@@ -1,0 +1,104 @@
+// The start of the checks after MPI_Init, and the last ones in MPI_Finalize.
+
+#include "checks/mpi/collectives/votes.hpp"
+#include "checks/mpi/data/loans.hpp"
+#include "checks/mpi/error_handlers.hpp"
+#include "checks/mpi/handles.hpp"
+#include "checks/mpi/messages/receives.hpp"
+#include "checks/mpi/messages/requests.hpp"
+#include "checks/mpi/threads.hpp"
+#include "checks/mpi/windows/windows.hpp"
+
+#include <cstdio>
+
+namespace rankdbg::check {
+namespace {
+
+Call* finalizeCall = nullptr;
+
+// MPI_Finalize first deletes the attributes of MPI_COMM_SELF, and their callbacks may still communicate and
+// free handles. Ours is the oldest, so it is deleted last.
+int finishChecks(Word /*comm*/, int /*key*/, void* /*value*/, void* /*extra*/) {
+    if (finalizeCall == nullptr) {
+        return 0;
+    }
+    lockChecks();
+    Call& call = *finalizeCall;
+    reportOpenRequests(call);
+    reportOpenWindows(call);
+    reportLeakedHandles();
+    endVotes(call);
+    endMessages(call);
+    endFindings();
+    stage = Stage::Closing;
+    unlockChecks();
+    return 0;
+}
+
+bool findLibrary() {
+    using preload::resolve;
+    const auto* abi = preload::loadedAbi();
+    const std::array families = {&openMpiConstants, &mpichConstants, &standardConstants};
+    const auto* family = std::ranges::find_if(families, [abi](const Constants* one) {
+        return abi != nullptr && std::string_view(one->abi->marker) == abi->marker;
+    });
+    if (family == families.end()) {
+        return false;
+    }
+    const Constants& constants = **family;
+    library = {.abi = *abi,
+               .constants = constants,
+               .handleMask = abi->handleSize == sizeof(int) ? Word{0xffffffff} : ~Word{0},
+               .world = resolve(abi->commWorld),
+               .self = resolve(abi->commSelf),
+               .requestNull = resolve(abi->requestNull),
+               .byte = resolve(constants.byte),
+               .packed = resolve(constants.packed)};
+    std::ranges::transform(constants.ops, library.ops.begin(), resolve);
+    int* tagBound = nullptr;
+    int found = 0;
+    real<"PMPI_Comm_get_attr">(library.world, constants.tagBoundKey, &tagBound, &found);
+    library.tagBound = found != 0 ? *tagBound : INT32_MAX;
+    real<"PMPI_Comm_rank">(library.world, &ownRank);
+    real<"PMPI_Comm_size">(library.world, &library.worldSize);
+    real<"PMPI_Query_thread">(&library.threadLevel);
+    return true;
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): preload::beginChecksSymbol
+extern "C" [[gnu::visibility("default")]] void rankdbg_begin_checks(bool hasWorld) {
+    if (!hasWorld || !findLibrary()) { // the agent is not attached yet
+        (void)std::fprintf(stderr, "rankdbg: --check-mpi checks nothing, since %s.\n",
+                           hasWorld ? "this MPI is of no family that rankdbg knows"
+                                    : "the program starts with MPI_Session_init");
+        return;
+    }
+    lockChecks();
+    noteMainThread();
+    beginHandles();
+    beginComms();
+    library.twin = makeTwin(*worldComm())->handle;
+    replaceDefaultHandlers();
+    beginLoans();
+    beginVotes();
+    beginNotes();
+    const auto copy = +[](Word, int, void*, void*, void*, int* copied) { return *copied = 0; };
+    int key = 0;
+    real<"PMPI_Comm_create_keyval">(copy, finishChecks, &key, nullptr);
+    real<"PMPI_Comm_set_attr">(library.self, key, nullptr);
+    real<"PMPI_Comm_free_keyval">(&key);
+    stage = Stage::Running;
+    unlockChecks();
+}
+
+int checkFinalize(Call& call) {
+    finalizeCall = &call;
+    const int status = call.forward();
+    finalizeCall = nullptr;
+    stage = Stage::Finalized;
+    return status;
+}
+
+} // namespace rankdbg::check

@@ -1,0 +1,36 @@
+rankdbg_test(check_unit_tests SOURCES suppressions_test.cpp USES rankdbg_api LABELS unit)
+
+if(NOT TARGET rankdbg_test_support)
+    return()
+endif()
+rankdbg_test(check_tests SOURCES rules_test.cpp session_test.cpp USES rankdbg_test_support)
+
+set(header ${CMAKE_CURRENT_SOURCE_DIR}/programs/cases.h)
+foreach(family "" .mpich)
+    string(REPLACE . _ suffix "${family}")
+    # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too small.
+    foreach(name arguments buffers collectives innocent messages threads windows)
+        wrapped_program(check_${name}${suffix} mpicc${family} programs/${name}.c -fopenmp -Wno-stringop-overflow)
+        list(APPEND with_header check_${name}${suffix})
+    endforeach()
+    wrapped_program(check_containers${suffix} mpicxx${family} programs/containers.cpp -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
+    list(APPEND with_header check_containers${suffix})
+    foreach(binding mpifh usempi f08)
+        wrapped_program(check_${binding}${suffix} mpif90${family} programs/bindings.F90 -DBINDING_${binding}
+                        -ffree-line-length-none -fallow-argument-mismatch -w)
+    endforeach()
+endforeach()
+wrapped_program(check_sessions mpicc programs/sessions.c)
+foreach(name IN LISTS with_header ITEMS check_sessions)
+    if(TARGET build_${name})
+        add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name} APPEND DEPENDS ${header})
+    endif()
+endforeach()
+
+add_library(check_staging MODULE programs/staging.c)
+target_link_libraries(check_staging PRIVATE MPI::MPI_C)
+set_target_properties(check_staging PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+get_directory_property(targets BUILDSYSTEM_TARGETS)
+list(FILTER targets INCLUDE REGEX "^build_")
+add_dependencies(check_tests rankdbg check_staging ${targets})
