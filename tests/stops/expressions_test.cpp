@@ -179,6 +179,12 @@ TEST_F(Expressions, ConditionsUseThemToo) {
     EXPECT_EQ(job.print("i"), "0-1: 4");
 }
 
+TEST_F(Expressions, ACallInAConditionSurvivesTheHitsOfOtherRanks) {
+    auto& job = ready("expressions", 4);
+    job.must("break " + line("expressions.cpp", "loop") + " if M(0,2) + M(0,1) + M(0,0) < 0");
+    EXPECT_EQ(job.go("continue"), "0-3 exited 0");
+}
+
 TEST_F(Expressions, APrettyPrintersFailureIsShownWithItsCure) {
     if (!std::filesystem::exists(program("expressions_clang"))) {
         GTEST_SKIP() << "clang++ is not installed.";

@@ -23,6 +23,7 @@ public:
     struct Services {
         io::Loop& loop;
         mi::Gdb& gdb;
+        CallGate& gate;
         Breakpoints& breakpoints;
         CallbackBreakpoints& callbacks;
         ChangeReporter& reporter;
@@ -101,7 +102,7 @@ private:
     bool stepping_ = false;
     Libraries libraries_;
     TraceBuffer traces_;
-    Threads threads_{services_.gdb.execution};
+    Threads threads_{services_.gate};
     symbols::Program program_{[this] { return mappings(); }, identity_.root};
     LibraryEvents libraryEvents_{services_.gdb, program_, identity_.pid};
     PythonStacks python_{{services_.loop, services_.gdb, program_, inferior_, identity_.pid,
@@ -115,8 +116,8 @@ private:
                      identity_.rank,
                      identity_.pid};
     Watchpoints watchpoints_{services_.gdb, evaluator_, identity_.rank};
-    HaltClassifier classifier_{{services_.gdb, services_.breakpoints, watchpoints_, crashes_, evaluator_,
-                                traces_, libraries_, program_},
+    HaltClassifier classifier_{{services_.gdb, services_.gate, services_.breakpoints, watchpoints_, crashes_,
+                                evaluator_, traces_, libraries_, program_},
                                identity_.rank};
     RankRunner runner_{services_.loop, threads_, *this};
 };

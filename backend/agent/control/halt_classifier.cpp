@@ -80,7 +80,7 @@ Task<std::optional<Stop>> HaltClassifier::classifyHit(BreakpointId id, Breakpoin
     }
     Result<bool> holds = true;
     if (spec.condition) {
-        holds = co_await parts_.evaluator.truth(*spec.condition, inFrame);
+        holds = co_await test(*spec.condition, inFrame);
         if (holds == false && syntax::isConstant(*spec.condition)) {
             breakpoints.retire(id, rank_);
         }
@@ -102,6 +102,19 @@ Task<std::optional<Stop>> HaltClassifier::classifyHit(BreakpointId id, Breakpoin
         stop.note = co_await describeThrow(parts_.gdb, inFrame.context.thread);
     }
     co_return stop;
+}
+
+// Only an attempt tells whether a condition calls the program, as `v[i]` may.
+Task<Result<bool>> HaltClassifier::test(std::string condition, Evaluation inFrame) {
+    const bool mayCall = std::exchange(inFrame.calls, false);
+    auto holds = co_await parts_.evaluator.truth(condition, inFrame);
+    if (!holds && mayCall) {
+        inFrame.calls = true;
+        co_await parts_.gate.close();
+        holds = co_await parts_.evaluator.truth(condition, inFrame);
+        parts_.gate.open();
+    }
+    co_return holds;
 }
 
 Task<> HaltClassifier::trace(BreakpointId id, std::vector<std::string> expressions, Evaluation inFrame) {

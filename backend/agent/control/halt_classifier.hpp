@@ -3,6 +3,7 @@
 
 #include "agent/breakpoints/trace_buffer.hpp"
 #include "agent/breakpoints/watchpoints.hpp"
+#include "agent/control/call_gate.hpp"
 #include "agent/control/crashes.hpp"
 
 namespace rankdbg::agent {
@@ -11,6 +12,7 @@ class HaltClassifier {
 public:
     struct Parts {
         mi::Gdb& gdb;
+        CallGate& gate;
         Breakpoints& breakpoints;
         Watchpoints& watchpoints;
         Crashes& crashes;
@@ -31,6 +33,7 @@ private:
     Task<std::optional<Stop>> classifyBreakpoints(mi::Halt halt, bool starting);
     Task<std::optional<Stop>> classifyWatchpoint(mi::Halt halt);
     Task<std::optional<Stop>> classifyHit(BreakpointId id, Breakpoints::Spec spec, Evaluation inFrame);
+    Task<Result<bool>> test(std::string condition, Evaluation inFrame);
     Task<> trace(BreakpointId id, std::vector<std::string> expressions, Evaluation inFrame);
     bool reachedMain(MainEntry entry, const mi::CodePoint& at);
 

@@ -40,8 +40,8 @@ Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
 
 DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) {
     SharedProgramState& shared = programs_[{identity.program, identity.ownLibraries}];
-    const DebuggedRank::Services services{loop_,     gdb_,   breakpoints_, callbacks_,
-                                          reporter_, shared, suppressions_};
+    const DebuggedRank::Services services{loop_,      gdb_,      gate_,  breakpoints_,
+                                          callbacks_, reporter_, shared, suppressions_};
     auto& rank = ranks_[inferior] = std::make_unique<DebuggedRank>(services, identity, inferior);
     breakpoints_.addRank(inferior, {identity.rank, &rank->program()});
     if (identity.beforeMain && !std::exchange(stopsAtMain_, true)) {
@@ -87,6 +87,7 @@ DebuggedRank* SharedGdb::find(mi::InferiorId inferior) {
 void SharedGdb::threadStarted(mi::InferiorId inferior, mi::ThreadId thread) {
     if (auto* rank = find(inferior)) {
         owners_[thread] = rank;
+        gate_.threadStarted(thread);
         rank->threads().started(thread);
     }
 }
@@ -95,6 +96,7 @@ void SharedGdb::threadEnded(mi::ThreadId thread) {
     if (const auto owner = owners_.extract(thread)) {
         owner.mapped()->threads().ended(thread);
     }
+    gate_.threadHaltedOrEnded(thread);
 }
 
 void SharedGdb::threadResumed(mi::ThreadId thread) {
@@ -104,6 +106,7 @@ void SharedGdb::threadResumed(mi::ThreadId thread) {
 }
 
 void SharedGdb::threadHalted(const mi::Halt& halt) {
+    gate_.threadHaltedOrEnded(halt.thread); // first, since the rank may move the thread again at once
     if (const auto owner = owners_.find(halt.thread); owner != owners_.end()) {
         owner->second->halted(halt);
     }
@@ -134,6 +137,7 @@ void SharedGdb::gdbEnded(const std::string& reason) {
         rank->lost(fmt::format("On {}, {}", io::hostName(), reason));
     }
     announceEnd();
+    gate_.gdbEnded();
     ended_.resolve();
 }
 

@@ -39,6 +39,7 @@ private:
     ChangeReporter& reporter_;
     const std::vector<Suppression>& suppressions_;
     mi::Gdb gdb_;
+    CallGate gate_{gdb_.execution};
     Breakpoints breakpoints_;
     CallbackBreakpoints callbacks_;
     std::map<std::pair<std::string, std::optional<int>>, SharedProgramState> programs_;
