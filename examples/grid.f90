@@ -49,6 +49,7 @@ contains
       call MPI_Sendrecv(u(1, nx), ny, MPI_DOUBLE_PRECISION, right, rightwards, & ! mark: send-right
                         u(1, 0), ny, MPI_DOUBLE_PRECISION, left, tag, &
                         MPI_COMM_WORLD, MPI_STATUS_IGNORE, ierr)
+      if (strikes('overrun', step, rank, size)) u(:, nx + 2) = 0
    end subroutine halo
 
 end module grid

@@ -17,7 +17,7 @@ program heat
    call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr) ! mark: start
    call MPI_Comm_size(MPI_COMM_WORLD, size, ierr)
    if (.not. read_options()) then
-      if (rank == 0) write (error_unit, '(a)') 'Usage: rankdbg-example [crash|nan|hang] [STEPS]'
+      if (rank == 0) write (error_unit, '(a)') 'Usage: rankdbg-example [crash|nan|hang|overrun] [STEPS]'
       call MPI_Finalize(ierr)
       stop 2, quiet=.true.
    end if

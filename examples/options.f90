@@ -1,4 +1,4 @@
-! The command line: rankdbg-example [crash|nan|hang] [STEPS]
+! The command line: rankdbg-example [crash|nan|hang|overrun] [STEPS]
 module options
    implicit none
 
@@ -16,7 +16,7 @@ contains
       do i = 1, command_argument_count()
          call get_command_argument(i, word)
          select case (word)
-         case ('crash', 'nan', 'hang')
+         case ('crash', 'nan', 'hang', 'overrun')
             bug = word(1:len(bug))
          case default
             read (word, '(i32)', iostat=status) steps

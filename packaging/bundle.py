@@ -13,7 +13,13 @@ from pathlib import Path
 RUNTIME = "lib/rankdbg/runtime"
 GLIBC = re.compile(r"(ld-linux.*|lib(c|m|dl|pthread|rt|util|resolv))\.so")
 # These run inside the ranks or the system's GDB, and need glibc alone.
-GUESTS = ("rankdbg-rank", "librankdbg-preload.so", "librankdbg-check-mpi.so", "librankdbg-gdb.so")
+GUESTS = (
+    "rankdbg-rank",
+    "librankdbg-preload.so",
+    "librankdbg-check-memory.so",
+    "librankdbg-check-mpi.so",
+    "librankdbg-gdb.so",
+)
 QT_PLUGINS = ("platforms/libqxcb.so", "platforms/libqoffscreen.so", "platforminputcontexts/libcompose*")
 # Of Python's library, what GDB's modules, ours and the C++ library's printers do not import.
 UNUSED_PYTHON = re.compile(

@@ -49,6 +49,10 @@ void GdbExecution::interrupt(ThreadId thread) {
     connection_.send(Command("-exec-interrupt").on(thread));
 }
 
+Task<Result<std::string>> GdbExecution::discardSignal(ThreadId thread) {
+    return connection_.console("queue-signal 0", Context{thread});
+}
+
 Task<Result<std::string>> GdbExecution::runForUser(Context context, std::string line) {
     processes_.willRun(false); // it may move a thread
     const auto reply = co_await connection_.send(Command::console(line).in(context));

@@ -51,6 +51,8 @@ struct Options {
     std::chrono::milliseconds hangAfter{10000};
 
     bool checkMpi = false;
+    bool checkMemory = false;
+    std::optional<std::string> guardPage;
     std::vector<Suppression> suppressions;
 
     bool hosted = false; // it runs inside a job that --inside submitted

@@ -108,9 +108,13 @@ Result<> checkCombination(const Arguments& arguments) {
                          : options.attachPid.has_value()) {
         return fail("Write `rankdbg attach JOBID` or `rankdbg attach --pid PID`.");
     }
-    if (attach && options.checkMpi) {
-        return fail("--check-mpi needs a job that rankdbg starts, since the checks must see every call from "
-                    "MPI_Init on.");
+    if (attach && (options.checkMpi || options.checkMemory)) {
+        return fail(
+            "--check-mpi and --check-memory need a job that rankdbg starts, since the checks must see "
+            "every call from the start.");
+    }
+    if (options.guardPage && !options.checkMemory) {
+        return fail("--guard-page is for --check-memory. Add that option.");
     }
     if (attach) {
         return forScheduler || resources || options.tasks || options.script ||

@@ -187,6 +187,15 @@ void addCheckOptions(OptionSet& set, session::Options& o) {
     set.heading("Checks");
     set.flag("--check-mpi", "Check every MPI call, and stop in the one that is wrong",
              [&o] { o.checkMpi = true; });
+    set.flag("--check-memory", "Check the heap: overruns, use after free, bad frees and leaks",
+             [&o] { o.checkMemory = true; });
+    set.option("--guard-page", "above|below|none", "Which end of a block has the guard page (default above)",
+               [&o](const std::string& value) -> Result<> {
+                   o.guardPage = value;
+                   return value == "above" || value == "below" || value == "none"
+                              ? Result<>()
+                              : fail(fmt::format("\"{}\" is not above, below or none.", value));
+               });
     set.option("--suppress", "FILE", "Findings to leave out, by kind and place (repeatable)",
                [&o](const std::string& path) { return readSuppressions(path, o); });
 }

@@ -87,7 +87,7 @@ void addFailures(const Report& report, Sentences& sentences) {
 void addFindings(const Report& report, Sentences& sentences) {
     for (const auto& finding : report.findings) {
         if (finding.severity == Severity::Error) {
-            sentences.add(Outcome::Finding,
+            sentences.add(finding.explainsCrash() ? Outcome::Crash : Outcome::Finding,
                           fmt::format("{}, on {}.", headlineOf(finding), briefly(finding.ranks)));
             sentences.detail(finding.text);
         }

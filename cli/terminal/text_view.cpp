@@ -82,10 +82,10 @@ void TextView::show(const event::Stopped& stopped) {
 
 void TextView::show(const event::Finding& finding) {
     const bool stops = finding.severity == Severity::Error;
-    const auto text = shownFindings_.insert(finding.number).second || stops
+    const auto text = shownFindings_.insert(finding.number).second || stops || finding.is(check::Kind::Leak)
                           ? formatFindingInFull(finding)
                           : fmt::format("{}  {}, as above\n", finding.ranks.toString(), headlineOf(finding));
-    console_.write(text + (stops ? sourceLineAt(finding.place) : ""),
+    console_.write(text + (stops && !finding.explainsCrash() ? sourceLineAt(finding.place) : ""),
                    stops || ownsOutput_ ? Stream::Stdout : Stream::Stderr);
 }
 

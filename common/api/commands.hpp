@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/commands/breakpoints.hpp"
+#include "api/commands/checks.hpp"
 #include "api/commands/job.hpp"
 #include "api/commands/running.hpp"
 #include "api/commands/stacks.hpp"
@@ -10,20 +11,19 @@
 
 namespace rankdbg {
 
-using Command =
-    std::variant<command::Focus, command::NameGroup, command::State, command::Status, command::Break,
-                 command::Delete, command::Enable, command::Ignore, command::ListBreakpoints,
-                 command::SetStopMode, command::Resume, command::Interrupt, command::Wait, command::Where,
-                 command::SelectFrame, command::List, command::ReadSource, command::ListSources,
-                 command::Print, command::Assert, command::Locals, command::Display, command::Undisplay,
-                 command::Complete, command::Assign, command::Compare, command::Stats, command::Dump,
-                 command::Expand, command::Slice, command::ListThreads, command::SelectThread,
-                 command::ListFailures, command::FilterOutput, command::RawGdb, command::Help,
-                 command::Environment, command::Input, command::Restart, command::Why, command::Queues,
-                 command::Quit, command::DescribeType, command::Examine, command::CallFunction,
-                 command::Printf, command::Disassemble, command::Info, command::ListModules,
-                 command::SetCondition, command::BreakMatching, command::SaveBreakpoints, command::Skip,
-                 command::Handle, command::Directory, command::SubstitutePath, command::ListFindings>;
+using Command = std::variant<
+    command::Focus, command::NameGroup, command::State, command::Status, command::Break, command::Delete,
+    command::Enable, command::Ignore, command::ListBreakpoints, command::SetStopMode, command::Resume,
+    command::Interrupt, command::Wait, command::Where, command::SelectFrame, command::List,
+    command::ReadSource, command::ListSources, command::Print, command::Assert, command::Locals,
+    command::Display, command::Undisplay, command::Complete, command::Assign, command::Compare,
+    command::Stats, command::Dump, command::Expand, command::Slice, command::ListThreads,
+    command::SelectThread, command::ListFailures, command::FilterOutput, command::RawGdb, command::Help,
+    command::Environment, command::Input, command::Restart, command::Why, command::Queues, command::Quit,
+    command::DescribeType, command::Examine, command::CallFunction, command::Printf, command::Disassemble,
+    command::Info, command::ListModules, command::SetCondition, command::BreakMatching,
+    command::SaveBreakpoints, command::Skip, command::Handle, command::Directory, command::SubstitutePath,
+    command::ListFindings, command::Suppress, command::ShowHeap, command::DescribeBlock, command::FindLeaks>;
 
 // Where a command that looks does so. What is absent is as selected, and the selection stays as it is.
 // With only a thread, the frame is that thread's innermost one in the user's code.

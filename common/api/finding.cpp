@@ -1,7 +1,6 @@
 #include "api/finding.hpp"
 
 #include "base/text.hpp"
-#include "rank_abi/check_records.hpp"
 
 #include <fmt/core.h>
 #include <fnmatch.h>
@@ -83,6 +82,16 @@ Result<std::vector<Suppression>> parseSuppressions(std::string_view text) {
         }
     }
     return all;
+}
+
+event::Finding leakAt(const HeapLine& line, const RankSet& ranks) {
+    return {.kind = check::nameOfKind(check::Kind::Leak),
+            .severity = Severity::Warning,
+            .ranks = ranks,
+            .text = fmt::format("Nothing points to {} in {} block{} allocated here.", formatBytes(line.bytes),
+                                withCommas(line.blocks), line.blocks == 1 ? "" : "s"),
+            .place = line.place,
+            .count = line.blocks * ranks.size()};
 }
 
 // What is caught in MPI_Finalize or a fence is better named by where it began.

@@ -1,7 +1,9 @@
 // What a check has found. docs/protocol.md explains each field.
 #pragma once
 
+#include "api/heap.hpp"
 #include "api/job_events.hpp"
+#include "rank_abi/check_records.hpp"
 
 namespace rankdbg {
 
@@ -26,6 +28,12 @@ struct Finding {
     std::vector<RelatedPlace> related;
     int number = 0;
     std::string suppress; // the line of a --suppress file that leaves it out
+
+    [[nodiscard]] bool is(check::Kind wanted) const { return kind == check::nameOfKind(wanted); }
+    // It explains a failure that has a stop or an exit of its own.
+    [[nodiscard]] bool explainsCrash() const {
+        return is(check::Kind::StackOverflow) || is(check::Kind::OutOfMemory);
+    }
 };
 BOOST_DESCRIBE_STRUCT(Finding, (), (kind, severity, ranks, text, place, count, related, number, suppress))
 
@@ -39,6 +47,8 @@ struct Suppression {
     [[nodiscard]] bool covers(const event::Finding& finding) const;
 };
 BOOST_DESCRIBE_STRUCT(Suppression, (), (kind, place))
+
+event::Finding leakAt(const HeapLine& line, const RankSet& ranks);
 
 // The error names the line.
 Result<std::vector<Suppression>> parseSuppressions(std::string_view text);

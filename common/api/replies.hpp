@@ -139,6 +139,12 @@ struct FindingList {
 };
 BOOST_DESCRIBE_STRUCT(FindingList, (), (findings, limits))
 
+struct Heap {
+    static constexpr std::string_view name = "heap";
+    Answers<HeapUse> groups;
+};
+BOOST_DESCRIBE_STRUCT(Heap, (), (groups))
+
 struct NamedGroups {
     static constexpr std::string_view name = "groups";
     Groups<Label> groups;
@@ -189,10 +195,10 @@ BOOST_DESCRIBE_STRUCT(State, (),
 
 } // namespace reply
 
-using AnyReply =
-    std::variant<reply::None, reply::Values, reply::Assertion, reply::Compared, reply::Locals, reply::Parts,
-                 reply::Summaries, reply::Sections, reply::Listing, reply::Stacks, reply::FrameChoice,
-                 reply::ThreadChoice, reply::Threads, reply::Statuses, reply::Failures, reply::NamedGroups,
-                 reply::Breakpoints, reply::Sources, reply::Waited, reply::State, reply::FindingList>;
+using AnyReply = std::variant<reply::None, reply::Values, reply::Assertion, reply::Compared, reply::Locals,
+                              reply::Parts, reply::Summaries, reply::Sections, reply::Listing, reply::Stacks,
+                              reply::FrameChoice, reply::ThreadChoice, reply::Threads, reply::Statuses,
+                              reply::Failures, reply::NamedGroups, reply::Breakpoints, reply::Sources,
+                              reply::Waited, reply::State, reply::FindingList, reply::Heap>;
 
 } // namespace rankdbg

@@ -12,7 +12,7 @@ namespace rankdbg {
 BOOST_DEFINE_ENUM_CLASS(RankState, Starting, Running, Stopped, Exited, Detached, Lost)
 BOOST_DEFINE_ENUM_CLASS(StopReason, Start, Breakpoint, Step, Interrupt, Signal, Watchpoint, Catch, Abort,
                         Check)
-BOOST_DEFINE_ENUM_CLASS(BreakpointKind, Breakpoint, Watchpoint, Trace, Throw, Syscall)
+BOOST_DEFINE_ENUM_CLASS(BreakpointKind, Breakpoint, Watchpoint, Trace, Throw, Syscall, Nan)
 // What a watchpoint stops at, if not at a change: a read, or any read or write.
 BOOST_DEFINE_ENUM_CLASS(Access, Read, Any)
 BOOST_DEFINE_ENUM_CLASS(StopMode, All, Single)

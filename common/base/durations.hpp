@@ -50,6 +50,10 @@ constexpr milliseconds snapshotAnswer = 20s;
 constexpr milliseconds firstPulse = 100ms;
 constexpr milliseconds shortestPulse = 10ms;
 constexpr milliseconds longestPulse = 1s;
+constexpr milliseconds rankSizeLook = 1s;      // how often a rank's memory is noted
+constexpr milliseconds growingRankLook = 50ms; // the same while it grows
+constexpr milliseconds floatTrapsPause =
+    250ms; // of `catch nan`, on a thread whose exceptions are all passed over
 constexpr milliseconds heldCallsLook = 500ms; // with --check-mpi, how soon a wait is looked into
 constexpr milliseconds gatherWarnings = 1s;
 constexpr milliseconds betweenSamples = 250ms;

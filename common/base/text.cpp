@@ -1,8 +1,11 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
+#include <fmt/core.h>
 
 namespace rankdbg {
 namespace {
@@ -112,6 +115,28 @@ std::string toLower(std::string_view text) {
         c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     }
     return lower;
+}
+
+std::string withCommas(std::int64_t number) {
+    auto text = std::to_string(number);
+    for (auto at = text.size(); at > (number < 0 ? 4U : 3U); at -= 3) {
+        text.insert(at - 3, 1, ',');
+    }
+    return text;
+}
+
+std::string formatBytes(std::int64_t bytes) {
+    constexpr std::array units = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    constexpr std::int64_t leastRounded = 100'000;
+    if (std::abs(bytes) < leastRounded) {
+        return withCommas(bytes) + (bytes == 1 ? " byte" : " bytes");
+    }
+    auto amount = static_cast<double>(bytes) / 1024;
+    const auto* unit = units.begin();
+    for (; std::abs(amount) >= 999.5; ++unit) {
+        amount /= 1024;
+    }
+    return fmt::format("{:.3g} {}", amount, *unit);
 }
 
 std::string_view baseName(std::string_view path) {

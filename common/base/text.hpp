@@ -1,6 +1,7 @@
 // Small string helpers that every layer shares.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::pair<std::string_view, std::string_view> splitWord(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 std::string toLower(std::string_view text);
+// "1,280,000", and "1.22 MiB" or "80 bytes".
+std::string withCommas(std::int64_t number);
+std::string formatBytes(std::int64_t bytes);
 std::string_view baseName(std::string_view path);
 // The whole text must be the number.
 std::optional<int> parseInt(std::string_view text, int base = 10);

@@ -83,6 +83,23 @@ Settings environmentOf(int pid) {
     return environment;
 }
 
+std::vector<Region> regionsOf(int pid) {
+    std::vector<Region> regions;
+    const auto text = readFile(fmt::format("/proc/{}/maps", pid)).value_or("");
+    for (const auto line : split(text, '\n')) {
+        if (line.empty()) {
+            continue;
+        }
+        char* dash = nullptr;
+        const auto from = std::strtoull(line.data(), &dash, 16);
+        const auto [rights, numbers] = splitWord(splitWord(line).second);
+        const auto name = splitWord(splitWord(splitWord(numbers).second).second).second;
+        regions.push_back(
+            {from, std::strtoull(dash + 1, nullptr, 16), std::string(rights), std::string(name)});
+    }
+    return regions;
+}
+
 Settings limitsOf(int pid) {
     constexpr std::string_view lead = "Max ";
     constexpr std::size_t nameWidth = 25;

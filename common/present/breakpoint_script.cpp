@@ -16,6 +16,8 @@ std::string_view commandName(const BreakpointInfo& breakpoint) {
         return "trace";
     case BreakpointKind::Throw:
         return "catch throw";
+    case BreakpointKind::Nan:
+        return "catch nan";
     case BreakpointKind::Syscall:
         return "catch syscall";
     case BreakpointKind::Breakpoint:

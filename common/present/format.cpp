@@ -45,6 +45,8 @@ std::string headOf(const BreakpointInfo& breakpoint) {
                            baseName(location));
     case BreakpointKind::Throw:
         return fmt::format("Catchpoint {} on throw", number);
+    case BreakpointKind::Nan:
+        return fmt::format("Catchpoint {} on NaN, division by zero and overflow", number);
     case BreakpointKind::Syscall:
         return fmt::format("Catchpoint {} on {}", number, location.empty() ? "any system call" : location);
     default:
@@ -57,7 +59,7 @@ std::string headOf(const BreakpointInfo& breakpoint) {
 
 std::string formatStop(const Stop& stop) {
     std::string lead = "Stopped in";
-    if (stop.breakpoint) {
+    if (stop.breakpoint && !stop.failure()) {
         lead = fmt::format("{} {},",
                            stop.reason == StopReason::Watchpoint ? "Watchpoint"
                            : stop.reason == StopReason::Catch    ? "Catchpoint"

@@ -18,10 +18,12 @@ std::string indentOf(const event::Finding& finding) {
 
 std::string headlineOf(const event::Finding& finding) {
     const auto title = titleOfKind(finding.kind).value_or(finding.kind);
-    return fmt::format("{} in {}{}",
-                       finding.severity == Severity::Error ? title : "Warning: " + toLower(title),
-                       describe(finding.place),
-                       finding.count > finding.ranks.size() ? fmt::format(", {} times", finding.count) : "");
+    const bool placed = finding.place != Place();
+    return fmt::format("{}{}{}", finding.severity == Severity::Error ? title : "Warning: " + toLower(title),
+                       placed ? " in " + describe(finding.place) : "",
+                       finding.count > finding.ranks.size() && !finding.is(check::Kind::Leak)
+                           ? fmt::format(", {} times", finding.count)
+                           : "");
 }
 
 std::string formatFinding(const event::Finding& finding) {
@@ -39,6 +41,9 @@ std::string formatFinding(const event::Finding& finding) {
 }
 
 std::string formatFindingInFull(const event::Finding& finding) {
+    if (finding.explainsCrash()) {
+        return formatFinding(finding);
+    }
     return fmt::format("{}{}For --suppress: {}\n", formatFinding(finding), indentOf(finding),
                        finding.suppress);
 }

@@ -4,6 +4,7 @@
 #include "present/format.hpp"
 #include "present/format_data.hpp"
 #include "present/format_findings.hpp"
+#include "present/format_heap.hpp"
 
 #include <fmt/core.h>
 
@@ -106,6 +107,10 @@ std::string replyText(const reply::FindingList& reply) {
         text += "A limit of the checks: " + limit + '\n';
     }
     return text;
+}
+
+std::string replyText(const reply::Heap& reply) {
+    return formatHeap(reply.groups);
 }
 
 std::string replyText(const reply::Waited& reply) {

@@ -28,7 +28,17 @@ enum class Kind : std::uint8_t {
     RmaEpoch,
     RmaRace,
     ThreadMisuse,
-    HandleLeak
+    HandleLeak,
+    HeapOverflow,
+    UseAfterFree,
+    BadFree,
+    Leak,
+    Uninitialised,
+    Nan,
+    DivisionByZero,
+    Overflow,
+    StackOverflow,
+    OutOfMemory
 };
 
 struct KindSpec {
@@ -51,14 +61,29 @@ inline constexpr std::array kinds = {KindSpec{"invalid-argument", "Invalid argum
                                      KindSpec{"rma-epoch", "Wrong one-sided epoch"},
                                      KindSpec{"rma-race", "One-sided race"},
                                      KindSpec{"thread-misuse", "Misused thread"},
-                                     KindSpec{"handle-leak", "Leaked handle"}};
+                                     KindSpec{"handle-leak", "Leaked handle"},
+                                     KindSpec{"heap-overflow", "Heap overflow"},
+                                     KindSpec{"use-after-free", "Use after free"},
+                                     KindSpec{"bad-free", "Bad free"},
+                                     KindSpec{"leak", "Leak"},
+                                     KindSpec{"uninitialised", "Unset value"},
+                                     KindSpec{"nan", "NaN"},
+                                     KindSpec{"division-by-zero", "Division by zero"},
+                                     KindSpec{"overflow", "Overflow"},
+                                     KindSpec{"stack-overflow", "Stack overflow"},
+                                     KindSpec{"out-of-memory", "Out of memory"}};
+
+constexpr const char* nameOfKind(Kind kind) {
+    return kinds.at(static_cast<std::size_t>(kind) % kinds.size()).name;
+}
 
 // Another place that explains a finding. In a finding's text, {who} stands for the first one's rank, and
-// {at} for " at FILE:LINE".
+// {at} and {at2} for " at FILE:LINE" of each. {of} stands for " of `u`", the name of the record's block.
 struct OtherEnd {
     std::array<char, 16> role{}; // empty if there is none
     int rank = 0;
-    std::uint64_t site = 0; // a return address in the reporting process, or 0
+    std::uint64_t site = 0;    // a return address in the reporting process, or 0
+    std::uint64_t callers = 0; // or else the address of a heap::Callers
 };
 
 enum class Scalar : std::uint8_t { Any, Signed, Unsigned, Real, Logical, Character };
@@ -78,7 +103,8 @@ enum class Purpose : std::uint8_t {
     Limit,  // the text says what is no longer checked
     Buffer, // the text is such as "MPI_Send reads 8 x MPI_INT"
     Fatal,  // MPI is about to end the job for the error in the text
-    End     // the counters are final
+    End,    // the counters are final
+    Leaks   // the same, and the program has freed all that it will
 };
 
 struct Record {
@@ -86,6 +112,8 @@ struct Record {
     Kind kind = Kind::InvalidArgument;
     bool error = false;
     std::uint64_t site = 0;    // the finding's place, unless that is the present call
+    std::uint64_t callers = 0; // the address of a heap::Callers, which tell that place better
+    std::uint64_t block = 0;   // the address of the heap block that it is about
     std::uint64_t counter = 0; // the address of a 64-bit count of its occurrences
     std::array<OtherEnd, 2> related{};
     Buffer buffer;

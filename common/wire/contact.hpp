@@ -2,7 +2,7 @@
 // read it, and only its path ever travels in a command line or the environment.
 #pragma once
 
-#include "api/finding.hpp"
+#include "api/answers.hpp"
 #include <map>
 
 namespace rankdbg::wire {
@@ -43,11 +43,11 @@ struct Contact {
     bool debugsAll = true; // so an agent may prepare a GDB for every process that enters MPI_Init
     std::optional<std::string> logDirectory;
     std::optional<Search> search; // the job is the user's own, and must survive the session
-    std::vector<Suppression> suppressions;
+    std::string shellStack;       // the limit of the stack where the session runs, as io::limitsOf gives it
 };
 BOOST_DESCRIBE_STRUCT(Contact, (),
                       (version, host, addresses, port, key, graceSeconds, gdb, gdbIsNamed, ranksPerGdb,
-                       debugsAll, search, logDirectory, suppressions))
+                       debugsAll, search, logDirectory, shellStack))
 
 Result<> writeContact(const std::string& path, const Contact& contact);
 Result<Contact> readContact(const std::string& path);

@@ -131,6 +131,12 @@ struct ReleaseHeld {
 };
 BOOST_DESCRIBE_STRUCT(ReleaseHeld, (), (forsaken))
 
+struct SetSuppressions {
+    static constexpr std::string_view name = "set-suppressions";
+    std::vector<Suppression> suppressions;
+};
+BOOST_DESCRIBE_STRUCT(SetSuppressions, (), (suppressions))
+
 // What GDB lists of memory, code and frames. With `relative`, offsets stand for the addresses, which differ
 // from process to process and would keep equal listings apart.
 struct Listing {
@@ -222,7 +228,9 @@ using QueryTable = mp11::mp_list<
     std::pair<query::Complete, Done>, std::pair<query::ListLibraries, Done>,
     std::pair<command::ListSources, Done>, std::pair<command::ListModules, Done>,
     std::pair<command::Environment, Done>, std::pair<command::BreakMatching, Done>,
-    std::pair<query::CopySources, answer::SourceCopies>>;
+    std::pair<query::CopySources, answer::SourceCopies>, std::pair<query::SetSuppressions, Done>,
+    std::pair<command::ShowHeap, HeapUse>, std::pair<command::FindLeaks, HeapUse>,
+    std::pair<command::DescribeBlock, ValueText>>;
 
 using Query = mp11::mp_rename<mp11::mp_map_keys<QueryTable>, std::variant>;
 template <class Asked>

@@ -19,6 +19,8 @@ QString whereOf(const BreakpointInfo& breakpoint) {
                                                     : " is read or written");
     case BreakpointKind::Throw:
         return "at a C++ throw";
+    case BreakpointKind::Nan:
+        return "at a NaN, a division by zero or an overflow";
     case BreakpointKind::Syscall:
         return location.isEmpty() ? "at any system call" : "at the system call " + location;
     default:

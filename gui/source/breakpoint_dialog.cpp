@@ -36,6 +36,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {"Catchpoint: stop at a C++ throw", BreakpointKind::Throw, false, nullptr, ""},
     {"Catchpoint: stop at a system call", BreakpointKind::Syscall, false, "C&alls",
      "Any; or names such as open write"},
+    {"Catchpoint: stop where a NaN or Inf is made", BreakpointKind::Nan, false, nullptr, ""},
 });
 
 std::optional<std::string> typed(const QLineEdit* field) {

@@ -1,12 +1,24 @@
-# Like the preload library it needs libc alone, so it carries what it uses of the C++ library, hidden.
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp mpi/*.cpp mpi/*/*.cpp)
-add_library(rankdbg-check-mpi MODULE ${sources} ../preload/mpi_library.cpp)
-rankdbg_batch(rankdbg-check-mpi)
-target_include_directories(rankdbg-check-mpi PRIVATE ${PROJECT_SOURCE_DIR}/launcher)
-target_compile_options(rankdbg-check-mpi PRIVATE -O2 -g0 -fno-exceptions -fno-rtti -fno-threadsafe-statics
-                       -fvisibility=hidden -ftls-model=initial-exec -fno-sanitize=all)
-target_link_libraries(rankdbg-check-mpi PRIVATE rankdbg_rank_abi rankdbg_warnings Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(rankdbg-check-mpi PRIVATE -static-libstdc++ -static-libgcc -fno-sanitize=all LINKER:--no-undefined
-                    LINKER:--as-needed LINKER:--gc-sections LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(rankdbg-check-mpi PROPERTIES UNSANITIZED ON LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-install(TARGETS rankdbg-check-mpi LIBRARY DESTINATION lib/rankdbg)
+# Like the preload library each needs libc alone, so it carries what it uses of the C++ library, hidden.
+function(rankdbg_check_library folder)
+    set(name rankdbg-check-${folder})
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/exports.map)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp ${folder}/*.cpp ${folder}/*/*.cpp)
+    add_library(${name} MODULE ${sources} ${ARGN})
+    rankdbg_batch(${name})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/launcher)
+    target_compile_options(${name} PRIVATE -O2 -g0 -fno-exceptions -fno-rtti -fno-threadsafe-statics
+                           -fvisibility=hidden -ftls-model=initial-exec -fno-sanitize=all)
+    target_link_libraries(${name} PRIVATE rankdbg_rank_abi rankdbg_warnings Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc -fno-sanitize=all LINKER:--no-undefined
+                        LINKER:--as-needed LINKER:--gc-sections LINKER:--version-script=${exports})
+    set_target_properties(${name} PROPERTIES UNSANITIZED ON LINK_DEPENDS ${exports})
+    install(TARGETS ${name} LIBRARY DESTINATION lib/rankdbg)
+endfunction()
+
+rankdbg_check_library(mpi ../preload/mpi_library.cpp)
+
+rankdbg_check_library(memory)
+# The wrappers' own frames show in a stop, and std::bad_alloc passes through them.
+target_compile_options(rankdbg-check-memory PRIVATE -fno-optimize-sibling-calls -fasynchronous-unwind-tables)
+# Its own strings must not reach an operator new that the program has replaced.
+target_link_options(rankdbg-check-memory PRIVATE LINKER:-Bsymbolic-functions)

@@ -11,6 +11,8 @@
 #include <unistd.h>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <vector>
 
 // The agent breaks here, by the name check::trapSymbol.
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -24,6 +26,7 @@ namespace {
 
 Lasting<std::unordered_map<std::uint64_t, std::int64_t>> findingCounters;
 Lasting<std::unordered_set<const char*>> limitsNoted;
+Lasting<std::optional<std::vector<Record>>> earlyRecords;
 
 template <std::size_t Size>
 void copyText(std::array<char, Size>& to, std::string_view text) {
@@ -31,7 +34,7 @@ void copyText(std::array<char, Size>& to, std::string_view text) {
 }
 
 OtherEnd endOf(const Related& related) {
-    OtherEnd end{.rank = related.rank, .site = addressOf(related.site)};
+    OtherEnd end{.rank = related.rank, .site = addressOf(related.site), .callers = related.callers};
     copyText(end.role, related.role != nullptr ? related.role : "");
     return end;
 }
@@ -39,8 +42,7 @@ OtherEnd endOf(const Related& related) {
 // In the form that addr2line takes.
 std::string rawPlace(Word address) {
     Dl_info file{};
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a return address
-    return ::dladdr(reinterpret_cast<void*>(address), &file) == 0
+    return ::dladdr(pointerTo(address), &file) == 0
                ? ""
                : format(" at %s+%#lx", file.dli_fname, address - 1 - reinterpret_cast<Word>(file.dli_fbase));
 }
@@ -53,10 +55,15 @@ void printUntraced(const Finding& finding, std::string text) {
         }
     };
     fill("{who}", format("rank %d", finding.first.rank));
-    fill("{at}", rawPlace(addressOf(finding.first.site)));
-    ::dprintf(STDERR_FILENO, "rankdbg: %s on rank %d, which is not debugged%s: %s\n",
-              kinds[static_cast<std::size_t>(finding.kind)].title, ownRank,
-              rawPlace(finding.site->address).insert(0, ",").c_str(), text.c_str());
+    const auto placeOf = [](const Related& related) {
+        return rawPlace(related.callers != 0 ? *pointerTo<Word>(related.callers) : addressOf(related.site));
+    };
+    fill("{at}", placeOf(finding.first));
+    fill("{at2}", placeOf(finding.second));
+    fill("{of}", " of a block");
+    const auto who = ownRank < 0 ? "before MPI_Init" : format("on rank %d, which is not debugged", ownRank);
+    ::dprintf(STDERR_FILENO, "rankdbg: %s %s%s: %s\n", kinds[static_cast<std::size_t>(finding.kind)].title,
+              who.c_str(), rawPlace(finding.site->address).insert(0, ",").c_str(), text.c_str());
 }
 
 } // namespace
@@ -72,30 +79,40 @@ std::string format(const char* pattern, ...) {
 }
 
 std::int64_t& counterOf(const Finding& finding, const void* rule) {
-    const auto places = mpi::mix(mpi::mix(finding.site->address, finding.first.site), finding.second.site);
+    const auto places = mpi::mix(
+        mpi::mix(finding.site->address + finding.callers, finding.first.site + finding.first.callers),
+        finding.second.site + finding.second.callers);
     const auto nature = static_cast<unsigned>(finding.kind) * 2 + (finding.error ? 1 : 0);
     return (*findingCounters)[mpi::mix(mpi::mix(places, reinterpret_cast<Word>(rule)), nature)];
 }
 
 void deliver(const Finding& finding, const std::int64_t& counter, const std::string& text) {
-    if (!isTraced()) {
-        printUntraced(finding, text);
-        return;
-    }
+    const bool traced = isTraced();
+    const bool elsewhere = finding.elsewhere || !traced;
     Record record{.kind = finding.kind,
                   .error = finding.error,
-                  .site = finding.elsewhere ? finding.site->address : 0,
+                  .site = elsewhere ? finding.site->address : 0,
+                  .callers = elsewhere ? finding.callers : 0,
+                  .block = elsewhere ? 0 : finding.block,
                   .counter = reinterpret_cast<Word>(&counter),
                   .related = {endOf(finding.first), endOf(finding.second)}};
     copyText(record.text, text);
-    rankdbg_check_trap(&record);
+    if (traced) {
+        rankdbg_check_trap(&record);
+        return;
+    }
+    printUntraced(finding, text);
+    if (auto& early = *earlyRecords) {
+        early->push_back(record);
+    }
 }
 
 void noteLimit(const char* text) {
     if (limitsNoted->insert(text).second) {
         Record record{.purpose = Purpose::Limit};
         copyText(record.text, text);
-        rankdbg_check_trap(&record);
+        auto& early = *earlyRecords;
+        early && !isTraced() ? early->push_back(record) : rankdbg_check_trap(&record);
     }
 }
 
@@ -114,6 +131,21 @@ void announceFatalError(const char* text) {
 void endFindings() {
     if (!findingCounters->empty()) {
         const Record record{.purpose = Purpose::End};
+        rankdbg_check_trap(&record);
+    }
+}
+
+void askForLeaks() {
+    const Record record{.purpose = Purpose::Leaks};
+    rankdbg_check_trap(&record);
+}
+
+void keepEarlyFindings() {
+    earlyRecords->emplace();
+}
+
+void deliverEarlyFindings() {
+    for (const auto& record : std::exchange(*earlyRecords, {}).value_or(std::vector<Record>())) {
         rankdbg_check_trap(&record);
     }
 }

@@ -19,6 +19,7 @@ struct Related {
     const char* role = nullptr;
     SiteKey site = 0;
     int rank = ownRank;
+    Word callers = 0; // in place of the site: the address of a heap::Callers
 };
 
 struct Finding {
@@ -29,6 +30,8 @@ struct Finding {
     Related second;
     bool elsewhere = false; // `site` is not that of the present call
     std::int64_t count = 1;
+    Word callers = 0; // which tell the place better than `site`
+    Word block = 0;   // the heap block that it is about
 };
 
 // The counter for a finding of one rule at these places. It is 0 the first time.
@@ -50,6 +53,10 @@ template <class Text>
 void askAboutBuffer(const Buffer& buffer, const std::string& use);
 void announceFatalError(const char* text);
 void endFindings();
+void askForLeaks();
+// What is found before the agent has attached is kept until the second call.
+void keepEarlyFindings();
+void deliverEarlyFindings();
 bool isTraced();
 
 } // namespace rankdbg::check

@@ -93,6 +93,13 @@ Site& siteAt(Word address) {
     return known->second;
 }
 
+std::optional<std::string_view> libraryAt(Word address) {
+    const char* path = fileAt(address).path;
+    return path != nullptr
+               ? std::optional(std::string_view(path).substr(std::string_view(path).rfind('/') + 1))
+               : std::nullopt;
+}
+
 Word addressOf(SiteKey key) {
     const auto fileKey = key >> offsetBits << offsetBits;
     const auto file = findFile([fileKey](const dl_phdr_info& one) { return keyOfFile(one) == fileKey; });

@@ -2,10 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace rankdbg::check {
 
 using Word = std::uintptr_t;
+
+template <class T = void>
+T* pointerTo(Word address) {
+    return reinterpret_cast<T*>(address); // NOLINT(performance-no-int-to-ptr): it came as a pointer
+}
 
 // The file and the offset in it, which are equal in every process, wherever the file was loaded.
 using SiteKey = std::uint64_t;
@@ -24,6 +31,8 @@ struct Site {
 
 // Any thread may call it at any time. A site lives as long as the process.
 Site& siteAt(Word address);
+// The name of the loaded file that holds an address, which is empty for the program. It allocates nothing.
+std::optional<std::string_view> libraryAt(Word address);
 // The address of a key in this process, or 0 if its file is not loaded here.
 Word addressOf(SiteKey key);
 // Calls from the library that holds this function are not the program's. True if that is no part of MPI.

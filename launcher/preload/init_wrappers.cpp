@@ -2,6 +2,7 @@
 // PMPI_Init are wrapped, since Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
 
 #include "preload/checks_link.hpp"
+#include "preload/claimed_signals.hpp"
 #include "preload/mpi_library.hpp"
 #include "preload/plugins.hpp"
 #include "preload/rank_environment.hpp"
@@ -46,6 +47,15 @@ void beginChecks(bool hasWorld) {
     }
 }
 
+void holdForAgent(int agent, handshake::Introduction& introduction) {
+    claimFloatTraps();
+    hold(agent, introduction);
+    if (const auto attached = reinterpret_cast<void (*)(int)>(::dlsym(RTLD_DEFAULT, attachedSymbol))) {
+        attached(introduction.rank);
+    }
+    ::dlerror();
+}
+
 // `start` makes the real call. `session` is where that leaves its handle, if it starts a session.
 template <class Start>
 int initialise(Start start, const void* session = nullptr) {
@@ -83,7 +93,7 @@ int initialise(Start start, const void* session = nullptr) {
         waitingAgent = agent;
         waitingIntroduction = introduction;
     } else {
-        hold(agent, introduction);
+        holdForAgent(agent, introduction);
     }
     return status;
 }
@@ -105,7 +115,7 @@ void initialiseInFortran(const char* name, const void* caller, Arguments... argu
     next(arguments...);
     insideBinding = !outermost;
     if (outermost && waitingAgent >= 0) {
-        hold(std::exchange(waitingAgent, -1), waitingIntroduction);
+        holdForAgent(std::exchange(waitingAgent, -1), waitingIntroduction);
     }
 }
 
@@ -128,7 +138,7 @@ void initialiseInFortran(const char* name, const void* caller, Arguments... argu
         const int agent = reachAgent();
         traced = true;
         openRecords();
-        hold(agent, introduction);
+        holdForAgent(agent, introduction);
     }
 }
 

@@ -1,15 +1,11 @@
 // Notes the address of each signal's handler, which the kernel tells no other process. By it the agent tells
-// the program's own handlers from those of run-time libraries.
+// the program's own handlers from those of run-time libraries. A signal that rankdbg has claimed still seems
+// to the program to have the program's handler.
 
+#include "preload/claimed_signals.hpp"
 #include "preload/mpi_library.hpp"
 
 #include <sys/syscall.h>
-
-// The agent reads it by this name: handshake::handlersSymbol.
-extern "C" {
-// NOLINTNEXTLINE(readability-identifier-naming)
-[[gnu::visibility("default"), gnu::used]] std::array<std::uintptr_t, 32> rankdbg_signal_handlers{};
-}
 
 namespace rankdbg::preload {
 namespace {
@@ -40,8 +36,10 @@ using Setter = std::uintptr_t (*)(int, void*, void*);
     std::uintptr_t wrapper(int signal, void* a, void* b) {                                                   \
         const auto next =                                                                                    \
             wrapper##Next != nullptr ? wrapper##Next : reinterpret_cast<Setter>(nextDefinition(symbol));     \
+        lendSignal(signal);                                                                                  \
         const auto result = next(signal, a, b);                                                              \
         noteHandler(signal);                                                                                 \
+        reclaimSignal(signal);                                                                               \
         return result;                                                                                       \
     }
 

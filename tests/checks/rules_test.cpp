@@ -1,4 +1,4 @@
-// Each rule of --check-mpi, by a faulty and a correct run of a program in programs/, whose comments say what
+// Each rule of the checks, by a faulty and a correct run of a program in programs/, whose comments say what
 // must be found where.
 #include "base/text.hpp"
 #include "io/files.hpp"
@@ -48,6 +48,7 @@ std::map<std::string, Expectation> expectationsIn(const std::string& file) {
 struct Subject {
     std::string program;
     std::string source;
+    bool ofMemory = false;
 };
 
 void PrintTo(const Subject& subject, std::ostream* out) {
@@ -64,8 +65,16 @@ protected:
 
     Words arguments(const Words& more) const {
         Words words = {"--check-mpi", "-n", "3", path_};
+        words.insert(words.begin(), GetParam().ofMemory ? 1 : 0, "--check-memory");
         words.insert(words.end(), more.begin(), more.end());
         return words;
+    }
+
+    static void start(Debugger& job) {
+        job.start();
+        if (GetParam().ofMemory) {
+            job.must("catch nan");
+        }
     }
 
     Sandbox sandbox;
@@ -76,7 +85,7 @@ private:
 
 TEST_P(Rules, LeaveCorrectCodeAlone) {
     Debugger job(sandbox, arguments({}));
-    job.start();
+    start(job);
     EXPECT_EQ(job.go("continue"), "0-2 exited 0") << job.transcript();
     EXPECT_THAT(job.ask<reply::FindingList>("findings").findings, testing::IsEmpty()) << job.transcript();
     EXPECT_THAT(job.transcript(), testing::ContainsRegex("ran [1-9]"));
@@ -94,7 +103,7 @@ TEST_P(Rules, FindEachMistakeAtItsLine) {
     for (const auto& [name, expected] : cases) {
         SCOPED_TRACE(name);
         Debugger job(sandbox, arguments({name}));
-        job.start();
+        start(job);
         const auto stops = job.go("continue");
         const auto findings = job.all<event::Finding>();
         const auto found = std::ranges::find_if(findings, [&expected = expected](const event::Finding& one) {
@@ -132,6 +141,18 @@ std::vector<Subject> subjects() {
     return all;
 }
 
+std::vector<Subject> subjectsOfMemory() {
+    std::vector<Subject> all;
+    for (const std::string family : {"", "_mpich"}) {
+        for (const std::string source : {"heap.c", "floats.c", "objects.cpp", "arrays.f90"}) {
+            all.push_back({source.substr(0, source.find('.')) + family, source, true});
+        }
+    }
+    return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(CheckMemory, Rules, testing::ValuesIn(subjectsOfMemory()),
+                         [](const auto& info) { return info.param.program; });
 INSTANTIATE_TEST_SUITE_P(CheckMpi, Rules, testing::ValuesIn(subjects()),
                          [](const auto& info) { return info.param.program; });
 

@@ -123,6 +123,17 @@ std::map<BreakpointOwner, Breakpoints::Spec> Breakpoints::armedAt(Rank rank, mi:
     return armed;
 }
 
+std::map<BreakpointId, Breakpoints::Spec> Breakpoints::armedOfKind(Rank rank, BreakpointKind kind) const {
+    std::map<BreakpointId, Spec> armed;
+    for (const auto& [owner, entry] : entries_) {
+        if (const auto* id = std::get_if<BreakpointId>(&owner);
+            id != nullptr && entry->spec.kind == kind && entry->armedFor(rank)) {
+            armed.emplace(*id, entry->spec);
+        }
+    }
+    return armed;
+}
+
 void Breakpoints::noteHalt(const mi::Halt& halt, Rank rank) {
     for (const auto& [owner, entry] : entries_) {
         entry->passingAgain.erase(rank);

@@ -14,9 +14,10 @@
 
 namespace rankdbg::agent {
 
-// Whether it stands at a place in the code. The others are for Watchpoints.
+// Whether it stands at a place in the code. The others are for Watchpoints and FloatTraps.
 inline bool hasPlace(BreakpointKind kind) {
-    return kind != BreakpointKind::Watchpoint && kind != BreakpointKind::Syscall;
+    return kind != BreakpointKind::Watchpoint && kind != BreakpointKind::Syscall &&
+           kind != BreakpointKind::Nan;
 }
 
 class Breakpoints {
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] const Spec* spec(BreakpointOwner owner) const;
     // Those that are armed for this rank at this address.
     [[nodiscard]] std::map<BreakpointOwner, Spec> armedAt(Rank rank, mi::Address address) const;
+    [[nodiscard]] std::map<BreakpointId, Spec> armedOfKind(Rank rank, BreakpointKind kind) const;
     // A breakpoint on a procedure that begins with a loop is armed for the first pass alone. For that it must
     // hear of every halt as it comes, and again just before armedAt is asked about it.
     void noteHalt(const mi::Halt& halt, Rank rank);

@@ -1,8 +1,5 @@
 #include "agent/checks/buffer_check.hpp"
 
-#include "base/text.hpp"
-#include "io/files.hpp"
-#include "symbols/source_file.hpp"
 #include "values/storage.hpp"
 
 #include <fmt/core.h>
@@ -13,43 +10,6 @@ namespace {
 using check::Scalar;
 using values::Category;
 using values::Storage;
-
-// The text of the call that a frame is at, or nothing without its source.
-std::string statementAt(const symbols::Activation& activation, const Place& place) {
-    const auto unit = activation.scopes().back().unit();
-    const int line = place.line.value_or(0);
-    if (unit.isFortran()) {
-        const auto& statements =
-            symbols::statementsOfFile(*activation.image().binary, unit, place.path.value_or(""));
-        std::string text;
-        for (const auto& statement : statements) {
-            text += statement.line <= line && line <= statement.lastLine ? statement.text + ' ' : "";
-        }
-        return text;
-    }
-    const auto source = io::readFile(activation.image().binary->root + place.path.value_or("")).value_or("");
-    const auto lines = split(source, '\n');
-    std::string text;
-    for (auto at = static_cast<std::size_t>(line) - 1; at < lines.size(); ++at) {
-        text += std::string(lines[at]) + ' ';
-        if (std::ranges::count(text, '(') <= std::ranges::count(text, ')')) {
-            break;
-        }
-    }
-    return text;
-}
-
-std::set<std::string> wordsOf(const std::string& statement) {
-    auto text = toLower(statement);
-    std::ranges::replace_if(text, std::not_fn(isNameChar), ' ');
-    std::set<std::string> words;
-    for (const auto word : split(text, ' ')) {
-        if (!word.empty() && !isDigit(word.front()) && !word.starts_with("mpi_")) {
-            words.emplace(word);
-        }
-    }
-    return words;
-}
 
 std::pair<Scalar, std::int64_t> scalarOf(const values::Element& element) {
     if (element.is(Category::Character) || (element.is(Category::Integer) && element.size == 1)) {
@@ -139,32 +99,25 @@ std::optional<event::Finding> checkBuffer(const BufferQuestion& question) {
     std::vector<symbols::Image> images;
     bool callerIsDescribed = false;
     bool mayBeTemporary = false;
+    bool atItsVariable = false;
     // Level 0 is the MPI call.
-    for (int level = 1; level < std::min<int>(mostFrames, static_cast<int>(stack.frames().size())); ++level) {
-        if (!stack.placeAt(level).line || stack.isPythonAt(level)) {
-            continue;
-        }
-        GdbFrame frame(question.process, {question.thread, stack.gdbFrame(level)}, stack.pointAt(level),
-                       false);
-        symbols::Activation activation(question.program, *question.memory, frame);
-        if (activation.scopes().empty()) {
-            continue;
-        }
-        const auto statement = statementAt(activation, stack.placeAt(level));
-        values::Objects objects(activation, question.memory);
-        const auto search = values::findStorage(objects, buffer.address, wordsOf(statement));
-        std::ranges::copy(search.found, std::back_inserter(level == 1 ? direct : outer));
-        images.push_back(activation.image());
-        if (level == 1) {
-            callerIsDescribed = true;
-            mayBeTemporary = buffer.stack != 0 && buffer.address >= buffer.stack && search.complete &&
-                             statement.find_first_of(":+-*/[") != std::string::npos &&
-                             buffer.address < symbols::canonicalFrameAddress(activation);
-        }
-        if (std::ranges::any_of(search.found,
-                                [](const Storage& storage) { return storage.end.has_value(); })) {
-            break;
-        }
+    for (int level = 1;
+         !atItsVariable && level < std::min<int>(mostFrames, static_cast<int>(stack.frames().size()));
+         ++level) {
+        question.inFrame(level, [&](values::Objects& objects, const std::string& statement) {
+            auto activation = objects.scope().activation();
+            const auto search = values::findStorage(objects, buffer.address, wordsOf(statement));
+            std::ranges::copy(search.found, std::back_inserter(level == 1 ? direct : outer));
+            images.push_back(activation.image());
+            if (level == 1) {
+                callerIsDescribed = true;
+                mayBeTemporary = buffer.stack != 0 && buffer.address >= buffer.stack && search.complete &&
+                                 statement.find_first_of(":+-*/[") != std::string::npos &&
+                                 buffer.address < symbols::canonicalFrameAddress(activation);
+            }
+            atItsVariable = std::ranges::any_of(
+                search.found, [](const Storage& storage) { return storage.end.has_value(); });
+        });
     }
     auto all = direct;
     all.insert(all.end(), outer.begin(), outer.end());

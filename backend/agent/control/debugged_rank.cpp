@@ -48,6 +48,9 @@ Task<Result<>> DebuggedRank::attach() {
             fmt::format("GDB cannot attach on {}: {} `rankdbg doctor` checks the permission to trace.",
                         io::hostName(), attached.error().message));
     }
+    if (!identity_.core) {
+        memoryWatch_.start();
+    }
     co_await threads_.haltAll(false);
     threads_.dropRoutineHalts();
 
@@ -95,12 +98,14 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<UntilId> 
     if (!frame) {
         co_return fail(frame.error());
     }
+    co_await checks_.floatTraps().update();
     auto run = co_await planRun(*this, *frame, how, until);
     if (!run) {
         co_return fail(run.error());
     }
     run->alone = alone;
     stepping_ = run->step != nullptr;
+    byLines_ = how.motion == Motion::Next || how.motion == Motion::Step;
     if (!runner_.resume(*run)) {
         run->onEnd();
         co_return fail(notStopped());
@@ -111,6 +116,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<UntilId> 
 Task<> DebuggedRank::detach() {
     runner_.interrupt();
     co_await runner_.untilStopped();
+    co_await checks_.floatTraps().withdraw();
     if (runner_.end(RunState::Detached)) {
         co_await services_.gdb.processes.detach(inferior_);
     }
@@ -131,6 +137,9 @@ void DebuggedRank::breakOffCall() {
 
 void DebuggedRank::halted(mi::Halt halt) {
     services_.breakpoints.noteHalt(halt, rank());
+    if (halt.cause == mi::Halt::Cause::StepEnd && checks_.floatTraps().isPassing(halt.thread)) {
+        halt.cause = mi::Halt::Cause::Request; // it is not the end of the user's step
+    }
     // Interrupted right on a breakpoint, which GDB will step over when the thread goes on.
     if (halt.cause == mi::Halt::Cause::Request && state() == RankState::Running && threads_.hasMoved(halt) &&
         !services_.breakpoints.armedAt(rank(), halt.at.address).empty()) {
@@ -152,6 +161,9 @@ void DebuggedRank::libraryUnloaded(const std::string& path) {
 
 void DebuggedRank::exited(const Exit& exit) {
     if (runner_.end(RunState::Exited)) {
+        if (const auto finding = memoryWatch_.end(exit.signal == "SIGKILL")) {
+            services_.reporter.found(*finding);
+        }
         const bool early = exit.clean() && records_.present() && records_.stage() == mpi::Stage::Running;
         services_.reporter.exited(rank(), exit, early ? crashes_.cleanExitAt() : std::nullopt);
     }
@@ -166,13 +178,30 @@ void DebuggedRank::lost(const std::string& reason) {
 Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
     co_await libraryEvents_.catchUp(halt.thread);
     co_await glimpses_.halted(halt.thread);
-    auto stop = co_await classifier_.classify(halt, runner_.state() == RunState::Starting);
-    if (!stop && halt.cause == mi::Halt::Cause::Breakpoint && libraries_.isWrapper(halt.at.address) &&
-        services_.breakpoints.armedAt(rank(), halt.at.address).contains(CrashHook::Check)) {
-        stop = co_await checks_.classify(halt.thread);
+    std::optional<Stop> stop;
+    if (co_await checks_.floatTraps().takes(halt)) {
+        stop = co_await checks_.classifyException(halt, classifier_);
+    } else if (co_await checks_.claimsFault(halt)) {
+        // A step would end in the handler.
+        if (runner_.state() == RunState::Running && threads_.isHalted(halt.thread)) {
+            threads_.move({halt.thread}, mi::Move::Continue);
+        }
+    } else {
+        stop = co_await classifier_.classify(halt, runner_.state() == RunState::Starting);
+    }
+    if (!stop && halt.cause == mi::Halt::Cause::Breakpoint && libraries_.hasChecks()) {
+        const auto armed = services_.breakpoints.armedAt(rank(), halt.at.address);
+        if (armed.contains(CrashHook::Check)) {
+            stop = co_await checks_.classify(halt.thread);
+        } else if (armed.contains(CrashHook::Finalize) && !libraries_.isWrapper(halt.at.address)) {
+            co_await checks_.reportLeaks(halt.thread, false);
+        }
         if (stop && stop->reason == StopReason::Abort) {
             crashes_.noteDoomed();
         }
+    }
+    if (stop && stop->failure() && halt.signal == "SIGSEGV") {
+        stop = co_await checks_.explainFault(halt, *stop);
     }
     if (stop) {
         stacks_.selectThread(halt.thread);
@@ -184,6 +213,10 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
 Task<Stop> DebuggedRank::locate(Stop stop) {
     co_await catchUpOnLibraries();
     co_await checks_.reportRepeats();
+    threadAtLineStart_ =
+        stop.reason == StopReason::Breakpoint || (stop.reason == StopReason::Step && byLines_)
+            ? std::optional(thread())
+            : std::nullopt;
     if (const auto frame = co_await stacks_.selected()) {
         const Stack& stack = *frame->stack;
         const int level = (stop.failure()                     ? crashes_.levelOfFailure(stack)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/breakpoints/callback_breakpoints.hpp"
+#include "agent/checks/memory_watch.hpp"
 #include "agent/checks/rank_checks.hpp"
 #include "agent/control/halt_classifier.hpp"
 #include "agent/control/library_events.hpp"
@@ -28,7 +29,7 @@ public:
         CallbackBreakpoints& callbacks;
         ChangeReporter& reporter;
         SharedProgramState& shared;
-        const std::vector<Suppression>& suppressions;
+        const wire::Contact& contact;
     };
 
     DebuggedRank(Services services, Identity identity, mi::InferiorId inferior);
@@ -70,6 +71,8 @@ public:
     [[nodiscard]] Breakpoints& breakpoints() const { return services_.breakpoints; }
     [[nodiscard]] CallbackBreakpoints& callbacks() const { return services_.callbacks; }
     [[nodiscard]] const mpi::HandledFault& handledFault() const { return crashes_.latestFault(); }
+    // The thread that a breakpoint or a step by lines has stopped, if that is why the rank stands.
+    [[nodiscard]] std::optional<mi::ThreadId> threadAtLineStart() const { return threadAtLineStart_; }
     RankRunner& runner() { return runner_; }
     Threads& threads() { return threads_; }
     RankStacks& stacks() { return stacks_; }
@@ -100,6 +103,8 @@ private:
     std::optional<io::CoreContents> coreContents_;
     std::optional<mi::Address> nextExamined_;
     bool stepping_ = false;
+    bool byLines_ = false; // the latest step
+    std::optional<mi::ThreadId> threadAtLineStart_;
     Libraries libraries_;
     TraceBuffer traces_;
     Threads threads_{services_.gate};
@@ -111,7 +116,8 @@ private:
     Glimpses glimpses_{services_.loop, threads_, stacks_};
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
-    RankChecks checks_{*this, services_.loop, services_.reporter, services_.suppressions};
+    RankChecks checks_{*this, services_.loop, services_.reporter, services_.contact};
+    MemoryWatch memoryWatch_{services_.loop, identity_.rank, identity_.pid};
     Crashes crashes_{{services_.gdb, services_.breakpoints, libraries_, program_, threads_, python_},
                      identity_.rank,
                      identity_.pid};

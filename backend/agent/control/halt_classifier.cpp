@@ -67,16 +67,28 @@ Task<std::optional<Stop>> HaltClassifier::classifyWatchpoint(mi::Halt halt) {
     co_return stop;
 }
 
+Task<std::optional<Stop>> HaltClassifier::classifyException(mi::Halt halt) {
+    const Evaluation inFrame{.context = {halt.thread}, .at = halt.at};
+    std::optional<Stop> stop;
+    const auto armed = parts_.breakpoints.armedOfKind(rank_, BreakpointKind::Nan);
+    for (const auto& [id, spec] : armed) {
+        const auto own = co_await classifyHit(id, spec, inFrame);
+        stop = stop ? stop : own;
+    }
+    co_return stop;
+}
+
 // Tests the condition and counts the hit of one of the user's breakpoints.
 Task<std::optional<Stop>> HaltClassifier::classifyHit(BreakpointId id, Breakpoints::Spec spec,
                                                       Evaluation inFrame) {
     auto& breakpoints = parts_.breakpoints;
-    const bool caught = spec.kind == BreakpointKind::Throw || spec.kind == BreakpointKind::Syscall;
+    const bool caught = spec.kind == BreakpointKind::Throw || spec.kind == BreakpointKind::Syscall ||
+                        spec.kind == BreakpointKind::Nan;
     if (caught && spec.condition) { // which is about the frame that the stop would name
         const auto points = co_await unwind(parts_.gdb, parts_.libraries, inFrame.context.thread);
         const Stack stack(points.value_or(std::vector<mi::CodePoint>()), parts_.libraries, false);
         inFrame = Evaluation::in(stack, blamedLevel(stack).value_or(0), inFrame.context.thread);
-        inFrame.calls = true;
+        inFrame.calls = spec.kind != BreakpointKind::Nan; // a call would trap too
     }
     Result<bool> holds = true;
     if (spec.condition) {

@@ -26,6 +26,8 @@ public:
 
     // Nothing if the rank should run on. A rank that is `starting` stops at main.
     Task<std::optional<Stop>> classify(mi::Halt halt, bool starting);
+    // Whether a `catch nan` stops for the exception of this halt.
+    Task<std::optional<Stop>> classifyException(mi::Halt halt);
     // The next SIGINT is the agent's own.
     void expectSigint() { expectSigint_ = true; }
 

@@ -26,7 +26,7 @@ bool isEnding(DebuggedRank& rank) {
 } // namespace
 
 SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, ChangeReporter& reporter)
-    : loop_(loop), reporter_(reporter), suppressions_(contact.suppressions),
+    : loop_(loop), reporter_(reporter), contact_(contact),
       gdb_(loop, contact.gdb, logFile(contact, number), *this), breakpoints_(gdb_), callbacks_(gdb_) {
     gdb_.giveUpIfSuspended(8 * wire::heartbeatInterval(contact.graceSeconds));
     breakpoints_.beforeInsert = [this] { return catchUpOnLibraries(); };
@@ -41,7 +41,7 @@ Task<Result<mi::InferiorId>> SharedGdb::reserve(const std::string& program) {
 DebuggedRank& SharedGdb::add(const Identity& identity, mi::InferiorId inferior) {
     SharedProgramState& shared = programs_[{identity.program, identity.ownLibraries}];
     const DebuggedRank::Services services{loop_,      gdb_,      gate_,  breakpoints_,
-                                          callbacks_, reporter_, shared, suppressions_};
+                                          callbacks_, reporter_, shared, contact_};
     auto& rank = ranks_[inferior] = std::make_unique<DebuggedRank>(services, identity, inferior);
     breakpoints_.addRank(inferior, {identity.rank, &rank->program()});
     if (identity.beforeMain && !std::exchange(stopsAtMain_, true)) {

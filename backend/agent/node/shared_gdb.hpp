@@ -37,7 +37,7 @@ private:
 
     io::Loop& loop_;
     ChangeReporter& reporter_;
-    const std::vector<Suppression>& suppressions_;
+    const wire::Contact& contact_;
     mi::Gdb gdb_;
     CallGate gate_{gdb_.execution};
     Breakpoints breakpoints_;

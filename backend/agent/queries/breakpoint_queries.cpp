@@ -72,7 +72,12 @@ Task<Result<Findings<wire::answer::BreakpointSet>>> answer(AskedGdb asked, wire:
             co_await readLibraries(rank->gdb(), rank->libraries(), rank->thread());
         }
         const auto where = placeOfBreakpoint(*rank, query.id);
-        if (!hasPlace(spec.kind)) {
+        if (spec.kind == BreakpointKind::Nan) {
+            checked[where.place] = FloatTraps::possible();
+            if (checked[where.place] && rank->state() == RankState::Running) {
+                rank->checks().floatTraps().armWhileRunning();
+            }
+        } else if (!hasPlace(spec.kind)) {
             const AskedRank one{*rank, asked.at};
             const auto verdict = co_await setWatchpoint(one, query.id, spec);
             checked[where.place] = verdict;

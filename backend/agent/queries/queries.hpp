@@ -69,6 +69,11 @@ Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ListLibraries 
 Task<Result<wire::answer::SourceCopies>> answer(AskedRank asked, wire::query::CopySources query);
 // The names are the functions' locations, as `break` takes them.
 Task<Result<Findings<Done>>> answer(AskedRank asked, command::BreakMatching query);
+// heap_queries.cpp
+Task<Result<HeapUse>> answer(AskedRank asked, command::ShowHeap query);
+Task<Result<ValueText>> answer(AskedRank asked, command::DescribeBlock query);
+Task<Result<HeapUse>> answer(AskedRank asked, command::FindLeaks query);
+Task<Result<Done>> answer(AskedRank asked, wire::query::SetSuppressions query);
 // environment.cpp
 Task<Result<Findings<Done>>> answer(AskedRank asked, command::Environment query);
 // breakpoint_queries.cpp

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "rank_abi/check_records.hpp"
+#include "rank_abi/heap_records.hpp"
 #include "rank_abi/mpi_libraries.hpp"
 
 #include <algorithm>
@@ -13,31 +14,27 @@ namespace {
 
 constexpr std::string_view ourLibrary = "librankdbg-";
 
-// The bindings and the parts of an MPI, beside its main library.
-constexpr std::array mpiParts = {"libmpichfort",  "libmpichcxx",  "libmpifort",    "libmpicxx.",
-                                 "libmpi_mpifh.", "libmpi_cxx.",  "libmpi_usempi", "libmpi_ibm",
-                                 "libopen-pal.",  "libopen-rte.", "libpmix.",      "mca_"};
-// Compilers built at a site often carry line information in these, which does not make them the user's.
-constexpr std::array systemLibraries = {
-    "libc.",      "libc-2",    "libm.",        "ld-linux",     "libpthread", "libgcc_s.",
-    "libstdc++.", "libc++",    "libgfortran.", "libquadmath.", "libgomp.",   "libomp.",
-    "libiomp5.",  "libifcore", "libasan.",     "libubsan.",
-};
-// The libraries of networks and sanitizers, which also handle fatal signals.
-constexpr std::array otherRunTimes = {"libucs.",    "libpsm",   "libinfinipath.",
-                                      "libfabric.", "libtsan.", "libclang_rt."};
+using mpi::isPartOfMpi;
 
-template <class Prefixes>
-bool startsWithAny(std::string_view name, const Prefixes& prefixes) {
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+// A sanitizer may be linked into the program itself.
+bool isChecker(const Place& place) {
+    const auto library = place.library.value_or("");
+    return library.starts_with(heap::library) || mpi::isSanitizer(library) ||
+           mpi::startsWithAny(place.function.value_or(""),
+                              std::array{"__asan", "__ubsan", "__tsan", "__lsan", "__sanitizer"});
 }
 
-bool isPartOfMpi(std::string_view library) {
-    return startsWithAny(library, mpi::libraryPrefixes) || startsWithAny(library, mpiParts);
+std::string calledName(const std::string& function) {
+    constexpr std::string_view interceptor = "__interceptor_";
+    const auto at = function.find(interceptor);
+    return function.substr(at == std::string::npos ? 0 : at + interceptor.size());
 }
 
 FrameKind kindOf(const Place& place) {
     const auto library = place.library.value_or("");
+    if (isChecker(place)) {
+        return FrameKind::System;
+    }
     // By name only without a line: a user's own function may well be called mpi_setup.
     if (library.starts_with(ourLibrary) || isPartOfMpi(library) ||
         (!place.line && mpiCallName(place.function.value_or("")))) {
@@ -47,7 +44,7 @@ FrameKind kindOf(const Place& place) {
         return FrameKind::System; // gfortran's own main() only calls the main program
     }
     const bool users = library.empty() ? place.line || place.function.value_or("??") != "??"
-                                       : place.line && !startsWithAny(library, systemLibraries);
+                                       : place.line && !mpi::isSystemLibrary(library);
     return users && !place.function.value_or("").starts_with('<') ? FrameKind::User : FrameKind::System;
 }
 
@@ -132,8 +129,8 @@ bool Libraries::hasChecks() const {
 }
 
 bool isRunTime(std::string_view library) {
-    return isPartOfMpi(library) || startsWithAny(library, systemLibraries) ||
-           startsWithAny(library, otherRunTimes);
+    return isPartOfMpi(library) || mpi::isSystemLibrary(library) || mpi::isNetwork(library) ||
+           library.starts_with(ourLibrary);
 }
 
 bool isLibraryHeader(std::string_view path) {
@@ -242,7 +239,8 @@ void Stack::showPython(const std::vector<std::vector<Place>>& runs) {
 void Stack::fold() {
     std::set<std::optional<std::string>> usersFiles = {std::nullopt};
     bool insideMpi = false;
-    for (auto index = static_cast<int>(unfolded_.size()) - 1; index >= 0; --index) {
+    const int first = firstShown();
+    for (auto index = static_cast<int>(unfolded_.size()) - 1; index >= first; --index) {
         const Frame& frame = unfolded_[static_cast<std::size_t>(index)];
         const bool callback =
             frame.kind == FrameKind::User && frame.place.line && usersFiles.contains(frame.place.library);
@@ -258,10 +256,35 @@ void Stack::fold() {
         }
         frames_.push_back(insideMpi ? Frame{{.function = call ? call : frame.place.function}, FrameKind::Mpi}
                                     : frame);
+        if (isChecker(frame.place)) {
+            frames_.back().place = {.function = calledName(frame.place.function.value_or("??"))};
+        }
         gdbFrames_.push_back(index);
     }
     std::ranges::reverse(frames_);
     std::ranges::reverse(gdbFrames_);
+}
+
+// Of a checker's report only the function that the program has called stays, such as `free` or `memcpy`. For
+// a fault at a guard page nothing does. Gives the first frame to show.
+int Stack::firstShown() const {
+    int first = 0;
+    bool reporting = false;
+    for (int index = 0; index + 1 < std::ssize(unfolded_); ++index) {
+        const Frame& frame = unfolded_[static_cast<std::size_t>(index)];
+        const auto name = frame.place.function.value_or("??");
+        if (frame.kind == FrameKind::User) {
+            break;
+        }
+        if (reporting && name == "<signal handler called>") {
+            return index + 1;
+        }
+        if (isChecker(frame.place)) {
+            reporting = true;
+            first = name == "??" || calledName(name).starts_with("__") ? index + 1 : index;
+        }
+    }
+    return first;
 }
 
 std::optional<int> Stack::userLevel() const {

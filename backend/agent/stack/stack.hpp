@@ -73,6 +73,7 @@ public:
 
 private:
     void fold();
+    [[nodiscard]] int firstShown() const;
 
     std::vector<mi::CodePoint> points_; // by GDB's numbers
     std::vector<Frame> unfolded_;

@@ -16,9 +16,10 @@ std::string keyOfPlace(const Place& place) {
                        place.function.value_or(""));
 }
 
-// Findings that differ only in their numbers are one.
+// Findings that differ only in their numbers are one. The checks of MPI have many rules of one kind.
 std::string keyOfFinding(const event::Finding& finding) {
-    auto key = finding.text;
+    const auto* kind = std::ranges::find(check::kinds, finding.kind, &check::KindSpec::name);
+    auto key = kind - check::kinds.begin() < static_cast<int>(check::Kind::HeapOverflow) ? finding.text : "";
     std::erase_if(key, isDigit);
     key += finding.kind + nameOf(finding.severity) + keyOfPlace(finding.place);
     for (const auto& other : finding.related) {
@@ -35,8 +36,10 @@ std::string whereIs(const Place& place) {
 }
 
 std::string withBlanksFilled(const event::Finding& finding) {
-    const auto other = finding.related.empty() ? RelatedPlace() : finding.related.front();
-    return replaced(replaced(finding.text, "{who}", other.ranks.describe()), "{at}", whereIs(other.place));
+    auto related = finding.related;
+    related.resize(2);
+    const auto text = replaced(finding.text, "{who}", related[0].ranks.describe());
+    return replaced(replaced(text, "{at}", whereIs(related[0].place)), "{at2}", whereIs(related[1].place));
 }
 
 } // namespace
@@ -48,8 +51,7 @@ void FindingList::explainRelease(event::Finding& finding) const {
         return;
     }
     const auto peers = *own->value.waitsFor;
-    // A rank that sends to itself waits for nobody else.
-    const auto others = peers == finding.ranks ? peers : peers - finding.ranks;
+    const auto others = peers - finding.ranks;
     const auto other =
         std::ranges::find_if(deadlock_, [&](const auto& row) { return row.ranks.intersects(others); });
     if (other != deadlock_.end() && other->value.call) {
@@ -80,11 +82,18 @@ void FindingList::add(event::Finding finding) {
     }
     if (isNew) {
         finding.number = static_cast<int>(entries_.size()) + 1;
-        entries_.push_back({finding, finding});
+        entries_.push_back({finding, finding, finding.ranks});
     } else {
         Entry& entry = entries_[known->second];
-        entry.textsDiffer = entry.textsDiffer || (finding.text != entry.first.text &&
-                                                  !entry.finding.ranks.intersects(finding.ranks));
+        if (finding.text == entry.first.text) {
+            entry.sameText |= finding.ranks;
+        } else if (std::exchange(entry.published, false)) { // a later stop, as with new operands
+            entry.first = finding;
+            entry.finding.text = finding.text;
+            entry.sameText = finding.ranks;
+        } else if (finding.ranks != entry.first.ranks) {
+            entry.sameText -= finding.ranks - entry.first.ranks;
+        }
         entry.finding.ranks |= finding.ranks;
         entry.finding.count += finding.count;
         for (std::size_t index = 0; index < std::min(finding.related.size(), entry.finding.related.size());
@@ -92,6 +101,12 @@ void FindingList::add(event::Finding finding) {
             auto& related = entry.finding.related[index];
             related.ranks |=
                 related.place == finding.related[index].place ? finding.related[index].ranks : RankSet();
+        }
+    }
+    if (Entry& entry = entries_[known->second]; finding.is(check::Kind::Leak)) {
+        for (const Rank rank : finding.ranks.list()) {
+            entry.finding.count -=
+                std::exchange(entry.leakedBlocks[rank.value], finding.count / finding.ranks.size());
         }
     }
     // Other ranks get a moment to add the same warning.
@@ -102,7 +117,7 @@ void FindingList::add(event::Finding finding) {
 
 event::Finding FindingList::shown(const Entry& entry) {
     auto finding = entry.finding;
-    finding.text = entry.textsDiffer
+    finding.text = entry.sameText != finding.ranks
                        ? fmt::format("On {}: {}", entry.first.ranks.describe(), withBlanksFilled(entry.first))
                        : withBlanksFilled(finding);
     finding.suppress = suppressionFor(finding);
@@ -113,6 +128,7 @@ void FindingList::publish(Severity severity) {
     for (Entry& entry : entries_) {
         if (entry.finding.severity == severity &&
             std::exchange(entry.told, entry.finding.ranks) != entry.finding.ranks) {
+            entry.published = true;
             emit_(shown(entry));
         }
     }
@@ -123,25 +139,39 @@ void FindingList::publishWarnings() {
     publish(Severity::Warning);
 }
 
-void FindingList::publish(Groups<Stop>& stops) {
+void FindingList::showAgain(const std::vector<event::Finding>& findings) {
+    for (const auto& finding : findings) {
+        add(finding);
+        if (const auto known = byKey_.find(keyOfFinding(finding)); known != byKey_.end()) {
+            entries_[known->second].told = {};
+        }
+    }
     publishWarnings();
-    publish(Severity::Error);
+}
+
+bool FindingList::explains(const event::Finding& finding, const RankSet& ranks, const Stop& stop) {
+    return stop.reason == StopReason::Check && finding.severity == Severity::Error &&
+           finding.kind == stop.cause && finding.place.line == stop.place.line &&
+           finding.ranks.intersects(ranks);
+}
+
+void FindingList::publish(Groups<Stop>& stops) {
     Merger<Stop> explained;
     for (auto& [ranks, stop] : stops) {
-        for (auto entry = entries_.rbegin(); stop.reason == StopReason::Check && entry != entries_.rend();
-             ++entry) {
-            const auto& finding = entry->finding;
-            if (finding.severity == Severity::Error && finding.kind == stop.cause &&
-                finding.place.line == stop.place.line && finding.ranks.intersects(ranks)) {
+        for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+            if (explains(entry->finding, ranks, stop)) {
                 auto noted = stop;
                 noted.note = shown(*entry).text;
-                explained.add(ranks & finding.ranks, noted);
-                ranks -= finding.ranks;
+                explained.add(ranks & entry->finding.ranks, noted);
+                ranks -= entry->finding.ranks;
+                entry->told = {}; // a rank may stop at one finding again
             }
         }
         explained.add(ranks, stop);
     }
     stops = explained.take();
+    publishWarnings();
+    publish(Severity::Error);
 }
 
 void FindingList::clear() {

@@ -17,6 +17,10 @@ public:
     // Emits what is new, and gives each stop at a finding its text.
     void publish(Groups<Stop>& stops);
     void publishWarnings();
+    // Adds these, and emits each at once, even if it is known.
+    void showAgain(const std::vector<event::Finding>& findings);
+    // Whether the stop is at that finding.
+    static bool explains(const event::Finding& finding, const RankSet& ranks, const Stop& stop);
     void clear();
 
     [[nodiscard]] std::vector<event::Finding> all() const;
@@ -27,8 +31,10 @@ private:
     struct Entry {
         event::Finding finding; // its text still has its blanks
         event::Finding first;
-        bool textsDiffer = false;
+        RankSet sameText;       // the ranks whose latest text is that of `first`
+        bool published = false; // since `first` was set
         RankSet told;
+        std::map<int, std::int64_t> leakedBlocks; // by rank, since each search finds the old leaks again
     };
 
     static event::Finding shown(const Entry& entry);

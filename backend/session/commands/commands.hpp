@@ -21,9 +21,14 @@ Task<std::optional<reply::Compared>> compareArrays(Call call, std::string expres
 Execution<command::Focus> execute(Call call, command::Focus command);
 Execution<command::NameGroup> execute(Call call, command::NameGroup command);
 Execution<command::Status> execute(Call call, command::Status command);
-Execution<command::ListFindings> execute(Call call, command::ListFindings command);
 Execution<command::ListFailures> execute(Call call, command::ListFailures command);
 Execution<command::FilterOutput> execute(Call call, command::FilterOutput command);
+// checks/check_commands.cpp
+Execution<command::ListFindings> execute(Call call, command::ListFindings command);
+Execution<command::Suppress> execute(Call call, command::Suppress command);
+Execution<command::ShowHeap> execute(Call call, command::ShowHeap command);
+Execution<command::DescribeBlock> execute(Call call, command::DescribeBlock command);
+Execution<command::FindLeaks> execute(Call call, command::FindLeaks command);
 // breakpoints.cpp
 Execution<command::Break> execute(Call call, command::Break command);
 Execution<command::Delete> execute(Call call, command::Delete command);

@@ -80,19 +80,6 @@ Execution<command::ListFailures> execute(Call call, command::ListFailures /*comm
     co_return Response<reply::Failures>{.reply = {std::move(groups)}, .message = message};
 }
 
-Execution<command::ListFindings> execute(Call call, command::ListFindings /*command*/) {
-    const Engine& engine = call.engine;
-    Response<reply::FindingList> response{.reply = {engine.findings.all(), engine.findings.limits()}};
-    std::erase_if(response.reply.findings, [&](const event::Finding& finding) {
-        return call.chosen && !finding.ranks.intersects(call.ranks);
-    });
-    if (response.reply.findings.empty()) {
-        response.message = engine.options.checkMpi ? "The checks have found nothing."
-                                                   : "No checks are on. Start the session with --check-mpi.";
-    }
-    co_return response;
-}
-
 Execution<command::FilterOutput> execute(Call call, command::FilterOutput command) {
     auto& shown = call.engine.output.shown;
     if (command.set == "all") { // ranks that are not debugged too

@@ -30,8 +30,8 @@ Execution<command::State> execute(Call call, command::State /*command*/) {
                        .frames = onlyRanks(std::move(frames), stopped),
                        .breakpoints = engine.breakpoints.list(),
                        .watches = std::move(watches)};
-    if (engine.options.checkMpi) {
-        state.findings = engine.findings.all();
+    if (auto findings = engine.findings.all(); !findings.empty()) {
+        state.findings = std::move(findings);
     }
     std::ranges::sort(state.stops, {}, [](const auto& group) { return group.ranks.front(); });
     for (const auto& [ranks, reason] : table.losses()) {

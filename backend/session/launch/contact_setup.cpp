@@ -1,7 +1,10 @@
 #include "session/launch/contact_setup.hpp"
 
 #include "io/files.hpp"
+#include "io/process_facts.hpp"
+
 #include "io/gdb_program.hpp"
+#include <unistd.h>
 
 #include <fmt/core.h>
 
@@ -25,7 +28,7 @@ Result<wire::Contact> openContact(const Options& options, NodeLinks& nodes, bool
                           .ranksPerGdb = options.ranksPerGdb,
                           .debugsAll = !options.ranks && !options.program && options.nth == 1,
                           .logDirectory = options.logDirectory,
-                          .suppressions = options.suppressions};
+                          .shellStack = io::limitsOf(::getpid())["stack size"]};
     const bool everywhere = options.listenEverywhere.value_or(otherHosts);
     return nodes.listen(contact.key, !everywhere, contact.graceSeconds).map([&](int port) {
         contact.port = port;

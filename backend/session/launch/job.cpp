@@ -4,6 +4,7 @@
 #include "io/files.hpp"
 #include "rank_abi/check_records.hpp"
 #include "rank_abi/handshake.hpp"
+#include "rank_abi/heap_records.hpp"
 #include "rank_abi/mpi_records.hpp"
 #include "scheduler/schedulers.hpp"
 #include "session/launch/contact_setup.hpp"
@@ -80,11 +81,16 @@ Result<launcher::JobPlan> Job::prepare() {
     notes_ = JobNotes(contactFile_);
     std::ranges::copy(notes_.files(), std::back_inserter(plan->privateFiles));
     const std::string folder = fs::path(contactFile_).parent_path();
+    // The checks come behind ours, so that their waits count as part of the recorded call. Those of memory
+    // come first, since they go by who has called the allocator.
     auto preload = preloadPath(*plan, folder, "librankdbg-preload");
-    if (preload && options_.checkMpi) { // behind ours, so that its waits count as part of the recorded call
-        preload = preloadPath(*plan, folder, "librankdbg-check-mpi").map([&](const std::string& checks) {
-            return *preload + ':' + checks;
-        });
+    for (const auto& [wanted, name] :
+         {std::pair(options_.checkMemory, heap::library), {options_.checkMpi, "librankdbg-check-mpi"}}) {
+        if (preload && wanted) {
+            preload = preloadPath(*plan, folder, name).map([&](const std::string& checks) {
+                return *preload + ':' + checks;
+            });
+        }
     }
     if (const auto written = preload ? wire::writeContact(contactFile_, *contact) : fail(preload.error());
         !written) {
@@ -130,6 +136,9 @@ void Job::launch() {
     run.environment[handshake::runVariable] = std::to_string(run_);
     if (!options_.recordCalls) {
         run.environment[mpi::noRecordsVariable] = "1";
+    }
+    if (options_.guardPage) {
+        run.environment[heap::guardVariable] = *options_.guardPage;
     }
     if (options_.holdsCalls()) {
         run.environment[check::holdVariable] = "1";

@@ -132,6 +132,9 @@ Task<> Startup::becomeReady() {
     for (const auto& setting : engine_.gdbSettings) {
         co_await engine_.nodes.tell(engine_.table.all(), setting);
     }
+    if (const wire::query::SetSuppressions all{engine_.options.suppressions}; !all.suppressions.empty()) {
+        co_await engine_.nodes.ask(engine_.table.live(), all);
+    }
     co_await engine_.breakpoints.install();
     engine_.emit(event::Ready{engine_.table.all(), engine_.table.worldSize(), engine_.hosts});
     engine_.announceSettings();

@@ -23,11 +23,6 @@ bool movesAbout(const Die& variable) {
                         dwarf_whatform(&*location) == DW_FORM_loclistx);
 }
 
-bool recordsOptimising(std::string_view producer) {
-    const auto flag = producer.rfind(" -O");
-    return flag != std::string_view::npos && !producer.substr(flag).starts_with(" -O0");
-}
-
 // flang records no flags, and writes location lists at every level. Only optimised code drops the frame
 // pointer.
 bool keepsFramePointer(const Die& procedure) {
@@ -39,6 +34,11 @@ bool keepsFramePointer(const Die& procedure) {
 }
 
 } // namespace
+
+bool recordsOptimising(std::string_view producer) {
+    const auto flag = producer.rfind(" -O");
+    return flag != std::string_view::npos && !producer.substr(flag).starts_with(" -O0");
+}
 
 Declarations::Declarations(const Die& procedure, int firstLine)
     : optimised(recordsOptimising(procedure.producer())) {

@@ -7,6 +7,9 @@
 
 namespace rankdbg::symbols {
 
+// Whether a compile unit's producer lists an option that optimises.
+bool recordsOptimising(std::string_view producer);
+
 struct Declarations {
     // `firstLine` is that of its first row: the header, or an OpenMP region's directive.
     Declarations(const Die& procedure, int firstLine);

@@ -61,6 +61,11 @@ std::vector<CommandSpec> breakpointCommands() {
         {"catch syscall", "", breaks, "[NAME...] [--stop all|single] [if EXPR]",
          "Stop before these system calls, or any", "", Argument::Other,
          [](Text text) { return catchpoint(text, BreakpointKind::Syscall); }},
+        {"catch nan", "", breaks, "[--stop all|single] [if EXPR]",
+         "Stop at the operation that makes a NaN, divides by zero or overflows",
+         "It costs nothing until it fires. `continue` gives the ordinary result, and `suppress` lets one "
+         "line pass.",
+         Argument::Other, [](Text text) { return catchpoint(text, BreakpointKind::Nan); }, checksGeneration},
         {"delete", "d", breaks, "[NUMBER...]", "Delete the numbered breakpoints, or all",
          "It deletes them for every rank. `on SET delete` removes them from those ranks only.",
          Argument::Other, remove},
@@ -120,9 +125,6 @@ std::vector<CommandSpec> lookingCommands() {
          "Each stop selects the thread that caused it.", Argument::Other, thread},
         {"failures", "", looking, "", "List the ranks that have failed, by cause, place and host", "",
          Argument::Other, [](Text text) { return none(text, command::ListFailures{}); }},
-        {"findings", "", looking, "", "List what the checks have found",
-         "It also says what is no longer checked. The checks run with --check-mpi.", Argument::Other,
-         [](Text text) { return none(text, command::ListFindings{}); }, checksGeneration},
         {"list", "l li", looking, "[LOCATION]", "Show the source around each rank's line, or around LOCATION",
          "A second `list` shows the lines that follow.", Argument::Location, list},
         {"print", "p", looking, "[/FORMAT] EXPR", "Show a value on each rank; equal values merge",
@@ -265,7 +267,9 @@ std::vector<CommandSpec> everyCommand() {
             spec.name == "commands" || spec.name == "repeat" || spec.name == "sleep" ? 1 : spec.generation;
     }
     // Each goes to the end of its section, and a section of its own follows the one on data.
-    for (const auto& spec : gdbCommands()) {
+    auto later = gdbCommands();
+    std::ranges::copy(checkCommands(), std::back_inserter(later));
+    for (const auto& spec : later) {
         auto last = std::ranges::find(specs.rbegin(), specs.rend(), spec.section, &CommandSpec::section);
         last = last != specs.rend()
                    ? last

@@ -33,6 +33,7 @@ constexpr int checksGeneration = 3;
 std::span<const CommandSpec> commandTable();
 // Those that have the names and the meaning of GDB's everyday commands. commandTable() includes them.
 std::vector<CommandSpec> gdbCommands();
+std::vector<CommandSpec> checkCommands();
 
 struct FoundCommand {
     const CommandSpec* spec = nullptr;

@@ -87,7 +87,7 @@ Result<Command> trace(std::string_view text) {
 Result<Command> catchpoint(std::string_view text, BreakpointKind kind) {
     std::string subject;
     auto command = breakpointOf(text, kind, subject);
-    if (!command || (kind == BreakpointKind::Throw && !subject.empty())) {
+    if (!command || (kind != BreakpointKind::Syscall && !subject.empty())) {
         return command ? usage() : fail(command.error());
     }
     command->location = subject;

@@ -46,13 +46,6 @@ struct ListFailures {
 };
 BOOST_DESCRIBE_STRUCT(ListFailures, (), ())
 
-struct ListFindings {
-    static constexpr std::string_view name = "findings";
-    static constexpr Traits traits = {};
-    using Reply = reply::FindingList;
-};
-BOOST_DESCRIBE_STRUCT(ListFindings, (), ())
-
 // Whose output is shown: a rank set, or "none". Without one it says whose.
 struct FilterOutput {
     static constexpr std::string_view name = "filter-output";

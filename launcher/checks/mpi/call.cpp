@@ -1,6 +1,6 @@
 #include "checks/mpi/call.hpp"
 
-#include "checks/heap_blocks.hpp"
+#include "checks/mpi/heap_blocks.hpp"
 
 #include <atomic>
 #include <sched.h>

@@ -1,11 +1,10 @@
 // The loaded MPI, as the checks call it: past every wrapper and profiler.
 #pragma once
 
+#include "checks/function_name.hpp"
 #include "checks/mpi/constants.hpp"
 #include "checks/sites.hpp"
 #include "preload/mpi_library.hpp"
-
-#include <algorithm>
 
 namespace rankdbg::check {
 
@@ -25,12 +24,6 @@ struct Library {
     int threadLevel;
 };
 inline Library library{};
-
-template <std::size_t Size>
-struct FunctionName {
-    constexpr FunctionName(const char (&name)[Size]) { std::copy_n(name, Size, text.begin()); }
-    std::array<char, Size> text{};
-};
 
 // Handles go in as words, and come out into words that start as 0.
 template <FunctionName Name, class... Arguments>
@@ -63,11 +56,6 @@ inline bool isDone(Word& request) {
     int done = 0;
     real<"PMPI_Test">(&request, &done, library.abi.statusIgnore);
     return done != 0;
-}
-
-template <class T = void>
-T* pointerTo(Word address) {
-    return reinterpret_cast<T*>(address); // NOLINT(performance-no-int-to-ptr): it came as a pointer
 }
 
 } // namespace rankdbg::check

@@ -1,8 +1,8 @@
 // The entry points of every checked call. A call that MPI, a profiler or rankdbg makes is only passed on.
 
-#include "checks/heap_blocks.hpp"
 #include "checks/mpi/error_handlers.hpp"
 #include "checks/mpi/handles.hpp"
+#include "checks/mpi/heap_blocks.hpp"
 #include "checks/mpi/threads.hpp"
 #include "preload/checks_link.hpp"
 

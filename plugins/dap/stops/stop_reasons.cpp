@@ -11,7 +11,7 @@ const std::vector<Filter>& exceptionFilters() {
     static const std::vector<Filter> filters = {
         {"signal", "Fatal signals", "SIGSEGV, SIGBUS, floating-point traps and the like"},
         {"abort", "Aborts", "abort, failed assertions, uncaught C++ exceptions and sanitizer reports"},
-        {"mpi", "MPI errors", "MPI_Abort, fatal MPI errors, and the errors that --check-mpi finds"},
+        {"mpi", "MPI errors and checks", "MPI_Abort, fatal MPI errors, and the errors that the checks find"},
         {"fortran", "Fortran run-time errors", "Bounds, allocation and I/O errors, and error stop"},
         {"exit", "Early exits", "A non-zero exit before MPI_Finalize"},
         {"deadlock", "Deadlocks", "Pause every rank when a deadlock is proved"},
@@ -50,7 +50,7 @@ std::optional<body::ExceptionInfo> exceptionOf(const RankSet& ranks, const Stop&
 
 void explain(const Stop& stop, bool atFunctionBreakpoint, news::Stopped& stopped) {
     stopped.reason = "pause";
-    if (stop.breakpoint) {
+    if (stop.breakpoint && !stop.failure()) {
         stopped.reason = stop.reason == StopReason::Watchpoint ? "data breakpoint"
                          : atFunctionBreakpoint                ? "function breakpoint"
                                                                : "breakpoint";

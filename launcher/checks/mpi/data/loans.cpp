@@ -1,7 +1,7 @@
 #include "checks/mpi/data/loans.hpp"
 
-#include "checks/heap_blocks.hpp"
 #include "checks/lasting.hpp"
+#include "checks/mpi/heap_blocks.hpp"
 #include "checks/mpi/messages/notes.hpp"
 #include "checks/mpi/threads.hpp"
 

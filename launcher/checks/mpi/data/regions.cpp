@@ -1,7 +1,7 @@
 #include "checks/mpi/data/regions.hpp"
 
-#include "checks/heap_blocks.hpp"
 #include "checks/mpi/handles.hpp"
+#include "checks/mpi/heap_blocks.hpp"
 #include "preload/handle_map.hpp"
 #include "rank_abi/mpi_records.hpp"
 

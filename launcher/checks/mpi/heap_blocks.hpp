@@ -3,23 +3,22 @@
 #pragma once
 
 #include "checks/sites.hpp"
+#include "preload/checks_link.hpp"
 
 #include <optional>
 
 namespace rankdbg::check {
 
-struct HeapBlock {
-    Word address;
-    std::size_t size;
-};
+using preload::HeapBlock;
 
+// With --check-memory it also finds the block that merely holds the address.
 std::optional<HeapBlock> blockStartingAt(Word address);
 // This one searches the whole table.
 std::optional<HeapBlock> blockHolding(Word address);
 
 // From now on `onFree` hears when the block that starts at this address is freed or resized.
 void watchBlock(Word address);
-inline void (*onFree)(HeapBlock block, Word site) = nullptr;
+inline preload::OnFree onFree = nullptr;
 
 // Set while the checks themselves run, whose blocks are of no interest.
 inline thread_local bool insideChecks = false;

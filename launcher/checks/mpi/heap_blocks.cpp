@@ -1,9 +1,11 @@
-#include "checks/heap_blocks.hpp"
+#include "checks/mpi/heap_blocks.hpp"
+
+#include "checks/next_allocator.hpp"
+#include "rank_abi/heap_records.hpp"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cerrno>
 #include <cstdlib>
 #include <dlfcn.h>
 
@@ -68,23 +70,24 @@ void removeBlock(void* block, void* caller) {
     }
 }
 
-// Null while dlsym itself allocates, which copes with a refusal.
-template <class Function>
-Function* allocator(Function*& known, const char* name) {
-    static thread_local volatile bool searching = false;
-    if (known == nullptr && !searching) {
-        searching = true;
-        known = reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
-        searching = false;
+// With --check-memory the program's blocks are in that library's heap, which knows them all.
+std::optional<HeapBlock> checkedBlock(Word address, preload::OnFree watcher = nullptr) {
+    static void* find = nullptr;
+    if (!heap::isInRegions(address)) {
+        return std::nullopt;
     }
-    return known;
+    find = find != nullptr ? find : ::dlsym(RTLD_DEFAULT, preload::findBlockSymbol);
+    HeapBlock block{};
+    return find != nullptr && reinterpret_cast<preload::FindBlock>(find)(address, &block, watcher)
+               ? std::optional(block)
+               : std::nullopt;
 }
 
 } // namespace
 
 std::optional<HeapBlock> blockStartingAt(Word address) {
     const auto [entry, held] = entryOf(address);
-    return entry != nullptr ? std::optional(HeapBlock{address, held & sizeMask}) : std::nullopt;
+    return entry != nullptr ? std::optional(HeapBlock{address, held & sizeMask}) : checkedBlock(address);
 }
 
 std::optional<HeapBlock> blockHolding(Word address) {
@@ -102,6 +105,7 @@ std::optional<HeapBlock> blockHolding(Word address) {
 }
 
 void watchBlock(Word address) {
+    checkedBlock(address, [](HeapBlock block, Word site) { insideChecks ? void() : onFree(block, site); });
     if (auto [entry, held] = entryOf(address); entry != nullptr) {
         entry->compare_exchange_strong(held, held | watchedBit, relaxed);
     }
@@ -112,40 +116,32 @@ void watchBlock(Word address) {
 extern "C" {
 
 [[gnu::visibility("default")]] void* malloc(std::size_t size) noexcept {
-    static void* (*next)(std::size_t) = nullptr;
-    return allocator(next, "malloc") != nullptr ? enterBlock(next(size), size) : nullptr;
+    return enterBlock(nextAllocator<"malloc", void*>(size), size);
 }
 
 [[gnu::visibility("default")]] void* calloc(std::size_t count, std::size_t size) noexcept {
-    static void* (*next)(std::size_t, std::size_t) = nullptr;
-    return allocator(next, "calloc") != nullptr ? enterBlock(next(count, size), count * size) : nullptr;
+    return enterBlock(nextAllocator<"calloc", void*>(count, size), count * size);
 }
 
 [[gnu::visibility("default")]] void* realloc(void* block, std::size_t size) noexcept {
-    static void* (*next)(void*, std::size_t) = nullptr;
     removeBlock(block, __builtin_return_address(0));
-    return allocator(next, "realloc") != nullptr ? enterBlock(next(block, size), size) : nullptr;
+    return enterBlock(nextAllocator<"realloc", void*>(block, size), size);
 }
 
 [[gnu::visibility("default")]] void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
-    static void* (*next)(std::size_t, std::size_t) = nullptr;
-    return allocator(next, "aligned_alloc") != nullptr ? enterBlock(next(alignment, size), size) : nullptr;
+    return enterBlock(nextAllocator<"aligned_alloc", void*>(alignment, size), size);
 }
 
 [[gnu::visibility("default")]] int posix_memalign(void** block, std::size_t alignment,
                                                   std::size_t size) noexcept {
-    static int (*next)(void**, std::size_t, std::size_t) = nullptr;
-    const int error = allocator(next, "posix_memalign") != nullptr ? next(block, alignment, size) : ENOMEM;
+    const int error = nextAllocator<"posix_memalign", int>(block, alignment, size);
     enterBlock(error == 0 ? *block : nullptr, size);
     return error;
 }
 
 [[gnu::visibility("default")]] void free(void* block) noexcept {
-    static void (*next)(void*) = nullptr;
     removeBlock(block, __builtin_return_address(0));
-    if (allocator(next, "free") != nullptr) {
-        next(block);
-    }
+    nextAllocator<"free", void>(block);
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name, readability-identifier-naming)

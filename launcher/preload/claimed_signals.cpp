@@ -1,0 +1,102 @@
+#include "preload/claimed_signals.hpp"
+
+#include "preload/checks_link.hpp"
+#include "preload/mpi_library.hpp"
+#include "rank_abi/float_traps.hpp"
+
+#include <cerrno>
+
+// NOLINTBEGIN(readability-identifier-naming): the agent finds them by name.
+extern "C" {
+[[gnu::visibility("default"), gnu::used]] std::array<std::uintptr_t, 32> rankdbg_signal_handlers{};
+[[gnu::visibility("default"), gnu::used]] volatile std::uint32_t rankdbg_float_traps = 0;
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace rankdbg::preload {
+namespace {
+
+struct Claim {
+    Claimant claimant;
+    struct sigaction programs;
+};
+std::array<Claim, 32> claims{};
+int (*realAction)(int, const struct sigaction*, struct sigaction*) = nullptr;
+
+Claim* claimOf(int signal) {
+    const auto at = static_cast<std::size_t>(signal);
+    return at < claims.size() && claims[at].claimant != nullptr ? &claims[at] : nullptr;
+}
+
+// True if the program's handler is to run.
+[[gnu::noinline]] bool isForProgram(int signal, const siginfo_t& info, void* context) {
+    const Claim& claim = claims[static_cast<std::size_t>(signal)];
+    const int before = errno;
+    const bool taken = claim.claimant(info, *static_cast<ucontext_t*>(context));
+    const bool fatal = claim.programs.sa_handler == SIG_DFL;
+    if (!taken && (fatal || (static_cast<unsigned>(claim.programs.sa_flags) & SA_RESETHAND) != 0)) {
+        const struct sigaction standard {};
+        realAction(signal, &standard, nullptr);
+    }
+    if (!taken && fatal && info.si_code <= 0) { // a fault comes again by itself
+        (void)::raise(signal);
+    }
+    errno = before;
+    return !taken && !fatal;
+}
+
+// The last call is a jump, so the program's handler finds the stack that it would have without us.
+void dispatch(int signal, siginfo_t* info, void* context) {
+    if (isForProgram(signal, *info, context)) {
+        claims[static_cast<std::size_t>(signal)].programs.sa_sigaction(signal, info, context);
+    }
+}
+
+} // namespace
+
+void lendSignal(int signal) {
+    struct sigaction now {};
+    if (const Claim* claim = claimOf(signal);
+        claim != nullptr && realAction(signal, nullptr, &now) == 0 && now.sa_sigaction == dispatch) {
+        realAction(signal, &claim->programs, nullptr);
+    }
+}
+
+void reclaimSignal(int signal) {
+    struct sigaction now {};
+    Claim* claim = claimOf(signal);
+    if (claim == nullptr || realAction(signal, nullptr, &now) != 0 || now.sa_sigaction == dispatch ||
+        now.sa_handler == SIG_IGN) {
+        return;
+    }
+    claim->programs = now;
+    if (now.sa_handler == SIG_DFL) {
+        rankdbg_signal_handlers[static_cast<std::size_t>(signal)] =
+            reinterpret_cast<std::uintptr_t>(dispatch);
+    }
+    now.sa_sigaction = dispatch;
+    now.sa_flags = static_cast<int>((static_cast<unsigned>(now.sa_flags) | SA_SIGINFO) & ~SA_RESETHAND);
+    realAction(signal, &now, nullptr);
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): claimSignalSymbol
+extern "C" [[gnu::visibility("default")]] void rankdbg_claim_signal(int signal, Claimant claimant) {
+    realAction = reinterpret_cast<decltype(realAction)>(nextDefinition("sigaction"));
+    claims[static_cast<std::size_t>(signal)].claimant = claimant;
+    reclaimSignal(signal);
+}
+
+// While the agent lives, it keeps such a signal from the rank. A forked child has the traps too.
+void claimFloatTraps() {
+#if defined(__x86_64__)
+    rankdbg_claim_signal(SIGFPE, [](const siginfo_t& trap, ucontext_t& context) {
+        auto& registers = *context.uc_mcontext.fpregs;
+        const auto ours = check::trapsOfDebugger(rankdbg_float_traps, registers.cwd);
+        const bool taken = (check::maskOfTrap(trap.si_code) & ours) != 0;
+        registers.mxcsr |= taken ? ours : 0;
+        return taken;
+    });
+#endif
+}
+
+} // namespace rankdbg::preload

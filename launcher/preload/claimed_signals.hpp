@@ -1,0 +1,20 @@
+// The signals that rankdbg must see before the program's handlers do: faults at the guard pages of
+// --check-memory, and the traps of `catch nan` once no debugger is left.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+// The agent reads it by this name: handshake::handlersSymbol.
+extern "C" std::array<std::uintptr_t, 32> rankdbg_signal_handlers; // NOLINT(readability-identifier-naming)
+
+namespace rankdbg::preload {
+
+// Around a call by which the program sets or reads a handler. They do nothing for a signal that is not
+// claimed.
+void lendSignal(int signal);
+void reclaimSignal(int signal);
+
+void claimFloatTraps();
+
+} // namespace rankdbg::preload
