@@ -153,6 +153,17 @@ void Engine::changed(wire::up::Changes changes) {
     if (!changes.unfinalized.empty() && !std::exchange(toldOfEarlyExit_, true)) {
         emit(event::Notice{Severity::Warning, diagnosis::explainEarlyExit(changes.unfinalized.front())});
     }
+    for (const auto& [ranks, place] : options.checkMpi ? changes.unfinalized : Groups<Place>()) {
+        const event::Finding finding{.kind = check::nameOfKind(check::Kind::InvalidArgument),
+                                     .ranks = ranks,
+                                     .text = "The rank has ended without calling MPI_Finalize.",
+                                     .place = place,
+                                     .count = ranks.size()};
+        if (std::ranges::none_of(options.suppressions,
+                                 [&](const Suppression& line) { return line.covers(finding); })) {
+            changes.findings.push_back(finding);
+        }
+    }
     control.record(std::move(changes));
     if (phase_ == Phase::Ready) {
         control.settle();

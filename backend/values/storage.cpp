@@ -55,6 +55,8 @@ private:
         storage.end = holds ? storage.end : std::nullopt;
         if (holds) { // even if nothing more is known of it
             search_.found.push_back(storage);
+            search_.found.back().isPointer =
+                !fortran_ && depth == 0 && value.is(Category::Pointer) && !value.isArray();
         }
         if (value.isArray() && (value.is(Category::Record) || value.is(Category::Pointer))) {
             if (end && *end > value.address) {

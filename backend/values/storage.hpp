@@ -12,6 +12,7 @@ struct Storage {
     // The end of the whole variable, if the memory is its own. A pointer or a dummy says nothing reliable.
     std::optional<Address> end;
     std::optional<Element> element; // the number, logical or character at the address
+    bool isPointer = false;         // the address is that of a pointer variable of C
     bool inRecord = false;
     bool named = false; // by the statement that the frame is at
 };

@@ -114,7 +114,7 @@ TEST_F(Findings, NeedTheOptionAndAJobOfOurOwn) {
     EXPECT_THAT(sandbox.rankdbg({"--batch", "-ex", "findings", "-n", "1", program("ring")}).out,
                 HasSubstr("--check-mpi"));
     EXPECT_THAT(sandbox.rankdbg({"attach", "--check-mpi", "--pid", "1"}).err,
-                HasSubstr("needs a job that rankdbg starts"));
+                HasSubstr("need a job that rankdbg starts"));
 }
 
 } // namespace

@@ -23,7 +23,8 @@ std::pair<Scalar, std::int64_t> scalarOf(const values::Element& element) {
 }
 
 std::string describeScalars(const values::Element& element) {
-    constexpr std::array nouns = {"", "integers", "unsigned integers", "reals", "logicals", "characters"};
+    constexpr std::array nouns = {"",      "signed integers", "unsigned integers",
+                                  "reals", "logicals",        "characters"};
     const auto [scalar, size] = scalarOf(element);
     return scalar == Scalar::Character
                ? "characters"
@@ -36,6 +37,16 @@ std::string describeScalars(const values::Element& element) {
 std::optional<event::Finding> checkType(const BufferQuestion& question, const std::vector<Storage>& direct,
                                         const std::vector<Storage>& outer) {
     const auto wanted = std::pair<Scalar, std::int64_t>(question.buffer.scalar, question.buffer.scalarSize);
+    for (const Storage& storage : direct) { // an address may be sent as an integer of its size
+        if (storage.isPointer && storage.named && !storage.inRecord && wanted.first != Scalar::Any &&
+            wanted.first != Scalar::Character &&
+            (wanted.first == Scalar::Real || wanted.second != sizeof(void*))) {
+            return event::Finding{
+                .kind = "type-mismatch",
+                .text = fmt::format("{}, but the buffer is the pointer `{}` itself, not what it points to.",
+                                    question.use, storage.name)};
+        }
+    }
     const Storage* wrong = nullptr;
     bool certain = false;
     for (const auto* storages : {&outer, &direct}) {
@@ -73,10 +84,11 @@ std::optional<event::Finding> checkSize(const BufferQuestion& question,
         buffer.firstEnd > *widest->end) {
         return std::nullopt;
     }
-    return event::Finding{.kind = "buffer-size",
-                          .text = fmt::format("{}, which take {} bytes, but `{}` has only {} from there on.",
-                                              question.use, buffer.end - buffer.address, widest->name,
-                                              *widest->end - buffer.address)};
+    return event::Finding{
+        .kind = "buffer-size",
+        .text = fmt::format("{}, which span {} bytes, but {}`{}`{} has only {} from there on.", question.use,
+                            buffer.end - buffer.address, widest->named ? "" : "they begin in ", widest->name,
+                            widest->named ? "" : ", which", *widest->end - buffer.address)};
 }
 
 // The table of symbols has a COMMON block whole.

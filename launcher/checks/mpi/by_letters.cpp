@@ -103,6 +103,20 @@ int checkSubgroup(Call& call) {
     return checkByLetters(call);
 }
 
+int checkShift(Call& call) {
+    int topology = preload::undefined;
+    int dimensions = 0;
+    if (checkArguments(call, lettersOf(call.id)) && real<"PMPI_Topo_test">(call.handle(0), &topology) == 0 &&
+        topology == library.constants.cartesian &&
+        real<"PMPI_Cartdim_get">(call.handle(0), &dimensions) == 0 && call.integer(1) >= dimensions) {
+        call.reject([&] {
+            return format("gets the direction %d, but the grid has the directions 0 to %d.", call.integer(1),
+                          dimensions - 1);
+        });
+    }
+    return call.forward();
+}
+
 // A file's handle is a pointer in every family.
 int checkFileCall(Call& call) {
     if (call.id == Id::File_open) {

@@ -100,6 +100,7 @@ int checkByLetters(Call& call);
 int checkInquiry(Call& call);
 int checkFileCall(Call& call);
 int checkSubgroup(Call& call);
+int checkShift(Call& call);
 // handles.cpp
 int checkFree(Call& call);
 // communicators.cpp

@@ -26,7 +26,7 @@
     CALL(Cart_coords, cart_coords, checkInquiry, "cii") \
     CALL(Cart_get, cart_get, checkInquiry, "ci") \
     CALL(Cart_rank, cart_rank, checkInquiry, "c.*") \
-    CALL(Cart_shift, cart_shift, checkInquiry, "ci.**") \
+    CALL(Cart_shift, cart_shift, checkShift, "ci.**") \
     CALL(Group_size, group_size, checkInquiry, "g*") \
     CALL(Group_rank, group_rank, checkInquiry, "g*") \
     CALL(Group_compare, group_compare, checkInquiry, "gg*") \

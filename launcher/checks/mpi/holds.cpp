@@ -59,10 +59,12 @@ void reportRelease(const Call& call, const Held& held, Release why) {
         return;
     }
     report({Kind::UnsafeSend, !held.empty, call.site, started}, [&] {
-        return format("%s can finish only if the library %s. %s", subject.c_str(),
-                      sends ? "buffers the message" : "lets this rank through before all have come",
-                      held.empty ? "It carries no data, so common libraries do."
-                                 : "It will hang at a larger size, or with another library.");
+        return format(
+            "%s can finish only if the library %s. %s", subject.c_str(),
+            sends ? "buffers the message" : "lets this rank through before all have come",
+            held.empty ? "It carries no data, so common libraries do."
+            : sends    ? "It will hang at a larger size, or with another library."
+                       : "It will hang with another algorithm, as at a larger size or with another library.");
     });
 }
 

@@ -25,6 +25,12 @@ const char* levelName() {
                                                                        : "MPI_THREAD_FUNNELED";
 }
 
+bool isInParallelRegion() {
+    const auto inParallel = reinterpret_cast<int (*)()>(::dlsym(RTLD_DEFAULT, "omp_in_parallel"));
+    ::dlerror(); // so that the program does not find our error
+    return inParallel != nullptr && inParallel() != 0;
+}
+
 } // namespace
 
 void noteMainThread() {
@@ -48,6 +54,12 @@ ThreadInCall::ThreadInCall(const Call& call)
                 "%s is called by another thread than the one that has initialised MPI, which %s forbids. Ask "
                 "MPI_Init_thread for a higher level.",
                 call.name(), levelName());
+        });
+    } else if (library.threadLevel == 0 && call.site->passes == 1 && isInParallelRegion()) {
+        call.warn(Kind::ThreadMisuse, [&] {
+            return format("%s is called in a parallel region, but MPI_THREAD_SINGLE allows no other thread. "
+                          "Ask MPI_Init_thread for a higher level.",
+                          call.name());
         });
     } else if (!threadsInside->empty() &&
                (finalizes || library.threadLevel == library.constants.threadSerialized)) {
@@ -78,9 +90,7 @@ void lingerAmongThreads(const Call& call) {
     if (call.site->passes > 1) {
         return;
     }
-    const auto inParallel = reinterpret_cast<int (*)()>(::dlsym(RTLD_DEFAULT, "omp_in_parallel"));
-    ::dlerror(); // so that the program does not find our error
-    if (!isMainThread || (inParallel != nullptr && inParallel() != 0)) {
+    if (!isMainThread || isInParallelRegion()) {
         constexpr useconds_t moment = 30'000;
         unlockChecks();
         ::usleep(moment);

@@ -1,5 +1,6 @@
 // The entry points of every checked call. A call that MPI, a profiler or rankdbg makes is only passed on.
 
+#include "checks/mpi/data/incoming.hpp"
 #include "checks/mpi/error_handlers.hpp"
 #include "checks/mpi/handles.hpp"
 #include "checks/mpi/heap_blocks.hpp"
@@ -43,7 +44,9 @@ int checked(Call& call) {
         status = call.forward();
     } else {
         const ThreadInCall inside(call);
+        Incoming::lookAtAll(false);
         status = checkerOf(call.id)(call);
+        Incoming::lookAtAll(true);
     }
     unlockChecks();
     passingOn = outerId;

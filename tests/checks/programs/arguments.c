@@ -218,6 +218,15 @@ CASE(late) {
     }
 }
 
+CASE(shiftsOutside) {
+    const int periodic = 0;
+    int ends[2];
+    MPI_Comm line;
+    MPI_Cart_create(WORLD, 1, &size, &periodic, 0, &line);
+    MPI_Cart_shift(line, wrong, 1, &ends[0], &ends[1]); // finds shiftsOutside: invalid-argument
+    MPI_Comm_free(&line);
+}
+
 int main(int argc, char** argv) {
     return runCases(argc, argv, MPI_THREAD_SINGLE);
 }

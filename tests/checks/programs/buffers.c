@@ -186,6 +186,40 @@ CASE(reduced) {
     MPI_Wait(&request, MPI_STATUS_IGNORE); // finds reduced: buffer-in-use
 }
 
+CASE(writesIncoming) {
+    int value = 0;
+    MPI_Request request;
+    if (me == 0) {
+        MPI_Send(&value, 1, MPI_INT, 1, 0, WORLD);
+    } else if (me == 1) {
+        MPI_Irecv(&value, 1, MPI_INT, 0, 0, WORLD, &request); // names writesIncoming
+        value += wrong;
+        MPI_Wait(&request, MPI_STATUS_IGNORE); // finds writesIncoming: buffer-in-use
+    }
+}
+
+CASE(passesPointer) {
+    double value = 1;
+    double* pointer = &value;
+    MPI_Bcast(wrong ? (void*)&pointer : pointer, 1, MPI_DOUBLE, 0,
+              WORLD); // finds passesPointer: type-mismatch
+}
+
+CASE(fewStatuses) {
+    MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    MPI_Status* statuses = malloc((size_t)(2 - wrong) * sizeof *statuses);
+    MPI_Waitall(2, requests, statuses); // finds fewStatuses: buffer-size
+    free(statuses);
+}
+
+CASE(attachesLittle) {
+    char room[1000];
+    void* back = NULL;
+    int bytes = 0;
+    MPI_Buffer_attach(room, 1000 + 1000 * wrong); // finds attachesLittle: buffer-size
+    MPI_Buffer_detach(&back, &bytes);
+}
+
 int main(int argc, char** argv) {
     return runCases(argc, argv, MPI_THREAD_SINGLE);
 }

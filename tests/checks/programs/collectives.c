@@ -164,6 +164,13 @@ CASE(across) {
     MPI_Comm_free(&side);
 }
 
+CASE(partlyInPlace) {
+    const int own = 1;
+    int sum = 1;
+    MPI_Allreduce(wrong && me == 1 ? MPI_IN_PLACE : &own, &sum, 1, MPI_INT, MPI_SUM,
+                  WORLD); // finds partlyInPlace: collective-mismatch warning
+}
+
 int main(int argc, char** argv) {
     return runCases(argc, argv, MPI_THREAD_SINGLE);
 }

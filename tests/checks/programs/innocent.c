@@ -203,6 +203,33 @@ CASE(files) {
     MPI_Type_free(&spread);
 }
 
+CASE(cancelsTooLate) {
+    int cancelled = 0;
+    int value = 5;
+    if (me == 0) {
+        MPI_Request request;
+        MPI_Status status;
+        MPI_Isend(&value, 1, MPI_INT, 1, 71, WORLD, &request);
+        MPI_Cancel(&request);
+        MPI_Wait(&request, &status);
+        MPI_Test_cancelled(&status, &cancelled);
+    }
+    MPI_Bcast(&cancelled, 1, MPI_INT, 0, WORLD);
+    if (me == 1 && !cancelled) {
+        MPI_Recv(&value, 1, MPI_INT, 0, 71, WORLD, MPI_STATUS_IGNORE);
+    }
+}
+
+// Open MPI gives both operations one handle.
+CASE(sharesHandleWithCollective) {
+    MPI_Request barrier;
+    MPI_Request send;
+    MPI_Ibarrier(MPI_COMM_SELF, &barrier);
+    MPI_Isend(&me, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD, &send);
+    MPI_Wait(&barrier, MPI_STATUS_IGNORE);
+    MPI_Request_free(&send);
+}
+
 int main(int argc, char** argv) {
     return runCases(argc, argv, MPI_THREAD_SINGLE);
 }

@@ -189,6 +189,29 @@ CASE(freedMemory) {
     free(memory); // finds freedMemory: buffer-in-use
 }
 
+CASE(putsDespiteAssertion) {
+    int cell = 0;
+    MPI_Win own;
+    MPI_Win_create(&cell, sizeof cell, 1, MPI_INFO_NULL, WORLD, &own);
+    MPI_Win_fence(me == 1 && !wrong ? 0 : MPI_MODE_NOPUT, own);
+    if (me == 0) {
+        MPI_Put(&size, 1, MPI_INT, 1, 0, 1, MPI_INT, own); // names putsDespiteAssertion
+    }
+    MPI_Win_fence(0, own); // finds putsDespiteAssertion: rma-epoch
+    MPI_Win_free(&own);
+}
+
+CASE(swapsReal) {
+    int cells[4] = {0};
+    MPI_Win own;
+    MPI_Win_create(cells, sizeof *cells, 1, MPI_INFO_NULL, WORLD, &own);
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, me, 0, own);
+    MPI_Compare_and_swap(malloc(8), &cells[2], malloc(8), wrong ? MPI_FLOAT : MPI_INT, me, 0,
+                         own); // finds swapsReal: invalid-argument
+    MPI_Win_unlock(me, own);
+    MPI_Win_free(&own);
+}
+
 int main(int argc, char** argv) {
     return runCases(argc, argv, MPI_THREAD_SINGLE);
 }

@@ -161,6 +161,9 @@ void describeMember(Member& member) {
     if (call.invalid || (member.root && !checkRoot(member))) {
         return;
     }
+    if (form.name.starts_with("all") && !member.comm.inter) {
+        member.motion.inPlace = member.isInPlace(form.send);
+    }
     if (form.name == "reduce_scatter") {
         useScatteredReduction(member);
     } else {
@@ -203,7 +206,8 @@ void lendBuffers(const Member& member, Request& request) {
     if (request.sharers == 0 && member.send.regions.size() + member.receive.regions.size() <= mostRegions) {
         for (const auto* regions : {&member.send.regions, &member.receive.regions}) {
             for (const auto& region : *regions) {
-                request.loans.lend(member.call, region);
+                request.loans.lend(member.call, region,
+                                   handleAt(member.call.pointer(member.call.spec().made)));
             }
         }
     }
@@ -240,7 +244,7 @@ int checkCollective(Call& call) {
     comm->inCollective = nullptr;
     if (later && status == 0) {
         Request& request = addRequest(call, spec.made, prepares);
-        request.collective = true;
+        request.collective = request.sharers == 0;
         request.ballot = request.sharers == 0 ? ballot : nullptr;
         if (!prepares) {
             lendBuffers(member, request);

@@ -121,6 +121,7 @@ Tally tallyOf(const Call& call, const Comm& comm, const Motion& motion) {
     Tally tally{.call = answerOf(own, mpi::mix(static_cast<unsigned>(call.id), arguments)),
                 .clock = raceClock,
                 .anyInvalid = call.invalid,
+                .anyApart = motion.inPlace == false,
                 .flag = motion.flag};
     if (motion.amount) {
         tally.bytes = answerOf(own, static_cast<std::uint64_t>(amount.bytes));
@@ -143,6 +144,7 @@ void addTallies(const Tally* from, Tally* into, const int* count, const void* /*
         into->clock = std::max(into->clock, from->clock);
         into->anyUntyped = into->anyUntyped || from->anyUntyped;
         into->anyInvalid = into->anyInvalid || from->anyInvalid;
+        into->anyApart = into->anyApart || from->anyApart;
         into->flag = into->flag || from->flag;
     }
 }
@@ -164,6 +166,16 @@ bool judgeTally(const Call& call, const Comm& comm, const Site& site, const Moti
                 {"called", other->site, other->rank}, started);
         }
         return false;
+    }
+    if (motion.inPlace == true && all.anyApart) {
+        call.warn(
+            Kind::CollectiveMismatch,
+            [&] {
+                return format("%s gets MPI_IN_PLACE here, but not on every rank, as MPI demands. Some "
+                              "algorithms rely on that.",
+                              nameOf(mine.id));
+            },
+            started);
     }
     const bool sizesDiffer = isSplit(own.bytes, all.bytes);
     if (const Camp* other =

@@ -33,6 +33,7 @@ struct Tally {
     std::uint64_t clock = 0;
     bool anyUntyped = false;
     bool anyInvalid = false;
+    bool anyApart = false; // has not used MPI_IN_PLACE
     bool flag = false;
 };
 

@@ -24,6 +24,7 @@ struct Motion {
     std::vector<Edge> receives;
     bool mayPass = false; // a library may let a rank through, though the call is no plain collective
     bool flag = false;
+    std::optional<bool> inPlace; // if all members must agree on that
 };
 
 struct Ballot;

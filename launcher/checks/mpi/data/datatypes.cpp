@@ -171,9 +171,8 @@ Op useOperation(Call& call, int at, const Type* type, bool oneSided) {
         if (fitness == 0) {
             call.reject(what);
         } else if (fitness == 1 && !call.tolerant) {
-            call.warn(Kind::InvalidArgument, [&] {
-                return format("%s %s Another library may refuse it.", call.name(), what().c_str());
-            });
+            call.warn(Kind::InvalidArgument,
+                      [&] { return format("%s %s Some libraries refuse it.", call.name(), what().c_str()); });
         }
     }
     return op;

@@ -51,6 +51,7 @@ void blockIsFreed(HeapBlock block, Word address) {
     if (stage != Stage::Running) {
         return;
     }
+    constexpr Word sameStatement = 512; // a temporary is freed within so many bytes of code after its call
     const Site& site = siteAt(address);
     lockChecks();
     for (Loan& loan : *allLoans) {
@@ -59,10 +60,13 @@ void blockIsFreed(HeapBlock block, Word address) {
                 report({Kind::BufferInUse, true, &site, {"started", loan.site->key}}, [&] {
                     return format("The buffer of %s{at} is freed before %s.%s", nameOf(loan.id),
                                   isWindow(loan.id) ? "the window is" : "that operation is complete",
-                                  loan.fortran ? sectionRemark : "");
+                                  loan.fortran && site.address - loan.site->address < sameStatement
+                                      ? sectionRemark
+                                      : "");
                 });
             }
             loan.checksum.reset();
+            loan.incoming.reset();
             loan.to = loan.from;
         }
     }
@@ -95,6 +99,7 @@ void checkAgainstLoans(const Call& call, const Region& region) {
     const Word from = region.from();
     const Word to = region.to();
     std::size_t compared = 0;
+    Incoming::prepare(call, region);
     for (Loan& loan : *allLoans) {
         if (++compared > mostCompared) {
             noteLimit("A buffer is compared only with those of the latest 1,024 pending operations.");
@@ -120,13 +125,14 @@ void checkAgainstLoans(const Call& call, const Region& region) {
     }
 }
 
-void Loans::lend(const Call& call, const Region& region) {
+void Loans::lend(const Call& call, const Region& region, Word request) {
     if (region.bytes() == 0 || call.invalid) {
         return;
     }
     const bool summed = !region.written && isWorthSumming(*call.site, region);
     allLoans->push_front({region, region.from(), region.to(), call.id, call.site, call.stack, call.fortran,
-                          summed ? std::optional(checksumOf(region)) : std::nullopt});
+                          summed ? std::optional(checksumOf(region)) : std::nullopt,
+                          isWindow(call.id) ? nullptr : Incoming::follow(call, region, request)});
     loans_.push_back(allLoans->begin());
     watchBlock(region.from());
 }
@@ -152,15 +158,17 @@ void Loans::giveBack(const Call& call, std::optional<std::uint64_t> sentAt) {
                                   nameOf(loan->id));
                 },
                 {"sent", loan->readBy->key}, started);
-        } else if (loan->checksum && loan->checksum != checksumOf(loan->region)) {
-            call.error(
-                Kind::BufferInUse,
-                [&] {
-                    return format("The buffer of %s{at} was written before this %s, while the operation "
-                                  "still owned it.",
-                                  nameOf(loan->id), call.name());
-                },
-                started);
+        } else if (loan->incoming ? loan->incoming->wasWritten()
+                                  : loan->checksum && loan->checksum != checksumOf(loan->region)) {
+            // A collective may write a partial result first, and a library may do that in a thread of its
+            // own.
+            report({Kind::BufferInUse, !loan->incoming || checkerOf(loan->id) != checkCollective, call.site,
+                    started},
+                   [&] {
+                       return format("The buffer of %s{at} was written before this %s, while the operation "
+                                     "still owned it.",
+                                     nameOf(loan->id), call.name());
+                   });
         }
     }
     forget();

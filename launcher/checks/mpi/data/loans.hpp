@@ -1,7 +1,7 @@
 // The buffers that pending operations own.
 #pragma once
 
-#include "checks/mpi/data/regions.hpp"
+#include "checks/mpi/data/incoming.hpp"
 
 #include <list>
 
@@ -21,6 +21,7 @@ struct Loan {
     Word stack;
     bool fortran;
     std::optional<std::uint64_t> checksum;
+    std::unique_ptr<Incoming> incoming;
     // A blocking send that has read a pending receive's buffer, and its time on raceClock.
     const Site* readBy = nullptr;
     std::uint64_t readAt = 0;
@@ -37,7 +38,7 @@ public:
         return *this;
     }
 
-    void lend(const Call& call, const Region& region);
+    void lend(const Call& call, const Region& region, Word request = 0);
     // The operation is complete: reports a buffer that has changed or has gone meanwhile.
     // `sentAt` is the time of a received message on raceClock.
     void giveBack(const Call& call, std::optional<std::uint64_t> sentAt = {});

@@ -17,6 +17,9 @@ constexpr Word pageSize = 4096;
 constexpr std::size_t mostRuns = 1U << 20U;
 
 std::string useOf(const Call& call, const Region& region) {
+    if (!region.type->derived && region.type->handle == library.byte) {
+        return format("%s is given a buffer for %ld bytes", call.name(), region.bytes());
+    }
     return format("%s %s %s", call.name(), region.written ? "writes" : "reads",
                   describe(region.amount()).c_str());
 }
@@ -30,7 +33,7 @@ bool checkBlock(const Call& call, const Region& region, const std::optional<Heap
         return false;
     }
     call.error(Kind::BufferSize, [&] {
-        return format("%s, which take %lu bytes, but the buffer's heap block has only %lu from there on.",
+        return format("%s, which span %lu bytes, but the buffer's heap block has only %lu from there on.",
                       useOf(call, region).c_str(), region.to() - region.address, end - region.address);
     });
     return true;
@@ -176,6 +179,13 @@ std::optional<Region> useRegion(Call& call, RegionAt at, bool written, bool kept
         checkMemory(call, *region, kept);
     }
     return region;
+}
+
+void checkBytes(Call& call, Word address, std::int64_t bytes, bool written) {
+    if (!call.invalid && bytes > 0 && address >= pageSize &&
+        address < ~pageSize) { // others are special values
+        checkMemory(call, {address, bytes, useType(call, library.byte, true), written}, false);
+    }
 }
 
 bool overlap(const Region& one, const Region& other) {

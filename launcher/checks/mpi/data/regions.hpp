@@ -40,6 +40,9 @@ void checkMemory(Call& call, const Region& region, bool kept);
 // Both of the above.
 std::optional<Region> useRegion(Call& call, RegionAt at, bool written, bool kept);
 
+// For memory whose size the program gives in bytes, or which holds handles or statuses.
+void checkBytes(Call& call, Word address, std::int64_t bytes, bool written);
+
 // True only if they certainly share a byte.
 bool overlap(const Region& one, const Region& other);
 // For two buffers of one call.

@@ -98,10 +98,9 @@ void prepare(const Call& call, Pending& one, void* handles, bool waitsForAll) {
         isCounted(call, *one.ballot);
     }
     const bool empty = one.request->transfer && one.request->transfer->region.bytes() == 0;
-    if (one.heldCopy && !one.request->cancelled &&
-        !(waitsForAll && !one.request->site->unheld
-              ? holdUntil(call, complete, {Id::Isend, *one.request->site, empty})
-              : complete())) {
+    if (one.heldCopy && !(waitsForAll && !one.request->cancelled && !one.request->site->unheld
+                              ? holdUntil(call, complete, {Id::Isend, *one.request->site, empty})
+                              : complete())) {
         one.replaced = true;
         setHandleAt(handles, one.index, completedRequest());
     }
@@ -163,6 +162,15 @@ int checkCompletion(Call& call) {
         return call.forward();
     }
     void* handles = call.pointer(form.requests);
+    if (count > 1 && !call.fortran) { // a binding passes arrays of its own
+        checkBytes(call, call.word(form.requests), count * static_cast<std::int64_t>(library.abi.handleSize),
+                   true);
+        checkBytes(call, call.word(form.statuses),
+                   call.id == Id::Waitall || call.id == Id::Testall
+                       ? count * static_cast<std::int64_t>(library.abi.statusSize)
+                       : 0,
+                   true);
+    }
     auto pending = collect(call, handles, count);
     std::vector<Status> spare;
     if (call.word(form.statuses) == library.abi.statusIgnore &&
@@ -207,7 +215,7 @@ int checkCompletion(Call& call) {
 // Once MPI has said that an operation is complete, the program may use its buffer.
 int checkPeek(Call& call) {
     Request* request = checkArguments(call, lettersOf(call.id)) ? useRequest(call, call.handle(0)) : nullptr;
-    const bool replaced = request != nullptr && request->heldCopy && !request->cancelled;
+    const bool replaced = request != nullptr && request->heldCopy;
     Word standIn = replaced ? completedRequest() : 0;
     call.word(0) = replaced ? standIn : call.word(0);
     const int status = call.forward();

@@ -142,6 +142,11 @@ std::optional<Envelope> useEnvelope(Call& call, const CommPtr& comm, int peerAt,
         envelope.peer == library.abi.procNull || (receives && envelope.peer == library.abi.anySource);
     if (!special && (envelope.peer < 0 || envelope.peer >= comm->peerCount())) {
         call.reject([&] {
+            if (envelope.peer == library.abi.anySource) {
+                return format(
+                    "gets the destination %d, which is no rank. MPI_ANY_SOURCE is only for receives.",
+                    envelope.peer);
+            }
             return format("gets the %s %d, but the communicator has the ranks 0 to %d.",
                           receives ? "source" : "destination", envelope.peer, comm->peerCount() - 1);
         });
@@ -150,7 +155,8 @@ std::optional<Envelope> useEnvelope(Call& call, const CommPtr& comm, int peerAt,
     if (!(receives && envelope.tag == library.abi.anyTag) &&
         (envelope.tag < 0 || envelope.tag > library.tagBound)) {
         call.reject([&] {
-            return format("gets the tag %d, which is not from 0 to %d.", envelope.tag, library.tagBound);
+            return format("gets the tag %d, which is not from 0 to %d.%s", envelope.tag, library.tagBound,
+                          envelope.tag == library.abi.anyTag ? " MPI_ANY_TAG is only for receives." : "");
         });
     }
     return envelope;

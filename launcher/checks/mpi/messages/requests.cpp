@@ -59,7 +59,7 @@ void startAgain(Call& call, Word handle) {
         if (const auto& transfer = request->transfer;
             transfer && transfer->envelope.peer != library.abi.procNull) {
             checkAgainstLoans(call, transfer->region);
-            request->loans.lend(call, transfer->region);
+            request->loans.lend(call, transfer->region, handle);
             if (sends(*request)) {
                 announce(call, request->id, *transfer);
             } else if ((request->receive = postReceive(call, transfer->envelope, &transfer->region))) {
@@ -112,6 +112,7 @@ Request& addRequest(const Call& call, int at, bool persistent) {
     // A handle that another thread is completing has been freed by MPI, and is now ours.
     if (request.state == State::Active && request.completing == nullptr && !request.persistent) {
         ++request.sharers;
+        request.collective = false;
         request.loans.forget();
         request.transfer.reset();
         return request;
@@ -232,7 +233,7 @@ int checkRelease(Call& call) {
     }
     const Related started{"started", request->latest->key};
     const bool active = request->state == State::Active;
-    if (active && request->collective && request->sharers == 0) {
+    if (active && request->collective) {
         call.reject(
             [] {
                 return "gets the request of a collective that was started{at}, which can only be completed.";
@@ -248,7 +249,8 @@ int checkRelease(Call& call) {
             const auto& [comm, peer, tag] = request->transfer->envelope;
             voidChannel(*comm, peer, tag);
         }
-        return call.forward();
+        // The library would have sent a held message by now, so it is too late for that one.
+        return request->heldCopy ? 0 : call.forward();
     }
     if (request->receive && !request->cancelled) {
         call.warn(

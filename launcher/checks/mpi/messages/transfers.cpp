@@ -2,6 +2,7 @@
 
 #include "checks/mpi/holds.hpp"
 #include "checks/mpi/messages/requests.hpp"
+#include "checks/mpi/threads.hpp"
 
 namespace rankdbg::check {
 namespace {
@@ -81,7 +82,7 @@ void checkAttachedRoom(Call& call, const Transfer& transfer) {
 
 void lendIfAlone(const Call& call, Request& request, const Transfer& transfer) {
     if (request.sharers == 0 && transfer.envelope.peer != library.abi.procNull) {
-        request.loans.lend(call, transfer.region);
+        request.loans.lend(call, transfer.region, handleAt(call.pointer(call.spec().made)));
     }
 }
 
@@ -142,7 +143,13 @@ int checkReceive(Call& call) {
     if (requestAt < 0) {
         call.demandStatus(6, &spare);
     }
+    Loans whileWaiting; // for other threads to meet
+    if (receive && requestAt < 0 && library.threadLevel == library.abi.threadMultiple) {
+        whileWaiting.lend(call, transfer->region);
+        lingerAmongThreads(call);
+    }
     const int status = call.forward();
+    whileWaiting.forget();
     if (receive && (requestAt < 0 || status != 0)) {
         finishReceive(call, receive, requestAt < 0 ? call.pointer(6) : nullptr, status != 0);
     } else if (requestAt >= 0 && status == 0) {
@@ -197,6 +204,9 @@ int checkExchange(Call& call) {
 
 int checkAttach(Call& call) {
     constexpr Word automatic = 4096; // MPI_BUFFER_AUTOMATIC is a small number, or close to the largest
+    if (call.id == Id::Buffer_attach) {
+        checkBytes(call, call.word(0), call.count(1), true);
+    }
     const int status = checkByLetters(call);
     if (status == 0 && call.id == Id::Comm_attach_buffer) {
         buffersOfComms = true;

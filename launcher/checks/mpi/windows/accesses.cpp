@@ -109,8 +109,10 @@ bool placeInEpoch(Call& call, Window& window, int target, Access& access) {
         call.reject(
             [&] {
                 return format("is called outside any access epoch for rank %d. Open one with MPI_Win_fence, "
-                              "MPI_Win_lock or MPI_Win_start.",
-                              window.comm->worldRank(target));
+                              "MPI_Win_lock or MPI_Win_start.%s",
+                              window.comm->worldRank(target),
+                              window.fences > 0 && !window.fenceOpen ? " The last fence has opened none."
+                                                                     : "");
             },
             Kind::RmaEpoch);
     }
@@ -154,6 +156,10 @@ int checkAccess(Call& call) {
                            call.handle(form.type), origin.has_value());
         if (remote && form.op >= 0) {
             useOperation(call, form.op, remote->type.get(), true);
+        }
+        if (remote && call.id == Id::Compare_and_swap &&
+            (remote->type->derived || remote->amount().scalar == Scalar::Real)) {
+            call.reject([] { return "takes only a predefined integer, logical or byte."; });
         }
         if (origin && result) {
             checkApart(call, *origin, *result, "Use two buffers.");

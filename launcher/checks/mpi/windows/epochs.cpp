@@ -72,6 +72,7 @@ int checkFence(Call& call) {
     completeAccesses(call, *window, std::nullopt, true);
     const int status = call.forward();
     if (status == 0) {
+        window->noPutSince = (assertion & constants.noPut) != 0 ? call.site : nullptr;
         window->fenceOpen = (assertion & constants.noSucceed) == 0;
         window->sinceFence = nullptr;
         ++window->fences;

@@ -100,6 +100,19 @@ void noteAccess(const Call& call, Window& window, int target, const Access& acce
 void exchangeAccesses(const Call& call, Window& window) {
     auto accesses = fetchAccesses(window);
     std::erase_if(accesses, [&](Access& access) { return !renumber(window, access); });
+    for (const Access& access : accesses) {
+        if (window.noPutSince != nullptr && access.writes && access.synchrony == Synchrony::Fence &&
+            access.epoch == window.fences) {
+            call.error(Kind::RmaEpoch,
+                       [&] {
+                           return format("%s from {who}{at} has written this rank's window, though its fence "
+                                         "had asserted MPI_MODE_NOPUT.",
+                                         nameOf(access.id));
+                       },
+                       {"accessed", access.site, window.comm->worldRank(access.origin)},
+                       {"asserted", window.noPutSince->key});
+        }
+    }
     const auto epochOf = [](const Access& access) { return std::pair(access.synchrony, access.epoch); };
     std::ranges::stable_sort(
         accesses, {}, [&](const Access& access) { return std::pair(epochOf(access), access.bytes.from); });

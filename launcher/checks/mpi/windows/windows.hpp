@@ -46,6 +46,7 @@ struct Window {
     bool tolerant = false;
 
     bool fenceOpen = false;
+    const Site* noPutSince = nullptr; // the fence that has asserted MPI_MODE_NOPUT
     std::uint64_t fences = 0;
     const Site* sinceFence = nullptr; // a call that only the next fence completes
     std::map<int, Lock> locks;
