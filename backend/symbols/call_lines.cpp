@@ -5,13 +5,13 @@
 namespace rankdbg::symbols {
 namespace {
 
-// Outermost first.
+// Innermost first.
 void addInlinedCalls(const Die& scope, Address pc, std::vector<Die>& calls) {
     for (const auto& child : scope.children()) {
         const bool inlined = child.tag() == DW_TAG_inlined_subroutine;
         if ((inlined || child.tag() == DW_TAG_lexical_block) && child.covers(pc)) {
-            calls.insert(calls.end(), inlined ? 1 : 0, child);
             addInlinedCalls(child, pc, calls);
+            calls.insert(calls.end(), inlined ? 1 : 0, child);
             return;
         }
     }
@@ -34,12 +34,12 @@ std::vector<CallLine> callLinesAt(Program& program, Address pc) {
     if (const Die procedure = image->binary->procedureAt(pc - image->bias)) {
         addInlinedCalls(procedure, pc - image->bias, calls);
     }
-    for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-        lines.back().inlined = call->name();
-        file = dwarf_filesrc(files, static_cast<std::size_t>(call->number(DW_AT_call_file).value_or(0)),
+    for (const Die& call : calls) {
+        lines.back().inlined = call.name();
+        file = dwarf_filesrc(files, static_cast<std::size_t>(call.number(DW_AT_call_file).value_or(0)),
                              nullptr, nullptr);
         lines.push_back({file != nullptr ? unit.wholePath(file) : "",
-                         static_cast<int>(call->number(DW_AT_call_line).value_or(0))});
+                         static_cast<int>(call.number(DW_AT_call_line).value_or(0))});
     }
     return lines;
 }

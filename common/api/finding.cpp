@@ -91,7 +91,8 @@ event::Finding leakAt(const HeapLine& line, const RankSet& ranks) {
             .text = fmt::format("Nothing points to {} in {} block{} allocated here.", formatBytes(line.bytes),
                                 withCommas(line.blocks), line.blocks == 1 ? "" : "s"),
             .place = line.place,
-            .count = line.blocks * ranks.size()};
+            .count = line.blocks * ranks.size(),
+            .bytes = line.bytes * ranks.size()};
 }
 
 // What is caught in MPI_Finalize or a fence is better named by where it began.

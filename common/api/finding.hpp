@@ -27,7 +27,8 @@ struct Finding {
     std::int64_t count = 1;
     std::vector<RelatedPlace> related;
     int number = 0;
-    std::string suppress; // the line of a --suppress file that leaves it out
+    std::string suppress;              // the line of a --suppress file that leaves it out
+    std::optional<std::int64_t> bytes; // of a leak, over all its ranks
 
     [[nodiscard]] bool is(check::Kind wanted) const { return kind == check::nameOfKind(wanted); }
     // It explains a failure that has a stop or an exit of its own.
@@ -35,7 +36,8 @@ struct Finding {
         return is(check::Kind::StackOverflow) || is(check::Kind::OutOfMemory);
     }
 };
-BOOST_DESCRIBE_STRUCT(Finding, (), (kind, severity, ranks, text, place, count, related, number, suppress))
+BOOST_DESCRIBE_STRUCT(Finding, (),
+                      (kind, severity, ranks, text, place, count, related, number, suppress, bytes))
 
 } // namespace event
 

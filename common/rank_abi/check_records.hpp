@@ -10,6 +10,8 @@ namespace rankdbg::check {
 constexpr const char* libraryPrefix = "librankdbg-check";
 constexpr const char* trapSymbol = "rankdbg_check_trap";
 constexpr const char* holdsSymbol = "rankdbg_check_holds";
+// Set if any checks are on: all of rankdbg's part of LD_PRELOAD.
+constexpr const char* librariesVariable = "RANKDBG_CHECK_LIBRARIES";
 // Set if the session can prove a deadlock, without which no call may be held.
 constexpr const char* holdVariable = "RANKDBG_HOLD_CALLS";
 

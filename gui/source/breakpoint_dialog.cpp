@@ -33,10 +33,10 @@ constexpr auto kinds = std::to_array<Kind>({
     {"Tracepoint: log values and go on", BreakpointKind::Trace, false, "&Where", "A function, or FILE:LINE"},
     {"Watchpoint: stop when a variable changes", BreakpointKind::Watchpoint, false, "&Variable",
      "Such as residual or u(3,1)"},
+    {"Catchpoint: stop where a NaN or Inf is made", BreakpointKind::Nan, false, nullptr, ""},
     {"Catchpoint: stop at a C++ throw", BreakpointKind::Throw, false, nullptr, ""},
     {"Catchpoint: stop at a system call", BreakpointKind::Syscall, false, "C&alls",
      "Any; or names such as open write"},
-    {"Catchpoint: stop where a NaN or Inf is made", BreakpointKind::Nan, false, nullptr, ""},
 });
 
 std::optional<std::string> typed(const QLineEdit* field) {

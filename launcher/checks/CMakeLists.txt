@@ -18,7 +18,8 @@ endfunction()
 rankdbg_check_library(mpi ../preload/mpi_library.cpp)
 
 rankdbg_check_library(memory)
-# The wrappers' own frames show in a stop, and std::bad_alloc passes through them.
-target_compile_options(rankdbg-check-memory PRIVATE -fno-optimize-sibling-calls -fasynchronous-unwind-tables)
+# The wrappers' own frames show in a stop, and std::bad_alloc and a sanitizer's unwinder pass through them.
+target_compile_options(rankdbg-check-memory PRIVATE -fno-optimize-sibling-calls -fno-omit-frame-pointer
+                       -fasynchronous-unwind-tables)
 # Its own strings must not reach an operator new that the program has replaced.
 target_link_options(rankdbg-check-memory PRIVATE LINKER:-Bsymbolic-functions)

@@ -15,9 +15,8 @@
 #include <vector>
 
 // The agent breaks here, by the name check::trapSymbol.
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" [[gnu::visibility("default"), gnu::noinline]] void
-rankdbg_check_trap(const rankdbg::check::Record* record) {
+rankdbg_check_trap(const rankdbg::check::Record* record) { // NOLINT(readability-identifier-naming)
     __asm__ volatile("" : : "r"(record) : "memory");
 }
 

@@ -43,7 +43,8 @@ template <class Text>
 [[gnu::cold, gnu::noinline]] void report(const Finding& finding, Text text) {
     static char rule = 0;
     auto& counter = counterOf(finding, &rule);
-    if ((counter += finding.count) == finding.count) {
+    counter += finding.count;
+    if (counter == finding.count) {
         deliver(finding, counter, text());
     }
 }

@@ -7,10 +7,10 @@ target_link_options(rankdbg_rendezvous PUBLIC -fno-sanitize=all LINKER:--as-need
 target_include_directories(rankdbg_rendezvous PUBLIC ${PROJECT_SOURCE_DIR}/launcher)
 target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_rank_abi rankdbg_warnings)
 
-add_library(rankdbg-preload MODULE call_wrappers.cpp child_wrappers.cpp claimed_signals.cpp communicators.cpp
-            init_wrappers.cpp journal.cpp mpi_library.cpp plugins.cpp record_collectives.cpp record_locks.cpp
-            record_messages.cpp record_requests.cpp recording.cpp signal_wrappers.cpp untraced_spawn.cpp
-            weak_references.cpp wrapper_watch.cpp)
+add_library(rankdbg-preload MODULE call_wrappers.cpp child_wrappers.cpp communicators.cpp init_wrappers.cpp
+            journal.cpp mpi_library.cpp plugins.cpp record_collectives.cpp record_locks.cpp record_messages.cpp
+            record_requests.cpp recording.cpp signals/claimed_signals.cpp signals/signal_wrappers.cpp
+            untraced_spawn.cpp weak_references.cpp wrapper_watch.cpp)
 # It runs in every MPI call, whatever the build type. Vector copies of fresh scalar stores stall.
 target_compile_options(rankdbg-preload PRIVATE -O2 -fno-tree-vectorize)
 # So that the frequent wrappers can inline across files. CMake's own property adds a flag that clang-tidy

@@ -37,9 +37,10 @@ constexpr const char* findBlockSymbol = "rankdbg_find_block";
 
 // Both libraries define it, and the loader makes them share the first.
 extern "C" {
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 [[gnu::visibility("default"),
   gnu::tls_model("initial-exec")]] inline thread_local rankdbg::preload::Caller rankdbg_caller{};
+// NOLINTEND(readability-identifier-naming)
 }
 
 // It must be expanded in the exported function itself.

@@ -2,12 +2,12 @@
 // PMPI_Init are wrapped, since Open MPI's Fortran bindings and MPICH's mpi_f08 call only PMPI_Init.
 
 #include "preload/checks_link.hpp"
-#include "preload/claimed_signals.hpp"
 #include "preload/mpi_library.hpp"
 #include "preload/plugins.hpp"
 #include "preload/rank_environment.hpp"
 #include "preload/recording.hpp"
 #include "preload/rendezvous.hpp"
+#include "preload/signals/claimed_signals.hpp"
 #include "preload/untraced_spawn.hpp"
 #include "preload/weak_references.hpp"
 

@@ -1,5 +1,6 @@
 #include "preload/job_variables.hpp"
 
+#include "rank_abi/check_records.hpp"
 #include "rank_abi/handshake.hpp"
 
 #include <cstdio>
@@ -80,6 +81,18 @@ long parentOf(long pid) {
 }
 
 } // namespace
+
+bool recoverChecks() {
+    const char* wanted = std::getenv(check::librariesVariable);
+    const char* present = std::getenv("LD_PRELOAD");
+    if (wanted == nullptr || (present != nullptr && std::strstr(present, check::libraryPrefix) != nullptr)) {
+        return false;
+    }
+    char* list = ::strdup(wanted);
+    preloadOursAgain(list);
+    std::free(list);
+    return true;
+}
 
 bool recoverVariables() {
     if (takeFromOpenFile()) {

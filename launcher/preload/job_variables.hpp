@@ -9,5 +9,7 @@ constexpr const char* variablesFileName = "rankdbg-variables";
 
 // Takes the variables from that file, or else from the nearest ancestor that has them. False if none has.
 bool recoverVariables();
+// Puts the libraries of the checks back into LD_PRELOAD. False unless a wrapper had dropped them.
+bool recoverChecks();
 
 } // namespace rankdbg::preload

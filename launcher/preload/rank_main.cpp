@@ -5,6 +5,7 @@
 #include "preload/job_variables.hpp"
 #include "preload/rank_environment.hpp"
 #include "preload/rendezvous.hpp"
+#include "rank_abi/check_records.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -15,6 +16,17 @@ using namespace rankdbg;
 
 void standIn(const char* program) {
     const bool recovered = std::getenv(handshake::socketVariable) == nullptr && preload::recoverVariables();
+    if (const char* checks = std::getenv(check::librariesVariable)) {
+        // The checks start only where the library itself introduces the rank.
+        if (preload::recoverChecks() || recovered) {
+            return;
+        }
+        if (std::strstr(checks, "-check-mpi") != nullptr) {
+            (void)std::fputs("rankdbg: --check-mpi checks nothing behind rankdbg-rank. If MPI is a shared "
+                             "library, leave it out.\n",
+                             stderr);
+        }
+    }
     handshake::Introduction introduction{.beforeMain = true};
     // If the launcher's variables are gone too, only MPI knows the rank, and the library asks it.
     if (!preload::underDebugger() || (!preload::readRankFromEnvironment(introduction) && recovered)) {

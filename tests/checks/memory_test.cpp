@@ -89,6 +89,15 @@ TEST_F(Heap, TheProgramKeepsItsOwnHandler) {
         AllOf(HasSubstr("own handler 1"), HasSubstr("Heap overflow in overruns at " + at("overruns"))));
 }
 
+TEST_F(Heap, NeitherACallNorABlockedSignalHidesAFault) {
+    EXPECT_THAT(batch(4, arguments("twice", {"--check-memory", "-ex", "continue", "-ex", "print inverse(2.0)",
+                                             "-ex", "continue"})),
+                AllOf(HasSubstr("0  0.5"), HasSubstr("Heap overflow in twice at " + at("second"))));
+    EXPECT_THAT(batch(4, arguments("blocks", {"--check-memory"})),
+                AllOf(HasSubstr("SIGSEGV in overruns at " + at("overruns")),
+                      HasSubstr("0 bytes past a block of 8,000 bytes")));
+}
+
 TEST_F(Heap, LargeBlocksStayGuardedWhenMappingsRunShort) {
     if (std::stol(io::readFile("/proc/sys/vm/max_map_count").value()) > 200'000) {
         GTEST_SKIP() << "This system allows so many mappings that they do not run short.";
@@ -132,6 +141,15 @@ TEST_F(Heap, ShowsWhatGrowsAndWhatIsLost) {
     EXPECT_EQ(job.quit(), 0);
 }
 
+TEST_F(Heap, IsCheckedBehindAWrapperThatDropsTheLibraries) {
+    for (const std::string dropping : {"unset LD_PRELOAD", "unset LD_PRELOAD RANKDBG_SOCKET"}) {
+        EXPECT_THAT(batch(4, {"--check-memory", "mpirun", "-n", "1", "sh", "-c",
+                              dropping + "; exec \"$0\" \"$1\" overruns",
+                              std::string(buildFolder) + "/bin/rankdbg-rank", path()}),
+                    HasSubstr("Heap overflow in overruns at " + at("overruns")));
+    }
+}
+
 TEST_F(Heap, NeedsTheOption) {
     EXPECT_THAT(batch(1, arguments("grows", {"-ex", "leaks"})),
                 HasSubstr("Start the session with --check-memory"));
@@ -164,6 +182,7 @@ TEST_F(CatchNan, TakesAConditionAndDeleteRestoresTheMasks) {
     job.must("catch nan if step == 3");
     EXPECT_EQ(job.go("continue"), "0 check " + at("divides"));
     EXPECT_EQ(latestText(job), "3 / 0 gives Inf.");
+    EXPECT_EQ(job.print("inverse(0.0)"), "0: inf");
     job.must("delete");
     EXPECT_EQ(job.go("continue"), "0 exited 0");
     EXPECT_EQ(job.output("0"), "sum inf\nmade 1 1\nmasks 0x1f80\n");

@@ -58,6 +58,7 @@ void PrintTo(const Subject& subject, std::ostream* out) {
 class Rules : public testing::TestWithParam<Subject> {
 protected:
     void SetUp() override {
+        sandbox.environment["OMPI_MCA_odls_base_sigkill_timeout"] = "0"; // or each case ends a second later
         if (!std::filesystem::exists(path_)) {
             GTEST_SKIP() << "That MPI is not installed.";
         }

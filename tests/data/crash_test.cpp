@@ -68,6 +68,7 @@ TEST_F(Crash, Fortran) {
 TEST_F(Crash, Sanitizer) {
     auto& job = expectFailures(program("crash_asan"), "crash.cpp", {{"overflow", "sanitizer"}});
     EXPECT_THAT(job.output("0", Stream::Stderr), HasSubstr("heap-buffer-overflow"));
+    EXPECT_EQ(job.ask<reply::Stacks>("where").groups.at(0).value->frames.at(0).place.file, "crash.cpp");
     job.quit();
     auto& undefined = expectFailures(program("crash_ubsan"), "crash.cpp", {{"undefined", "sanitizer"}});
     undefined.changes();

@@ -51,6 +51,21 @@ TEST_F(OtherMpi, AProgramStartsWithASession) {
     EXPECT_EQ(job.print("me - $rank + 10 * sum"), "0-1: 10");
 }
 
+TEST_F(OtherMpi, TheChecksFindAMismatchAndLeaveCorrectCodeAlone) {
+    const Sandbox sandbox;
+    const auto checked = [&](const Words& program) {
+        Words words = {"--batch", "--check-mpi", "--check-memory", launcher, "-n", "3"};
+        words.insert(words.end(), program.begin(), program.end());
+        return sandbox.rankdbg(words);
+    };
+    for (const char* name : {"innocent", "collectives", "messages", "windows"}) {
+        const auto run = checked({programs + name});
+        EXPECT_EQ(run.exit.code, 0) << run.out << run.err;
+    }
+    const auto run = checked({programs + "collectives", "partlyInPlace"});
+    EXPECT_NE(run.out.find("collective mismatch in partlyInPlace"), std::string::npos) << run.out << run.err;
+}
+
 TEST_F(OtherMpiSite, RanksOnTwoNodesOverSsh) {
     sandbox->environment["PRTE_MCA_rmaps_default_mapping_policy"] = "node";
     sandbox->environment["I_MPI_PERHOST"] = "1";

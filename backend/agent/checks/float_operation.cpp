@@ -151,7 +151,7 @@ std::optional<FloatFault> judgeLane(const FloatOperation& operation,
     }
     const auto formula = formulaOf(operation, texts);
     if (unset) {
-        return FloatFault{unset->kind, fmt::format("{} uses {}.", formula, unset->text)};
+        return FloatFault{unset->kind, fmt::format("{} uses {}.", formula, unset->text), unset->text};
     }
     if (std::ranges::any_of(in, [](Real number) { return std::isnan(number); })) {
         return std::nullopt;

@@ -34,6 +34,9 @@ struct FloatOperation {
 struct FloatFault {
     check::Kind kind;
     std::string text;
+    std::string operand; // what is wrong with one, if the fault lies in memory
+
+    [[nodiscard]] bool isOfMemory() const { return !operand.empty(); }
 };
 
 // `read` gives the bits of an operand in a lane. Nothing if the operation only meets a NaN that was made

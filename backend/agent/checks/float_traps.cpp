@@ -102,8 +102,8 @@ void FloatTraps::armWhileRunning() {
     }
 }
 
-Task<> FloatTraps::update() {
-    const bool wanted = isWanted();
+Task<> FloatTraps::update(bool running) {
+    const bool wanted = running && isWanted();
     if (!std::exchange(armed_, wanted) && !wanted) {
         co_return;
     }
@@ -174,6 +174,12 @@ std::optional<FloatFault> FloatTraps::judge(const Inspection& at) {
                : std::nullopt;
 }
 
+std::optional<FloatFault> FloatTraps::blameMemory(const Inspection& at) {
+    const auto operation = possible() ? operationAt(at) : std::nullopt;
+    const auto fault = operation ? judgeOperands(at, *operation) : std::nullopt;
+    return fault && fault->isOfMemory() ? fault : std::nullopt;
+}
+
 // The library raises an exception only where its result is NaN or Inf, but may raise it twice in one call.
 std::optional<FloatFault> FloatTraps::judgeMathematics(const Inspection& at, int frame) {
     const auto& points = at.stack.points();
@@ -186,17 +192,16 @@ std::optional<FloatFault> FloatTraps::judgeMathematics(const Inspection& at, int
     const auto subject = name.empty() ? "A mathematical function" : "The call of " + name;
     const auto operation = operationAt(at);
     const auto inner = operation ? judgeOperands(at, *operation) : faultOfCode(code_, subject);
-    if (!inner || inner->text.find("integer") != std::string::npos ||
+    if (!inner || (operation && operation->what == FloatOperation::Operator::ToInteger) ||
         firstInCall_.try_emplace({returnAddress, static_cast<int>(inner->kind)}, pc).first->second != pc) {
         return std::nullopt;
     }
     using enum check::Kind;
-    return inner->kind == Nan || inner->kind == DivisionByZero || inner->kind == Overflow
-               ? faultOfCode(inner->kind == Nan        ? FPE_FLTINV
-                             : inner->kind == Overflow ? FPE_FLTOVF
-                                                       : FPE_FLTDIV,
-                             subject)
-               : FloatFault{inner->kind, subject + inner->text.substr(inner->text.find(" uses "))};
+    return !inner->isOfMemory() ? faultOfCode(inner->kind == Nan        ? FPE_FLTINV
+                                              : inner->kind == Overflow ? FPE_FLTOVF
+                                                                        : FPE_FLTDIV,
+                                              subject)
+                                : FloatFault{inner->kind, subject + " gets " + inner->operand + '.'};
 }
 
 // A pass takes milliseconds, so a thread gets only so many a second.

@@ -18,8 +18,9 @@ public:
     static Result<> possible();
     // Halts each thread for a moment.
     void armWhileRunning();
-    // With every thread halted: switches the traps on if a catchpoint wants them, and otherwise off.
-    Task<> update();
+    // With every thread halted. The traps are on only while the rank runs, so that `print` may call a
+    // function.
+    Task<> update(bool running);
     // Leaves the rank as the program had it, for a detach.
     Task<> withdraw();
 
@@ -28,6 +29,8 @@ public:
     // For such a halt, on a fiber: the program's fault, or nothing if it is to be passed over.
     std::optional<FloatFault> judge(const Inspection& at);
     [[nodiscard]] bool isPassing(mi::ThreadId thread) const { return passing_.contains(thread); }
+    // For a trap that the program has switched on itself: the same, if an operand comes from our patterns.
+    static std::optional<FloatFault> blameMemory(const Inspection& at);
     // Whether the halt is known to need no judgement.
     bool isSettled(const mi::Halt& halt);
     // The rank stops here, so the same trap comes again when it goes on.

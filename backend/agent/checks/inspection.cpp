@@ -78,7 +78,7 @@ std::optional<std::string> Inspection::nameOfBlock(symbols::Address block) const
         }
         inFrame(level, [&](values::Objects& objects, const std::string& statement) {
             for (const auto& storage : values::findStorage(objects, block, wordsOf(statement)).found) {
-                name = storage.named ? storage.name : name;
+                name = !name && storage.named ? storage.name : name;
             }
         });
     }

@@ -126,7 +126,7 @@ std::string RankHeap::describeBlock(symbols::Memory& memory, heap::Address addre
     const auto slot = position ? memory.load<heap::Slot>(position->entry()) : heap::Slot();
     if (!position || slot.use == heap::Use::Never) {
         return address == 0                    ? "It is a null pointer."
-               : address == heap::unsetPattern ? "It is a pointer that was never set."
+               : address == heap::unsetPattern ? "It is a value that was never set."
                                                : "It is in no block of the program's heap.";
     }
     const auto layout = heap::layoutOf(now, *position, slot);

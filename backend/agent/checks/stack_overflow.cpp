@@ -47,9 +47,10 @@ void findLargestVariable(const Inspection& at, LargeFrame& frame) {
         for (const auto& scope : activation.scopes()) {
             for (const auto& die : scope.children()) {
                 (void)symbols::attempt([&] {
-                    const auto value = die.tag() == DW_TAG_variable
-                                           ? objects.valueOf({die, activation.image()})
-                                           : values::Value();
+                    const auto value =
+                        die.tag() == DW_TAG_variable && die.name().find('.') == std::string_view::npos
+                            ? objects.valueOf({die, activation.image()})
+                            : values::Value();
                     const auto size = value.count() * value.element.size;
                     // Code that probes the stack faults before the stack pointer has reached the variable.
                     if (value.address < base && value.address + static_cast<Address>(size) > top &&

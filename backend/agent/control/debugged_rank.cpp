@@ -98,11 +98,11 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<UntilId> 
     if (!frame) {
         co_return fail(frame.error());
     }
-    co_await checks_.floatTraps().update();
     auto run = co_await planRun(*this, *frame, how, until);
     if (!run) {
         co_return fail(run.error());
     }
+    co_await floatTraps_.update(true);
     run->alone = alone;
     stepping_ = run->step != nullptr;
     byLines_ = how.motion == Motion::Next || how.motion == Motion::Step;
@@ -116,7 +116,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<UntilId> 
 Task<> DebuggedRank::detach() {
     runner_.interrupt();
     co_await runner_.untilStopped();
-    co_await checks_.floatTraps().withdraw();
+    co_await floatTraps_.withdraw();
     if (runner_.end(RunState::Detached)) {
         co_await services_.gdb.processes.detach(inferior_);
     }
@@ -137,7 +137,7 @@ void DebuggedRank::breakOffCall() {
 
 void DebuggedRank::halted(mi::Halt halt) {
     services_.breakpoints.noteHalt(halt, rank());
-    if (halt.cause == mi::Halt::Cause::StepEnd && checks_.floatTraps().isPassing(halt.thread)) {
+    if (halt.cause == mi::Halt::Cause::StepEnd && floatTraps_.isPassing(halt.thread)) {
         halt.cause = mi::Halt::Cause::Request; // it is not the end of the user's step
     }
     // Interrupted right on a breakpoint, which GDB will step over when the thread goes on.
@@ -179,9 +179,9 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
     co_await libraryEvents_.catchUp(halt.thread);
     co_await glimpses_.halted(halt.thread);
     std::optional<Stop> stop;
-    if (co_await checks_.floatTraps().takes(halt)) {
-        stop = co_await checks_.classifyException(halt, classifier_);
-    } else if (co_await checks_.claimsFault(halt)) {
+    if (co_await floatTraps_.takes(halt)) {
+        stop = co_await signalChecks_.classifyException(halt, classifier_);
+    } else if (co_await signalChecks_.claimsFault(halt)) {
         // A step would end in the handler.
         if (runner_.state() == RunState::Running && threads_.isHalted(halt.thread)) {
             threads_.move({halt.thread}, mi::Move::Continue);
@@ -200,8 +200,8 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
             crashes_.noteDoomed();
         }
     }
-    if (stop && stop->failure() && halt.signal == "SIGSEGV") {
-        stop = co_await checks_.explainFault(halt, *stop);
+    if (stop && stop->failure() && (halt.signal == "SIGSEGV" || halt.signal == "SIGFPE")) {
+        stop = co_await signalChecks_.explainFault(halt, *stop);
     }
     if (stop) {
         stacks_.selectThread(halt.thread);
@@ -213,6 +213,7 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
 Task<Stop> DebuggedRank::locate(Stop stop) {
     co_await catchUpOnLibraries();
     co_await checks_.reportRepeats();
+    co_await floatTraps_.update(false);
     threadAtLineStart_ =
         stop.reason == StopReason::Breakpoint || (stop.reason == StopReason::Step && byLines_)
             ? std::optional(thread())

@@ -4,6 +4,7 @@
 #include "agent/breakpoints/callback_breakpoints.hpp"
 #include "agent/checks/memory_watch.hpp"
 #include "agent/checks/rank_checks.hpp"
+#include "agent/checks/signal_checks.hpp"
 #include "agent/control/halt_classifier.hpp"
 #include "agent/control/library_events.hpp"
 #include "agent/control/rank_runner.hpp"
@@ -79,6 +80,9 @@ public:
     Libraries& libraries() { return libraries_; }
     symbols::Program& program() { return program_; }
     CallRecords& records() { return records_; }
+    RankFindings& findings() { return findings_; }
+    RankHeap& heap() { return heap_; }
+    FloatTraps& floatTraps() { return floatTraps_; }
     RankChecks& checks() { return checks_; }
     Evaluator& evaluator() { return evaluator_; }
     Watchpoints& watchpoints() { return watchpoints_; }
@@ -116,7 +120,11 @@ private:
     Glimpses glimpses_{services_.loop, threads_, stacks_};
     Evaluator evaluator_;
     CallRecords records_{identity_.pid};
-    RankChecks checks_{*this, services_.loop, services_.reporter, services_.contact};
+    RankFindings findings_{*this, services_.loop, services_.reporter};
+    RankHeap heap_{*this};
+    FloatTraps floatTraps_{*this, services_.loop};
+    RankChecks checks_{*this, findings_, heap_};
+    SignalChecks signalChecks_{*this, findings_, heap_, floatTraps_, services_.contact.shellStack};
     MemoryWatch memoryWatch_{services_.loop, identity_.rank, identity_.pid};
     Crashes crashes_{{services_.gdb, services_.breakpoints, libraries_, program_, threads_, python_},
                      identity_.rank,

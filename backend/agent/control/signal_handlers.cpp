@@ -18,6 +18,10 @@ bool isInMask(const std::string& status, std::string_view field, int signal) {
 
 } // namespace
 
+bool isCaught(int pid, int signal) {
+    return isInMask(io::readFile(fmt::format("/proc/{}/status", pid)).value_or(""), "SigCgt:", signal);
+}
+
 Task<SignalHandlers::Owner> SignalHandlers::ownerOf(mi::Halt halt) {
     const int signal = signalNumber(halt.signal.value_or("")).value_or(0);
     const auto status = io::readFile(fmt::format("/proc/{}/status", pid_)).value_or("");

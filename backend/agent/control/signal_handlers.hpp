@@ -8,6 +8,8 @@
 
 namespace rankdbg::agent {
 
+bool isCaught(int pid, int signal);
+
 class SignalHandlers {
 public:
     SignalHandlers(mi::Gdb& gdb, const Libraries& libraries, int pid)

@@ -14,6 +14,22 @@ struct KnownSite {
     std::vector<Promise<Place>> waiters;
 };
 
+// GDB gives the symbol here, or in C++ the name with its parameters.
+std::string nameAsInStacks(const std::string& symbol) {
+    if (const auto at = symbol.find("_MOD_"); at != std::string::npos && symbol.starts_with("__")) {
+        return symbol.substr(2, at - 2) + "::" + symbol.substr(at + 5);
+    }
+    auto name = symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+    int depth = 0;
+    for (auto at = name.rfind(')'); at != std::string::npos && at > 0; --at) {
+        depth += name[at] == ')' ? 1 : name[at] == '(' ? -1 : 0;
+        if (depth == 0) {
+            return name.substr(0, at);
+        }
+    }
+    return name;
+}
+
 } // namespace
 
 Task<Place> placeOfSite(DebuggedRank& rank, std::uint64_t returnAddress) {
@@ -37,11 +53,11 @@ Task<Place> placeOfSite(DebuggedRank& rank, std::uint64_t returnAddress) {
     correctLine(rank.program(), call, true);
     Place place = call.place;
     const auto waiters = std::move(site.waiters);
+    if (place.function) {
+        place.function = nameAsInStacks(*place.function);
+    }
     if (!place.line) {
         place.library = baseName(location->first);
-        if (place.function && place.function->starts_with("_Z")) {
-            place.function = boost::core::demangle(place.function->c_str());
-        }
     }
     if (place.line || place.function) {
         site.place = place;

@@ -75,7 +75,7 @@ Task<Result<Findings<wire::answer::BreakpointSet>>> answer(AskedGdb asked, wire:
         if (spec.kind == BreakpointKind::Nan) {
             checked[where.place] = FloatTraps::possible();
             if (checked[where.place] && rank->state() == RankState::Running) {
-                rank->checks().floatTraps().armWhileRunning();
+                rank->floatTraps().armWhileRunning();
             }
         } else if (!hasPlace(spec.kind)) {
             const AskedRank one{*rank, asked.at};

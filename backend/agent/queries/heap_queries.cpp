@@ -7,7 +7,7 @@ namespace rankdbg::agent {
 
 Task<Result<HeapUse>> answer(AskedRank asked, command::ShowHeap /*query*/) {
     return onFiber<HeapUse>(
-        [&rank = asked.rank] { return rank.checks().heap().use(*rank.checks().memory(rank.thread())); });
+        [&rank = asked.rank] { return rank.heap().use(*rank.findings().memory(rank.thread())); });
 }
 
 Task<Result<ValueText>> answer(AskedRank asked, command::DescribeBlock query) {
@@ -17,10 +17,9 @@ Task<Result<ValueText>> answer(AskedRank asked, command::DescribeBlock query) {
     if (!address) {
         co_return address;
     }
-    auto& checks = asked.rank.checks();
     const std::function<ValueText()> work = [&] {
-        return ValueText{checks.heap().describeBlock(*checks.memory(asked.rank.thread()),
-                                                     std::strtoull(address->value.c_str(), nullptr, 16))};
+        return ValueText{asked.rank.heap().describeBlock(*asked.rank.findings().memory(asked.rank.thread()),
+                                                         std::strtoull(address->value.c_str(), nullptr, 16))};
     };
     co_return co_await onFiber(work);
 }
@@ -28,17 +27,16 @@ Task<Result<ValueText>> answer(AskedRank asked, command::DescribeBlock query) {
 Task<Result<HeapUse>> answer(AskedRank asked, command::FindLeaks /*query*/) {
     return onFiber<HeapUse>([&rank = asked.rank] {
         obtain(rank.selection()); // it fails unless the rank is stopped
-        const auto memory = rank.checks().memory(rank.thread());
+        const auto memory = rank.findings().memory(rank.thread());
         std::vector<ThreadRoots> threads;
         for (const auto thread : rank.threads().all()) {
             const auto stack = obtain(rank.stacks().of(thread));
-            threads.push_back(rootsOfThread(
-                {{rank.gdb(), rank.libraries(), rank.threads()}, rank.program(), memory, thread, *stack},
-                rank.threadAtLineStart() == thread));
+            threads.push_back(rootsOfThread(rank.findings().inspection(thread, *stack),
+                                            rank.threadAtLineStart() == thread));
         }
-        auto leaks = findLeaks(rank.checks().heap(), *memory, rank.pid(), threads);
+        auto leaks = findLeaks(rank.heap(), *memory, rank.pid(), threads);
         std::erase_if(leaks.lines, [&](const HeapLine& line) {
-            return rank.checks().isSuppressed(leakAt(line, RankSet(rank.rank())));
+            return rank.findings().isSuppressed(leakAt(line, RankSet(rank.rank())));
         });
         for (const auto& line : leaks.lines) {
             leaks.bytes += line.bytes;
@@ -49,7 +47,7 @@ Task<Result<HeapUse>> answer(AskedRank asked, command::FindLeaks /*query*/) {
 }
 
 Task<Result<Done>> answer(AskedRank asked, wire::query::SetSuppressions query) {
-    asked.rank.checks().suppress(std::move(query.suppressions));
+    asked.rank.findings().suppress(std::move(query.suppressions));
     co_return Done();
 }
 

@@ -51,7 +51,8 @@ long traceOrTransfer(int request, pid_t thread, long address, long word) {
     }
     const long result = real(request, thread, address, word);
     if (result == -1 && errno == EFAULT && request == PTRACE_SETREGSET && address == NT_X86_XSTATE) {
-        return setPartOfRegisters(thread, *reinterpret_cast<iovec*>(word)); // NOLINT(performance-no-int-to-ptr)
+        return setPartOfRegisters(thread,
+                                  *reinterpret_cast<iovec*>(word)); // NOLINT(performance-no-int-to-ptr)
     }
     const bool reads = request == PTRACE_PEEKTEXT || request == PTRACE_PEEKDATA;
     const bool writes = request == PTRACE_POKETEXT || request == PTRACE_POKEDATA;

@@ -42,6 +42,21 @@ std::string withBlanksFilled(const event::Finding& finding) {
     return replaced(replaced(text, "{at}", whereIs(related[0].place)), "{at2}", whereIs(related[1].place));
 }
 
+void sumLeaks(const std::map<Rank, HeapLine>& leaks, event::Finding& finding) {
+    HeapLine sum;
+    for (const auto& [rank, leak] : leaks) {
+        sum = {.bytes = sum.bytes + leak.bytes, .blocks = sum.blocks + leak.blocks};
+    }
+    const auto& [worst, most] =
+        *std::ranges::max_element(leaks, {}, [](const auto& entry) { return entry.second.bytes; });
+    finding.count = sum.blocks;
+    finding.bytes = sum.bytes;
+    finding.text = most.bytes * std::ssize(leaks) == sum.bytes
+                       ? leakAt(most, finding.ranks).text
+                       : fmt::format("{} That is over these ranks, and rank {} has most, {}.",
+                                     leakAt(sum, finding.ranks).text, worst.value, formatBytes(most.bytes));
+}
+
 } // namespace
 
 void FindingList::explainRelease(event::Finding& finding) const {
@@ -105,8 +120,8 @@ void FindingList::add(event::Finding finding) {
     }
     if (Entry& entry = entries_[known->second]; finding.is(check::Kind::Leak)) {
         for (const Rank rank : finding.ranks.list()) {
-            entry.finding.count -=
-                std::exchange(entry.leakedBlocks[rank.value], finding.count / finding.ranks.size());
+            entry.leaks[rank] = {.bytes = finding.bytes.value_or(0) / finding.ranks.size(),
+                                 .blocks = finding.count / finding.ranks.size()};
         }
     }
     // Other ranks get a moment to add the same warning.
@@ -120,6 +135,9 @@ event::Finding FindingList::shown(const Entry& entry) {
     finding.text = entry.sameText != finding.ranks
                        ? fmt::format("On {}: {}", entry.first.ranks.describe(), withBlanksFilled(entry.first))
                        : withBlanksFilled(finding);
+    if (!entry.leaks.empty()) {
+        sumLeaks(entry.leaks, finding);
+    }
     finding.suppress = suppressionFor(finding);
     return finding;
 }
@@ -158,7 +176,7 @@ bool FindingList::explains(const event::Finding& finding, const RankSet& ranks, 
 void FindingList::publish(Groups<Stop>& stops) {
     Merger<Stop> explained;
     for (auto& [ranks, stop] : stops) {
-        for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+        for (auto entry = entries_.rbegin(); !ranks.empty() && entry != entries_.rend(); ++entry) {
             if (explains(entry->finding, ranks, stop)) {
                 auto noted = stop;
                 noted.note = shown(*entry).text;

@@ -34,7 +34,7 @@ private:
         RankSet sameText;       // the ranks whose latest text is that of `first`
         bool published = false; // since `first` was set
         RankSet told;
-        std::map<int, std::int64_t> leakedBlocks; // by rank, since each search finds the old leaks again
+        std::map<Rank, HeapLine> leaks; // by rank, since each search finds the old leaks again
     };
 
     static event::Finding shown(const Entry& entry);

@@ -295,7 +295,7 @@ std::string HangWatch::whyNoRecords() const {
     }
     return engine_.options.recordCalls
                ? "There are no records of MPI calls: only a job that rankdbg starts, with MPI as a shared "
-                 "library, keeps them."
+                 "library and with MPI_Init, keeps them."
                : "There are no records of MPI calls, because of --no-record.";
 }
 

@@ -137,6 +137,9 @@ void Job::launch() {
     if (!options_.recordCalls) {
         run.environment[mpi::noRecordsVariable] = "1";
     }
+    if (options_.checkMpi || options_.checkMemory) {
+        run.environment[check::librariesVariable] = preload_;
+    }
     if (options_.guardPage) {
         run.environment[heap::guardVariable] = *options_.guardPage;
     }

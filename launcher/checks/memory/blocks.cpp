@@ -18,7 +18,7 @@ using heap::Use;
 std::atomic<bool> heapLocked = false;
 
 // Filling touches every page, of which a program may never use most.
-constexpr std::size_t mostFilled = std::size_t{1} << 30U;
+constexpr std::size_t mostFilled = std::size_t{256} << 20U;
 
 struct Placed {
     std::optional<Block> block;
@@ -78,7 +78,7 @@ void prepareMemory(const heap::Layout& layout, const Wanted& wanted, bool fresh)
         fill(layout.block + wanted.copied, layout.end, heap::unsetPattern);
     } else if (!wanted.zeroed) {
         tellLimit(
-            "A block of over 1 GB is not filled with NaNs, so the use of its unset values is not caught.");
+            "A block of over 256 MB is not filled with NaNs, so the use of its unset values is not caught.");
     }
 }
 
@@ -97,7 +97,11 @@ void unlockHeap() {
 void* allocateBlock(const Wanted& wanted, const CallerFrame& caller) {
     heap::Callers callers;
     const auto asker = rankdbg_heap.active ? findCallers(caller, callers) : Asker::Foreign;
-    if (asker == Asker::Foreign || !guardedClassOf(wanted.size)) {
+    if (asker == Asker::Foreign) {
+        return nullptr;
+    }
+    checkSize(wanted.size, caller);
+    if (!guardedClassOf(wanted.size)) {
         return nullptr;
     }
     lockHeap();

@@ -11,7 +11,6 @@
 #include <cstdlib>
 #include <dlfcn.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <utility>
 
@@ -38,6 +37,12 @@ bool takeFault(const siginfo_t& fault, ucontext_t& context) {
     if (!block || !block->position.isGuarded()) {
         return false;
     }
+    // A call from `print` returns by a fault, at which the kernel would drop our handler if that were
+    // blocked.
+    sigset_t faults;
+    ::sigemptyset(&faults);
+    ::sigaddset(&faults, SIGSEGV);
+    ::pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
     reportAccess(*block, access);
     const auto layout = block->layout();
     const bool inside = layout.from <= access.address && access.address < layout.to;
@@ -50,8 +55,7 @@ bool takeFault(const siginfo_t& fault, ucontext_t& context) {
         fill(from, to, inside ? heap::freedPattern : heap::edgePattern);
         return true;
     }
-    unsigned char resident = 0; // another thread may have come first
-    return ::mincore(pointerTo(from), 1, &resident) == 0;
+    return isMapped(from); // another thread may have come first
 }
 
 void beginChecks() {

@@ -133,8 +133,9 @@ void reportBrokenEdge(Block block, Word changed, const CallerFrame* caller) {
                            : lateError(Kind::HeapOverflow, block),
          [&] {
              const bool below = changed < block.layout().block;
-             const bool otherEnd =
-                 block.position.isGuarded() && below != (rankdbg_heap.guard == heap::Guard::Below);
+             const bool otherEnd = block.position.isGuarded() &&
+                                   below != (rankdbg_heap.guard == heap::Guard::Below) &&
+                                   (below || block.slot().size % (2 * heap::edge) == 0);
              return format(
                  "Something has written %s, allocated{at}. No guard page lay there, so it shows only %s. "
                  "To find the line, %s.",
@@ -187,6 +188,19 @@ void reportWrongFamily(Block block, heap::Family family, const CallerFrame& call
     });
 }
 
+void checkSize(std::size_t size, const CallerFrame& caller) {
+    constexpr std::size_t unset = heap::unsetPattern & UINT32_MAX;
+    if (size == heap::unsetPattern || (size >= unset && size % unset == 0)) {
+        auto finding = errorIn(Kind::Uninitialised, caller, {});
+        finding.error = false;
+        tell(finding, [&] {
+            return format("It allocates %s bytes. That size seems to come from an integer in heap memory "
+                          "that was never set.",
+                          grouped(size).c_str());
+        });
+    }
+}
+
 bool reportIfNeverAllocated(Word address, const CallerFrame& caller) {
     heap::Callers callers;
     if (!rankdbg_heap.active || findCallers(caller, callers) != Asker::Program) {
@@ -196,7 +210,9 @@ bool reportIfNeverAllocated(Word address, const CallerFrame& caller) {
                        : address == heap::freedPattern ? "a pointer that it has read from a freed block"
                        : isOnOwnStack(address, caller) ? "an address on the stack"
                        : libraryAt(address)            ? "the address of a static variable"
-                                                       : nullptr;
+                       : address % sizeof(Word) != 0 || !isMapped(address)
+                           ? "an address that no allocation has given"
+                           : nullptr;
     if (what != nullptr) {
         tell(errorIn(Kind::BadFree, caller, {}), [&] { return format("It frees %s.", what); });
     }

@@ -20,6 +20,8 @@ void reportWriteAfterFree(Block block, Word changed);
 // `block` is the one around the address.
 void reportBadFree(Word address, std::optional<Block> block, heap::Family family, const CallerFrame& caller);
 void reportWrongFamily(Block block, heap::Family family, const CallerFrame& caller);
+// Reports a size that is an unset integer times that of an element.
+void checkSize(std::size_t size, const CallerFrame& caller);
 // For an address outside the heap's regions. True, with a finding, if no allocator can have given it.
 bool reportIfNeverAllocated(Word address, const CallerFrame& caller);
 

@@ -56,6 +56,15 @@ bool mapPages(Word from, Word to, bool populated) {
     return pages == pointerTo(from);
 }
 
+bool isMapped(Word address) {
+    const int before = errno;
+    unsigned char resident = 0;
+    const bool mapped =
+        ::mincore(pointerTo(address & ~(rankdbg_heap.pageSize - 1)), 1, &resident) == 0 || errno != ENOMEM;
+    errno = before;
+    return mapped;
+}
+
 bool beginSlots() {
     rankdbg_heap.origins = 1;
     return originTable.reach(heap::originsAt, heap::originsAt + sizeof(heap::Origin));

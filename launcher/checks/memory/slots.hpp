@@ -5,7 +5,8 @@
 #include "rank_abi/heap_records.hpp"
 
 // The agent finds it by the name heap::stateSymbol.
-extern "C" rankdbg::heap::State rankdbg_heap; // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming, bugprone-dynamic-static-initializers): it starts as zeros
+extern "C" rankdbg::heap::State rankdbg_heap;
 
 namespace rankdbg::check {
 
@@ -39,6 +40,7 @@ std::optional<Block> takeSlot(int sizeClass);
 // Its entry stays as it is until the slot is taken again, which for a guarded one is long after.
 void returnSlot(Block block);
 
+bool isMapped(Word address);
 // Fails if anything is mapped there.
 bool mapPages(Word from, Word to, bool populated = false);
 

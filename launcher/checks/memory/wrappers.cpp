@@ -169,6 +169,7 @@ char* strndup(const char* text, std::size_t most) noexcept {
 
 } // namespace rankdbg::check
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of names.
 // Each is written with the two words that may follow its first argument, whatever it really takes. `ending`
 // is that of its mangled name.
 #define RANKDBG_OPERATOR_NEW(letters, ending, family, aligned)                                               \
@@ -200,3 +201,4 @@ char* strndup(const char* text, std::size_t most) noexcept {
 RANKDBG_OPERATORS(nw, dl, New)
 RANKDBG_OPERATORS(na, da, NewArray)
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -11,6 +11,11 @@ bool mayHold(const Call& call);
 // The same for a send, of which only so many are held each second.
 bool mayHoldSend(const Call& call);
 
+// No library buffers a send, and makes an earlier one wait. MUMPS relies on that. So the small sends are
+// numbered, and none is held once a later one has been let go.
+inline std::uint64_t smallSends = 0;
+inline std::uint64_t latestLetGo = 0;
+
 struct Held {
     Id id;
     Site& site;

@@ -152,11 +152,12 @@ CASE(answered) {
     MPI_Request request;
     if (me == 0) {
         MPI_Irecv(numbers, 1, MPI_INT, 1, 0, WORLD, &request); // names answered
-        MPI_Send(numbers + !wrong, 1, MPI_INT, 1, 0, WORLD);   // finds answered: buffer-overlap warning
+        numbers[0] += wrong;
+        MPI_Send(numbers + !wrong, 1, MPI_INT, 1, 0, WORLD); // finds answered: buffer-overlap warning
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     } else if (me == 1) {
         MPI_Recv(numbers, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
-        MPI_Send(numbers, 1, MPI_INT, 0, 0, WORLD);
+        MPI_Send(&size, 1, MPI_INT, 0, 0, WORLD);
     }
 }
 

@@ -80,6 +80,10 @@ CASE(freesStack) {
     free(wrong ? local : malloc(1)); // finds freesStack: bad-free
 }
 
+CASE(freesNonsense) {
+    free(wrong ? (void*)0x1234560 : NULL); // finds freesNonsense: bad-free
+}
+
 CASE(freesStatic) {
     free(wrong ? (void*)cases : malloc(1)); // finds freesStatic: bad-free
 }
@@ -136,6 +140,12 @@ CASE(usesUnset) {
     MPI_Bcast(u, 8, MPI_DOUBLE, 0, WORLD);
     sink = 2 * copy[0]; // finds usesUnset: uninitialised
     free(u);
+}
+
+CASE(sizeIsUnset) {
+    int* count = wrong ? malloc(sizeof *count) : calloc(1, sizeof *count);
+    free(malloc((size_t)*count)); // finds sizeIsUnset: uninitialised warning
+    free(count);
 }
 
 CASE(keepsTheAllocatorsPromises) {

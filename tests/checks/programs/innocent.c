@@ -230,6 +230,26 @@ CASE(sharesHandleWithCollective) {
     MPI_Request_free(&send);
 }
 
+// The first message is the smaller, so it has gone once the second has.
+CASE(testsTheLaterSend) {
+    const int next = (me + 1) % size;
+    double values[2] = {0};
+    int index = 0;
+    int done = 0;
+    MPI_Request first;
+    MPI_Request second;
+    MPI_Isend(&me, 1, MPI_INT, next, 72, WORLD, &first);
+    MPI_Isend(&values[0], 1, MPI_DOUBLE, next, 73, WORLD, &second);
+    MPI_Test(&second, &done, MPI_STATUS_IGNORE);
+    if (done) {
+        MPI_Wait(&first, MPI_STATUS_IGNORE);
+    }
+    MPI_Recv(&index, 1, MPI_INT, (me + size - 1) % size, 72, WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(&values[1], 1, MPI_DOUBLE, (me + size - 1) % size, 73, WORLD, MPI_STATUS_IGNORE);
+    MPI_Wait(&first, MPI_STATUS_IGNORE);
+    MPI_Wait(&second, MPI_STATUS_IGNORE);
+}
+
 int main(int argc, char** argv) {
     return runCases(argc, argv, MPI_THREAD_SINGLE);
 }

@@ -66,6 +66,25 @@ static void handles(void) {
     overruns();
 }
 
+static double inverse(double x) {
+    return 1 / x;
+}
+
+static void blocks(void) {
+    sigset_t all;
+    sigfillset(&all);
+    sigdelset(&all, SIGTRAP);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    overruns();
+}
+
+static void twice(void) {
+    overruns();
+    char* other = malloc(16);
+    other[16] = (char)inverse(1); // mark: second
+    free(other);
+}
+
 static void divides(void) {
     double sum = 0;
     for (int step = 1; step <= 3; ++step) {
@@ -81,6 +100,7 @@ static void divides(void) {
 static void forks(void) {
     const pid_t child = fork();
     if (child == 0) {
+        signal(SIGFPE, SIG_IGN);
         _exit(isinf(1 / zero) ? 0 : 1);
     }
     int status = -1;
@@ -144,11 +164,11 @@ int main(int argc, char** argv) {
     const struct {
         const char* name;
         void (*run)(void);
-    } all[] = {
-        {"overruns", overruns},      {"grows", grows},       {"crowds", crowds}, {"handles", handles},
-        {"divides", divides},        {"forks", forks},       {"traps", traps},   {"compares", compares},
-        {"smooth", smooth},          {"inThread", inThread}, {"recurs", recurs}, {"hoards", hoards},
-        {"killsItself", killsItself}};
+    } all[] = {{"overruns", overruns}, {"grows", grows},     {"crowds", crowds},
+               {"handles", handles},   {"divides", divides}, {"blocks", blocks},
+               {"twice", twice},       {"forks", forks},     {"traps", traps},
+               {"compares", compares}, {"smooth", smooth},   {"inThread", inThread},
+               {"recurs", recurs},     {"hoards", hoards},   {"killsItself", killsItself}};
     for (size_t at = 0; at < sizeof all / sizeof *all; ++at) {
         if (strcmp(argv[1], all[at].name) == 0) {
             all[at].run();

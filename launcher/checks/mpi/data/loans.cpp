@@ -77,6 +77,7 @@ void blockIsFreed(HeapBlock block, Word address) {
 // Whether it does shows when the message has come.
 void noteSendFromReceive(const Call& call, Loan& loan) {
     loan.readBy = call.site;
+    loan.incoming.reset(); // the program has first put there what it sends
     loan.readAt = ++raceClock;
     nextNoteTicks = true;
     call.warn(Kind::BufferOverlap,

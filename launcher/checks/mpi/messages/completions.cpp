@@ -98,10 +98,12 @@ void prepare(const Call& call, Pending& one, void* handles, bool waitsForAll) {
         isCounted(call, *one.ballot);
     }
     const bool empty = one.request->transfer && one.request->transfer->region.bytes() == 0;
-    if (one.heldCopy && !(waitsForAll && !one.request->cancelled && !one.request->site->unheld
+    if (one.heldCopy && !(waitsForAll && !one.request->cancelled && one.request->heldNumber > latestLetGo &&
+                                  !one.request->site->unheld
                               ? holdUntil(call, complete, {Id::Isend, *one.request->site, empty})
                               : complete())) {
         one.replaced = true;
+        latestLetGo = std::max(latestLetGo, one.request->heldNumber);
         setHandleAt(handles, one.index, completedRequest());
     }
 }
@@ -220,6 +222,7 @@ int checkPeek(Call& call) {
     call.word(0) = replaced ? standIn : call.word(0);
     const int status = call.forward();
     if (replaced) {
+        latestLetGo = std::max(latestLetGo, request->heldNumber);
         isDone(standIn);
     }
     if (request != nullptr && status == 0 && *call.pointer<int>(1) != 0) {

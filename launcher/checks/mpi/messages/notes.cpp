@@ -41,22 +41,40 @@ std::uint64_t keyOfChannel(const Channel& channel) {
                     static_cast<std::uint64_t>(channel.source) << 32U | static_cast<unsigned>(channel.tag));
 }
 
-bool takeInOne() {
+void expectNote() {
     if (!std::exchange(post->listening, true)) {
         real<"PMPI_Start">(&post->receive);
     }
+}
+
+void reapNotes() {
+    while (!post->outgoing.empty() && isDone(post->outgoing.front().request)) {
+        post->outgoing.pop_front();
+    }
+}
+
+// True if the next note is now in `incoming`.
+bool receiveOne() {
+    expectNote();
     if (!isDone(post->receive)) {
         return false;
     }
     post->listening = false;
-    Note& note = post->incoming;
-    note.arrival = ++post->arrivals;
+    post->incoming.arrival = ++post->arrivals;
+    return true;
+}
+
+void fileIncoming() {
+    const Note& note = post->incoming;
     if (note.voids) {
         distrust(note.channel);
     } else if (isTrusted(note.channel)) {
         post->waiting.emplace(keyOfChannel(note.channel), note);
     }
-    return true;
+}
+
+bool takeInOne() {
+    return receiveOne() && (fileIncoming(), true);
 }
 
 // Takes a send that is not done to the back, so that one slow receiver holds up no other's memory.
@@ -77,9 +95,14 @@ void beginNotes() {
                            &post->receive);
 }
 
+void prepareForNote() {
+    expectNote();
+    reapNotes();
+}
+
 void sendNote(const Comm& comm, int peer, int tag, Note note) {
-    while (!post->outgoing.empty() && isDone(post->outgoing.front().request)) {
-        post->outgoing.pop_front();
+    if (post->outgoing.size() > 1) { // otherwise that can wait until no message does
+        reapNotes();
     }
     note.channel = {comm.id, comm.rank, tag};
     note.sender = ownRank;
@@ -116,6 +139,14 @@ std::optional<Note> takeNote(const Channel& channel, std::size_t skipped, std::i
     constexpr double patience = 10;
     auto& waiting = post->waiting;
     const auto key = keyOfChannel(channel);
+    if (waiting.empty() && skipped == 0 && receiveOne()) { // mostly the next note is the one
+        if (const Note& note = post->incoming; keyOfChannel(note.channel) == key &&
+                                               note.amount.bytes == bytes && !note.voids &&
+                                               isTrusted(channel)) {
+            return note;
+        }
+        fileIncoming();
+    }
     const bool threaded = library.threadLevel == library.abi.threadMultiple && bytes >= 0;
     auto found = waiting.end();
     const auto search = [&] {
@@ -151,6 +182,7 @@ std::vector<Note> endNotes() {
     for (auto& sent : post->outgoing) {
         real<"PMPI_Wait">(&sent.request, library.abi.statusIgnore);
     }
+    expectNote();
     real<"PMPI_Cancel">(&post->receive);
     real<"PMPI_Wait">(&post->receive, library.abi.statusIgnore);
     real<"PMPI_Request_free">(&post->receive);

@@ -45,6 +45,8 @@ void voidChannel(const Comm& comm, int peer, int tag);
 void distrust(const Channel& channel);
 bool isTrusted(const Channel& channel);
 
+// Does what it can of the work for the next note, while the rank would only wait.
+void prepareForNote();
 // Takes in the notes that have arrived, and gives how many there have been so far.
 std::uint64_t takeInNotes();
 // Removes the note that has `skipped` others before it. If threads may have changed the order, it prefers one

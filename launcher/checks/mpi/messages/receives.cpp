@@ -134,7 +134,7 @@ bool isReadySend(Id id) {
 } // namespace
 
 std::optional<Envelope> useEnvelope(Call& call, const CommPtr& comm, int peerAt, bool receives) {
-    const Envelope envelope{comm, call.integer(peerAt), call.integer(peerAt + 1)};
+    Envelope envelope{comm, call.integer(peerAt), call.integer(peerAt + 1)};
     if (!comm) {
         return std::nullopt;
     }
@@ -172,6 +172,7 @@ ReceivePtr postReceive(const Call& call, const Envelope& asked, const Region* re
     }
     receive->order = ++receivesPosted;
     receive->notesBefore = call.site->passes == 1 && region != nullptr ? takeInNotes() : 0;
+    prepareForNote();
     receive->place = postedReceives->insert(postedReceives->end(), receive);
     return receive;
 }

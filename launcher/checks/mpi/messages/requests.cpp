@@ -62,7 +62,8 @@ void startAgain(Call& call, Word handle) {
             request->loans.lend(call, transfer->region, handle);
             if (sends(*request)) {
                 announce(call, request->id, *transfer);
-            } else if ((request->receive = postReceive(call, transfer->envelope, &transfer->region))) {
+            } else if (transfer->envelope.hasNotes()) {
+                request->receive = postReceive(call, transfer->envelope, &transfer->region);
                 request->receive->id = request->id;
                 request->receive->site = request->site;
             }

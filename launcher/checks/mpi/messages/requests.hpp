@@ -34,6 +34,7 @@ struct Request {
     ReceivePtr receive;
     std::shared_ptr<Ballot> ballot;
     std::unique_ptr<char[]> heldCopy; // what a send that waits for its receive really sends
+    std::uint64_t heldNumber = 0;     // among the small sends
     Loans loans;
 };
 

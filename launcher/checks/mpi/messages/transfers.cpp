@@ -103,9 +103,12 @@ int checkSend(Call& call) {
         announce(call, call.id, *transfer);
     }
     newsHeard += call.spec().needs == mpi::Needs::All ? 1 : 0;
-    const bool held = (call.id == Id::Send || call.id == Id::Isend) && transfer && !call.invalid &&
-                      transfer->envelope.hasNotes() && transfer->region.bytes() <= mostBuffered &&
-                      mayHoldSend(call) && !hasManyKeptSends() && isReadable(transfer->region, *call.site);
+    const bool small = (call.id == Id::Send || call.id == Id::Isend) && transfer && !call.invalid &&
+                       transfer->envelope.hasNotes() && transfer->region.bytes() <= mostBuffered;
+    const bool held =
+        small && mayHoldSend(call) && !hasManyKeptSends() && isReadable(transfer->region, *call.site);
+    const auto number = small ? ++smallSends : 0;
+    latestLetGo = small && !held ? number : latestLetGo;
     if (requestAt < 0) {
         return held ? sendHeld(call, *transfer) : forwardSend(call, transfer);
     }
@@ -121,6 +124,7 @@ int checkSend(Call& call) {
         return status;
     }
     request.heldCopy = std::move(copy);
+    request.heldNumber = number;
     request.transfer = request.sharers == 0 ? transfer : std::nullopt;
     if (transfer && !prepares) {
         lendIfAlone(call, request, *transfer);

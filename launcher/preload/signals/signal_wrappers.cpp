@@ -2,8 +2,8 @@
 // the program's own handlers from those of run-time libraries. A signal that rankdbg has claimed still seems
 // to the program to have the program's handler.
 
-#include "preload/claimed_signals.hpp"
 #include "preload/mpi_library.hpp"
+#include "preload/signals/claimed_signals.hpp"
 
 #include <sys/syscall.h>
 

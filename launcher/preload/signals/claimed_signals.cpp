@@ -1,10 +1,14 @@
-#include "preload/claimed_signals.hpp"
+#include "preload/signals/claimed_signals.hpp"
 
 #include "preload/checks_link.hpp"
 #include "preload/mpi_library.hpp"
 #include "rank_abi/float_traps.hpp"
 
 #include <cerrno>
+
+// Before glibc 2.28, pthread_atfork itself needs libpthread.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" int __register_atfork(void (*prepare)(), void (*parent)(), void (*child)(), void* library);
 
 // NOLINTBEGIN(readability-identifier-naming): the agent finds them by name.
 extern "C" {
@@ -86,7 +90,7 @@ extern "C" [[gnu::visibility("default")]] void rankdbg_claim_signal(int signal, 
     reclaimSignal(signal);
 }
 
-// While the agent lives, it keeps such a signal from the rank. A forked child has the traps too.
+// While the agent lives, it keeps such a signal from the rank. A forked child has no debugger.
 void claimFloatTraps() {
 #if defined(__x86_64__)
     rankdbg_claim_signal(SIGFPE, [](const siginfo_t& trap, ucontext_t& context) {
@@ -96,6 +100,15 @@ void claimFloatTraps() {
         registers.mxcsr |= taken ? ours : 0;
         return taken;
     });
+    __register_atfork(
+        nullptr, nullptr,
+        [] {
+            std::uint16_t x87Control = 0;
+            __asm__("fnstcw %0" : "=m"(x87Control));
+            __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() |
+                                   check::trapsOfDebugger(rankdbg_float_traps, x87Control));
+        },
+        nullptr);
 #endif
 }
 
