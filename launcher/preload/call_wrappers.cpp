@@ -3,6 +3,7 @@
 
 #include "preload/checks_link.hpp"
 #include "preload/invocation.hpp"
+#include "preload/wrapper_names.hpp"
 
 #include <initializer_list>
 
@@ -159,20 +160,6 @@ using FortranWords = std::array<Word, 13>;
         rankdbg_caller = RANKDBG_CALLER;                                                                     \
         throughBinding({a, b, c, d, e, f, g, h, i, j, k, l, m}, next, #symbol, __builtin_return_address(0)); \
     }
-
-// Open MPI's Fortran bindings and MPICH's mpi_f08 call only the PMPI_ names.
-#define RANKDBG_WRAPPERS(name, fortran, ...)                                                                 \
-    RANKDBG_C_WRAPPER(MPI_##name, name, false)                                                               \
-    RANKDBG_C_WRAPPER(PMPI_##name, name, false)                                                              \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_)                                                                \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08_)
-
-#define RANKDBG_LARGE_WRAPPERS(name, fortran, ...)                                                           \
-    RANKDBG_WRAPPERS(name, fortran, __VA_ARGS__)                                                             \
-    RANKDBG_C_WRAPPER(MPI_##name##_c, name, true)                                                            \
-    RANKDBG_C_WRAPPER(PMPI_##name##_c, name, true)                                                           \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_)                                                          \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_large_)
 
 RANKDBG_MPI_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)
 

@@ -6,6 +6,7 @@
 #include "checks/mpi/heap_blocks.hpp"
 #include "checks/mpi/threads.hpp"
 #include "preload/checks_link.hpp"
+#include "preload/wrapper_names.hpp"
 
 namespace rankdbg::check {
 namespace {
@@ -115,19 +116,6 @@ using FortranWords = std::array<Word, 14>;
         static void* next = nullptr;                                                                         \
         throughBinding({a, b, c, d, e, f, g, h, i, j, k, l, m, n}, next, #symbol, RANKDBG_CALLER);           \
     }
-
-#define RANKDBG_WRAPPERS(name, fortran, ...)                                                                 \
-    RANKDBG_C_WRAPPER(MPI_##name, name, false)                                                               \
-    RANKDBG_C_WRAPPER(PMPI_##name, name, false)                                                              \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_)                                                                \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08_)
-
-#define RANKDBG_LARGE_WRAPPERS(name, fortran, ...)                                                           \
-    RANKDBG_WRAPPERS(name, fortran, __VA_ARGS__)                                                             \
-    RANKDBG_C_WRAPPER(MPI_##name##_c, name, true)                                                            \
-    RANKDBG_C_WRAPPER(PMPI_##name##_c, name, true)                                                           \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_)                                                          \
-    RANKDBG_FORTRAN_WRAPPER(mpi_##fortran##_f08ts_large_)
 
 RANKDBG_MPI_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)
 RANKDBG_LOCAL_CALLS(RANKDBG_WRAPPERS, RANKDBG_LARGE_WRAPPERS)

@@ -4,27 +4,12 @@
 #include "checks/mpi/communicators.hpp"
 #include "checks/mpi/error_handlers.hpp"
 
-#include <cerrno>
-#include <span>
-#include <sys/uio.h>
-#include <unistd.h>
-
 namespace rankdbg::check {
 namespace {
 
 Lasting<std::vector<Incoming*>> followedBuffers;
 Word preparedAddress = 0;
 std::array<char, 64> preparedBytes{};
-
-// The program may have freed the buffer, or it may be a GPU's.
-bool copyFrom(Word address, std::span<char> to) {
-    const iovec local{to.data(), to.size()};
-    const iovec remote{pointerTo(address), to.size()};
-    const int before = errno;
-    const bool read = ::process_vm_readv(::getpid(), &local, 1, &remote, 1, 0) == std::ssize(to);
-    errno = before;
-    return read;
-}
 
 std::size_t followedSize(const Region& region) {
     return std::min(static_cast<std::size_t>(region.bytes()), preparedBytes.size());

@@ -83,18 +83,22 @@ bool isPageReadable(Word address, const Site& site) {
     static std::array<std::uint64_t, 4096> readable{};
     const auto key = mpi::mix(site.address, address / pageSize);
     auto& known = readable[preload::scatter(key) % readable.size()];
-    if (known != key) {
-        char byte = 0;
-        const iovec to{&byte, 1};
-        const iovec from{pointerTo(address), 1};
-        const int before = errno;
-        known = ::process_vm_readv(::getpid(), &to, 1, &from, 1, 0) == 1 ? key : known;
-        errno = before;
+    if (char byte = 0; known != key && copyFrom(address, {&byte, 1})) {
+        known = key;
     }
     return known == key;
 }
 
 } // namespace
+
+bool copyFrom(Word address, std::span<char> to) {
+    const iovec local{to.data(), to.size()};
+    const iovec remote{pointerTo(address), to.size()};
+    const int before = errno;
+    const bool read = ::process_vm_readv(::getpid(), &local, 1, &remote, 1, 0) == std::ssize(to);
+    errno = before;
+    return read;
+}
 
 std::optional<std::vector<Run>> Region::runs(std::size_t most) const {
     if (type->isDense() && !type->roams) {

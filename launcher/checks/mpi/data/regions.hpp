@@ -3,6 +3,8 @@
 
 #include "checks/mpi/data/datatypes.hpp"
 
+#include <span>
+
 namespace rankdbg::check {
 
 struct Region {
@@ -48,6 +50,8 @@ bool overlap(const Region& one, const Region& other);
 // For two buffers of one call.
 void checkApart(Call& call, const Region& read, const Region& written, const char* cure);
 
+// Fails rather than faults: the program may have freed the memory, or it may be a GPU's.
+bool copyFrom(Word address, std::span<char> to);
 // False for what this processor cannot read, such as a GPU's memory.
 bool isReadable(const Region& region, const Site& site);
 // What a send of the region would carry, without the holes. It must be readable.
