@@ -49,8 +49,8 @@ void GdbExecution::interrupt(ThreadId thread) {
     connection_.send(Command("-exec-interrupt").on(thread));
 }
 
-Task<Result<std::string>> GdbExecution::discardSignal(ThreadId thread) {
-    return connection_.console("queue-signal 0", Context{thread});
+Task<Result<std::string>> GdbExecution::queueSignal(ThreadId thread, const std::string& signal) {
+    return connection_.console("queue-signal " + signal, Context{thread});
 }
 
 Task<Result<std::string>> GdbExecution::runForUser(Context context, std::string line) {

@@ -38,8 +38,8 @@ public:
     void deliver(ThreadId thread, const std::string& signal,
                  const std::function<void(const Error&)>& refused) override;
     void interrupt(ThreadId thread) override;
-    // The halted thread will go on as if it had got no signal.
-    Task<Result<std::string>> discardSignal(ThreadId thread);
+    // The halted thread will go on with this signal in place of the one that it got. "0" is none.
+    Task<Result<std::string>> queueSignal(ThreadId thread, const std::string& signal);
     // What a command of GDB's own prompt printed, warnings included.
     Task<Result<std::string>> runForUser(Context context, std::string line);
 

@@ -35,6 +35,7 @@ struct Options {
     StartAt startAt = StartAt::Init;
     std::string gdb = "gdb";
     int ranksPerGdb = 16;
+    bool patches = true; // conditions are tested inside the ranks
 
     std::vector<std::string> sourceFolders;
     std::vector<std::pair<std::string, std::string>> sourceMap; // from the build's folders to today's

@@ -24,6 +24,9 @@ public:
     [[nodiscard]] Activation reading(Memory& memory) const;
     // The blocks around the instruction, innermost first, and last the frame's procedure.
     [[nodiscard]] std::span<const Die> scopes() const { return std::span(scopes_).subspan(first_, count_); }
+    // Those of all the frames at this instruction. The last is the procedure that the others were inlined
+    // into.
+    [[nodiscard]] std::span<const Die> scopesOfCode() const { return scopes_; }
 
     // A host's variable is in a caller's frame, or for an OpenMP region in another thread's.
     [[nodiscard]] Instance instanceOf(const Die& variable) const;

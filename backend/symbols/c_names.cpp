@@ -65,7 +65,7 @@ MemberSearch searchMembers(const Type& record, std::string_view name, int depth)
 
 // The entry that has a variable's place. That of an external one may be in another file of the binary.
 Die definitionInC(const Die& variable, Binary& binary) {
-    if (variable.own(DW_AT_location)) {
+    if (variable.own(DW_AT_location) || variable.own(DW_AT_const_value)) {
         return variable;
     }
     for (const Die& other : variable.unit().children()) {
@@ -101,6 +101,13 @@ std::optional<CVariable> throughNamespaces(std::vector<Die> found, std::string_v
         name.remove_prefix(at + 2);
         const Die inner = std::exchange(found, {}).front();
         addDeclared(inner, outermostOf(name), found);
+    }
+    if (found.size() == 1 && found.front().tag() == DW_TAG_enumeration_type) {
+        for (const Die& enumerator : found.front().children()) {
+            if (enumerator.name() == name) {
+                return CVariable{enumerator};
+            }
+        }
     }
     const bool variable = found.size() == 1 && found.front().tag() == DW_TAG_variable;
     const Die definition = variable ? definitionInC(found.front(), binary) : Die();
@@ -156,7 +163,8 @@ std::optional<CVariable> lookUpInC(const Activation& activation, const std::stri
             addDeclared(scope.origin(), outermost, found);
         }
         if (!found.empty()) {
-            return outermost == name && found.size() == 1 && found.front().own(DW_AT_location)
+            return outermost == name && found.size() == 1 &&
+                           (found.front().own(DW_AT_location) || found.front().own(DW_AT_const_value))
                        ? std::optional(CVariable{found.front()})
                        : std::nullopt;
         }
@@ -178,14 +186,54 @@ std::optional<Found> remembered(const Die& scope, const std::string& name, Searc
     return entry->second;
 }
 
-} // namespace
-
-std::optional<CVariable> variableInC(const Activation& activation, const std::string& name) {
+std::optional<CVariable> meaningInC(const Activation& activation, const std::string& name) {
     if (activation.scopes().empty()) {
         return std::nullopt;
     }
     return remembered<CVariable>(activation.scopes().front(), name,
                                  [&] { return lookUpInC(activation, name); });
+}
+
+} // namespace
+
+std::optional<CVariable> variableInC(const Activation& activation, const std::string& name) {
+    const auto found = meaningInC(activation, name);
+    return found && found->die.tag() != DW_TAG_enumerator ? found : std::nullopt;
+}
+
+std::optional<std::int64_t> enumeratorInC(const Activation& activation, const std::string& name) {
+    const auto found = meaningInC(activation, name);
+    const auto value =
+        found && found->die.tag() == DW_TAG_enumerator ? found->die.number(DW_AT_const_value) : std::nullopt;
+    return value >= 0 ? value : std::nullopt;
+}
+
+bool isProgramsOwnInC(const Activation& activation, const std::string& name) {
+    if (name.starts_with("std::") || activation.scopes().empty()) {
+        return false;
+    }
+    const auto isOwn = [](const Die& die) {
+        const auto path = die.sourcePath();
+        return !path.empty() && !path.starts_with("/usr/include/") &&
+               path.find("/include/c++/") == std::string::npos &&
+               path.find("<built-in>") == std::string::npos;
+    };
+    Binary& binary = *activation.image().binary;
+    const Die function = activation.scopes().back().origin();
+    const Die specification = function.reference(DW_AT_specification);
+    std::vector<Die> found;
+    for (Die scope = specification ? specification : function; scope; scope = binary.parentOf(scope)) {
+        addDeclared(scope, name, found);
+    }
+    for (auto [entry, last] = Catalogue::of(binary).globals().equal_range(name); entry != last; ++entry) {
+        found.push_back(entry->second);
+    }
+    return std::ranges::any_of(found, isOwn);
+}
+
+bool isInStd(const Type& type) {
+    const Die parent = type.image().binary->parentOf(type.die());
+    return parent.tag() == DW_TAG_namespace && parent.name() == "std";
 }
 
 std::optional<Member> memberInC(const Type& record, const std::string& name) {

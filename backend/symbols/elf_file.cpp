@@ -57,6 +57,23 @@ std::vector<GElf_Phdr> ElfFile::segments() const {
     return found;
 }
 
+std::span<const unsigned char> ElfFile::x86Code(Address from, Address to) const {
+    GElf_Ehdr header;
+    std::size_t size = 0;
+    const auto* file = reinterpret_cast<const unsigned char*>(elf_rawfile(raw(), &size));
+    if (file == nullptr || gelf_getehdr(raw(), &header) == nullptr || header.e_machine != EM_X86_64) {
+        return {};
+    }
+    for (const auto& segment : segments()) {
+        if (segment.p_type == PT_LOAD && segment.p_offset <= size &&
+            segment.p_filesz <= size - segment.p_offset && segment.p_vaddr <= from && from <= to &&
+            to - segment.p_vaddr <= segment.p_filesz) {
+            return {file + segment.p_offset + (from - segment.p_vaddr), to - from};
+        }
+    }
+    return {};
+}
+
 std::string ElfFile::buildId() const {
     const void* bytes = nullptr;
     const auto size = dwelf_elf_gnu_build_id(raw(), &bytes);

@@ -27,6 +27,9 @@ public:
     // Empty if the linker gave it none.
     [[nodiscard]] std::string buildId() const;
 
+    // Empty if the file is for another processor, or does not hold all these bytes.
+    [[nodiscard]] std::span<const unsigned char> x86Code(Address from, Address to) const;
+
     std::optional<ElfSymbol> symbolAt(Address address, bool threadLocal = false);
     std::optional<ElfSymbol> symbolNamed(std::string_view name);
     std::vector<ElfSymbol> symbolsInAnyCase(std::string_view lower);

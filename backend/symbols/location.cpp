@@ -2,6 +2,7 @@
 
 #include "symbols/activation.hpp"
 #include "symbols/stack_value.hpp"
+#include "symbols/steps.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -9,28 +10,10 @@
 namespace rankdbg::symbols {
 namespace {
 
-using Steps = std::span<Dwarf_Op>;
-
-bool within(unsigned step, unsigned first, unsigned last) {
-    return first <= step && step <= last;
-}
-
-bool oneOf(unsigned step, std::initializer_list<unsigned> steps) {
-    return std::ranges::find(steps, step) != steps.end();
-}
-
-std::optional<unsigned> registerIn(const Dwarf_Op& step) {
-    if (within(step.atom, DW_OP_reg0, DW_OP_reg31)) {
-        return step.atom - DW_OP_reg0;
-    }
-    const bool named = oneOf(step.atom, {DW_OP_regx, DW_OP_regval_type, DW_OP_GNU_regval_type});
-    return named ? std::optional(static_cast<unsigned>(step.number)) : std::nullopt;
-}
-
 class Machine {
 public:
-    Machine(Dwarf_Attribute attribute, Activation& activation, const Operands& operands)
-        : attribute_(attribute), activation_(activation), operands_(operands) {
+    Machine(const Steps& steps, Activation& activation, const Operands& operands)
+        : steps_(steps), activation_(activation), operands_(operands) {
         constexpr int deepest = 16;
         if (++operands_.depth > deepest) {
             damaged("a location depends on itself");
@@ -40,23 +23,20 @@ public:
         }
     }
 
-    Location run(Steps steps) {
+    Location run() {
         constexpr int mostSteps = 10000;
         int taken = 0;
-        for (std::size_t at = 0; at < steps.size(); ++at) {
+        for (std::size_t at = 0; at < steps_.all.size(); ++at) {
             if (++taken > mostSteps) {
                 damaged("a location never ends");
             }
-            const Dwarf_Op& step = steps[at];
+            const Dwarf_Op& step = steps_.all[at];
             if (step.atom == DW_OP_skip || (step.atom == DW_OP_bra && pop().bits != 0)) {
-                const auto target =
-                    step.offset + 3 + static_cast<Dwarf_Word>(static_cast<std::int16_t>(step.number));
-                at = static_cast<std::size_t>(std::ranges::find(steps, target, &Dwarf_Op::offset) -
-                                              steps.begin()) -
-                     1;
+                at = steps_.targetOf(step) - 1;
             } else if (!oneOf(step.atom, {DW_OP_bra, DW_OP_nop, DW_OP_GNU_uninit})) {
                 loadedFrom_.reset();
-                if (!ends(step) && !pushes(step) && !shuffles(step) && !reads(step) && !computes(step)) {
+                if (!ends(step) && !pushes(step) && !shuffle(step, stack_) && !reads(step) &&
+                    !computes(step)) {
                     unavailable(fmt::format("Its location uses DWARF's operation {:#x}, which rankdbg lacks.",
                                             step.atom));
                 }
@@ -84,26 +64,6 @@ private:
         return value;
     }
 
-    Die dieOf(const Dwarf_Op& step) {
-        Dwarf_Die die;
-        return dwarf_getlocation_die(&attribute_, &step, &die) == 0 ? Die(die) : Die();
-    }
-
-    Dwarf_Attribute attributeOf(const Dwarf_Op& step) {
-        Dwarf_Attribute found;
-        if (dwarf_getlocation_attr(&attribute_, &step, &found) != 0) {
-            optimisedOut();
-        }
-        return found;
-    }
-
-    std::string blockOf(const Dwarf_Op& step) {
-        auto holder = attributeOf(step);
-        Dwarf_Block block{};
-        return dwarf_formblock(&holder, &block) == 0 ? std::string(block.data, block.data + block.length)
-                                                     : "";
-    }
-
     std::uint64_t word(unsigned number) {
         return StackValue::typed({}, activation_.frame().readRegister(number)).bits;
     }
@@ -116,10 +76,10 @@ private:
         } else if (step.atom == DW_OP_stack_value) {
             result_ = {.bytes = top().bytes()};
         } else if (step.atom == DW_OP_implicit_value) {
-            result_ = {.bytes = blockOf(step)};
+            result_ = {.bytes = steps_.blockOf(step)};
         } else if (oneOf(step.atom, {DW_OP_implicit_pointer, DW_OP_GNU_implicit_pointer}) &&
                    step.number2 == 0) {
-            result_ = {.pointsTo = dieOf(step)};
+            result_ = {.pointsTo = steps_.dieOf(step)};
         } else if (oneOf(step.atom, {DW_OP_implicit_pointer, DW_OP_GNU_implicit_pointer,
                                      DW_OP_GNU_parameter_ref, DW_OP_bit_piece})) {
             optimisedOut();
@@ -135,36 +95,12 @@ private:
         } else if (within(step.atom, DW_OP_const1u, DW_OP_consts)) {
             push(step.number);
         } else if (oneOf(step.atom, {DW_OP_addr, DW_OP_addrx, DW_OP_GNU_addr_index})) {
-            Dwarf_Addr address = step.number;
-            if (step.atom != DW_OP_addr) {
-                auto holder = attributeOf(step);
-                dwarf_formaddr(&holder, &address);
-            }
-            if (address == 0) { // the linker has dropped the variable
-                optimisedOut();
-            }
+            const auto address = steps_.addressOf(step);
             push(activation_.program().addressOfVariable(activation_.image(), address, activation_.memory()));
         } else if (oneOf(step.atom, {DW_OP_const_type, DW_OP_GNU_const_type})) {
-            stack_.push_back(StackValue::typed(dieOf(step), blockOf(step)));
+            stack_.push_back(StackValue::typed(steps_.dieOf(step), steps_.blockOf(step)));
         } else if (step.atom == DW_OP_push_object_address && operands_.object) {
             push(*operands_.object);
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    bool shuffles(const Dwarf_Op& step) {
-        if (oneOf(step.atom, {DW_OP_dup, DW_OP_over, DW_OP_pick})) {
-            const auto copy = top(step.atom == DW_OP_pick ? step.number : step.atom == DW_OP_over ? 1 : 0);
-            stack_.push_back(copy);
-        } else if (step.atom == DW_OP_drop) {
-            pop();
-        } else if (step.atom == DW_OP_swap) {
-            std::swap(top(), top(1));
-        } else if (step.atom == DW_OP_rot) {
-            std::swap(top(), top(1));
-            std::swap(top(1), top(2));
         } else {
             return false;
         }
@@ -177,7 +113,8 @@ private:
         } else if (step.atom == DW_OP_bregx) {
             push(word(static_cast<unsigned>(step.number)) + step.number2);
         } else if (const auto number = registerIn(step)) {
-            stack_.push_back(StackValue::typed(dieOf(step), activation_.frame().readRegister(*number)));
+            stack_.push_back(
+                StackValue::typed(steps_.dieOf(step), activation_.frame().readRegister(*number)));
         } else if (step.atom == DW_OP_fbreg) {
             push(activation_.frameBase(operands_.depth) + step.number);
         } else if (step.atom == DW_OP_call_frame_cfa) {
@@ -189,15 +126,15 @@ private:
             loadedFrom_ = pop().bits;
             activation_.memory().read(*loadedFrom_, bytes);
             const bool generic = oneOf(step.atom, {DW_OP_deref, DW_OP_deref_size});
-            stack_.push_back(StackValue::typed(generic ? Die() : dieOf(step), bytes));
+            stack_.push_back(StackValue::typed(generic ? Die() : steps_.dieOf(step), bytes));
         } else if (oneOf(step.atom, {DW_OP_form_tls_address, DW_OP_GNU_push_tls_address})) {
             push(activation_.threadLocal(pop().bits));
         } else if (oneOf(step.atom, {DW_OP_call2, DW_OP_call4, DW_OP_call_ref})) {
-            push(activation_.locate(dieOf(step), operands_.depth).number());
+            push(activation_.locate(steps_.dieOf(step), operands_.depth).number());
         } else if (step.atom == DW_OP_GNU_variable_value) {
-            push(static_cast<std::uint64_t>(activation_.integerIn(dieOf(step), operands_.depth)));
+            push(static_cast<std::uint64_t>(activation_.integerIn(steps_.dieOf(step), operands_.depth)));
         } else if (oneOf(step.atom, {DW_OP_entry_value, DW_OP_GNU_entry_value})) {
-            pushEntryValue(attributeOf(step));
+            pushEntryValue(steps_.attributeOf(step));
         } else {
             return false;
         }
@@ -222,9 +159,9 @@ private:
         if (step.atom == DW_OP_plus_uconst) {
             top().bits += step.number;
         } else if (oneOf(step.atom, {DW_OP_convert, DW_OP_GNU_convert})) {
-            top() = top().convertedTo(step.number == 0 ? Die() : dieOf(step));
+            top() = top().convertedTo(step.number == 0 ? Die() : steps_.dieOf(step));
         } else if (oneOf(step.atom, {DW_OP_reinterpret, DW_OP_GNU_reinterpret})) {
-            top() = StackValue::typed(step.number == 0 ? Die() : dieOf(step), top().bytes());
+            top() = StackValue::typed(step.number == 0 ? Die() : steps_.dieOf(step), top().bytes());
         } else if (const auto changed = applyUnary(step.atom, top())) {
             top() = *changed;
         } else if (const auto joined =
@@ -237,7 +174,7 @@ private:
         return true;
     }
 
-    Dwarf_Attribute attribute_;
+    Steps steps_;
     Activation& activation_;
     Operands operands_;
     std::vector<StackValue> stack_;
@@ -247,10 +184,6 @@ private:
 
 // Adds one piece of a variable that the compiler has taken apart.
 void addPiece(Location& whole, std::size_t size, const std::function<Location()>& locate, Memory& memory) {
-    constexpr std::size_t largest = 65536;
-    if (size > largest) {
-        damaged("a variable has a piece of absurd size");
-    }
     std::string bytes;
     try {
         const auto piece = locate();
@@ -280,49 +213,27 @@ std::uint64_t Location::number() const {
 }
 
 Location evaluate(Dwarf_Attribute attribute, Activation& activation, const Operands& operands) {
-    Dwarf_Op* first = nullptr;
-    std::size_t count = 0;
-    if (dwarf_getlocation(&attribute, &first, &count) != 0 &&
-        dwarf_getlocation_addr(&attribute, activation.pcInFile(), &first, &count, 1) != 1) {
-        optimisedOut();
-    }
-    Steps steps(first, count);
+    const auto steps = Steps::at(attribute, activation.pcInFile());
+    const auto pieces = steps.pieces();
     Location whole;
-    for (;;) {
-        const auto end = std::ranges::find(steps, DW_OP_piece, &Dwarf_Op::atom);
-        const auto locate = [&] {
-            return Machine(attribute, activation, operands).run({steps.begin(), end});
-        };
-        if (end == steps.end()) {
-            return steps.size() == count ? locate() : whole;
-        }
-        addPiece(whole, end->number, locate, activation.memory());
-        steps = {end + 1, steps.end()};
+    for (const auto& piece : pieces) {
+        const auto locate = [&] { return Machine(piece.steps, activation, operands).run(); };
+        addPiece(whole, piece.size, locate, activation.memory());
     }
+    return pieces.empty() ? Machine(steps, activation, operands).run() : whole;
 }
 
 Address canonicalFrameAddress(Activation& activation) {
-    for (Dwarf_CFI* rules : activation.image().binary->frameRules()) {
-        Dwarf_Frame* found = nullptr;
-        if (dwarf_cfi_addrframe(rules, activation.pcInFile(), &found) != 0) {
-            continue;
-        }
-        const std::unique_ptr<Dwarf_Frame, decltype(&std::free)> row(found, std::free);
-        Dwarf_Op* steps = nullptr;
-        std::size_t count = 0;
-        if (dwarf_frame_cfa(row.get(), &steps, &count) == 0 && count > 0) {
-            return Machine({}, activation, {}).run({steps, count}).number();
-        }
-    }
-    unavailable(
-        "The program does not say how to find this frame. Compile it with -fasynchronous-unwind-tables.");
+    std::shared_ptr<Dwarf_Frame> row;
+    const auto steps = Steps::ofFrameAddress(*activation.image().binary, activation.pcInFile(), row);
+    return Machine(steps, activation, {}).run().number();
 }
 
 bool isStatic(Dwarf_Attribute attribute) {
     Dwarf_Op* first = nullptr;
     std::size_t count = 0;
     return dwarf_getlocation(&attribute, &first, &count) == 0 &&
-           std::ranges::all_of(Steps(first, count), [](const Dwarf_Op& step) {
+           std::ranges::all_of(std::span(first, count), [](const Dwarf_Op& step) {
                return within(step.atom, DW_OP_addr, DW_OP_lit31) ||
                       oneOf(step.atom, {DW_OP_addrx, DW_OP_form_tls_address, DW_OP_GNU_push_tls_address});
            });

@@ -26,17 +26,11 @@ MaybeCObject typedInC(const Value& value, symbols::Type type) {
     return value.absence == Absence::None && agree ? MaybeCObject({value, type}) : std::nullopt;
 }
 
-// A character and an enumerator have spellings of their own.
 bool isPlainNumber(const CObject& object) {
-    const auto& type = object.type;
-    const auto encoding = type.die().tag() == DW_TAG_base_type && !object.value.isArray()
-                              ? type.die().number(DW_AT_encoding).value_or(0)
-                              : 0;
-    if (encoding == DW_ATE_boolean) { // GDB shows any other byte as its number
-        return type.size() == 1 && static_cast<unsigned char>(object.value.bytes().front()) <= 1;
-    }
-    return (encoding == DW_ATE_signed || encoding == DW_ATE_unsigned || encoding == DW_ATE_float) &&
-           (type.size() == 4 || type.size() == 8) && type.name() != "wchar_t";
+    // GDB shows any other byte of a bool as its number.
+    return !object.value.isArray() && values::isPlainNumber(object.type) &&
+           (!object.value.is(Category::Logical) ||
+            static_cast<unsigned char>(object.value.bytes().front()) <= 1);
 }
 
 // An index outside an array's bounds is left to GDB.
@@ -110,12 +104,21 @@ std::optional<Value> plainNumber(Objects& objects, const syntax::Expression& nod
         .value_or(std::nullopt);
 }
 
-std::string plainNumberText(const Value& number) {
-    const auto bytes = number.bytes();
-    if (number.is(Category::Logical)) {
-        return bytes.front() != 0 ? "true" : "false";
+bool isPlainNumber(const symbols::Type& type) {
+    const auto encoding =
+        type.die().tag() == DW_TAG_base_type ? type.die().number(DW_AT_encoding).value_or(0) : 0;
+    if (encoding == DW_ATE_boolean) {
+        return type.size() == 1;
     }
-    return numberText(number.element, bytes.data(), {});
+    return (encoding == DW_ATE_signed || encoding == DW_ATE_unsigned || encoding == DW_ATE_float) &&
+           (type.size() == 4 || type.size() == 8) && type.name() != "wchar_t";
+}
+
+std::string plainNumberText(const Element& type, const char* bytes) {
+    if (type.is(Category::Logical)) {
+        return *bytes != 0 ? "true" : "false";
+    }
+    return numberText(type, bytes, {});
 }
 
 } // namespace rankdbg::values

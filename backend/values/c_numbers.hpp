@@ -9,6 +9,8 @@ namespace rankdbg::values {
 // A copy of the integer, real or bool that a variable, its members and built-in subscripts lead to, as in
 // `grid->rows[i].n`. Nothing for any other expression, or if it cannot be read.
 std::optional<Value> plainNumber(Objects& objects, const syntax::Expression& node);
-std::string plainNumberText(const Value& number);
+// Not a character or an enumerator, which have spellings of their own.
+bool isPlainNumber(const symbols::Type& type);
+std::string plainNumberText(const Element& type, const char* bytes);
 
 } // namespace rankdbg::values

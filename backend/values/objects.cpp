@@ -109,21 +109,6 @@ Dimension dimensionOf(Object& array, const Die& subrange, const symbols::Operand
     return dimension;
 }
 
-// An inherited component lies in the first one, which has the name of the parent type.
-std::optional<std::vector<symbols::Member>> pathTo(const Type& record, const std::string& name, int depth) {
-    const auto members = componentsOf(record);
-    if (const auto own = std::ranges::find(members, name, &symbols::Member::name); own != members.end()) {
-        return std::vector{*own};
-    }
-    const bool extends = !members.empty() && members.front().type.die().named(members.front().name);
-    auto inherited =
-        extends && depth < deepestType ? pathTo(members.front().type, name, depth + 1) : std::nullopt;
-    if (inherited) {
-        inherited->insert(inherited->begin(), members.front());
-    }
-    return inherited;
-}
-
 // A copy, which cannot be assigned. Before version 5, GCC's DWARF counts the bits in another way.
 Value bitField(const Value& owner, const symbols::Member& member) {
     const auto first = member.die.number(DW_AT_data_bit_offset).value_or(-1);
@@ -157,6 +142,21 @@ std::vector<symbols::Member> componentsOf(const Type& record) {
     auto members = record.members();
     std::erase_if(members, [](const auto& member) { return symbols::isArtificial(member.name); });
     return members;
+}
+
+// An inherited component lies in the first one, which has the name of the parent type.
+std::optional<std::vector<symbols::Member>> pathTo(const Type& record, const std::string& name, int depth) {
+    const auto members = componentsOf(record);
+    if (const auto own = std::ranges::find(members, name, &symbols::Member::name); own != members.end()) {
+        return std::vector{*own};
+    }
+    const bool extends = !members.empty() && members.front().type.die().named(members.front().name);
+    auto inherited =
+        extends && depth < deepestType ? pathTo(members.front().type, name, depth + 1) : std::nullopt;
+    if (inherited) {
+        inherited->insert(inherited->begin(), members.front());
+    }
+    return inherited;
 }
 
 Value absentValue(Type type, Absence absence) {
@@ -222,7 +222,8 @@ Value Objects::variable(const symbols::Symbol& symbol) {
                                    : Value::pointer(location.number());
     }
     const bool dummy = die.tag() == DW_TAG_formal_parameter;
-    if (location.address == 0 || (dummy && gfortran::isAbsentValueArgument(activation, die))) {
+    const Die flag = dummy ? gfortran::presenceFlag(activation, die) : Die();
+    if (location.address == 0 || (flag && activation.integerIn(flag) == 0)) {
         return absentValue(type, dummy ? Absence::NotPresent : Absence::NotAllocated);
     }
     Object object{type, memory_, location.address.value_or(HeldMemory::start), activation, {}, die};
@@ -363,7 +364,7 @@ Value Objects::component(const Value& owner, const std::string& name) {
     if (!owner.is(Category::Record)) {
         invalid(fmt::format("There is no component named {}: {} has none.", name, owner.element.name()));
     }
-    const auto path = pathTo(owner.element.type, name, 0);
+    const auto path = pathTo(owner.element.type, name);
     if (!path) {
         std::vector<std::string> names;
         std::ranges::transform(componentsOf(owner.element.type), std::back_inserter(names),

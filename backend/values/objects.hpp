@@ -48,6 +48,9 @@ private:
 
 // The components that the user wrote, the parent type first.
 std::vector<symbols::Member> componentsOf(const symbols::Type& record);
+// The components that lead to the one of that name, which may be inherited.
+std::optional<std::vector<symbols::Member>> pathTo(const symbols::Type& record, const std::string& name,
+                                                   int depth = 0);
 // Fails if the bounds cannot be an array's.
 std::int64_t extentOf(std::int64_t lower, std::int64_t upper);
 // What can be said of an object that cannot be read: its type and rank, without bounds or length.

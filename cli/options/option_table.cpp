@@ -145,6 +145,8 @@ void addDebugOptions(OptionSet& set, session::Options& o) {
                number(o.mostValues, 2));
     set.flag("--no-record", "Keep no records of MPI calls; `why` then has only stacks",
              [&o] { o.recordCalls = false; });
+    set.flag("--no-patches", "Test conditions in the debugger, never inside the ranks",
+             [&o] { o.patches = false; });
     set.option("--source-dir", "FOLDER", "Search here for sources that have moved (repeatable)",
                list(o.sourceFolders));
     set.option("--source-map", "FROM=TO", "Sources built in FROM are now in TO (repeatable)",

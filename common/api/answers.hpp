@@ -130,13 +130,16 @@ BOOST_DESCRIBE_STRUCT(ThreadList, (), (threads))
 // A watchpoint has no place.
 struct BreakpointPlace {
     Place place;
-    std::optional<int> hits;         // in a listing
-    std::optional<bool> pending;     // the location is in no loaded code yet
-    std::optional<std::string> note; // such as why it is on another line
-    std::optional<int> ignore;       // in a listing: how many more hits will be passed
+    std::optional<std::int64_t> hits; // in a listing
+    std::optional<bool> pending;      // the location is in no loaded code yet
+    std::optional<std::string> note;  // such as why it is on another line
+    std::optional<int> ignore;        // in a listing: how many more hits will be passed
+    // In a listing, for one that can be passed without a stop: whether the rank decides that by itself.
+    std::optional<bool> fast;
+    std::optional<std::string> whySlow;
     auto operator<=>(const BreakpointPlace&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(BreakpointPlace, (), (place, hits, pending, note, ignore))
+BOOST_DESCRIBE_STRUCT(BreakpointPlace, (), (place, hits, pending, note, ignore, fast, whySlow))
 
 struct Variable {
     std::string name;

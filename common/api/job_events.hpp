@@ -120,7 +120,7 @@ BOOST_DESCRIBE_STRUCT(Settled, (), ())
 struct Trace {
     static constexpr std::string_view name = "trace";
     BreakpointId number;
-    int hit = 0;
+    std::int64_t hit = 0;
     Answers<ValueText> groups;
 };
 BOOST_DESCRIBE_STRUCT(Trace, (), (number, hit, groups))

@@ -146,7 +146,10 @@ std::string textOf(const BreakpointPlace& breakpoint) {
         text += fmt::format(", will ignore the next {} hit{}", *breakpoint.ignore,
                             breakpoint.ignore == 1 ? "" : "s");
     }
-    return text + remark(breakpoint.note);
+    if (breakpoint.fast) {
+        text += *breakpoint.fast ? ", fast" : ", slow";
+    }
+    return text + remark(breakpoint.whySlow) + remark(breakpoint.note);
 }
 
 } // namespace rankdbg

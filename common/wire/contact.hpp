@@ -40,6 +40,7 @@ struct Contact {
     std::string gdb = "gdb";
     bool gdbIsNamed = false; // by the user, so no other may take its place
     int ranksPerGdb = 16;
+    bool patches = true;
     bool debugsAll = true; // so an agent may prepare a GDB for every process that enters MPI_Init
     std::optional<std::string> logDirectory;
     std::optional<Search> search; // the job is the user's own, and must survive the session
@@ -47,7 +48,7 @@ struct Contact {
 };
 BOOST_DESCRIBE_STRUCT(Contact, (),
                       (version, host, addresses, port, key, graceSeconds, gdb, gdbIsNamed, ranksPerGdb,
-                       debugsAll, search, logDirectory, shellStack))
+                       patches, debugsAll, search, logDirectory, shellStack))
 
 Result<> writeContact(const std::string& path, const Contact& contact);
 Result<Contact> readContact(const std::string& path);

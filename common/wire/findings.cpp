@@ -73,5 +73,6 @@ RANKDBG_FINDINGS(answer::CallSample)
 RANKDBG_FINDINGS(answer::Pulse)
 RANKDBG_FINDINGS(answer::Refusal)
 RANKDBG_FINDINGS(answer::SourceCopies)
+RANKDBG_FINDINGS(answer::TraceState)
 
 } // namespace rankdbg::wire

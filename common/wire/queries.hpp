@@ -63,6 +63,13 @@ BOOST_DESCRIBE_STRUCT(SetBreakpoint, (), (id, spec))
 struct TakeTraces {
     static constexpr std::string_view name = "take-traces";
     BreakpointId id;
+
+    // How many hits a rank keeps, and in how many queries it gives them all.
+    static std::size_t capacityFor(int ranks) {
+        return std::clamp<std::size_t>((std::size_t{1} << 22U) / static_cast<std::size_t>(std::max(ranks, 1)),
+                                       1000, 1U << 20U);
+    }
+    static constexpr std::size_t rounds = 128;
 };
 BOOST_DESCRIBE_STRUCT(TakeTraces, (), (id))
 
@@ -163,6 +170,13 @@ BOOST_DESCRIBE_STRUCT(CopySources, (), ())
 // The answers that only the session sees.
 namespace answer {
 
+struct TraceState {
+    std::int64_t dropped = 0; // since the last query
+    bool more = false;
+    auto operator<=>(const TraceState&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(TraceState, (), (dropped, more))
+
 struct ArrayPiece {
     ArrayData array; // without its values
     std::string bytes;
@@ -223,7 +237,7 @@ using QueryTable = mp11::mp_list<
     std::pair<command::SelectThread, SelectedThread>, std::pair<command::Where, Backtrace>,
     std::pair<command::SelectFrame, SelectedFrame>, std::pair<command::Resume, answer::Refusal>,
     std::pair<command::Interrupt, Done>, std::pair<command::Ignore, Done>,
-    std::pair<query::RemoveBreakpoint, Done>, std::pair<query::TakeTraces, Done>,
+    std::pair<query::RemoveBreakpoint, Done>, std::pair<query::TakeTraces, answer::TraceState>,
     std::pair<query::FlushOutput, Done>, std::pair<query::ReleaseHeld, Done>,
     std::pair<query::Complete, Done>, std::pair<query::ListLibraries, Done>,
     std::pair<command::ListSources, Done>, std::pair<command::ListModules, Done>,

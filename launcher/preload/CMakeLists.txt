@@ -10,12 +10,13 @@ target_link_libraries(rankdbg_rendezvous PUBLIC rankdbg_rank_abi rankdbg_warning
 add_library(rankdbg-preload MODULE call_wrappers.cpp child_wrappers.cpp communicators.cpp init_wrappers.cpp
             journal.cpp mpi_library.cpp plugins.cpp record_collectives.cpp record_locks.cpp record_messages.cpp
             record_requests.cpp recording.cpp signals/claimed_signals.cpp signals/signal_wrappers.cpp
-            untraced_spawn.cpp weak_references.cpp wrapper_watch.cpp)
+            signals/stub_service.cpp untraced_spawn.cpp weak_references.cpp wrapper_watch.cpp)
 # It runs in every MPI call, whatever the build type. Vector copies of fresh scalar stores stall.
 target_compile_options(rankdbg-preload PRIVATE -O2 -fno-tree-vectorize)
 # So that the frequent wrappers can inline across files. CMake's own property adds a flag that clang-tidy
 # rejects, and Clang would need a linker plugin.
 target_compile_options(rankdbg-preload PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
+set_source_files_properties(signals/stub_service.cpp PROPERTIES COMPILE_OPTIONS -fno-lto) # it has assembly
 target_link_options(rankdbg-preload PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto=auto>)
 target_link_libraries(rankdbg-preload PRIVATE rankdbg_rendezvous ${CMAKE_DL_LIBS})
 target_link_options(rankdbg-preload PRIVATE LINKER:--no-undefined)

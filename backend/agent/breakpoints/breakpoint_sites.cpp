@@ -128,6 +128,19 @@ const std::vector<Placement>& BreakpointSites::of(Rank rank) const {
     return found == byRank_.end() ? none : found->second;
 }
 
+bool BreakpointSites::hasSiteBetween(Rank rank, mi::Address after, mi::Address before) const {
+    const auto between = [&](const auto& site) {
+        return after < site.at.address && site.at.address < before;
+    };
+    const auto own = [&](const mi::BreakpointSite& site) {
+        return between(site) && processes_.contains(site.inferior) &&
+               processes_.at(site.inferior).rank == rank;
+    };
+    return std::ranges::any_of(of(rank), between) || std::ranges::any_of(anchors_, [&](const Anchor& one) {
+               return std::ranges::any_of(one.inGdb.sites, own);
+           });
+}
+
 bool BreakpointSites::hasShifted() const {
     return std::ranges::any_of(anchors_, &Anchor::shifting);
 }

@@ -38,6 +38,8 @@ public:
     // GDB's words, if no loaded code had the location.
     [[nodiscard]] std::optional<Error> whyPending() const;
     [[nodiscard]] const std::vector<Placement>& of(Rank rank) const;
+    // Whether GDB has, or may switch on, a site after one address and before the other.
+    [[nodiscard]] bool hasSiteBetween(Rank rank, mi::Address after, mi::Address before) const;
     // Whether a library has brought or taken a site.
     [[nodiscard]] bool hasShifted() const;
 

@@ -1,6 +1,7 @@
 #include "agent/breakpoints/breakpoints.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace rankdbg::agent {
 
@@ -48,6 +49,7 @@ Task<> Breakpoints::restore(std::set<mi::BreakpointNumber> present) {
 }
 
 Task<Result<std::optional<Error>>> Breakpoints::set(BreakpointOwner owner, Spec spec) {
+    const auto change = beginChange();
     const bool isNew = !entries_.contains(owner);
     const auto entry = isNew ? entries_[owner] = std::make_shared<Entry>() : entries_[owner];
     if (entry->spec.condition != spec.condition) { // the ranks that it could never stop may stop now
@@ -83,19 +85,15 @@ Task<> Breakpoints::sync(BreakpointOwner owner) {
 }
 
 void Breakpoints::remove(BreakpointOwner owner) {
+    beforeChange();
     if (const auto removed = entries_.extract(owner); removed && removed.mapped()->sites) {
         removed.mapped()->sites->remove();
     }
 }
 
-void Breakpoints::ignore(BreakpointOwner owner, Rank rank, int count) {
-    if (auto* entry = find(owner)) {
-        entry->ignore[rank] = count;
-    }
-}
-
 void Breakpoints::retire(BreakpointOwner owner, Rank rank) {
     if (auto* entry = find(owner)) {
+        beforeChange();
         entry->retired.insert(rank);
         if (std::holds_alternative<UntilId>(owner) &&
             static_cast<int>(entry->retired.size()) == entry->spec.ranks.size()) {
@@ -157,20 +155,13 @@ void Breakpoints::prepareToClassify(const mi::Halt& halt, Rank rank) {
     }
 }
 
-bool Breakpoints::hit(BreakpointOwner owner, Rank rank) {
+std::optional<std::int64_t> Breakpoints::hit(BreakpointOwner owner, Rank rank) {
     auto* entry = find(owner);
     if (entry == nullptr || !entry->armedFor(rank)) {
-        return false; // changed while its condition was tested
+        return std::nullopt; // changed while its condition was tested
     }
-    ++entry->hits[rank];
-    if (auto& left = entry->ignore[rank]; left > 0) {
-        --left;
-        return false;
-    }
-    if (entry->spec.temporary) {
-        retire(owner, rank);
-    }
-    return true;
+    auto& tally = entry->tallies[rank];
+    return tally.count(1) ? std::optional(tally.hits) : std::nullopt;
 }
 
 std::vector<mi::CodePoint> Breakpoints::sites(BreakpointOwner owner, Rank rank) const {
@@ -194,14 +185,37 @@ std::optional<std::string> Breakpoints::note(BreakpointOwner owner, Rank rank) c
     return std::nullopt;
 }
 
-int Breakpoints::hits(BreakpointOwner owner, Rank rank) const {
-    const auto* entry = find(owner);
-    return entry != nullptr && entry->hits.contains(rank) ? entry->hits.at(rank) : 0;
+Breakpoints::Tally* Breakpoints::tally(BreakpointOwner owner, Rank rank) {
+    auto* entry = find(owner);
+    return entry != nullptr ? &entry->tallies[rank] : nullptr;
 }
 
-int Breakpoints::ignoresLeft(BreakpointOwner owner, Rank rank) const {
-    const auto* entry = find(owner);
-    return entry != nullptr && entry->ignore.contains(rank) ? entry->ignore.at(rank) : 0;
+Breakpoints::Change Breakpoints::beginChange() {
+    beforeChange();
+    return change_;
+}
+
+bool Breakpoints::hasOnlyUsersAt(Rank rank, mi::Address address) const {
+    const auto armed = armedAt(rank, address);
+    return !armed.empty() &&
+           std::holds_alternative<BreakpointId>(armed.begin()->first); // the user's come last
+}
+
+Result<> Breakpoints::requireRoom(Rank rank, mi::Address site, mi::Address end) const {
+    for (const auto& [owner, entry] : entries_) {
+        for (const auto& placement : entry->placements(rank)) {
+            if (placement.onceAfter && (placement.onceAfter == site || placement.at.address == site)) {
+                return fail(
+                    "A breakpoint there is on a procedure that begins with a loop. Set it on a line.");
+            }
+        }
+        if (entry->sites && entry->sites->hasSiteBetween(rank, site, end)) {
+            const auto* id = std::get_if<BreakpointId>(&owner);
+            return fail(id != nullptr ? fmt::format("Breakpoint {} follows too closely.", id->value)
+                                      : "One of rankdbg's own breakpoints follows too closely.");
+        }
+    }
+    return {};
 }
 
 } // namespace rankdbg::agent

@@ -5,7 +5,8 @@ namespace rankdbg::agent {
 void CallbackBreakpoints::acquire(const std::vector<std::string>& locations) {
     for (const auto& location : locations) {
         if (!entries_.contains(location)) {
-            entries_.emplace(location, Entry{gdb_.breakpoints.insertCallback(location)});
+            entries_.emplace(location,
+                             Entry{others_.beginChange(), gdb_.breakpoints.insertCallback(location)});
         }
         ++entries_.at(location).users;
     }
@@ -14,13 +15,13 @@ void CallbackBreakpoints::acquire(const std::vector<std::string>& locations) {
 void CallbackBreakpoints::release(const std::vector<std::string>& locations) {
     for (const auto& location : locations) {
         if (--entries_.at(location).users == 0) {
-            remove(entries_.extract(location).mapped().inserted);
+            remove(entries_.extract(location).mapped());
         }
     }
 }
 
-Task<> CallbackBreakpoints::remove(Task<Result<mi::Breakpoint>> inserted) {
-    if (const auto breakpoint = co_await inserted) {
+Task<> CallbackBreakpoints::remove(Entry entry) {
+    if (const auto breakpoint = co_await entry.inserted) {
         gdb_.breakpoints.remove(breakpoint->number);
     }
 }

@@ -2,7 +2,7 @@
 // calls. So for the length of a `step` those functions have breakpoints, which the ranks of one GDB share.
 #pragma once
 
-#include "mi/gdb.hpp"
+#include "agent/breakpoints/breakpoints.hpp"
 
 #include <map>
 
@@ -10,7 +10,7 @@ namespace rankdbg::agent {
 
 class CallbackBreakpoints {
 public:
-    explicit CallbackBreakpoints(mi::Gdb& gdb) : gdb_(gdb) {}
+    CallbackBreakpoints(mi::Gdb& gdb, Breakpoints& others) : gdb_(gdb), others_(others) {}
 
     // They are in force for the next move.
     void acquire(const std::vector<std::string>& locations);
@@ -18,13 +18,15 @@ public:
 
 private:
     struct Entry {
+        Breakpoints::Change change;
         Task<Result<mi::Breakpoint>> inserted;
         int users = 0;
     };
 
-    Task<> remove(Task<Result<mi::Breakpoint>> inserted);
+    Task<> remove(Entry entry);
 
     mi::Gdb& gdb_;
+    Breakpoints& others_;
     std::map<std::string, Entry> entries_;
 };
 

@@ -4,33 +4,52 @@
 #include "api/answers.hpp"
 
 #include <deque>
+#include <functional>
+#include <span>
 
 namespace rankdbg::agent {
 
+// How to write the words that a stub has logged for one tracepoint.
+struct TraceFormat {
+    std::vector<std::string> expressions;
+    std::vector<std::function<std::string(std::uint64_t)>> texts;
+};
+
 class TraceBuffer {
 public:
-    // Beyond this the oldest go, which shows as a gap in the hits' numbers.
-    static constexpr std::size_t capacity = 1000;
+    struct Taken {
+        std::vector<Variable> hits; // each is named by its number, so that ranks merge hit by hit
+        std::int64_t dropped = 0;
+        bool more = false;
+    };
 
-    void add(BreakpointId id, int hit, ValueText values) {
-        auto& log = logs_[id];
-        log.emplace_back(hit, std::move(values));
-        if (log.size() > capacity) {
-            log.pop_front();
-        }
-    }
+    // Beyond a capacity that shrinks with the job's size, the oldest go.
+    explicit TraceBuffer(int ranks);
 
-    // Each hit is a variable named by its number, so that ranks merge hit by hit.
-    std::vector<Variable> take(BreakpointId id, Rank rank) {
-        std::vector<Variable> hits;
-        for (auto& [hit, values] : std::exchange(logs_[id], {})) {
-            hits.push_back({std::to_string(hit), {{RankSet(rank), std::move(values)}}});
-        }
-        return hits;
-    }
+    void add(BreakpointId id, std::int64_t hit, ValueText values);
+    // The format must outlive the buffer.
+    void add(BreakpointId id, std::int64_t hit, const TraceFormat& format,
+             std::span<const std::uint64_t> words);
+    // The oldest, and no more than make a small message.
+    Taken take(BreakpointId id, Rank rank);
 
 private:
-    std::map<BreakpointId, std::deque<std::pair<int, ValueText>>> logs_;
+    // A stub's passes stay words until they are taken, since most of a hot loop's are dropped.
+    struct Log {
+        std::deque<std::pair<std::int64_t, const TraceFormat*>>
+            hits; // without a format it is among the texts
+        std::deque<std::uint64_t> words;
+        std::deque<ValueText> texts;
+        std::int64_t dropped = 0;
+
+        void removeOldest();
+        [[nodiscard]] ValueText oldest() const;
+    };
+
+    void append(Log& log, std::int64_t hit, const TraceFormat* format) const;
+
+    std::size_t capacity_;
+    std::map<BreakpointId, Log> logs_;
 };
 
 } // namespace rankdbg::agent

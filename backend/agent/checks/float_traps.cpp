@@ -146,7 +146,7 @@ Task<bool> FloatTraps::takes(mi::Halt halt) {
          check::trapsOfDebugger(*masks_, static_cast<std::uint32_t>(facts >> 8U))) == 0) {
         co_return false;
     }
-    co_await rank_.gdb().execution.discardSignal(halt.thread);
+    co_await rank_.gdb().execution.queueSignal(halt.thread, "0");
     co_return true;
 }
 

@@ -30,7 +30,9 @@ DebuggedRank::DebuggedRank(Services services, Identity identity, mi::InferiorId 
           {services_.loop, services_.gdb, libraries_, threads_, program_, [this] { return coreContents(); },
            [this](const Stack* stack) { return state() == RankState::Stopped && stacks_.isCurrent(stack); }},
           {identity_.rank, identity_.size, identity_.core ? identity_.core->host : io::hostName(),
-           identity_.pid}) {}
+           identity_.pid}) {
+    escort_.onHalt = [this](mi::Halt halt) { haltedInProgram(std::move(halt)); };
+}
 
 Task<Result<>> DebuggedRank::attach() {
     if (identity_.core) {
@@ -105,6 +107,7 @@ Task<Result<>> DebuggedRank::resume(command::Resume how, std::optional<UntilId> 
     co_await floatTraps_.update(true);
     run->alone = alone;
     stepping_ = run->step != nullptr;
+    patches_.beginRun(!stepping_ ? Motion::Continue : until ? Motion::Finish : how.motion, frame->stack);
     byLines_ = how.motion == Motion::Next || how.motion == Motion::Step;
     if (!runner_.resume(*run)) {
         run->onEnd();
@@ -135,7 +138,7 @@ void DebuggedRank::breakOffCall() {
     }
 }
 
-void DebuggedRank::halted(mi::Halt halt) {
+void DebuggedRank::haltedInProgram(mi::Halt halt) {
     services_.breakpoints.noteHalt(halt, rank());
     if (halt.cause == mi::Halt::Cause::StepEnd && floatTraps_.isPassing(halt.thread)) {
         halt.cause = mi::Halt::Cause::Request; // it is not the end of the user's step
@@ -151,6 +154,7 @@ void DebuggedRank::halted(mi::Halt halt) {
 }
 
 void DebuggedRank::libraryUnloaded(const std::string& path) {
+    patches_.withdrawAll();
     libraries_.remove(path);
     program_.forget();
     libraryEvents_.unloaded(thread(), [this] {
@@ -161,6 +165,7 @@ void DebuggedRank::libraryUnloaded(const std::string& path) {
 
 void DebuggedRank::exited(const Exit& exit) {
     if (runner_.end(RunState::Exited)) {
+        escort_.close();
         if (const auto finding = memoryWatch_.end(exit.signal == "SIGKILL")) {
             services_.reporter.found(*finding);
         }
@@ -171,6 +176,7 @@ void DebuggedRank::exited(const Exit& exit) {
 
 void DebuggedRank::lost(const std::string& reason) {
     if (runner_.end(RunState::Lost)) {
+        escort_.close();
         services_.reporter.lost(rank(), reason);
     }
 }
@@ -206,11 +212,14 @@ Task<std::optional<Stop>> DebuggedRank::classify(mi::Halt halt) {
     if (stop) {
         stacks_.selectThread(halt.thread);
         stacks_.forget();
+    } else if (halt.cause == mi::Halt::Cause::Breakpoint) {
+        co_await patches_.passed(halt);
     }
     co_return stop;
 }
 
 Task<Stop> DebuggedRank::locate(Stop stop) {
+    patches_.withdrawAll();
     co_await catchUpOnLibraries();
     co_await checks_.reportRepeats();
     co_await floatTraps_.update(false);

@@ -11,6 +11,7 @@
 #include "agent/mpi/call_records.hpp"
 #include "agent/node/change_reporter.hpp"
 #include "agent/node/rank_listener.hpp"
+#include "agent/patches/patches.hpp"
 #include "agent/stack/glimpses.hpp"
 
 namespace rankdbg::agent {
@@ -56,7 +57,7 @@ public:
     Task<> catchUpOnLibraries() { return libraryEvents_.catchUp(thread()); }
 
     // From GDB.
-    void halted(mi::Halt halt);
+    void halted(const mi::Halt& halt) { escort_.halted(halt, !threads_.isHalted(halt.thread)); }
     void libraryUnloaded(const std::string& path);
     void exited(const Exit& exit);
     void lost(const std::string& reason);
@@ -86,6 +87,7 @@ public:
     RankChecks& checks() { return checks_; }
     Evaluator& evaluator() { return evaluator_; }
     Watchpoints& watchpoints() { return watchpoints_; }
+    Patches& patches() { return patches_; }
     TraceBuffer& traces() { return traces_; }
     // Where an `x` without an address goes on. GDB keeps just one for all its processes.
     std::optional<mi::Address>& nextExamined() { return nextExamined_; }
@@ -96,6 +98,7 @@ private:
     Task<Stop> locate(Stop stop) override;
     void stopped(Stop stop) override { services_.reporter.stopped(rank(), std::move(stop)); }
 
+    void haltedInProgram(mi::Halt halt);
     [[nodiscard]] Error notStopped() const;
     std::vector<Mapping> mappings();
     const io::CoreContents* coreContents();
@@ -110,8 +113,10 @@ private:
     bool byLines_ = false; // the latest step
     std::optional<mi::ThreadId> threadAtLineStart_;
     Libraries libraries_;
-    TraceBuffer traces_;
-    Threads threads_{services_.gate};
+    TraceBuffer traces_{identity_.size};
+    StubTable stubs_;
+    Escort escort_{services_.gdb, services_.gate, stubs_};
+    Threads threads_{escort_};
     symbols::Program program_{[this] { return mappings(); }, identity_.root};
     LibraryEvents libraryEvents_{services_.gdb, program_, identity_.pid};
     PythonStacks python_{{services_.loop, services_.gdb, program_, inferior_, identity_.pid,
@@ -130,8 +135,11 @@ private:
                      identity_.rank,
                      identity_.pid};
     Watchpoints watchpoints_{services_.gdb, evaluator_, identity_.rank};
+    Patches patches_{{services_.gdb, escort_, stubs_, services_.breakpoints, evaluator_, threads_, libraries_,
+                      program_, traces_, [this] { return runner_.state() == RunState::Running; }},
+                     {identity_.rank, identity_.pid, inferior_, services_.contact.patches}};
     HaltClassifier classifier_{{services_.gdb, services_.gate, services_.breakpoints, watchpoints_, crashes_,
-                                evaluator_, traces_, libraries_, program_},
+                                evaluator_, traces_, patches_.counts(), libraries_, program_},
                                identity_.rank};
     RankRunner runner_{services_.loop, threads_, *this};
 };

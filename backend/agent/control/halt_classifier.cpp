@@ -97,11 +97,18 @@ Task<std::optional<Stop>> HaltClassifier::classifyHit(BreakpointId id, Breakpoin
             breakpoints.retire(id, rank_);
         }
     }
-    if (holds == false || !breakpoints.hit(id, rank_)) {
+    std::optional<std::int64_t> hit;
+    if (holds != false) {
+        parts_.counts.settle([&] { hit = breakpoints.hit(id, rank_); });
+    }
+    if (!hit) {
         co_return std::nullopt;
     }
+    if (spec.temporary) {
+        breakpoints.retire(id, rank_);
+    }
     if (spec.kind == BreakpointKind::Trace && holds) {
-        co_await trace(id, spec.expressions, inFrame);
+        co_await trace(id, *hit, spec.expressions, inFrame);
         co_return std::nullopt;
     }
     Stop stop{.reason = caught                                    ? StopReason::Catch
@@ -129,7 +136,8 @@ Task<Result<bool>> HaltClassifier::test(std::string condition, Evaluation inFram
     co_return holds;
 }
 
-Task<> HaltClassifier::trace(BreakpointId id, std::vector<std::string> expressions, Evaluation inFrame) {
+Task<> HaltClassifier::trace(BreakpointId id, std::int64_t hit, std::vector<std::string> expressions,
+                             Evaluation inFrame) {
     inFrame.calls = false;
     ValueText logged;
     std::vector<std::string> parts;
@@ -140,7 +148,7 @@ Task<> HaltClassifier::trace(BreakpointId id, std::vector<std::string> expressio
         logged.cut = answer && answer->cut ? answer->cut : logged.cut;
     }
     logged.value = join(parts, ", ");
-    parts_.traces.add(id, parts_.breakpoints.hits(id, rank_), std::move(logged));
+    parts_.traces.add(id, hit, std::move(logged));
 }
 
 bool HaltClassifier::reachedMain(MainEntry entry, const mi::CodePoint& at) {

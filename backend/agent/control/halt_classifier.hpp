@@ -1,10 +1,10 @@
 // Decides whether a thread's halt is a stop to the user: it tests conditions, counts hits and logs traces.
 #pragma once
 
-#include "agent/breakpoints/trace_buffer.hpp"
 #include "agent/breakpoints/watchpoints.hpp"
 #include "agent/control/call_gate.hpp"
 #include "agent/control/crashes.hpp"
+#include "agent/patches/stub_counts.hpp"
 
 namespace rankdbg::agent {
 
@@ -18,6 +18,7 @@ public:
         Crashes& crashes;
         Evaluator& evaluator;
         TraceBuffer& traces;
+        StubCounts& counts;
         Libraries& libraries;
         symbols::Program& program;
     };
@@ -36,7 +37,7 @@ private:
     Task<std::optional<Stop>> classifyWatchpoint(mi::Halt halt);
     Task<std::optional<Stop>> classifyHit(BreakpointId id, Breakpoints::Spec spec, Evaluation inFrame);
     Task<Result<bool>> test(std::string condition, Evaluation inFrame);
-    Task<> trace(BreakpointId id, std::vector<std::string> expressions, Evaluation inFrame);
+    Task<> trace(BreakpointId id, std::int64_t hit, std::vector<std::string> expressions, Evaluation inFrame);
     bool reachedMain(MainEntry entry, const mi::CodePoint& at);
 
     Parts parts_;

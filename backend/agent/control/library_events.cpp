@@ -1,15 +1,13 @@
 #include "agent/control/library_events.hpp"
 
-#include "io/fd.hpp"
-
-#include <fcntl.h>
-#include <fmt/core.h>
+#include "io/process_memory.hpp"
 
 namespace rankdbg::agent {
 namespace {
 
 constexpr const char* loadersHook = "_dl_debug_state";
-constexpr char trapInstruction = '\xCC'; // x86's, which is one byte and so is replaced at a stroke
+constexpr std::string_view trapInstruction =
+    "\xCC"; // x86's, which is one byte and so is replaced at a stroke
 
 } // namespace
 
@@ -25,11 +23,8 @@ Task<> LibraryEvents::unloaded(mi::ThreadId thread, std::function<bool()> needle
         co_return;
     }
     const auto original = co_await gdb_.memory.read(thread, *hook, 1); // GDB shows what its trap has replaced
-    const io::Fd memory(::open(fmt::format("/proc/{}/mem", pid_).c_str(), O_RDWR | O_CLOEXEC));
-    const auto at = static_cast<off_t>(*hook);
-    if (char present = 0; original && catchUps_ == 0 && needless() &&
-                          ::pread(memory.get(), &present, 1, at) == 1 && present == trapInstruction) {
-        hidden_ = ::pwrite(memory.get(), original->data(), 1, at) == 1 || hidden_;
+    if (original && catchUps_ == 0 && needless() && io::readProcess(pid_, *hook, 1) == trapInstruction) {
+        hidden_ = io::writeProcess(pid_, *hook, *original) || hidden_;
     }
 }
 

@@ -119,6 +119,18 @@ Task<> Threads::haltAll(bool interrupt) {
     halting_ = false;
 }
 
+Task<> Threads::halt(std::vector<mi::ThreadId> some) {
+    const auto runs = [this](mi::ThreadId thread) { return has(thread) && !isHalted(thread); };
+    for (const auto thread : some) {
+        if (runs(thread)) {
+            execution_.interrupt(thread);
+        }
+    }
+    while (std::ranges::any_of(some, runs)) {
+        co_await changed();
+    }
+}
+
 Task<> Threads::changed() {
     return waiter_.emplace().task();
 }

@@ -45,6 +45,8 @@ public:
     void interrupt(mi::ThreadId thread) { execution_.interrupt(thread); }
     // Done when every thread is halted or the process is gone. After an attach GDB stops them unasked.
     Task<> haltAll(bool interrupt = true);
+    // Done when these are halted or have ended.
+    Task<> halt(std::vector<mi::ThreadId> some);
 
     // Done at the next change, or at wake(). One waiter at a time.
     Task<> changed();

@@ -97,8 +97,7 @@ std::string replaceDollars(std::string_view text, const std::string& host,
 std::string withFacts(std::string_view text, const RankFacts& facts) {
     const UserVariables variables(facts);
     return replaceDollars(text, facts.host, [&](const std::string& name, Use /*use*/) {
-        const auto kept =
-            name == "rank" || name == "size" || name == "host" ? variables.find(name) : std::nullopt;
+        const auto kept = UserVariables::isFact(name) ? variables.find(name) : std::nullopt;
         return kept ? literalInC(std::get<Value>(*kept)) : '$' + name;
     });
 }

@@ -158,7 +158,7 @@ Result<ValueText> Evaluator::cValue(Frames& frames, const std::string& expressio
             if (how.history) {
                 variables_->keep(number, *plain);
             }
-            return ValueText{values::plainNumberText(*plain)};
+            return ValueText{values::plainNumberText(plain->element, plain->bytes().data())};
         }
     }
     noteChange(mayChangeProgram(tree, how.calls));
@@ -195,6 +195,28 @@ Task<Result<bool>> Evaluator::truth(std::string expression, Evaluation how) {
         }
         return evaluation.holds(tree);
     });
+}
+
+template <class T>
+Task<Result<T>> Evaluator::compiled(T (*compile)(const filters::Site&, std::string_view),
+                                    std::string expression, Evaluation how) {
+    // The user's own variables are left out: their types can change while a rank's log is still to be read.
+    const auto fact = [this](const std::string& name) {
+        const auto kept = UserVariables::isFact(name) ? variables_->find(name) : std::nullopt;
+        return kept ? std::optional(std::get<values::Value>(*kept)) : std::nullopt;
+    };
+    return inFrame<T>(how, [=, this](Frames& frames) {
+        const filters::Site site{frames.program, *frames.memory, frameFor(how)->position(), fact};
+        return compile(site, frames.fortran != nullptr ? expression : withoutMacros(expression, how));
+    });
+}
+
+Task<Result<filters::Term>> Evaluator::compileCondition(std::string expression, Evaluation how) {
+    return compiled(filters::compileCondition, std::move(expression), std::move(how));
+}
+
+Task<Result<filters::Logged>> Evaluator::compileLogged(std::string expression, Evaluation how) {
+    return compiled(filters::compileLogged, std::move(expression), std::move(how));
 }
 
 Task<Result<>> Evaluator::check(std::string expression, mi::ThreadId thread, mi::CodePoint at) {

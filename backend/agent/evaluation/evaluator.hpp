@@ -4,14 +4,10 @@
 #include "agent/control/threads.hpp"
 #include "agent/evaluation/fiber.hpp"
 #include "agent/stack/rank_stacks.hpp"
+#include "filters/site.hpp"
 #include "io/core_file.hpp"
 #include "wire/contact.hpp"
 #include "wire/queries.hpp"
-
-namespace rankdbg::symbols {
-class Memory;
-class Program;
-} // namespace rankdbg::symbols
 
 namespace rankdbg::agent {
 
@@ -77,6 +73,9 @@ public:
     Task<Result<bool>> truth(std::string expression, Evaluation how);
     // Whether the expression makes sense at a place that the rank has not reached.
     Task<Result<>> check(std::string expression, mi::ThreadId thread, mi::CodePoint at);
+    // For a stub at such a place.
+    Task<Result<filters::Term>> compileCondition(std::string expression, Evaluation how);
+    Task<Result<filters::Logged>> compileLogged(std::string expression, Evaluation how);
 
     [[nodiscard]] bool isFortran(const Evaluation& how) const;
     [[nodiscard]] const RankFacts& facts() const;
@@ -87,6 +86,9 @@ private:
     void noteChange(bool changed);
     [[nodiscard]] std::string withoutMacros(const std::string& expression, const Evaluation& how) const;
     void withFrames(const Evaluation& how, const std::function<void(Frames&)>& work);
+    template <class T>
+    Task<Result<T>> compiled(T (*compile)(const filters::Site&, std::string_view), std::string expression,
+                             Evaluation how);
     std::shared_ptr<GdbFrame> frameFor(const Evaluation& how);
     Result<ValueText> fortranValue(Frames& frames, const std::string& expression, const Evaluation& how);
     Result<ValueText> cValue(Frames& frames, const std::string& expression, const Evaluation& how);

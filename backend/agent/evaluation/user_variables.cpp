@@ -12,10 +12,6 @@ using values::Value;
 constexpr std::int64_t mostBytesCopied = 65536;
 constexpr std::size_t longestHistory = 1000;
 
-bool isFact(const std::string& name) {
-    return name == "rank" || name == "size" || name == "host";
-}
-
 bool isHistory(const std::string& name) {
     return name.empty() || name[0] == '$' || isDigit(name[0]);
 }
@@ -45,6 +41,10 @@ Value lasting(const Value& value) {
 }
 
 } // namespace
+
+bool UserVariables::isFact(const std::string& name) {
+    return name == "rank" || name == "size" || name == "host";
+}
 
 std::optional<UserVariables::Kept> UserVariables::find(const std::string& name) const {
     if (isFact(name)) {

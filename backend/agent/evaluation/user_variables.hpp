@@ -25,6 +25,7 @@ public:
     explicit UserVariables(RankFacts facts) : facts_(std::move(facts)) {}
 
     [[nodiscard]] const RankFacts& facts() const { return facts_; }
+    static bool isFact(const std::string& name);
     // By what follows the $. Nothing for a name that is not ours, such as a register's. A number of the
     // history that this rank lacks is a Problem.
     [[nodiscard]] std::optional<Kept> find(const std::string& name) const;

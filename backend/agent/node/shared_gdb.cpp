@@ -27,9 +27,15 @@ bool isEnding(DebuggedRank& rank) {
 
 SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, ChangeReporter& reporter)
     : loop_(loop), reporter_(reporter), contact_(contact),
-      gdb_(loop, contact.gdb, logFile(contact, number), *this), breakpoints_(gdb_), callbacks_(gdb_) {
+      gdb_(loop, contact.gdb, logFile(contact, number), *this), breakpoints_(gdb_),
+      callbacks_(gdb_, breakpoints_) {
     gdb_.giveUpIfSuspended(8 * wire::heartbeatInterval(contact.graceSeconds));
     breakpoints_.beforeInsert = [this] { return catchUpOnLibraries(); };
+    breakpoints_.beforeChange = [this] {
+        for (const auto& [inferior, rank] : ranks_) {
+            rank->patches().withdrawAll();
+        }
+    };
     gdb_.breakpoints.awaitEndingProcess = [this] { return awaitEndingProcess(); };
 }
 

@@ -103,21 +103,45 @@ Task<Result<Findings<Done>>> answer(AskedGdb asked, wire::query::RemoveBreakpoin
 }
 
 Task<Result<BreakpointPlace>> answer(AskedRank asked, wire::query::DescribeBreakpoint query) {
-    auto where = placeOfBreakpoint(asked.rank, query.id);
-    where.hits = asked.rank.breakpoints().hits(query.id, asked.rank.rank());
-    if (const int left = asked.rank.breakpoints().ignoresLeft(query.id, asked.rank.rank()); left > 0) {
-        where.ignore = left;
+    DebuggedRank& rank = asked.rank;
+    auto where = placeOfBreakpoint(rank, query.id);
+    Breakpoints::Tally tally;
+    rank.patches().counts().settle([&] {
+        const auto* found = rank.breakpoints().tally(query.id, rank.rank());
+        tally = found != nullptr ? *found : tally;
+    });
+    where.hits = tally.hits;
+    if (tally.ignoresLeft > 0) {
+        where.ignore = static_cast<int>(tally.ignoresLeft);
+    }
+    const auto* spec = rank.breakpoints().spec(query.id);
+    // One that stops at every pass has no speed to speak of.
+    if (spec != nullptr && spec->enabled && spec->ranks.contains(rank.rank()) && !where.pending &&
+        !rank.threads().closed() && !rank.core() &&
+        (spec->kind == BreakpointKind::Trace ||
+         (spec->kind == BreakpointKind::Breakpoint && (spec->condition || where.ignore)))) {
+        const auto fast = co_await rank.patches().isFast(query.id, rank.thread());
+        where.fast = fast.has_value();
+        where.whySlow = fast ? std::nullopt : std::optional(fast.error().message);
     }
     co_return where;
 }
 
 Task<Result<Done>> answer(AskedRank asked, command::Ignore query) {
-    asked.rank.breakpoints().ignore(query.breakpoint, asked.rank.rank(), query.count);
+    asked.rank.patches().counts().settle([&] {
+        if (auto* tally = asked.rank.breakpoints().tally(query.breakpoint, asked.rank.rank())) {
+            tally->ignoresLeft = query.count;
+        }
+    });
     co_return Done();
 }
 
-Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::TakeTraces query) {
-    co_return Findings<Done>{.variables = asked.rank.traces().take(query.id, asked.rank.rank())};
+Task<Result<Findings<wire::answer::TraceState>>> answer(AskedRank asked, wire::query::TakeTraces query) {
+    const Rank rank = asked.rank.rank();
+    asked.rank.patches().counts().settle();
+    auto taken = asked.rank.traces().take(query.id, rank);
+    const wire::answer::TraceState state{taken.dropped, taken.more};
+    co_return Findings<wire::answer::TraceState>{{{RankSet(rank), state}}, std::move(taken.hits)};
 }
 
 } // namespace rankdbg::agent

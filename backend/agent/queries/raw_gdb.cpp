@@ -59,6 +59,7 @@ Task<Result<ValueText>> runInGdb(AskedRank asked, std::string line) {
 Task<Result<Findings<ValueText>>> answer(AskedGdb asked, command::RawGdb query) {
     const auto& ranks = asked.ranks;
     auto& gdb = ranks.front()->gdb();
+    const auto change = ranks.front()->breakpoints().beginChange();
     const auto before = co_await numbersIn(gdb);
     co_await gdb.userSettings.begin();
     std::vector<Task<Result<ValueText>>> running;

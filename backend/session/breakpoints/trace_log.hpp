@@ -17,11 +17,14 @@ public:
     void follow();
 
 private:
+    Task<bool> fetchSome(BreakpointId number);
+
     NodeLinks& nodes_;
     const RankTable& table_;
     const BreakpointList& breakpoints_;
     Emit emit_;
     io::Timer timer_;
+    std::optional<Task<>> latest_; // the last fetch that has begun
 };
 
 } // namespace rankdbg::session

@@ -26,6 +26,7 @@ Result<wire::Contact> openContact(const Options& options, NodeLinks& nodes, bool
                           .gdb = options.modules.empty() ? gdb.value_or(options.gdb) : options.gdb,
                           .gdbIsNamed = named,
                           .ranksPerGdb = options.ranksPerGdb,
+                          .patches = options.patches,
                           .debugsAll = !options.ranks && !options.program && options.nth == 1,
                           .logDirectory = options.logDirectory,
                           .shellStack = io::limitsOf(::getpid())["stack size"]};

@@ -8,25 +8,6 @@ namespace {
 
 using Bytes = std::span<const unsigned char>;
 
-// Empty if the file is for another processor, or does not hold them all.
-Bytes codeOf(Binary& binary, Address from, Address to) {
-    GElf_Ehdr header;
-    std::size_t size = 0;
-    const auto* file = reinterpret_cast<const unsigned char*>(elf_rawfile(binary.elf().raw(), &size));
-    if (file == nullptr || gelf_getehdr(binary.elf().raw(), &header) == nullptr ||
-        header.e_machine != EM_X86_64) {
-        return {};
-    }
-    for (const auto& segment : binary.elf().segments()) {
-        if (segment.p_type == PT_LOAD && segment.p_offset <= size &&
-            segment.p_filesz <= size - segment.p_offset && segment.p_vaddr <= from && from <= to &&
-            to - segment.p_vaddr <= segment.p_filesz) {
-            return {file + segment.p_offset + (from - segment.p_vaddr), to - from};
-        }
-    }
-    return {};
-}
-
 struct Jump {
     std::size_t length = 0;
     std::int64_t distance = 0; // from its end
@@ -50,7 +31,7 @@ std::optional<Jump> jumpIn(Bytes code) {
 // The conditional jump that ends at this address, if it leads forwards and no further than `limit`.
 std::optional<Address> testBefore(Binary& binary, Address address, Address limit) {
     for (const std::size_t length : {6U, 2U}) {
-        const auto jump = jumpIn(codeOf(binary, address - length, address));
+        const auto jump = jumpIn(binary.elf().x86Code(address - length, address));
         if (jump && jump->conditional && jump->length == length && jump->distance > 1 &&
             static_cast<Address>(jump->distance) <= limit - address) {
             return address + static_cast<Address>(jump->distance);
@@ -65,7 +46,7 @@ std::optional<Address> testBefore(Binary& binary, Address address, Address limit
 // nop.
 std::optional<Address> bodyAfterLoopExit(Binary& binary, const LineRow& row) {
     constexpr unsigned char nop = 0x90;
-    const auto first = codeOf(binary, row.from, row.from + 1);
+    const auto first = binary.elf().x86Code(row.from, row.from + 1);
     return !first.empty() && first.front() == nop ? testBefore(binary, row.from, row.to - 1) : std::nullopt;
 }
 
@@ -81,7 +62,7 @@ std::optional<Address> afterTests(Binary& binary, const std::vector<LineRow>& ro
 
 // Every byte is tried, so that nothing need be decoded. A false alarm costs only time.
 bool mayJumpBack(Binary& binary, Address after, Address at, Address end) {
-    const auto code = codeOf(binary, at, end);
+    const auto code = binary.elf().x86Code(at, end);
     for (std::size_t offset = 0; offset < code.size(); ++offset) {
         if (const auto jump = jumpIn(code.subspan(offset))) {
             const Address target = at + offset + jump->length + static_cast<Address>(jump->distance);

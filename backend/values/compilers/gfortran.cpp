@@ -267,20 +267,29 @@ Value undescribedArray(Objects& objects, const Object& object, int depth) {
     return array;
 }
 
+// Dummies such as `character(*) names(n)` are artificial too.
+bool mayHaveTwin(const Die& dummy, const Type& array) {
+    const auto subranges = array.subranges();
+    return dummy.flag(DW_AT_artificial) && !subranges.empty() && !hasEnd(subranges.back());
+}
+
+const syntax::Declaration* undescribedBounds(const Die& dummy, const Type& array) {
+    const auto* declared = symbols::Catalogue::of(*array.image().binary).declarationOf(dummy);
+    return declared == nullptr || !declared->certain || declared->shape.empty() ||
+                   std::ranges::equal(array.subranges(), splitOutside(declared->shape, ','), describes)
+               ? nullptr
+               : declared;
+}
+
 std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array,
                                                  int depth) {
-    const auto* declared = catalogueOf(object).declarationOf(object.variable);
-    const auto written =
-        splitOutside(declared != nullptr && declared->certain ? declared->shape : std::string_view(), ',');
-    const auto subranges = object.type.subranges();
-    const bool open = !subranges.empty() && !hasEnd(subranges.back());
-    if (object.variable.flag(DW_AT_artificial) && open) { // as are dummies such as `character(*) names(n)`
+    if (mayHaveTwin(object.variable, object.type)) {
         if (const auto twin = declaredTwin(objects, object, array, depth)) {
             return twin->dimensions;
         }
     }
-    if (declared == nullptr || !declared->certain || declared->shape.empty() ||
-        std::ranges::equal(subranges, written, describes)) {
+    const auto* declared = undescribedBounds(object.variable, object.type);
+    if (declared == nullptr) {
         return std::nullopt;
     }
     const auto bound = [&](std::string_view text) {
@@ -294,7 +303,7 @@ std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object&
         return *number;
     };
     std::vector<Dimension> dimensions;
-    for (const auto text : written) {
+    for (const auto text : splitOutside(declared->shape, ',')) {
         const auto ends = splitOutside(text, ':');
         Dimension along{.lower = ends.size() > 1 ? bound(ends.front()) : 1, .open = ends.back() == "*"};
         along.extent = along.open ? 0 : extentOf(along.lower, bound(ends.back()));
@@ -326,10 +335,9 @@ std::optional<std::int64_t> hiddenLength(const symbols::Activation& activation, 
     return kind != Type::Kind::Logical && number ? std::optional(*number) : std::nullopt;
 }
 
-bool isAbsentValueArgument(const symbols::Activation& activation, const Die& variable) {
+Die presenceFlag(const symbols::Activation& activation, const Die& variable) {
     const Die flag = siblingNamed(activation, variable, {'_' + std::string(variable.name())});
-    return Type::of(flag, activation.image()).kind() == Type::Kind::Logical &&
-           activation.integerIn(flag) == 0;
+    return Type::of(flag, activation.image()).kind() == Type::Kind::Logical ? flag : Die();
 }
 
 } // namespace rankdbg::values::gfortran

@@ -19,8 +19,14 @@ Value undescribedArray(Objects& objects, const Object& object, int depth);
 std::optional<std::vector<Dimension>> lostBounds(Objects& objects, const Object& object, const Value& array,
                                                  int depth);
 
-// The length that goes with a deferred-length variable, and whether a dummy with VALUE is absent.
+// The two signs of that: whether an unnamed variable may have the bounds, and the source's declaration if its
+// bounds are not those of the type.
+bool mayHaveTwin(const symbols::Die& dummy, const symbols::Type& array);
+const syntax::Declaration* undescribedBounds(const symbols::Die& dummy, const symbols::Type& array);
+
+// The length that goes with a deferred-length variable.
 std::optional<std::int64_t> hiddenLength(const symbols::Activation& activation, const symbols::Die& variable);
-bool isAbsentValueArgument(const symbols::Activation& activation, const symbols::Die& variable);
+// The hidden argument that says whether an optional dummy with VALUE is present, or none.
+symbols::Die presenceFlag(const symbols::Activation& activation, const symbols::Die& variable);
 
 } // namespace rankdbg::values::gfortran

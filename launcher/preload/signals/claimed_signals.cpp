@@ -1,6 +1,5 @@
 #include "preload/signals/claimed_signals.hpp"
 
-#include "preload/checks_link.hpp"
 #include "preload/mpi_library.hpp"
 #include "rank_abi/float_traps.hpp"
 
@@ -22,6 +21,7 @@ namespace {
 
 struct Claim {
     Claimant claimant;
+    Claimant earlier; // it is asked second
     struct sigaction programs;
 };
 std::array<Claim, 32> claims{};
@@ -36,13 +36,15 @@ Claim* claimOf(int signal) {
 [[gnu::noinline]] bool isForProgram(int signal, const siginfo_t& info, void* context) {
     const Claim& claim = claims[static_cast<std::size_t>(signal)];
     const int before = errno;
-    const bool taken = claim.claimant(info, *static_cast<ucontext_t*>(context));
+    auto& registers = *static_cast<ucontext_t*>(context);
+    const bool taken =
+        claim.claimant(info, registers) || (claim.earlier != nullptr && claim.earlier(info, registers));
     const bool fatal = claim.programs.sa_handler == SIG_DFL;
     if (!taken && (fatal || (static_cast<unsigned>(claim.programs.sa_flags) & SA_RESETHAND) != 0)) {
         const struct sigaction standard {};
         realAction(signal, &standard, nullptr);
     }
-    if (!taken && fatal && info.si_code <= 0) { // a fault comes again by itself
+    if (!taken && fatal && (info.si_code <= 0 || signal == SIGTRAP)) { // a fault comes again by itself
         (void)::raise(signal);
     }
     errno = before;
@@ -83,11 +85,19 @@ void reclaimSignal(int signal) {
     realAction(signal, &now, nullptr);
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): claimSignalSymbol
-extern "C" [[gnu::visibility("default")]] void rankdbg_claim_signal(int signal, Claimant claimant) {
-    realAction = reinterpret_cast<decltype(realAction)>(nextDefinition("sigaction"));
-    claims[static_cast<std::size_t>(signal)].claimant = claimant;
+// The first claim is made before any stub's, which comes at any instruction and so must not call dlsym.
+void rankdbg_claim_signal(int signal, Claimant claimant) {
+    if (realAction == nullptr) {
+        realAction = reinterpret_cast<decltype(realAction)>(nextDefinition("sigaction"));
+    }
+    Claim& claim = claims[static_cast<std::size_t>(signal)];
+    claim.earlier = claim.claimant;
+    claim.claimant = claimant;
     reclaimSignal(signal);
+}
+
+void inForkedChild(void (*action)()) {
+    __register_atfork(nullptr, nullptr, action, nullptr);
 }
 
 // While the agent lives, it keeps such a signal from the rank. A forked child has no debugger.
@@ -100,15 +110,12 @@ void claimFloatTraps() {
         registers.mxcsr |= taken ? ours : 0;
         return taken;
     });
-    __register_atfork(
-        nullptr, nullptr,
-        [] {
-            std::uint16_t x87Control = 0;
-            __asm__("fnstcw %0" : "=m"(x87Control));
-            __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() |
-                                   check::trapsOfDebugger(rankdbg_float_traps, x87Control));
-        },
-        nullptr);
+    inForkedChild([] {
+        std::uint16_t x87Control = 0;
+        __asm__("fnstcw %0" : "=m"(x87Control));
+        __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() |
+                               check::trapsOfDebugger(rankdbg_float_traps, x87Control));
+    });
 #endif
 }
 

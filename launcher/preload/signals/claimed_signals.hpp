@@ -1,6 +1,8 @@
 // The signals that rankdbg must see before the program's handlers do: faults at the guard pages of
-// --check-memory, and the traps of `catch nan` once no debugger is left.
+// --check-memory, and the traps of `catch nan` and of stubs once no debugger is left.
 #pragma once
+
+#include "preload/checks_link.hpp"
 
 #include <array>
 #include <cstdint>
@@ -15,6 +17,9 @@ namespace rankdbg::preload {
 void lendSignal(int signal);
 void reclaimSignal(int signal);
 
+// NOLINTNEXTLINE(readability-identifier-naming): claimSignalSymbol
+extern "C" [[gnu::visibility("default")]] void rankdbg_claim_signal(int signal, Claimant claimant);
 void claimFloatTraps();
+void inForkedChild(void (*action)());
 
 } // namespace rankdbg::preload

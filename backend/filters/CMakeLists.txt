@@ -1,0 +1,1 @@
+rankdbg_library(rankdbg_filters USES rankdbg_values)

@@ -1,0 +1,1 @@
+rankdbg_library(rankdbg_patching USES rankdbg_filters Zydis::Zydis)
