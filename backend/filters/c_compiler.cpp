@@ -9,11 +9,26 @@
 namespace rankdbg::filters {
 namespace {
 
+// The library names its bases' members again by `using`, which would leave memberInC in doubt.
+std::optional<symbols::Member> libraryMember(const symbols::Type& record, std::string_view name, int depth = 0) {
+    constexpr int deepest = 8;
+    for (const auto& member : depth < deepest ? record.members() : std::vector<symbols::Member>()) {
+        auto found = member.die.name() == name                ? std::optional(member)
+                     : member.die.tag() == DW_TAG_inheritance ? libraryMember(member.type, name, depth + 1)
+                                                              : std::nullopt;
+        if (found && found->offset && member.offset) {
+            found->offset = *found->offset + (found->die == member.die ? 0 : *member.offset);
+            return found;
+        }
+    }
+    return std::nullopt;
+}
+
 // The elements of a std::vector, std::array or std::valarray of libstdc++, as an array.
 std::optional<Object> elementsOfContainer(const symbols::Activation& activation, const Object& container) {
     const auto& type = container.type;
     const auto part = [&](const Object& owner, const std::string& name) {
-        const auto member = symbols::memberInC(owner.type, name);
+        const auto member = libraryMember(owner.type, name);
         if (!member) {
             refuse(fmt::format("Only the debugger can read a {}.",
                                type.name().substr(0, type.name().find('<'))));
@@ -50,7 +65,7 @@ std::optional<Object> elementsOfContainer(const symbols::Activation& activation,
 class CCompiler {
 public:
     CCompiler(const Site& site, std::string_view text)
-        : site_(site), text_(text), frame_(site.position), activation_(site.program, site.memory, frame_) {
+        : site_(site), text_(text), frame_(site), activation_(site.program, site.memory, frame_) {
         const auto scopes = activation_.scopes();
         const auto language =
             scopes.empty() ? 0 : scopes.back().origin().unit().number(DW_AT_language).value_or(0);

@@ -2,38 +2,10 @@
 #pragma once
 
 #include "filters/objects.hpp"
-#include "filters/site.hpp"
+#include "filters/site_frame.hpp"
 #include "syntax/expression.hpp"
 
 namespace rankdbg::filters {
-
-// A frame that has only its place. It notes any attempt to read more.
-class SiteFrame final : public symbols::Frame, public symbols::Memory {
-public:
-    explicit SiteFrame(Position position) : position_(std::move(position)) {}
-
-    [[nodiscard]] const Position& position() const override { return position_; }
-    std::string readRegister(unsigned /*number*/) override { lack(); }
-    void writeRegister(unsigned /*number*/, std::string_view /*bytes*/) override { lack(); }
-    std::vector<Frame*> otherThreads() override { lack(); }
-    symbols::Address threadLocal(const std::string& /*symbol*/) override { lack(); }
-    void read(symbols::Address /*address*/, std::span<char> /*to*/) override { lack(); }
-    void write(symbols::Address /*address*/, std::string_view /*bytes*/) override { lack(); }
-    Frame* caller() override {
-        touched = true;
-        refuse("It uses something that lies in the frame of another procedure, such as the host's.");
-    }
-
-    bool touched = false;
-
-private:
-    [[noreturn]] void lack() {
-        touched = true;
-        symbols::optimisedOut();
-    }
-
-    Position position_;
-};
 
 Number compileFortran(const Site& site, std::string_view text);
 // `type` is that of a lone variable, element or member.

@@ -19,7 +19,7 @@ using values::Value;
 class FortranCompiler : private values::Debugger {
 public:
     FortranCompiler(const Site& site, std::string_view text)
-        : site_(site), text_(text), frame_(std::make_shared<SiteFrame>(site.position)),
+        : site_(site), text_(text), frame_(std::make_shared<SiteFrame>(site)),
           objects_(symbols::Activation(site.program, *frame_, *frame_), frame_), evaluation_(objects_, *this),
           activation_(objects_.scope().activation().reading(site.memory)) {
         evaluation_.allowAssignments(false);

@@ -1,6 +1,6 @@
 #include "filters/locations.hpp"
 
-#include "filters/number.hpp"
+#include "filters/site_frame.hpp"
 #include "symbols/steps.hpp"
 
 #include <fmt/core.h>
@@ -13,6 +13,8 @@ using symbols::Activation;
 using symbols::oneOf;
 using symbols::Steps;
 using symbols::within;
+
+constexpr int mostSteps = 500;
 
 // An entry of DWARF's stack. Without a type it is a word with a sign.
 Number entryOf(const symbols::Die& type, const Term& bits) {
@@ -84,6 +86,12 @@ public:
         }
     }
 
+    // For a variable of another frame, of which only the base is known.
+    TermMachine& inFrameAt(const Term& base) {
+        otherBase_ = base;
+        return *this;
+    }
+
     // A branch runs both ways, each to the end.
     Storage run(std::size_t at, int& budget) {
         for (; at < steps_.all.size(); ++at) {
@@ -118,9 +126,12 @@ private:
         return top;
     }
 
-    static Term inRegister(std::uint64_t number) {
+    [[nodiscard]] Term inRegister(std::uint64_t number) const {
         constexpr unsigned returnAddress = 16;
         constexpr unsigned lastVector = 32;
+        if (otherBase_) {
+            symbols::optimisedOut();
+        }
         if (number == returnAddress || number > lastVector) {
             refuse("A variable is in a register of AVX-512 or of the x87 here.");
         }
@@ -162,7 +173,7 @@ private:
         case DW_OP_bregx:
             return inRegister(step.number) + static_cast<std::int64_t>(step.number2);
         case DW_OP_fbreg:
-            return frameBase() + number;
+            return (otherBase_ ? *otherBase_ : frameBase()) + number;
         case DW_OP_call_frame_cfa: {
             std::shared_ptr<Dwarf_Frame> row;
             const auto rule = Steps::ofFrameAddress(*activation_.image().binary, activation_.pcInFile(), row);
@@ -242,12 +253,13 @@ private:
     const Activation& activation_;
     const Storage& object_;
     int depth_;
+    std::optional<Term> otherBase_;
     std::vector<Number> stack_;
 };
 
 Storage storageFor(const Steps& steps, const Activation& activation, const Storage& object, int depth) {
     const auto run = [&](const Steps& part) {
-        int budget = 500;
+        int budget = mostSteps;
         return TermMachine(part, activation, object, depth).run(0, budget);
     };
     std::vector<Storage::Piece> pieces;
@@ -258,10 +270,27 @@ Storage storageFor(const Steps& steps, const Activation& activation, const Stora
     return pieces.empty() ? run(steps) : Storage(pieces);
 }
 
+// Only a location that holds throughout the host will do, since no address of the host is known here.
+Storage storageInHost(const Activation& activation, const symbols::Die& variable, int depth) {
+    const auto where = variable.attribute(DW_AT_location);
+    if (!where) {
+        symbols::optimisedOut();
+    }
+    const auto steps = Steps::at(*where, ~symbols::Address{0} - 1);
+    const auto base = dynamic_cast<const SiteFrame&>(activation.frame()).baseOfHost(activation, variable);
+    int budget = steps.pieces().empty() ? mostSteps : 0;
+    return TermMachine(steps, activation, {}, depth).inFrameAt(base).run(0, budget);
+}
+
 } // namespace
 
 Storage storageOf(const Activation& activation, const symbols::Die& variable, int depth) {
-    const auto [owner, die] = activation.instanceOf(variable);
+    const auto instance = symbols::attempt([&] { return activation.instanceOf(variable); });
+    if (!instance) {
+        return instance.error().kind == ErrorKind::OptimisedOut ? Storage()
+                                                                : storageInHost(activation, variable, depth);
+    }
+    const auto& [owner, die] = *instance;
     if (const auto where = die.attribute(DW_AT_location)) {
         return storageFor(Steps::at(*where, owner.pcInFile()), owner, {}, depth);
     }

@@ -136,7 +136,7 @@ Object Object::element(const Term& index) const {
 }
 
 Object objectOf(const Activation& activation, const Die& variable) {
-    const auto die = activation.instanceOf(variable).die;
+    const auto die = symbols::attempt([&] { return activation.instanceOf(variable).die; }).value_or(variable);
     Object object{symbols::Type::of(die, activation.image()), storageOf(activation, die)};
     values::flang::requireDescribed(die, object.type);
     const bool dummy = die.tag() == DW_TAG_formal_parameter;

@@ -11,6 +11,8 @@ struct Site {
     symbols::Program& program;
     symbols::Memory& memory; // read only for what the loader has set
     symbols::Frame::Position position;
+    // A thread that stands there, or null. Without one, the terms only show that compiling succeeds.
+    symbols::Frame* thread = nullptr;
     // $rank and its like, by what follows the $.
     std::function<std::optional<values::Value>(const std::string&)> variable;
 };

@@ -55,6 +55,10 @@ struct Options {
     bool checkMemory = false;
     std::optional<std::string> guardPage;
     std::vector<Suppression> suppressions;
+    std::optional<std::string> saveRun;
+    std::optional<std::string> against;
+    std::optional<double> tolerance;
+    std::optional<int> saveMegabytes;
 
     bool hosted = false; // it runs inside a job that --inside submitted
     bool batch = false;  // nobody is there: steps wait for their end, and a start that stalls is given up
@@ -62,6 +66,8 @@ struct Options {
     std::chrono::milliseconds startTimeout{60000};
     int input = -1; // the descriptor that the job reads as standard input; without one, `input` feeds it
 
+    [[nodiscard]] bool usesSavedRun() const { return saveRun || against; }
+    [[nodiscard]] bool hasChecks() const { return checkMpi || checkMemory || usesSavedRun(); }
     // A held call is released by the proof of a deadlock, which needs the records of every rank.
     [[nodiscard]] bool holdsCalls() const { return checkMpi && recordCalls && !ranks; }
 

@@ -97,6 +97,26 @@ Result<Arguments> read(Words words) {
     return done.and_then([&] { return set.apply(taken); }).map([&] { return arguments; });
 }
 
+Result<> checkRunOptions(const session::Options& options, bool attach) {
+    if (options.saveRun && options.against) {
+        return fail("Give --save-run or --against, not both.");
+    }
+    if ((options.tolerance && !options.against) || (options.saveMegabytes && !options.saveRun)) {
+        return fail(options.tolerance && !options.against
+                        ? "--tolerance is for --against. Add that option."
+                        : "--save-limit is for --save-run. Add that option.");
+    }
+    if (options.usesSavedRun() && options.checkMpi) {
+        return fail("--check-mpi cannot run together with --save-run or --against. Make a run for each.");
+    }
+    if (options.usesSavedRun() && (attach || options.ranks || options.program || options.nth != 1)) {
+        return fail(
+            "--save-run and --against must see every rank of the job's first MPI program from its start. "
+            "They do not go with `attach`, `cores`, --ranks, --program or --nth.");
+    }
+    return {};
+}
+
 Result<> checkCombination(const Arguments& arguments) {
     const auto& options = arguments.session;
     const bool forScheduler = options.nodes || options.time || options.partition || options.account ||
@@ -112,6 +132,9 @@ Result<> checkCombination(const Arguments& arguments) {
         return fail(
             "--check-mpi and --check-memory need a job that rankdbg starts, since the checks must see "
             "every call from the start.");
+    }
+    if (const auto checked = checkRunOptions(options, attach); !checked) {
+        return checked;
     }
     if (options.guardPage && !options.checkMemory) {
         return fail("--guard-page is for --check-memory. Add that option.");

@@ -198,6 +198,26 @@ void addCheckOptions(OptionSet& set, session::Options& o) {
                               ? Result<>()
                               : fail(fmt::format("\"{}\" is not above, below or none.", value));
                });
+    set.option("--save-run", "FOLDER", "Keep this run as a reference; a second one learns what varies",
+               text(o.saveRun));
+    set.option("--save-limit", "SIZE", "Beyond so much data, save only hashes and sums (default 4G)",
+               [&o](const std::string& value) {
+                   return launcher::parseMemory(value).map(
+                       [&](int megabytes) { o.saveMegabytes = megabytes; });
+               });
+    set.option("--against", "FOLDER", "Stop where this run first differs from the saved one",
+               text(o.against));
+    set.option(
+        "--tolerance", "RELATIVE", "What reals may differ by, such as 1e-12 (default 0)",
+        [&o](const std::string& value) -> Result<> {
+            auto plain = toLower(value);
+            std::ranges::replace(plain, 'd', 'e'); // as Fortran writes it
+            char* end = nullptr;
+            o.tolerance = std::strtod(plain.c_str(), &end);
+            return !plain.empty() && *end == '\0' && *o.tolerance >= 0 && *o.tolerance < 1
+                       ? Result<>()
+                       : fail(fmt::format("\"{}\" is not a number from 0 to below 1, such as 1e-12.", value));
+        });
     set.option("--suppress", "FILE", "Findings to leave out, by kind and place (repeatable)",
                [&o](const std::string& path) { return readSuppressions(path, o); });
 }

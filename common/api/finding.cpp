@@ -47,11 +47,12 @@ Result<Suppression> parseSuppression(std::string_view line) {
 
 } // namespace
 
+// A divergence's other places are where all was still well.
 bool Suppression::covers(const event::Finding& finding) const {
+    const auto coversOther = [&](const RelatedPlace& other) { return fitsPlace(place, other.place); };
     return fitsPattern(kind, finding.kind) &&
            (fitsPlace(place, finding.place) ||
-            std::ranges::any_of(finding.related,
-                                [&](const RelatedPlace& other) { return fitsPlace(place, other.place); }));
+            (!finding.is(check::Kind::Divergence) && std::ranges::any_of(finding.related, coversOther)));
 }
 
 Result<std::vector<Suppression>> parseSuppressions(std::string_view text) {

@@ -40,7 +40,8 @@ enum class Kind : std::uint8_t {
     DivisionByZero,
     Overflow,
     StackOverflow,
-    OutOfMemory
+    OutOfMemory,
+    Divergence
 };
 
 struct KindSpec {
@@ -73,7 +74,8 @@ inline constexpr std::array kinds = {KindSpec{"invalid-argument", "Invalid argum
                                      KindSpec{"division-by-zero", "Division by zero"},
                                      KindSpec{"overflow", "Overflow"},
                                      KindSpec{"stack-overflow", "Stack overflow"},
-                                     KindSpec{"out-of-memory", "Out of memory"}};
+                                     KindSpec{"out-of-memory", "Out of memory"},
+                                     KindSpec{"divergence", "Divergence"}};
 
 constexpr const char* nameOfKind(Kind kind) {
     return kinds.at(static_cast<std::size_t>(kind) % kinds.size()).name;
@@ -103,6 +105,7 @@ struct Buffer {
 enum class Purpose : std::uint8_t {
     Finding,
     Limit,  // the text says what is no longer checked
+    Note,   // the text is news of the record's kind, and no finding
     Buffer, // the text is such as "MPI_Send reads 8 x MPI_INT"
     Fatal,  // MPI is about to end the job for the error in the text
     End,    // the counters are final
@@ -119,7 +122,7 @@ struct Record {
     std::uint64_t counter = 0; // the address of a 64-bit count of its occurrences
     std::array<OtherEnd, 2> related{};
     Buffer buffer;
-    std::array<char, 640> text{};
+    std::array<char, 896> text{};
 };
 
 enum class Release : int { None, InCycle, Forsaken };

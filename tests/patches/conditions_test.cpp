@@ -19,7 +19,7 @@ TEST_F(FastConditions, StopAtACellAndWhenAValueGoesNegative) {
     EXPECT_EQ(job.print("[i, j]"), "0-1: (700, 900)");
     EXPECT_EQ(listed(job, 1).hits, 2);
     EXPECT_EQ(job.go("continue"), "0-1 exited 0");
-    EXPECT_EQ(job.output("0"), "3002995200.0 505524026 1500000\n");
+    EXPECT_EQ(job.output("0"), "3002995200.0 507536056 1500000\n");
 }
 
 TEST_F(FastConditions, IgnoredHitsAreCountedExactlyInThreadsToo) {

@@ -73,7 +73,7 @@ void compareBothPaths(bool fortran, const std::string& level) {
     sandbox.write(file, RandomLoop(fortran, 0).source());
     const auto built =
         io::capture(sandbox.command({fortran ? RANKDBG_TEST_FORTRAN : RANKDBG_TEST_C, "-g", level,
-                                     "-fno-inline", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX", file, "-o",
+                                     "-fno-inline", "-fno-ipa-sra", "-fno-ipa-cp", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX", file, "-o",
                                      "loop", "-lstdc++", "-lm"}),
                     std::chrono::minutes(1))
             .value();

@@ -76,7 +76,15 @@ long inThreads() {
     return spin(-500000, 1000000);
 }
 
+void maskAlarms(int how) {
+    sigset_t alarms;
+    sigemptyset(&alarms);
+    sigaddset(&alarms, SIGALRM);
+    pthread_sigmask(how, &alarms, nullptr);
+}
+
 long withTimer() {
+    maskAlarms(SIG_UNBLOCK);
     (void)std::signal(SIGALRM, [](int) { ++ticks; });
     const itimerval often{{0, 2000}, {0, 2000}};
     setitimer(ITIMER_REAL, &often, nullptr);
@@ -154,6 +162,7 @@ long run(const std::string& habit, const char* plugin) {
 } // namespace
 
 int main(int argc, char** argv) {
+    maskAlarms(SIG_BLOCK); // for the threads that MPI starts
     MPI_Init(&argc, &argv);
     const long result = run(argv[1], argv[argc - 1]);
     if (std::FILE* file = std::fopen("result", "w")) { // mark: result

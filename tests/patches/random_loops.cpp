@@ -32,7 +32,7 @@ contains
     integer :: j
     j = mod(abs(i), 4) + 1
 STATEMENTS
-    sink = k + i + j + n + one%small + merge(1, 0, x > s + a(1) + grid(0, 1) .or. present(extra))
+    if (sink == -5) print *, k, i, j, n, one%small, x, s, a(sink), grid(sink, sink), size(a), present(extra)
   end subroutine
 end module
 program loop
@@ -85,10 +85,12 @@ long big;
 unsigned long wide;
 bool flag;
 volatile int sink;
+__attribute__((noipa)) void use(int, int, int, unsigned, double, float, const std::vector<double>&, const Cell*) {}
 __attribute__((noipa)) void pass(int k, int i, unsigned u, double x, float s, const std::vector<double>& a, const Cell* one) {
     const int j = u % 4;
 STATEMENTS
-    sink = k + i + j + one->small + (x > s + a[0] + u);
+    use(k, i, j, u, x, s, a, one);
+    sink = 0;
 }
 int main() {
     MPI_Init(nullptr, nullptr);
@@ -148,7 +150,7 @@ std::string RandomLoop::whole(int depth) {
                                   "one%small", "size(a)", "lbound(grid, 2)", "ubound(cells(j)%v, 1)"},
                                  0)
                         : choose({"i", "j", "k", "7", "u", "$size", "big", "wide", "3u", "0x10",
-                                  "cells[j].small", "one->letter", "a.size()", "bytes[j]", "(*one).small"},
+                                  "cells[j].small", "+one->letter", "a.size()", "+bytes[j]", "(*one).small"},
                                  0);
     }
     return fortran_ ? choose({"(I + I)", "(I - I)", "(j * I)", "(I / 3)", "(-I)", "abs(I)", "mod(I, j + 1)",

@@ -40,7 +40,7 @@ TEST_F(PatchSafety, AnExceptionPassesThroughADisplacedCall) {
 TEST_F(PatchSafety, ACrashInADisplacedInstructionIsAtItsOwnLine) {
     auto& job = start(program("hot_O0"), 1, {"crash"});
     job.must("break " + inHot("crash") + " if sum < 0");
-    EXPECT_EQ(job.go("continue"), "0 signal " + inHot("crash"));
+    EXPECT_EQ(job.go("continue"), "0 SIGSEGV " + inHot("crash"));
     EXPECT_EQ(job.print("i"), "0: 1000000");
     EXPECT_THAT(summary(job.must("x/i $pc")), testing::HasSubstr("add"));
 }

@@ -92,8 +92,9 @@ Task<std::optional<Stop>> RankChecks::classify(mi::ThreadId thread) {
     if (record->purpose == Fatal) {
         co_return Stop{.reason = StopReason::Abort, .note = textIn(record->text), .cause = "mpi-error"};
     }
-    if (record->purpose == Limit) {
-        findings_.noteLimit(textIn(record->text));
+    if (record->purpose == Limit || record->purpose == Note) {
+        findings_.noteLimit(textIn(record->text),
+                            record->purpose == Note ? check::nameOfKind(record->kind) : "");
         co_return std::nullopt;
     }
     const bool ofBuffer = record->purpose == Buffer;

@@ -32,8 +32,11 @@ bool RankFindings::isSuppressed(const event::Finding& finding) const {
     return std::ranges::any_of(suppressions_, [&](const Suppression& line) { return line.covers(finding); });
 }
 
-void RankFindings::noteLimit(std::string text) {
-    reporter_.found({.severity = Severity::Info, .ranks = RankSet(rank_.rank()), .text = std::move(text)});
+void RankFindings::noteLimit(std::string text, std::string kind) {
+    reporter_.found({.kind = std::move(kind),
+                     .severity = Severity::Info,
+                     .ranks = RankSet(rank_.rank()),
+                     .text = std::move(text)});
 }
 
 event::Finding RankFindings::placed(event::Finding finding, const Stack& stack) {

@@ -34,7 +34,8 @@ public:
     [[nodiscard]] bool isSuppressed(const event::Finding& finding) const;
     void report(event::Finding finding);
     // Says what is no longer checked.
-    void noteLimit(std::string text);
+    // With a kind it is news of that check, and need not be a limit.
+    void noteLimit(std::string text, std::string kind = {});
 
 private:
     Task<> withInspection(mi::ThreadId thread, std::function<void(const Inspection&)> work);

@@ -115,7 +115,7 @@ private:
     Libraries libraries_;
     TraceBuffer traces_{identity_.size};
     StubTable stubs_;
-    Escort escort_{services_.gdb, services_.gate, stubs_};
+    Escort escort_{services_.gdb, services_.gate, stubs_, identity_.pid};
     Threads threads_{escort_};
     symbols::Program program_{[this] { return mappings(); }, identity_.root};
     LibraryEvents libraryEvents_{services_.gdb, program_, identity_.pid};

@@ -206,7 +206,9 @@ Task<Result<T>> Evaluator::compiled(T (*compile)(const filters::Site&, std::stri
         return kept ? std::optional(std::get<values::Value>(*kept)) : std::nullopt;
     };
     return inFrame<T>(how, [=, this](Frames& frames) {
-        const filters::Site site{frames.program, *frames.memory, frameFor(how)->position(), fact};
+        const auto frame = frameFor(how);
+        const filters::Site site{frames.program, *frames.memory, frame->position(),
+                                 how.reached ? frame.get() : nullptr, fact};
         return compile(site, frames.fortran != nullptr ? expression : withoutMacros(expression, how));
     });
 }

@@ -27,6 +27,7 @@ struct Evaluation {
     std::optional<char> format;
     std::optional<int> history; // the N of the $N that keeps the value
     std::vector<wire::query::Borrowed> borrowed;
+    bool reached = true; // the thread stands at that point
 
     static Evaluation in(const Stack& stack, int level, mi::ThreadId thread);
     static Evaluation in(const Selection& frame);

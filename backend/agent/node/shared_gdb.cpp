@@ -33,7 +33,7 @@ SharedGdb::SharedGdb(io::Loop& loop, const wire::Contact& contact, int number, C
     breakpoints_.beforeInsert = [this] { return catchUpOnLibraries(); };
     breakpoints_.beforeChange = [this] {
         for (const auto& [inferior, rank] : ranks_) {
-            rank->patches().withdrawAll();
+            rank->patches().breakpointsChange();
         }
     };
     gdb_.breakpoints.awaitEndingProcess = [this] { return awaitEndingProcess(); };

@@ -1,5 +1,8 @@
 #include "agent/patches/escort.hpp"
 
+#include "base/signal_names.hpp"
+
+#include <csignal>
 #include <fmt/core.h>
 
 namespace rankdbg::agent {
@@ -91,6 +94,7 @@ Task<bool> Escort::isFault(mi::Halt halt) {
 Task<> Escort::bringOut(mi::Halt halt) {
     const auto thread = halt.thread;
     std::optional<mi::Halt> held; // a signal or a watchpoint, which is told once the thread is out
+    std::vector<std::string> again;
     while (const auto* stub = stubs_.around(halt.at.address)) {
         const auto offset = halt.at.address - stub->address;
         const auto origin = stub->origins.find(offset);
@@ -107,6 +111,9 @@ Task<> Escort::bringOut(mi::Halt halt) {
             break;
         }
         const bool sent = halt.signal && !fault && !(halt.signal == "SIGTRAP" && offset == stub->afterTrap);
+        if (sent && held && held->signal && held->signal != halt.signal) { // only one can be held
+            again.push_back(*held->signal);
+        }
         if (sent || watched) {
             held = halt;
         }
@@ -127,6 +134,12 @@ Task<> Escort::bringOut(mi::Halt halt) {
         }
         halt = *next;
     }
+    if (held && held->signal && halt.signal && held->signal != halt.signal) {
+        again.push_back(*held->signal);
+    }
+    for (const auto& name : closed_ ? std::vector<std::string>() : again) {
+        ::kill(pid_, signalNumber(name).value_or(0));
+    }
     if (held && !halt.signal) {
         held->at = halt.at;
         halt = *held;
@@ -142,17 +155,22 @@ Task<> Escort::bringOut(mi::Halt halt) {
 
 Task<bool> Escort::runService(mi::ThreadId thread, mi::Address entry, mi::Address end) {
     setPlace(thread, entry);
-    auto halt = co_await run(thread, mi::Move::Continue);
-    while (halt && halt->at.address != end) { // the user's breakpoints do not count here
+    for (auto move = mi::Move::Continue;;) {
+        const auto halt = co_await run(thread, move);
+        const bool atEnd = halt && halt->at.address == end;
+        if (!halt || (move == mi::Move::StepInstruction && !atEnd)) {
+            co_return halt.has_value();
+        }
         if (const bool fault = co_await isFault(*halt); fault) {
             co_return false;
         }
-        halt = co_await run(thread, mi::Move::Continue);
+        // The user's breakpoints do not count here. A step would end in a signal's handler, so that gets the
+        // trap once more.
+        move = atEnd && halt->signal.value_or("SIGTRAP") == "SIGTRAP" ? mi::Move::StepInstruction : mi::Move::Continue;
+        if (atEnd && move == mi::Move::Continue) {
+            setPlace(thread, end - 1);
+        }
     }
-    while (halt && halt->at.address == end) {
-        halt = co_await run(thread, mi::Move::StepInstruction);
-    }
-    co_return halt.has_value();
 }
 
 std::optional<mi::Address> Escort::skipTests(mi::ThreadId thread) {

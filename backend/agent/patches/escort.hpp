@@ -12,8 +12,8 @@ namespace rankdbg::agent {
 
 class Escort final : public mi::Execution {
 public:
-    Escort(mi::Gdb& gdb, mi::Execution& execution, const StubTable& stubs)
-        : gdb_(gdb), execution_(execution), stubs_(stubs) {}
+    Escort(mi::Gdb& gdb, mi::Execution& execution, const StubTable& stubs, int pid)
+        : gdb_(gdb), execution_(execution), stubs_(stubs), pid_(pid) {}
 
     // It must hear of every halt first. Those that it does not keep come to `onHalt`, now or later.
     // A halt that is not `expected` is of a call that GDB makes.
@@ -51,6 +51,7 @@ private:
     mi::Gdb& gdb_;
     mi::Execution& execution_;
     const StubTable& stubs_;
+    int pid_;
     std::map<mi::ThreadId, mi::Address> standing_;
     std::map<mi::ThreadId, Promise<NextHalt>> awaited_;
     bool closed_ = false;

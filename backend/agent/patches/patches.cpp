@@ -29,7 +29,8 @@ Task<Result<>> Patches::isFast(BreakpointId id, mi::ThreadId thread) {
     auto verdict = possible();
     const auto sites = parts_.breakpoints.sites(id, process_.rank);
     for (auto site = sites.begin(); verdict && site != sites.end(); ++site) {
-        const auto asked = siteAt(thread, *site);
+        auto asked = siteAt(thread, *site);
+        asked.at.reached = false;
         const auto plan = co_await planSite(asked, id);
         verdict =
             plan.and_then([](const SitePlan& one) { return symbols::attempt([&] { buildStub(one.stub); }); });
@@ -67,7 +68,10 @@ bool Patches::suitsRun(const patching::Displacement& displacement) const {
 Task<Result<const PlacedStub*>> Patches::prepare(mi::Halt halt) {
     const auto site = siteAt(halt.thread, halt.at);
     auto plan = co_await planSite(site, std::nullopt);
-    if (!plan || !suitsRun(plan->stub.displacement)) {
+    if (!plan) {
+        co_return fail(plan.error());
+    }
+    if (!suitsRun(plan->stub.displacement)) {
         co_return nullptr;
     }
     if (const auto shared = co_await memory_.share(halt); !shared) {
@@ -108,7 +112,10 @@ Task<bool> Patches::isClear(const patching::Displacement& displacement, mi::Thre
     });
     co_await parts_.threads.halt(others);
     for (const auto thread : others) {
-        const auto points = co_await unwind(parts_.gdb, parts_.libraries, thread);
+        // Unwinding one of MPI's own threads would make GDB read MPI's plugins.
+        auto unwinding = parts_.threads.helpers.contains(thread) ? parts_.gdb.frames.stack(thread, 1)
+                                                                 : unwind(parts_.gdb, parts_.libraries, thread);
+        const auto points = co_await unwinding;
         if (!points || points->empty()) {
             co_return false;
         }
@@ -196,6 +203,11 @@ void Patches::withdraw(mi::Address site) {
         parts_.gdb.memory.write(thread, site, jump.substr(0, 1));
         parts_.gdb.memory.write(thread, site, stub.displacement.original.substr(0, jump.size()));
     }
+}
+
+void Patches::breakpointsChange() {
+    failed_.clear();
+    withdrawAll();
 }
 
 void Patches::withdrawAll() {

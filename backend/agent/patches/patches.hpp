@@ -42,6 +42,7 @@ public:
     Task<> passed(mi::Halt halt);
     // They are gone for any command that GDB gets after this. Threads may be running.
     void withdrawAll();
+    void breakpointsChange();
 
     // An error says why the breakpoint's passes go through GDB.
     Task<Result<>> isFast(BreakpointId id, mi::ThreadId thread);
@@ -65,7 +66,7 @@ private:
     std::shared_ptr<const Stack> steppedFrom_;
     std::map<mi::ThreadId, int> kernelIds_;
     std::set<mi::Address> refused_;             // until the patches are next withdrawn
-    std::map<mi::Address, std::string> failed_; // for a reason that no plan shows
+    std::map<mi::Address, std::string> failed_; // why, since that may show only when a thread is there
     std::optional<mi::Address> writing_;
     int withdrawals_ = 0;
 };

@@ -84,7 +84,7 @@ Task<Result<SitePlan>> planSite(SiteOfRank site, std::optional<BreakpointId> sub
             co_return fail("rankdbg has a breakpoint of its own at the same place.");
         }
         if (const auto added = co_await addToPlan(plan, site, *id, spec); !added) {
-            co_return fail(*id == subject
+            co_return fail(*id == subject.value_or(*id)
                                ? added.error().message
                                : fmt::format("Breakpoint {} at the same place is slow.", id->value));
         }

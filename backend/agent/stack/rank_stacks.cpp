@@ -5,6 +5,22 @@
 #include <algorithm>
 
 namespace rankdbg::agent {
+namespace {
+
+// GDB ends a stack at Fortran's main program only once it has read some library. A step counts frames, and needs
+// them to end in the same place each time. The user's own program may be called main too.
+void endAtMainProgram(symbols::Program& program, std::vector<mi::CodePoint>& points) {
+    for (std::size_t at = 1; at < points.size(); ++at) {
+        const auto pc = points[at].address - 1;
+        const auto image = points[at].place.function == "main" ? program.imageAt(pc) : std::nullopt;
+        const auto procedure = image ? image->binary->procedureAt(pc - image->bias) : symbols::Die();
+        if (procedure && procedure.isFortran() && !procedure.flag(DW_AT_main_subprogram)) {
+            points.resize(at);
+        }
+    }
+}
+
+} // namespace
 
 Selection Selection::of(std::shared_ptr<const Stack> stack, mi::ThreadId thread, std::optional<int> level) {
     const int chosen = level ? *level : stack->userLevel().value_or(0);
@@ -26,6 +42,7 @@ Task<Result<std::shared_ptr<const Stack>>> RankStacks::read(mi::ThreadId thread)
     if (!points) {
         co_return fail(points.error());
     }
+    endAtMainProgram(program_, *points);
     for (auto point = points->begin(); point != points->end(); ++point) {
         correctLine(program_, *point, point != points->begin());
     }

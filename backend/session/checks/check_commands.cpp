@@ -36,7 +36,7 @@ Execution<command::ListFindings> execute(Call call, command::ListFindings /*comm
     });
     if (response.reply.findings.empty()) {
         response.message =
-            engine.options.checkMpi || engine.options.checkMemory
+            engine.options.hasChecks()
                 ? "The checks have found nothing."
                 : "Nothing has been found. For checks, use --check-mpi, --check-memory or `catch nan`.";
     }

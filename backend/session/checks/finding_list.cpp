@@ -85,8 +85,8 @@ void FindingList::add(event::Finding finding) {
     }
     if (finding.severity == Severity::Info) {
         if (std::ranges::count(limits_, finding.text) == 0) {
-            emit_(event::Notice{Severity::Info,
-                                "A limit of the checks: " + limits_.emplace_back(finding.text)});
+            const auto* lead = finding.kind.empty() ? "A limit of the checks: " : "";
+            emit_(event::Notice{Severity::Info, lead + limits_.emplace_back(finding.text)});
         }
         return;
     }

@@ -64,6 +64,15 @@ Execution<command::Resume> execute(Call call, command::Resume command) {
         co_return fail(ErrorKind::Invalid,
                        "Only `until` and `advance` take a location, and a count starts at 1.");
     }
+    std::optional<std::string> suppressed;
+    if (std::exchange(command.suppress, false)) {
+        const command::Suppress present;
+        const auto done = co_await execute(call, present);
+        if (!done) {
+            co_return fail(done.error());
+        }
+        suppressed = done->message;
+    }
     engine.listed.reset();
     const bool continuing = command.motion == Motion::Continue;
     const auto stopped = call.stopped();
@@ -78,6 +87,7 @@ Execution<command::Resume> execute(Call call, command::Resume command) {
     }
     const auto moving = call.on((continuing ? stopped | running : stopped) - ranksOf(refused));
     Response<reply::Waited> response{.ok = !moving.ranks.empty()};
+    response.message = suppressed;
     for (auto& group : engine.table.explainNotStopped(continuing ? RankSet() : running)) {
         refused.push_back(std::move(group));
     }

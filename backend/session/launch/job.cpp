@@ -6,7 +6,9 @@
 #include "rank_abi/handshake.hpp"
 #include "rank_abi/heap_records.hpp"
 #include "rank_abi/mpi_records.hpp"
+#include "rank_abi/saved_runs.hpp"
 #include "scheduler/schedulers.hpp"
+#include "session/checks/saved_run.hpp"
 #include "session/launch/contact_setup.hpp"
 
 #include "base/durations.hpp"
@@ -68,6 +70,9 @@ Result<launcher::JobPlan> Job::prepare() {
         return fail(line.error());
     }
     line_ = std::move(*line);
+    if (const auto usable = examineSavedRun(options_); !usable) {
+        return fail(usable.error());
+    }
     auto plan = planJob(options_, line_);
     if (!plan) {
         return plan;
@@ -84,8 +89,9 @@ Result<launcher::JobPlan> Job::prepare() {
     // The checks come behind ours, so that their waits count as part of the recorded call. Those of memory
     // come first, since they go by who has called the allocator.
     auto preload = preloadPath(*plan, folder, "librankdbg-preload");
-    for (const auto& [wanted, name] :
-         {std::pair(options_.checkMemory, heap::library), {options_.checkMpi, "librankdbg-check-mpi"}}) {
+    for (const auto& [wanted, name] : {std::pair(options_.checkMemory, heap::library),
+                                       {options_.checkMpi, "librankdbg-check-mpi"},
+                                       {options_.usesSavedRun(), runs::library}}) {
         if (preload && wanted) {
             preload = preloadPath(*plan, folder, name).map([&](const std::string& checks) {
                 return *preload + ':' + checks;
@@ -137,8 +143,19 @@ void Job::launch() {
     if (!options_.recordCalls) {
         run.environment[mpi::noRecordsVariable] = "1";
     }
-    if (options_.checkMpi || options_.checkMemory) {
+    if (options_.hasChecks()) {
         run.environment[check::librariesVariable] = preload_;
+    }
+    if (options_.usesSavedRun()) {
+        auto use = beginSavedRun(options_, line_.argv);
+        if (!use) {
+            onOver_(use.error().message);
+            return;
+        }
+        run.environment.merge(use->environment);
+        for (const auto& notice : use->notices) {
+            emit_(event::Notice{Severity::Info, notice});
+        }
     }
     if (options_.guardPage) {
         run.environment[heap::guardVariable] = *options_.guardPage;

@@ -22,6 +22,10 @@ std::vector<CommandSpec> checkCommands() {
              return command::Suppress{text.empty() ? std::nullopt : std::optional<std::string>(text)};
          },
          checksGeneration},
+        {"ignore-site", "", checks, "", "Leave out the findings that the ranks stand at, and go on",
+         "It is `suppress` and then `continue`. With --against, it passes a place that is allowed to differ.",
+         Argument::Other, [](Text text) { return none(text, command::Resume{.suppress = true}); },
+         savedRunsGeneration},
         {"heap", "", checks, "[EXPR]",
          "Show the memory in use by rank and line, or the block that EXPR points into",
          "It needs --check-memory. From the second time on it also says what has grown.",

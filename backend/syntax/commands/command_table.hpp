@@ -29,6 +29,7 @@ struct CommandSpec {
 // The generation of the commands in gdb_command_table.cpp.
 constexpr int gdbGeneration = 2;
 constexpr int checksGeneration = 3;
+constexpr int savedRunsGeneration = 4;
 
 std::span<const CommandSpec> commandTable();
 // Those that have the names and the meaning of GDB's everyday commands. commandTable() includes them.

@@ -17,8 +17,9 @@ struct Resume {
     std::optional<std::string> location; // for Until and Advance
     int count = 1;                       // for Next, Step, Stepi and Nexti
     bool background = false;             // return at once; stops then come as events
+    bool suppress = false;               // first leave out the findings that the ranks stand at
 };
-BOOST_DESCRIBE_STRUCT(Resume, (), (motion, location, count, background))
+BOOST_DESCRIBE_STRUCT(Resume, (), (motion, location, count, background, suppress))
 
 struct Interrupt {
     static constexpr std::string_view name = "interrupt";
