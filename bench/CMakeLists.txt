@@ -15,6 +15,12 @@ foreach(program call_cost ping_pong)
     add_dependencies(rankdbg-bench ${program})
 endforeach()
 
+add_executable(hot_loop EXCLUDE_FROM_ALL hot_loop.f90)
+rankdbg_debuggee(hot_loop)
+target_link_libraries(hot_loop PRIVATE MPI::MPI_Fortran)
+set_target_properties(hot_loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(rankdbg-bench hot_loop)
+
 if(TARGET rankdbg-gui)
     add_executable(simulated-session EXCLUDE_FROM_ALL simulated_session.cpp)
     target_link_libraries(simulated-session PRIVATE rankdbg_command_syntax rankdbg_present rankdbg_warnings)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fmt/core.h>
 #include <sstream>
 
@@ -49,11 +50,13 @@ std::pair<double, double> secondsAndMegabytes(const Way& way) {
 }
 
 // A wrapper is slow, and is run once.
-void timeApplication(const std::vector<Way>& ways) {
+void timeApplication(
+    const std::vector<Way>& ways, const std::function<void()>& beforeRound = [] {}) {
     constexpr int rounds = 3;
     std::vector<std::vector<double>> times(ways.size());
     std::vector<double> sizes(ways.size());
     for (int round = 0; round < rounds; ++round) {
+        beforeRound();
         for (std::size_t way = 0; way < ways.size(); ++way) {
             if (round == 0 || ways[way].wrapper.empty()) {
                 std::tie(times[way].emplace_back(), sizes[way]) = secondsAndMegabytes(ways[way]);
@@ -100,6 +103,15 @@ void checkMpi() {
     timeApplication(ways);
 }
 
+// Each round saves into a new folder, and then compares with that.
+void savedRun() {
+    const auto folder = io::makeTemporaryFolder("rankdbg-bench").value_or("") + "/run";
+    timeApplication({{"alone"}, {"--save-run", {"--save-run", folder}}, {"--against", {"--against", folder}}},
+                    [&] { std::filesystem::remove_all(folder); });
+    std::filesystem::remove_all(std::filesystem::path(folder).parent_path());
+}
+
+const Benchmark savedRunEntry("saved-run", savedRun);
 const Benchmark checkMemoryEntry("check-memory", checkMemory);
 const Benchmark checkMpiEntry("check-mpi", checkMpi);
 

@@ -6,6 +6,7 @@
 #include "values/statistics.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/core.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -29,28 +30,34 @@ public:
 
 template <class T>
 void measure(const char* name, const char* dtype, std::int64_t step) {
-    std::vector<T> numbers(std::size_t{160'000'000} / sizeof(T));
-    std::ranges::generate(numbers, [next = 0]() mutable { return static_cast<T>(++next % 100); });
+    constexpr int period = 100;
+    std::vector<T> numbers(std::size_t{1'000'000'000} / sizeof(T));
+    std::ranges::generate(numbers, [next = 0]() mutable { return static_cast<T>(++next % period); });
     const values::Value array{values::Element::ofDtype(dtype).value_or(values::Element()),
                               {{1, std::ssize(numbers) / step, step * std::int64_t{sizeof(T)}}},
                               std::make_shared<OwnMemory>(),
                               reinterpret_cast<symbols::Address>(numbers.data())};
     std::vector<double> stats;
     std::vector<double> sums;
-    std::vector<double> copies;
+    std::vector<double> scans;
     for (int round = 0; round < 5; ++round) {
         stats.push_back(secondsOf([&] { values::statisticsOf(array, {}); }));
         sums.push_back(secondsOf([&] { values::callIntrinsic("sum", {{"", array}}, {}); }));
-        copies.push_back(secondsOf([&] { std::copy(numbers.begin() + 1, numbers.end(), numbers.begin()); }));
+        scans.push_back(secondsOf([&] {
+            if (std::memcmp(numbers.data(), numbers.data() + period, (numbers.size() - period) * sizeof(T)) !=
+                0) {
+                throw std::runtime_error("The numbers do not repeat.");
+            }
+        }));
     }
     const auto megabytes = static_cast<double>(numbers.size() * sizeof(T)) / 1e6;
     const auto read = megabytes / static_cast<double>(step);
     fmt::print("{:<26}{:>12.0f}{:>12.0f}{:>16.0f}\n", name, read / median(stats), read / median(sums),
-               megabytes / median(copies));
+               megabytes / median(scans));
 }
 
 void data() {
-    fmt::print("{:<26}{:>12}{:>12}{:>16}\n", "One core, 160 MB", "stats MB/s", "sum MB/s", "memmove MB/s");
+    fmt::print("{:<26}{:>12}{:>12}{:>16}\n", "One core, 1 GB", "stats MB/s", "sum MB/s", "memcmp MB/s");
     measure<double>("real(8)", "f8", 1);
     measure<float>("real(4)", "f4", 1);
     measure<std::int32_t>("integer", "i4", 1);

@@ -24,6 +24,8 @@ dependencies:
   - libedit
   - elfutils
   - zlib
+  - zstd-static
+  - xxhash
   - qt6-main =6.7
   - libgl-devel
   - gdb =16

@@ -9,6 +9,27 @@ namespace {
 template <class T>
 constexpr bool isWhole = std::is_integral_v<T> || std::is_same_v<T, Int>;
 
+using TwoReals = double __attribute__((vector_size(16)));
+
+// Two running extremes and sums. What each addition rounds away is summed too, so no digit of the mean is
+// lost.
+struct Lanes {
+    TwoReals low;
+    TwoReals high;
+    TwoReals sum{};
+    TwoReals lost{};
+
+    [[gnu::always_inline]] void add(TwoReals numbers) {
+        low = numbers < low ? numbers : low;
+        high = numbers > high ? numbers : high;
+        const TwoReals next = sum + numbers;
+        const TwoReals taken = next - sum;
+        lost += (sum - (next - taken)) + (numbers - taken);
+        sum = next;
+    }
+    [[nodiscard]] long double total() const { return 0.0L + sum[0] + sum[1] + lost[0] + lost[1]; }
+};
+
 // What one piece of an array adds. It has no call in it, so that its numbers stay in registers.
 template <class T>
 struct Piece {
@@ -18,9 +39,14 @@ struct Piece {
     std::int64_t finite = 0;
 
     Piece(const char* bytes, std::int64_t count) {
+        if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+            if (takeInLanes(bytes, count)) {
+                return;
+            }
+        }
         T low = 0;
         T high = 0;
-        long double total = 0;
+        std::conditional_t<std::is_same_v<T, std::int32_t>, std::int64_t, long double> total = 0;
         std::int64_t seen = 0;
         for (const char* end = bytes + static_cast<std::size_t>(count) * sizeof(T); bytes != end;
              bytes += sizeof(T)) {
@@ -35,9 +61,31 @@ struct Piece {
             }
             low = number < low ? number : low;
             high = number > high ? number : high;
-            total += static_cast<long double>(number);
+            total += static_cast<decltype(total)>(number);
         }
         std::tie(least, most, sum, finite) = std::tuple(low, high, total, seen);
+    }
+
+    // False if a number or the sum is not finite.
+    bool takeInLanes(const char* bytes, std::int64_t count) {
+        if (count == 0 || count % 4 != 0) {
+            return false;
+        }
+        const auto pairAt = [bytes](std::int64_t index) {
+            const char* first = bytes + static_cast<std::size_t>(index) * sizeof(T);
+            return TwoReals{loadNumber<T>(first), loadNumber<T>(first + sizeof(T))};
+        };
+        Lanes even{pairAt(0), pairAt(0)};
+        Lanes odd = even;
+        for (std::int64_t index = 0; index < count; index += 4) {
+            even.add(pairAt(index));
+            odd.add(pairAt(index + 2));
+        }
+        least = static_cast<T>(std::min({even.low[0], even.low[1], odd.low[0], odd.low[1]}));
+        most = static_cast<T>(std::max({even.high[0], even.high[1], odd.high[0], odd.high[1]}));
+        sum = even.total() + odd.total();
+        finite = count;
+        return isFinite(sum);
     }
 };
 

@@ -10,6 +10,8 @@ namespace rankdbg::runs {
 
 constexpr const char* library = "librankdbg-check-run";
 constexpr int formatVersion = 1;
+// As the kind of a piece of news: the run could not be saved or compared.
+constexpr const char* failureKind = "saved-run-failure";
 
 constexpr const char* folderVariable = "RANKDBG_RUN_FOLDER";
 constexpr const char* passesVariable = "RANKDBG_RUN_PASSES";

@@ -26,6 +26,10 @@ public:
     explicit Keyed(std::string key) : key_(std::move(key)) {
         auto* native = context.native_handle();
         SSL_CTX_set_ciphersuites(native, "TLS_AES_128_GCM_SHA256");
+        // A system may prefer P-384, which takes 20 times as long. One in FIPS mode refuses this, and keeps
+        // its own.
+        SSL_CTX_set1_groups_list(native, "X25519:P-256:P-384");
+        ERR_clear_error();
         SSL_CTX_set_num_tickets(native, 0);
         SSL_CTX_set_ex_data(native, slot(), this);
         SSL_CTX_set_psk_server_callback(native, [](SSL* ssl, const char*, unsigned char* key, unsigned room) {

@@ -15,7 +15,10 @@ function(rankdbg_check_library folder)
     install(TARGETS ${name} LIBRARY DESTINATION lib/rankdbg)
 endfunction()
 
-rankdbg_check_library(mpi ../preload/mpi_library.cpp)
+file(GLOB calls CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} calls/*.cpp)
+rankdbg_check_library(mpi ${calls} ../preload/mpi_library.cpp)
+rankdbg_check_library(run ${calls} ../preload/mpi_library.cpp)
+target_link_libraries(rankdbg-check-run PRIVATE rankdbg_runs)
 
 rankdbg_check_library(memory)
 # The wrappers' own frames show in a stop, and std::bad_alloc and a sanitizer's unwinder pass through them.

@@ -24,7 +24,7 @@ namespace rankdbg::check {
 namespace {
 
 Lasting<std::unordered_map<std::uint64_t, std::int64_t>> findingCounters;
-Lasting<std::unordered_set<const char*>> limitsNoted;
+Lasting<std::unordered_set<std::size_t>> limitsNoted;
 Lasting<std::optional<std::vector<Record>>> earlyRecords;
 
 template <std::size_t Size>
@@ -106,13 +106,19 @@ void deliver(const Finding& finding, const std::int64_t& counter, const std::str
     }
 }
 
-void noteLimit(const char* text) {
-    if (limitsNoted->insert(text).second) {
+void noteLimit(std::string_view text) {
+    if (limitsNoted->insert(std::hash<std::string_view>()(text)).second) {
         Record record{.purpose = Purpose::Limit};
         copyText(record.text, text);
         auto& early = *earlyRecords;
         early && !isTraced() ? early->push_back(record) : rankdbg_check_trap(&record);
     }
+}
+
+void noteNews(Kind kind, const std::string& text, bool error) {
+    Record record{.purpose = Purpose::Note, .kind = kind, .error = error};
+    copyText(record.text, text);
+    rankdbg_check_trap(&record);
 }
 
 void askAboutBuffer(const Buffer& buffer, const std::string& use) {

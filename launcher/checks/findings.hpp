@@ -50,7 +50,9 @@ template <class Text>
 }
 
 // Says once what is no longer checked.
-[[gnu::cold]] void noteLimit(const char* text);
+[[gnu::cold]] void noteLimit(std::string_view text);
+// News that is no finding and no limit. An error fails a batch run, but stops no rank.
+[[gnu::cold]] void noteNews(Kind kind, const std::string& text, bool error = false);
 void askAboutBuffer(const Buffer& buffer, const std::string& use);
 void announceFatalError(const char* text);
 void endFindings();

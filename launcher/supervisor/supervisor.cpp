@@ -154,6 +154,9 @@ Task<> Supervisor::endProcesses() {
         for (auto waited = 0ms; waited < durations::launcherEnds && io::hasDescendants();
              waited += durations::descendantsPoll) {
             co_await loop_.sleep(durations::descendantsPoll);
+            // Open MPI's mpirun sleeps twice for a second over ranks that are dead already, unless a signal
+            // comes.
+            io::signalDescendants(SIGCHLD);
         }
     }
     for (auto waited = 0ms; waited < durations::descendantsDie && io::hasDescendants();

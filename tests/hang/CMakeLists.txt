@@ -24,7 +24,7 @@ foreach(family "" mpich)
     endforeach()
     if(TARGET build_abi${family})
         add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/abi${family} APPEND DEPENDS
-            ${PROJECT_SOURCE_DIR}/launcher/preload/mpi_abi.hpp ${PROJECT_SOURCE_DIR}/launcher/checks/mpi/constants.hpp
+            ${PROJECT_SOURCE_DIR}/launcher/preload/mpi_abi.hpp ${PROJECT_SOURCE_DIR}/launcher/checks/calls/constants.hpp
             ${PROJECT_SOURCE_DIR}/common/rank_abi/mpi_calls.hpp)
     endif()
 endforeach()

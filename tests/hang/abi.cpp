@@ -1,6 +1,6 @@
 // Holds the tables of the preload library and the checks against the mpi.h that this is compiled with. Prints
 // what differs.
-#include "checks/mpi/constants.hpp"
+#include "checks/calls/constants.hpp"
 #include "rank_abi/mpi_calls.hpp"
 
 #include <cstddef>

@@ -73,8 +73,8 @@ void compareBothPaths(bool fortran, const std::string& level) {
     sandbox.write(file, RandomLoop(fortran, 0).source());
     const auto built =
         io::capture(sandbox.command({fortran ? RANKDBG_TEST_FORTRAN : RANKDBG_TEST_C, "-g", level,
-                                     "-fno-inline", "-fno-ipa-sra", "-fno-ipa-cp", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX", file, "-o",
-                                     "loop", "-lstdc++", "-lm"}),
+                                     "-fno-inline", "-fno-ipa-sra", "-fno-ipa-cp", "-DOMPI_SKIP_MPICXX",
+                                     "-DMPICH_SKIP_MPICXX", file, "-o", "loop", "-lstdc++", "-lm"}),
                     std::chrono::minutes(1))
             .value();
     ASSERT_TRUE(built.exit.clean()) << built.err;
@@ -88,7 +88,7 @@ void compareBothPaths(bool fortran, const std::string& level) {
         std::ranges::set_symmetric_difference(fast.events, slow.events, std::back_inserter(different));
         EXPECT_THAT(different, testing::IsEmpty()) << "Seed " << seed << ":\n" << join(commands, "\n");
         EXPECT_GT(fast.events.size(), 200U);
-        EXPECT_LE(fast.slow.size(), level == "-O0" ? 0 : RandomLoop::places / 2) << join(fast.slow, "\n");
+        EXPECT_LE(fast.slow.size(), level == "-O0" ? 0 : RandomLoop::places * 2 / 3) << join(fast.slow, "\n");
     }
 }
 

@@ -86,9 +86,16 @@ void maskAlarms(int how) {
 long withTimer() {
     maskAlarms(SIG_UNBLOCK);
     (void)std::signal(SIGALRM, [](int) { ++ticks; });
-    const itimerval often{{0, 2000}, {0, 2000}};
-    setitimer(ITIMER_REAL, &often, nullptr);
-    return spin(0, 20000000);
+    long passes = 0;
+    for (long round = 0; round < 30; ++round) {
+        spin(0, 1000); // after a stop, the first pass goes through GDB
+        const itimerval soon{{0, 0}, {0, 1000}};
+        setitimer(ITIMER_REAL, &soon, nullptr);
+        for (passes += 1000; ticks == round; passes += 100000) {
+            spin(0, 100000);
+        }
+    }
+    return passes;
 }
 
 long inChild() {

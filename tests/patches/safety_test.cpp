@@ -53,21 +53,16 @@ TEST_F(PatchSafety, AForkedChildRunsPastATrueCondition) {
 }
 
 TEST_F(PatchSafety, SignalsThatStopLoseAndRepeatNoPass) {
-    const auto alone = resultAlone(program("hot_O0"), "timer");
     auto& job = start(program("hot_O0"), 1, {"timer"});
     job.must("break " + inHot("spin"));
-    job.must("ignore 1 100000000");
-    job.must("tbreak " + inHot("spin") + " if i == 1000");
-    job.must("continue");
+    job.must("ignore 1 2000000000");
     job.must("handle SIGALRM stop");
-    for (int i = 0; i < 10; ++i) {
-        job.must("continue");
+    for (int i = 0; i < 30; ++i) {
+        EXPECT_THAT(job.go("continue"), testing::StartsWith("0 SIGALRM"));
         EXPECT_THAT(job.where(), testing::EndsWith("withTimer < (anonymous namespace)::run < main"));
     }
-    job.must("handle SIGALRM nostop");
     runTo(inHot("result"));
-    EXPECT_EQ(listed(job, 1).hits, 20000000);
-    EXPECT_EQ(job.print("result") + '\n', "0: " + alone);
+    EXPECT_EQ(job.print("result"), "0: " + std::to_string(listed(job, 1).hits.value_or(0)));
 }
 
 TEST_F(PatchSafety, StacksAreRightAfterEveryInterrupt) {

@@ -5,6 +5,7 @@
 #include "agent/control/debugged_rank.hpp"
 #include "agent/mpi/site_places.hpp"
 #include "base/text.hpp"
+#include "rank_abi/saved_runs.hpp"
 #include "symbols/call_lines.hpp"
 
 namespace rankdbg::agent {
@@ -93,8 +94,8 @@ Task<std::optional<Stop>> RankChecks::classify(mi::ThreadId thread) {
         co_return Stop{.reason = StopReason::Abort, .note = textIn(record->text), .cause = "mpi-error"};
     }
     if (record->purpose == Limit || record->purpose == Note) {
-        findings_.noteLimit(textIn(record->text),
-                            record->purpose == Note ? check::nameOfKind(record->kind) : "");
+        const auto* news = record->error ? runs::failureKind : check::nameOfKind(record->kind);
+        findings_.noteLimit(textIn(record->text), record->purpose == Note ? news : "");
         co_return std::nullopt;
     }
     const bool ofBuffer = record->purpose == Buffer;

@@ -33,8 +33,7 @@ public:
     void suppress(std::vector<Suppression> all) { suppressions_ = std::move(all); }
     [[nodiscard]] bool isSuppressed(const event::Finding& finding) const;
     void report(event::Finding finding);
-    // Says what is no longer checked.
-    // With a kind it is news of that check, and need not be a limit.
+    // Says what is no longer checked. With a kind it is other news of that check.
     void noteLimit(std::string text, std::string kind = {});
 
 private:

@@ -135,11 +135,13 @@ private:
                      identity_.rank,
                      identity_.pid};
     Watchpoints watchpoints_{services_.gdb, evaluator_, identity_.rank};
+    TracedValues tracedValues_{services_.breakpoints, evaluator_, findings_};
     Patches patches_{{services_.gdb, escort_, stubs_, services_.breakpoints, evaluator_, threads_, libraries_,
-                      program_, traces_, [this] { return runner_.state() == RunState::Running; }},
+                      program_, traces_, [this] { return runner_.state() == RunState::Running; },
+                      [this] { return tracedValues_.areFollowed(); }},
                      {identity_.rank, identity_.pid, inferior_, services_.contact.patches}};
     HaltClassifier classifier_{{services_.gdb, services_.gate, services_.breakpoints, watchpoints_, crashes_,
-                                evaluator_, traces_, patches_.counts(), libraries_, program_},
+                                evaluator_, traces_, tracedValues_, patches_.counts(), libraries_, program_},
                                identity_.rank};
     RankRunner runner_{services_.loop, threads_, *this};
 };

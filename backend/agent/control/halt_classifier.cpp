@@ -108,8 +108,9 @@ Task<std::optional<Stop>> HaltClassifier::classifyHit(BreakpointId id, Breakpoin
         breakpoints.retire(id, rank_);
     }
     if (spec.kind == BreakpointKind::Trace && holds) {
+        inFrame.calls = false;
         co_await trace(id, *hit, spec.expressions, inFrame);
-        co_return std::nullopt;
+        co_return co_await parts_.tracedValues.note(id, *hit, inFrame);
     }
     Stop stop{.reason = caught                                    ? StopReason::Catch
                         : spec.kind == BreakpointKind::Watchpoint ? StopReason::Watchpoint
@@ -138,7 +139,6 @@ Task<Result<bool>> HaltClassifier::test(std::string condition, Evaluation inFram
 
 Task<> HaltClassifier::trace(BreakpointId id, std::int64_t hit, std::vector<std::string> expressions,
                              Evaluation inFrame) {
-    inFrame.calls = false;
     ValueText logged;
     std::vector<std::string> parts;
     for (const auto& expression : expressions) {

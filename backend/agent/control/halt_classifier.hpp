@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/breakpoints/watchpoints.hpp"
+#include "agent/checks/traced_values.hpp"
 #include "agent/control/call_gate.hpp"
 #include "agent/control/crashes.hpp"
 #include "agent/patches/stub_counts.hpp"
@@ -18,6 +19,7 @@ public:
         Crashes& crashes;
         Evaluator& evaluator;
         TraceBuffer& traces;
+        TracedValues& tracedValues;
         StubCounts& counts;
         Libraries& libraries;
         symbols::Program& program;

@@ -31,6 +31,12 @@ void Escort::halted(const mi::Halt& halt, bool expected) {
         waiter.mapped().resolve(halt);
     } else if (expected && stubs_.around(halt.at.address) != nullptr) {
         bringOut(halt);
+    } else if (const auto patch = stubs_.inUse.find(halt.at.address);
+               expected && halt.signal && patch != stubs_.inUse.end()) {
+        auto entered = halt; // or this pass would go untested
+        entered.at.address = patch->second->address;
+        setPlace(halt.thread, entered.at.address);
+        bringOut(entered);
     } else {
         expected ? tell(halt) : onHalt(halt);
     }
@@ -93,8 +99,8 @@ Task<bool> Escort::isFault(mi::Halt halt) {
 
 Task<> Escort::bringOut(mi::Halt halt) {
     const auto thread = halt.thread;
-    std::optional<mi::Halt> held; // a signal or a watchpoint, which is told once the thread is out
-    std::vector<std::string> again;
+    std::optional<mi::Halt> held;   // a signal or a watchpoint, which is told once the thread is out
+    std::vector<std::string> again; // signals that had to give way to another halt
     while (const auto* stub = stubs_.around(halt.at.address)) {
         const auto offset = halt.at.address - stub->address;
         const auto origin = stub->origins.find(offset);
@@ -134,8 +140,10 @@ Task<> Escort::bringOut(mi::Halt halt) {
         }
         halt = *next;
     }
-    if (held && held->signal && halt.signal && held->signal != halt.signal) {
+    if (held && held->signal &&
+        (halt.signal ? held->signal != halt.signal : halt.cause == HaltCause::Breakpoint)) {
         again.push_back(*held->signal);
+        held.reset();
     }
     for (const auto& name : closed_ ? std::vector<std::string>() : again) {
         ::kill(pid_, signalNumber(name).value_or(0));
@@ -166,7 +174,8 @@ Task<bool> Escort::runService(mi::ThreadId thread, mi::Address entry, mi::Addres
         }
         // The user's breakpoints do not count here. A step would end in a signal's handler, so that gets the
         // trap once more.
-        move = atEnd && halt->signal.value_or("SIGTRAP") == "SIGTRAP" ? mi::Move::StepInstruction : mi::Move::Continue;
+        move = atEnd && halt->signal.value_or("SIGTRAP") == "SIGTRAP" ? mi::Move::StepInstruction
+                                                                      : mi::Move::Continue;
         if (atEnd && move == mi::Move::Continue) {
             setPlace(thread, end - 1);
         }

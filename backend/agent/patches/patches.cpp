@@ -22,7 +22,8 @@ Result<> Patches::possible() {
 }
 
 SiteOfRank Patches::siteAt(mi::ThreadId thread, const mi::CodePoint& at) const {
-    return {parts_.breakpoints, parts_.evaluator, parts_.program, process_.rank, {{thread}, at}};
+    return {parts_.breakpoints, parts_.evaluator, parts_.program,
+            process_.rank,      {{thread}, at},   parts_.comparesTraces()};
 }
 
 Task<Result<>> Patches::isFast(BreakpointId id, mi::ThreadId thread) {
@@ -113,8 +114,9 @@ Task<bool> Patches::isClear(const patching::Displacement& displacement, mi::Thre
     co_await parts_.threads.halt(others);
     for (const auto thread : others) {
         // Unwinding one of MPI's own threads would make GDB read MPI's plugins.
-        auto unwinding = parts_.threads.helpers.contains(thread) ? parts_.gdb.frames.stack(thread, 1)
-                                                                 : unwind(parts_.gdb, parts_.libraries, thread);
+        auto unwinding = parts_.threads.helpers.contains(thread)
+                             ? parts_.gdb.frames.stack(thread, 1)
+                             : unwind(parts_.gdb, parts_.libraries, thread);
         const auto points = co_await unwinding;
         if (!points || points->empty()) {
             co_return false;

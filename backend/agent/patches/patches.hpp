@@ -26,6 +26,7 @@ public:
         symbols::Program& program;
         TraceBuffer& traces;
         std::function<bool()> isRunning; // and not about to stop
+        std::function<bool()> comparesTraces;
     };
     struct Process {
         Rank rank;

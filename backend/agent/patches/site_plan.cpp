@@ -16,6 +16,11 @@ Task<Result<>> addToPlan(SitePlan& plan, SiteOfRank site, BreakpointId id, Break
     if (!condition) {
         co_return fail(condition.error());
     }
+    // Its condition is still tested in the rank.
+    if (spec.kind == BreakpointKind::Trace && site.comparesTraces) {
+        plan.stub.conditions.push_back(*condition);
+        co_return spec.condition ? Result<>() : fail("Its values are saved, or compared with a saved run.");
+    }
     if (spec.kind != BreakpointKind::Trace) {
         auto& stub = plan.stub;
         const auto* tally = site.breakpoints.tally(id, site.rank);

@@ -19,6 +19,7 @@ struct SiteOfRank {
     symbols::Program& program;
     Rank rank;
     Evaluation at;
+    bool comparesTraces = false;
 };
 
 // `subject` is the breakpoint that an error is worded for.

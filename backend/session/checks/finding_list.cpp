@@ -3,6 +3,7 @@
 #include "base/durations.hpp"
 #include "base/json_names.hpp"
 #include "base/text.hpp"
+#include "rank_abi/saved_runs.hpp"
 
 #include <fmt/core.h>
 
@@ -78,16 +79,25 @@ void FindingList::explainRelease(event::Finding& finding) const {
     }
 }
 
+void FindingList::addNews(const event::Finding& news) {
+    const bool failure = news.kind == runs::failureKind;
+    failed_ = failed_ || failure;
+    if (!failure && !news.kind.empty()) {
+        emit_(event::Notice{Severity::Info, news.text});
+    } else if (std::ranges::count(limits_, news.text) == 0) {
+        limits_.push_back(news.text);
+        emit_(failure ? event::Notice{Severity::Error, news.text}
+                      : event::Notice{Severity::Info, "A limit of the checks: " + news.text});
+    }
+}
+
 void FindingList::add(event::Finding finding) {
     if (finding.severity != Severity::Info && entries_.size() == mostFindings &&
         !byKey_.contains(keyOfFinding(finding))) {
         finding = {.severity = Severity::Info, .text = "Only the first 1,000 different findings are listed."};
     }
     if (finding.severity == Severity::Info) {
-        if (std::ranges::count(limits_, finding.text) == 0) {
-            const auto* lead = finding.kind.empty() ? "A limit of the checks: " : "";
-            emit_(event::Notice{Severity::Info, lead + limits_.emplace_back(finding.text)});
-        }
+        addNews(finding);
         return;
     }
     const auto [known, isNew] = byKey_.try_emplace(keyOfFinding(finding), entries_.size());
@@ -197,6 +207,7 @@ void FindingList::clear() {
     entries_.clear();
     byKey_.clear();
     limits_.clear();
+    failed_ = false;
     deadlock_.clear();
 }
 
@@ -207,8 +218,9 @@ std::vector<event::Finding> FindingList::all() const {
 }
 
 bool FindingList::anyError() const {
-    return std::ranges::any_of(entries_,
-                               [](const Entry& entry) { return entry.finding.severity == Severity::Error; });
+    return failed_ || std::ranges::any_of(entries_, [](const Entry& entry) {
+               return entry.finding.severity == Severity::Error;
+           });
 }
 
 } // namespace rankdbg::session

@@ -38,6 +38,7 @@ private:
     };
 
     static event::Finding shown(const Entry& entry);
+    void addNews(const event::Finding& news);
     void explainRelease(event::Finding& finding) const;
     void publish(Severity severity);
 
@@ -46,6 +47,7 @@ private:
     std::vector<Entry> entries_;
     std::map<std::string, std::size_t> byKey_;
     std::vector<std::string> limits_;
+    bool failed_ = false; // a check could not do its work
     Groups<Situation> deadlock_;
 };
 

@@ -1,7 +1,7 @@
 // What the checks know of each communicator.
 #pragma once
 
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 
 #include <memory>
 #include <unordered_map>

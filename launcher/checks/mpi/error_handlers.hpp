@@ -2,7 +2,7 @@
 // say why a receive has failed. The default one runs when the checks of the call are done.
 #pragma once
 
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 
 namespace rankdbg::check {
 

@@ -1,7 +1,7 @@
 // The handles that the program has made and freed. One that we have not seen made is taken for valid.
 #pragma once
 
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 
 #include <memory>
 

@@ -2,7 +2,7 @@
 // is crowded, so an answer may be missing, but is never wrong.
 #pragma once
 
-#include "checks/sites.hpp"
+#include "checks/calls/call.hpp"
 #include "preload/checks_link.hpp"
 
 #include <optional>
@@ -19,8 +19,5 @@ std::optional<HeapBlock> blockHolding(Word address);
 // From now on `onFree` hears when the block that starts at this address is freed or resized.
 void watchBlock(Word address);
 inline preload::OnFree onFree = nullptr;
-
-// Set while the checks themselves run, whose blocks are of no interest.
-inline thread_local bool insideChecks = false;
 
 } // namespace rankdbg::check

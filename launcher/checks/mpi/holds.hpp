@@ -2,7 +2,7 @@
 // so, and a program that relies on the opposite then stands in a deadlock, which the session proves.
 #pragma once
 
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 
 namespace rankdbg::check {
 

@@ -9,8 +9,6 @@
 #include "checks/mpi/threads.hpp"
 #include "checks/mpi/windows/windows.hpp"
 
-#include <cstdio>
-
 namespace rankdbg::check {
 namespace {
 
@@ -35,44 +33,11 @@ int finishChecks(Word /*comm*/, int /*key*/, void* /*value*/, void* /*extra*/) {
     return 0;
 }
 
-bool findLibrary() {
-    using preload::resolve;
-    const auto* abi = preload::loadedAbi();
-    const std::array families = {&openMpiConstants, &mpichConstants, &standardConstants};
-    const auto* family = std::ranges::find_if(families, [abi](const Constants* one) {
-        return abi != nullptr && std::string_view(one->abi->marker) == abi->marker;
-    });
-    if (family == families.end()) {
-        return false;
-    }
-    const Constants& constants = **family;
-    library = {.abi = *abi,
-               .constants = constants,
-               .handleMask = abi->handleSize == sizeof(int) ? Word{0xffffffff} : ~Word{0},
-               .world = resolve(abi->commWorld),
-               .self = resolve(abi->commSelf),
-               .requestNull = resolve(abi->requestNull),
-               .byte = resolve(constants.byte),
-               .packed = resolve(constants.packed)};
-    std::ranges::transform(constants.ops, library.ops.begin(), resolve);
-    int* tagBound = nullptr;
-    int found = 0;
-    real<"PMPI_Comm_get_attr">(library.world, constants.tagBoundKey, &tagBound, &found);
-    library.tagBound = found != 0 ? *tagBound : INT32_MAX;
-    real<"PMPI_Comm_rank">(library.world, &ownRank);
-    real<"PMPI_Comm_size">(library.world, &library.worldSize);
-    real<"PMPI_Query_thread">(&library.threadLevel);
-    return true;
-}
-
 } // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): preload::beginChecksSymbol
 extern "C" [[gnu::visibility("default")]] void rankdbg_begin_checks(bool hasWorld) {
-    if (!hasWorld || !findLibrary()) { // the agent is not attached yet
-        (void)std::fprintf(stderr, "rankdbg: --check-mpi checks nothing, since %s.\n",
-                           hasWorld ? "this MPI is of no family that rankdbg knows"
-                                    : "the program starts with MPI_Session_init");
+    if (!findLibrary(hasWorld, "--check-mpi checks nothing")) {
         return;
     }
     lockChecks();

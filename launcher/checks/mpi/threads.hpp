@@ -1,7 +1,7 @@
 // The rules of MPI's thread levels.
 #pragma once
 
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 
 namespace rankdbg::check {
 

@@ -24,21 +24,9 @@ struct Member {
         return call.word(side.buffer) == library.constants.inPlace;
     }
 
-    // The root's side of an intercommunicator takes no other part.
     [[nodiscard]] bool uses(const Side& side) const {
-        const bool aside = comm.inter && root && *root < 0;
-        switch (side.who) {
-        case Who::All:
-            return !aside;
-        case Who::Root:
-            return isRoot();
-        case Who::Others:
-            return !aside && !isRoot();
-        case Who::AfterFirst:
-            return comm.rank > 0 || isInPlace(form.send);
-        default:
-            return false;
-        }
+        return side.isUsedBy({comm.rank, comm.inter, root}, library.constants.root) ||
+               (side.who == Who::AfterFirst && isInPlace(form.send));
     }
 
     // That is the side which is not the root's alone, or else the one that sends.
@@ -154,7 +142,8 @@ void compareOwnSides(Member& member) {
 void describeMember(Member& member) {
     Call& call = member.call;
     const auto& form = member.form;
-    const auto neighbors = form.isNeighborly() ? neighborsOf(member.comm) : std::nullopt;
+    const auto neighbors =
+        form.isNeighborly() ? neighborsOf(member.comm.handle, member.comm.rank) : std::nullopt;
     if (form.isNeighborly() && !neighbors) {
         call.reject([] { return "gets a communicator that has no topology."; });
     }

@@ -102,40 +102,4 @@ SideInUse useSide(Call& call, const Side& side, bool written, int blocks, const 
     return used;
 }
 
-std::optional<std::pair<std::vector<int>, std::vector<int>>> neighborsOf(const Comm& comm) {
-    int topology = preload::undefined;
-    int count = 0;
-    real<"PMPI_Topo_test">(comm.handle, &topology);
-    const auto roomFor = [](int size) { return std::vector<int>(static_cast<std::size_t>(size)); };
-    if (topology == library.constants.cartesian) {
-        real<"PMPI_Cartdim_get">(comm.handle, &count);
-        auto ranks = roomFor(2 * count);
-        for (std::size_t at = 0; at < ranks.size(); at += 2) {
-            real<"PMPI_Cart_shift">(comm.handle, static_cast<int>(at / 2), 1, &ranks[at], &ranks[at + 1]);
-        }
-        return std::pair(ranks, ranks);
-    }
-    if (topology == library.constants.graph) {
-        real<"PMPI_Graph_neighbors_count">(comm.handle, comm.rank, &count);
-        auto ranks = roomFor(count + 1); // so that it is no null pointer
-        real<"PMPI_Graph_neighbors">(comm.handle, comm.rank, count, ranks.data());
-        ranks.pop_back();
-        return std::pair(ranks, ranks);
-    }
-    if (topology == preload::undefined) {
-        return std::nullopt;
-    }
-    int outCount = 0;
-    int weighted = 0;
-    real<"PMPI_Dist_graph_neighbors_count">(comm.handle, &count, &outCount, &weighted);
-    auto sources = roomFor(count + 1);
-    auto targets = roomFor(outCount + 1);
-    auto weights = roomFor(count + outCount + 1);
-    real<"PMPI_Dist_graph_neighbors">(comm.handle, count, sources.data(), weights.data(), outCount,
-                                      targets.data(), weights.data() + count);
-    sources.pop_back();
-    targets.pop_back();
-    return std::pair(sources, targets);
-}
-
 } // namespace rankdbg::check

@@ -1,7 +1,7 @@
 // The buffers of one member's collective call, block by block.
 #pragma once
 
-#include "checks/mpi/collectives/forms.hpp"
+#include "checks/calls/forms.hpp"
 #include "checks/mpi/collectives/votes.hpp"
 #include "checks/mpi/data/regions.hpp"
 
@@ -18,8 +18,5 @@ struct SideInUse {
 // listed.
 SideInUse useSide(Call& call, const Side& side, bool written, int blocks, const std::vector<int>& peers,
                   bool listed);
-
-// The ranks that a neighbourhood collective receives from and sends to. Nothing without a topology.
-std::optional<std::pair<std::vector<int>, std::vector<int>>> neighborsOf(const Comm& comm);
 
 } // namespace rankdbg::check

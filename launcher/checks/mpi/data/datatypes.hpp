@@ -1,7 +1,7 @@
 // What the checks know of each datatype.
 #pragma once
 
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 #include "checks/mpi/data/signatures.hpp"
 
 namespace rankdbg::check {

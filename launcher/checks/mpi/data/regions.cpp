@@ -5,15 +5,11 @@
 #include "preload/handle_map.hpp"
 #include "rank_abi/mpi_records.hpp"
 
-#include <cerrno>
 #include <cstring>
-#include <sys/uio.h>
-#include <unistd.h>
 
 namespace rankdbg::check {
 namespace {
 
-constexpr Word pageSize = 4096;
 constexpr std::size_t mostRuns = 1U << 20U;
 
 std::string useOf(const Call& call, const Region& region) {
@@ -78,27 +74,7 @@ bool runsMeet(const std::vector<Run>& one, const std::vector<Run>& other) {
     return false;
 }
 
-// The answer is kept for each site, which is unlikely to use one page as two kinds of memory.
-bool isPageReadable(Word address, const Site& site) {
-    static std::array<std::uint64_t, 4096> readable{};
-    const auto key = mpi::mix(site.address, address / pageSize);
-    auto& known = readable[preload::scatter(key) % readable.size()];
-    if (char byte = 0; known != key && copyFrom(address, {&byte, 1})) {
-        known = key;
-    }
-    return known == key;
-}
-
 } // namespace
-
-bool copyFrom(Word address, std::span<char> to) {
-    const iovec local{to.data(), to.size()};
-    const iovec remote{pointerTo(address), to.size()};
-    const int before = errno;
-    const bool read = ::process_vm_readv(::getpid(), &local, 1, &remote, 1, 0) == std::ssize(to);
-    errno = before;
-    return read;
-}
 
 std::optional<std::vector<Run>> Region::runs(std::size_t most) const {
     if (type->isDense() && !type->roams) {

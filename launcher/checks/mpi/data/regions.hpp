@@ -1,6 +1,7 @@
 // The memory that a buffer, a count and a datatype describe.
 #pragma once
 
+#include "checks/calls/safe_reads.hpp"
 #include "checks/mpi/data/datatypes.hpp"
 
 #include <span>
@@ -50,8 +51,6 @@ bool overlap(const Region& one, const Region& other);
 // For two buffers of one call.
 void checkApart(Call& call, const Region& read, const Region& written, const char* cure);
 
-// Fails rather than faults: the program may have freed the memory, or it may be a GPU's.
-bool copyFrom(Word address, std::span<char> to);
 // False for what this processor cannot read, such as a GPU's memory.
 bool isReadable(const Region& region, const Site& site);
 // What a send of the region would carry, without the holes. It must be readable.

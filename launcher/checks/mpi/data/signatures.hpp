@@ -1,7 +1,7 @@
 // Type signatures: the sequence of basic types in a message, without their places in memory.
 #pragma once
 
-#include "rank_abi/check_records.hpp"
+#include "checks/calls/named_types.hpp"
 
 #include <memory>
 #include <optional>
@@ -9,32 +9,6 @@
 #include <vector>
 
 namespace rankdbg::check {
-
-// The classes by which MPI says which operations a predefined datatype has.
-enum class Family : std::uint8_t {
-    CInteger,
-    FortranInteger,
-    AnyInteger,
-    Real,
-    Complex,
-    Logical,
-    Text,
-    Byte,
-    Pair,
-    Packed
-};
-
-struct NamedType {
-    const char* name;
-    Family family;
-    Scalar scalar;
-    const char* madeOf = nullptr; // for a pair, its first half
-};
-
-// A row's number, from 1. It is 0 if the name is that of no predefined datatype that we know.
-using TypeName = std::uint8_t;
-TypeName typeNamed(std::string_view name);
-const NamedType& namedType(TypeName name);
 
 // A polynomial hash of a sequence, so that those of two sequences give that of both.
 struct Digest {

@@ -2,9 +2,9 @@
 // is in MPI or waits.
 #pragma once
 
+#include "checks/calls/calls.hpp"
+#include "checks/calls/library.hpp"
 #include "checks/findings.hpp"
-#include "checks/mpi/calls.hpp"
-#include "checks/mpi/library.hpp"
 
 #include <functional>
 #include <optional>
@@ -14,6 +14,9 @@ namespace rankdbg::check {
 
 enum class Stage { Off, Running, Closing, Finalized };
 inline Stage stage = Stage::Off;
+
+// Set while the checks themselves run.
+inline thread_local bool insideChecks = false;
 
 void lockChecks();
 void unlockChecks();
@@ -88,56 +91,9 @@ struct Call {
     bool require(int at, const char* what);
 };
 
-using Checker = int (*)(Call&);
-Checker checkerOf(Id id);
-
-// by_letters.cpp
-// Checks the arguments that the letters describe, makes the call, and notes what it has made.
-int checkAs(Call& call, const char* letters);
-// The first half of that. False if an argument is invalid.
-bool checkArguments(Call& call, const char* letters);
-int checkByLetters(Call& call);
-int checkInquiry(Call& call);
-int checkFileCall(Call& call);
-int checkSubgroup(Call& call);
-int checkShift(Call& call);
-// handles.cpp
-int checkFree(Call& call);
-// communicators.cpp
-int checkNewComm(Call& call);
-int checkParent(Call& call);
-// error_handlers.cpp
-int checkSetHandler(Call& call);
-int checkGetHandler(Call& call);
-// lifetime.cpp
-int checkFinalize(Call& call);
-// data
-int checkNewType(Call& call);
-int checkCommit(Call& call);
-int checkTypeContents(Call& call);
-int checkLocalReduction(Call& call);
-// messages
-int checkSend(Call& call);
-int checkAttach(Call& call);
-int checkReceive(Call& call);
-int checkExchange(Call& call);
-int checkProbe(Call& call);
-int checkMatchedReceive(Call& call);
-int checkCompletion(Call& call);
-int checkPeek(Call& call);
-int checkStart(Call& call);
-int checkRelease(Call& call);
-int checkPartitioned(Call& call);
-// collectives
-int checkCollective(Call& call);
-// windows
-int checkNewWindow(Call& call);
-int checkFreeWindow(Call& call);
-int checkWindowHandler(Call& call);
-int checkFence(Call& call);
-int checkLock(Call& call);
-int checkFlush(Call& call);
-int checkEpoch(Call& call);
-int checkAccess(Call& call);
+// Each library that wraps MPI defines these two. The first takes the lock, and makes the call. The second
+// hears of a call that MPI or a profiler makes.
+int handleCall(Call& call);
+void noteInternalCall(Id id, const Words& words);
 
 } // namespace rankdbg::check

@@ -1,9 +1,10 @@
 // The arguments of each collective, which its nonblocking and persistent forms share.
 #pragma once
 
-#include "checks/mpi/calls.hpp"
+#include "checks/calls/calls.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 namespace rankdbg::check {
@@ -21,6 +22,32 @@ struct Side {
     int count = -1;
     int type = -1;
     int displacements = -1;
+
+    struct Member {
+        int rank = 0;
+        bool inter = false;
+        std::optional<int> root;
+
+        // `ownRoot` is MPI_ROOT.
+        [[nodiscard]] bool isRoot(int ownRoot) const { return root == (inter ? ownRoot : rank); }
+    };
+
+    // The root's side of an intercommunicator takes no other part.
+    [[nodiscard]] bool isUsedBy(const Member& member, int ownRoot) const {
+        const bool aside = member.inter && member.root && *member.root < 0;
+        switch (who) {
+        case Who::All:
+            return !aside;
+        case Who::Root:
+            return member.isRoot(ownRoot);
+        case Who::Others:
+            return !aside && !member.isRoot(ownRoot);
+        case Who::AfterFirst:
+            return member.rank > 0;
+        default:
+            return false;
+        }
+    }
 };
 
 struct CollectiveForm {

@@ -1,14 +1,12 @@
-#include "checks/mpi/call.hpp"
+#include "checks/mpi/checkers.hpp"
 
-#include "checks/mpi/heap_blocks.hpp"
-
-#include <atomic>
-#include <sched.h>
+#include "checks/mpi/data/incoming.hpp"
+#include "checks/mpi/error_handlers.hpp"
+#include "checks/mpi/handles.hpp"
+#include "checks/mpi/threads.hpp"
 
 namespace rankdbg::check {
 namespace {
-
-std::atomic<bool> checksLocked = false;
 
 #define RANKDBG_LOCAL_CHECKER(name, fortran, checker, letters) checker,
 constexpr std::array<Checker, localNames.size()> localCheckers = {
@@ -16,35 +14,6 @@ constexpr std::array<Checker, localNames.size()> localCheckers = {
 #undef RANKDBG_LOCAL_CHECKER
 
 } // namespace
-
-void lockChecks() {
-    while (checksLocked.exchange(true, std::memory_order_acquire)) {
-        ::sched_yield();
-    }
-    insideChecks = true;
-}
-
-void unlockChecks() {
-    insideChecks = false;
-    checksLocked.store(false, std::memory_order_release);
-}
-
-int Call::forward() {
-    unlockChecks();
-    const int status = callWith(next, words);
-    lockChecks();
-    if (postponed && status == 0) {
-        postponed();
-    }
-    return status;
-}
-
-bool Call::require(int at, const char* what) {
-    if (word(at) == 0) {
-        reject([&] { return format("gets a null pointer for %s, its argument %d.", what, at + 1); });
-    }
-    return word(at) != 0;
-}
 
 Checker checkerOf(Id id) {
     if (!isRecorded(id)) {
@@ -100,6 +69,32 @@ Checker checkerOf(Id id) {
         return checkFinalize;
     default:
         return id == Id::Mrecv ? checkMatchedReceive : id == Id::Buffer_detach ? checkAttach : checkNewComm;
+    }
+}
+
+int handleCall(Call& call) {
+    const auto outerError = deferErrors();
+    lockChecks();
+    ++call.site->passes;
+    int status = 0;
+    if (stage == Stage::Finalized) {
+        call.error(Kind::InvalidArgument,
+                   [&] { return format("%s is called after MPI_Finalize.", call.name()); });
+        status = call.forward();
+    } else {
+        const ThreadInCall inside(call);
+        Incoming::lookAtAll(false);
+        status = checkerOf(call.id)(call);
+        Incoming::lookAtAll(true);
+    }
+    unlockChecks();
+    raiseDeferredError(outerError);
+    return status;
+}
+
+void noteInternalCall(Id id, const Words& words) {
+    if (checkerOf(id) == checkFree) {
+        noteUnseenFree(id, words[0]);
     }
 }
 

@@ -1,10 +1,6 @@
 // The entry points of every checked call. A call that MPI, a profiler or rankdbg makes is only passed on.
 
-#include "checks/mpi/data/incoming.hpp"
-#include "checks/mpi/error_handlers.hpp"
-#include "checks/mpi/handles.hpp"
-#include "checks/mpi/heap_blocks.hpp"
-#include "checks/mpi/threads.hpp"
+#include "checks/calls/call.hpp"
 #include "preload/checks_link.hpp"
 #include "preload/wrapper_names.hpp"
 
@@ -35,24 +31,9 @@ Caller callerOf(Caller own) {
 int checked(Call& call) {
     const auto outerFortran = std::exchange(fortranCaller, {});
     const auto outerId = std::exchange(passingOn, call.id);
-    const auto outerError = deferErrors();
-    lockChecks();
-    ++call.site->passes;
-    int status = 0;
-    if (stage == Stage::Finalized) {
-        call.error(Kind::InvalidArgument,
-                   [&] { return format("%s is called after MPI_Finalize.", call.name()); });
-        status = call.forward();
-    } else {
-        const ThreadInCall inside(call);
-        Incoming::lookAtAll(false);
-        status = checkerOf(call.id)(call);
-        Incoming::lookAtAll(true);
-    }
-    unlockChecks();
+    const int status = handleCall(call);
     passingOn = outerId;
     fortranCaller = outerFortran;
-    raiseDeferredError(outerError);
     return status;
 }
 
@@ -73,8 +54,8 @@ int checked(Call& call) {
     caller = fortran ? fortranCaller : caller;
     Site& site = siteAt(caller.site);
     if (site.internal || again) {
-        if (!again && checkerOf(wrapper.id) == checkFree) {
-            noteUnseenFree(wrapper.id, words[0]);
+        if (!again) {
+            noteInternalCall(wrapper.id, words);
         }
         return callWith(next, words);
     }

@@ -1,10 +1,12 @@
 // The loaded MPI, as the checks call it: past every wrapper and profiler.
 #pragma once
 
+#include "checks/calls/constants.hpp"
 #include "checks/function_name.hpp"
-#include "checks/mpi/constants.hpp"
 #include "checks/sites.hpp"
 #include "preload/mpi_library.hpp"
+
+#include <vector>
 
 namespace rankdbg::check {
 
@@ -24,6 +26,11 @@ struct Library {
     int threadLevel;
 };
 inline Library library{};
+
+// Fills it in after MPI_Init. If it cannot, it prints `otherwise` and the reason.
+bool findLibrary(bool hasWorld, const char* otherwise);
+// The ranks that a neighbourhood collective receives from and sends to. Nothing without a topology.
+std::optional<std::pair<std::vector<int>, std::vector<int>>> neighborsOf(Word comm, int rank);
 
 // Handles go in as words, and come out into words that start as 0.
 template <FunctionName Name, class... Arguments>

@@ -33,6 +33,7 @@ struct Constants {
     const preload::Abi* abi;
     Handle byte;
     Handle packed;
+    Handle int64;
     Handle groupNull;
     Handle groupEmpty;
     Handle windowNull;
@@ -56,6 +57,7 @@ struct Constants {
 inline constexpr Constants openMpiConstants = {.abi = &preload::openMpi,
                                                .byte = {"ompi_mpi_byte", 0},
                                                .packed = {"ompi_mpi_packed", 0},
+                                               .int64 = {"ompi_mpi_int64_t", 0},
                                                .groupNull = {"ompi_mpi_group_null", 0},
                                                .groupEmpty = {"ompi_mpi_group_empty", 0},
                                                .windowNull = {"ompi_mpi_win_null", 0},
@@ -100,6 +102,7 @@ inline constexpr Constants mpichConstants = {
     .abi = &preload::mpich,
     .byte = {nullptr, 0x4c00010d},
     .packed = {nullptr, 0x4c00010f},
+    .int64 = {nullptr, 0x4c00083a},
     .groupNull = {nullptr, 0x08000000},
     .groupEmpty = {nullptr, 0x48000000},
     .windowNull = {nullptr, 0x20000000},
@@ -123,6 +126,7 @@ inline constexpr Constants standardConstants = {
     .abi = &preload::standardAbi,
     .byte = {nullptr, 0x247},
     .packed = {nullptr, 0x207},
+    .int64 = {nullptr, 0x258},
     .groupNull = {nullptr, 0x108},
     .groupEmpty = {nullptr, 0x109},
     .windowNull = {nullptr, 0x110},
