@@ -12,7 +12,7 @@ install(FILES ${manual} DESTINATION share/man/man1)
 # All that `cmake --install` needs.
 get_property(programs GLOBAL PROPERTY RANKDBG_PROGRAMS)
 add_custom_target(products)
-add_dependencies(products ${programs} rankdbg-check-memory rankdbg-check-mpi rankdbg-gdb rankdbg-preload rankdbg-manual)
+add_dependencies(products ${programs} rankdbg-check-memory rankdbg-check-mpi rankdbg-check-run rankdbg-gdb rankdbg-preload rankdbg-manual)
 
 install(FILES ${packaging}/completion.bash DESTINATION share/bash-completion/completions RENAME rankdbg)
 install(FILES ${packaging}/modulefile DESTINATION share/rankdbg/modulefiles/rankdbg RENAME ${PROJECT_VERSION})

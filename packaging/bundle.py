@@ -17,6 +17,7 @@ GUESTS = (
     "rankdbg-rank",
     "librankdbg-preload.so",
     "librankdbg-check-memory.so",
+    "librankdbg-check-run.so",
     "librankdbg-check-mpi.so",
     "librankdbg-gdb.so",
 )
@@ -123,7 +124,10 @@ def main() -> None:
         for plugin in QT_PLUGINS:
             bundle.take_all("lib/qt6/plugins/" + plugin)
         (bundle.tree / "bin/qt.conf").write_text(f"[Paths]\nPrefix = ../{RUNTIME}\nPlugins = lib/qt6/plugins\n")
-    bundle.add_licences({"libboost-headers", "nlohmann_json", "cli11", "cpp-expected", "tomlplusplus", "fmt"})
+    bundle.add_licences(
+        {"libboost-headers", "nlohmann_json", "cli11", "cpp-expected", "tomlplusplus", "fmt", "zstd", "xxhash"}
+    )
+    shutil.copytree(bundle.prefix / "share/zydis", bundle.tree / "share/doc/rankdbg/licences/zydis")
 
 
 if __name__ == "__main__":

@@ -10,19 +10,7 @@ namespace {
 
 constexpr std::size_t fieldSize = 4;
 
-void storeDistance(std::string& bytes, std::size_t field, std::uint64_t distance) {
-    std::memcpy(&bytes[field], &distance, fieldSize);
-}
-
 } // namespace
-
-std::string Code::placedAt(Address address) const {
-    auto placed = bytes;
-    for (const auto& reference : references) {
-        storeDistance(placed, reference.field, reference.target - (address + reference.end));
-    }
-    return placed;
-}
 
 Operand::Operand(ZydisRegister name) {
     raw.type = ZYDIS_OPERAND_TYPE_REGISTER;
@@ -118,7 +106,8 @@ void Assembler::jumpThrough(Address slot) {
 
 Code Assembler::finish() {
     for (const auto& [end, label] : uses_) {
-        storeDistance(code_.bytes, end - fieldSize, labels_.at(static_cast<std::size_t>(label)) - end);
+        const auto distance = labels_.at(static_cast<std::size_t>(label)) - end;
+        std::memcpy(&code_.bytes[end - fieldSize], &distance, fieldSize);
     }
     return std::move(code_);
 }

@@ -1,27 +1,11 @@
 // Writes x86-64 code that can be placed anywhere within reach of what it refers to.
 #pragma once
 
-#include "patching/displacement.hpp"
+#include "patching/stub.hpp"
 
 #include <Zydis/Zydis.h>
 
 namespace rankdbg::patching {
-
-// Code whose references to the outside are still to be filled in.
-struct Code {
-    struct Reference {
-        std::size_t field = 0; // of 32 bits
-        std::size_t end = 0;   // of its instruction
-        Address target = 0;
-        auto operator<=>(const Reference&) const = default;
-    };
-
-    std::string bytes;
-    std::vector<Reference> references;
-
-    auto operator<=>(const Code&) const = default;
-    [[nodiscard]] std::string placedAt(Address address) const;
-};
 
 struct Operand {
     ZydisEncoderOperand raw{};

@@ -6,11 +6,27 @@
 #pragma once
 
 #include "filters/term.hpp"
-#include "patching/assembler.hpp"
+#include "patching/displacement.hpp"
 
 #include <map>
 
 namespace rankdbg::patching {
+
+// Code whose references to the outside are still to be filled in.
+struct Code {
+    struct Reference {
+        std::size_t field = 0; // of 32 bits
+        std::size_t end = 0;   // of its instruction
+        Address target = 0;
+        auto operator<=>(const Reference&) const = default;
+    };
+
+    std::string bytes;
+    std::vector<Reference> references;
+
+    auto operator<=>(const Code&) const = default;
+    [[nodiscard]] std::string placedAt(Address address) const;
+};
 
 struct StubPlan {
     struct Trace {

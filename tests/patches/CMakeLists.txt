@@ -1,4 +1,4 @@
-if(NOT TARGET rankdbg_test_support OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+if(NOT TARGET rankdbg_test_support OR NOT RANKDBG_ZYDIS_HEADERS OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     return()
 endif()
 # Beside the other programs, where the tests look for them.

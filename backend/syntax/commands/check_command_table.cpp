@@ -22,7 +22,7 @@ std::vector<CommandSpec> checkCommands() {
              return command::Suppress{text.empty() ? std::nullopt : std::optional<std::string>(text)};
          },
          checksGeneration},
-        {"ignore-site", "", checks, "", "Leave out the findings that the ranks stand at, and go on",
+        {"allow", "", checks, "", "Leave out the findings that the ranks stand at, and go on",
          "It is `suppress` and then `continue`. With --against, it passes a place that is allowed to differ.",
          Argument::Other, [](Text text) { return none(text, command::Resume{.suppress = true}); },
          savedRunsGeneration},

@@ -6,7 +6,6 @@
 #include "rank_abi/stubs.hpp"
 
 #include <cerrno>
-#include <linux/unistd.h>
 #include <span>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -43,8 +42,9 @@ bool leaveStub(const siginfo_t& signal, ucontext_t& context) {
 }
 
 void shareWithAgent(stubs::Request& request) {
+    constexpr long memfdCreate = 319; // glibc 2.17 has neither name
     constexpr unsigned closeOnExec = 1;
-    request.file = static_cast<int>(::syscall(__NR_memfd_create, "rankdbg", closeOnExec));
+    request.file = static_cast<int>(::syscall(memfdCreate, "rankdbg", closeOnExec));
     void* mapped =
         ::ftruncate(request.file, sizeof(stubs::Shared)) == 0
             ? ::mmap(nullptr, sizeof(stubs::Shared), PROT_READ | PROT_WRITE, MAP_SHARED, request.file, 0)

@@ -1,0 +1,13 @@
+rankdbg_test(run_unit_tests SOURCES format_test.cpp USES rankdbg_runs)
+target_compile_definitions(run_unit_tests PRIVATE RANKDBG_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+
+if(NOT TARGET rankdbg_test_support)
+    return()
+endif()
+rankdbg_test(run_tests SOURCES divergence_test.cpp folder_test.cpp USES rankdbg_test_support)
+wrapped_program(drift mpicc drift.c -Wno-stringop-overflow)
+wrapped_program(drift_mpich mpicc.mpich drift.c -Wno-stringop-overflow)
+wrapped_program(relax mpif90 relax.f90)
+get_directory_property(targets BUILDSYSTEM_TARGETS)
+list(FILTER targets INCLUDE REGEX "^build_")
+add_dependencies(run_tests rankdbg ${targets})
