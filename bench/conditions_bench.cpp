@@ -27,8 +27,8 @@ Words scripted(Words options, const Words& commands, const Words& job) {
 
 double nanosecondsOfPass(const Words& argv) {
     Run run(argv);
-    const auto line = run.awaitLine(" pass ");
-    return std::strtod(&line[line.find(" pass ") + 6], nullptr);
+    const auto line = run.awaitLine("one pass ");
+    return std::strtod(&line[line.find("one pass ") + 9], nullptr);
 }
 
 void conditions() {

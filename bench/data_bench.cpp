@@ -30,7 +30,7 @@ public:
 
 template <class T>
 void measure(const char* name, const char* dtype, std::int64_t step) {
-    constexpr int period = 100;
+    constexpr int period = 8;
     std::vector<T> numbers(std::size_t{1'000'000'000} / sizeof(T));
     std::ranges::generate(numbers, [next = 0]() mutable { return static_cast<T>(++next % period); });
     const values::Value array{values::Element::ofDtype(dtype).value_or(values::Element()),

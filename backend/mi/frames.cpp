@@ -16,6 +16,25 @@ Task<Result<std::vector<CodePoint>>> Frames::stack(ThreadId thread, int limit) {
                    });
 }
 
+Task<std::map<unsigned, std::uint64_t>> Frames::frameRegisters([[maybe_unused]] ThreadId thread) {
+    std::map<unsigned, std::uint64_t> found;
+#if defined(__x86_64__) // where GDB numbers rbp and rsp as DWARF does
+    const mi::Context innermost{thread};
+    const auto reply =
+        co_await connection_.send(Command("-data-list-register-values").in(innermost).word("x 6 7"));
+    if (!reply) {
+        co_return found;
+    }
+    for (const auto& one : reply->fields.list("register-values")) {
+        if (const auto value = one.string("value").value_or(""); value.starts_with("0x")) {
+            found[static_cast<unsigned>(one.number("number").value_or(0))] =
+                std::strtoull(value.c_str(), nullptr, 0);
+        }
+    }
+#endif
+    co_return found;
+}
+
 Task<Result<int>> Frames::stackDepth(ThreadId thread) {
     return decoded(connection_.send(Command("-stack-info-depth").on(thread)),
                    [](const Reply& reply) { return reply.fields.number("depth").value_or(0); });

@@ -59,7 +59,7 @@ struct SetBreakpoint {
 };
 BOOST_DESCRIBE_STRUCT(SetBreakpoint, (), (id, spec))
 
-// What a tracepoint has logged since the last time: one variable for each hit, named by its number.
+// What a tracepoint has logged since the last time, oldest first.
 struct TakeTraces {
     static constexpr std::string_view name = "take-traces";
     BreakpointId id;
@@ -173,9 +173,10 @@ namespace answer {
 struct TraceState {
     std::int64_t dropped = 0; // since the last query
     bool more = false;
+    std::string hits; // as wire/trace_lines.hpp packs them
     auto operator<=>(const TraceState&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(TraceState, (), (dropped, more))
+BOOST_DESCRIBE_STRUCT(TraceState, (), (dropped, more, hits))
 
 struct ArrayPiece {
     ArrayData array; // without its values

@@ -1,6 +1,6 @@
 #include "agent/breakpoints/trace_buffer.hpp"
 
-#include "wire/queries.hpp"
+#include "wire/trace_lines.hpp"
 
 namespace rankdbg::agent {
 
@@ -55,12 +55,12 @@ void TraceBuffer::add(BreakpointId id, std::int64_t hit, const TraceFormat& form
     append(log, hit, &format);
 }
 
-TraceBuffer::Taken TraceBuffer::take(BreakpointId id, Rank rank) {
+wire::answer::TraceState TraceBuffer::take(BreakpointId id) {
     auto& log = logs_[id];
-    Taken taken{.dropped = std::exchange(log.dropped, 0)};
+    wire::answer::TraceState taken{.dropped = std::exchange(log.dropped, 0)};
     for (auto left = std::max<std::size_t>(capacity_ / wire::query::TakeTraces::rounds + 1, 1000);
          left > 0 && !log.hits.empty(); --left) {
-        taken.hits.push_back({std::to_string(log.hits.front().first), {{RankSet(rank), log.oldest()}}});
+        wire::packTraceLine(taken.hits, log.hits.front().first, log.oldest());
         log.removeOldest();
     }
     taken.more = !log.hits.empty();

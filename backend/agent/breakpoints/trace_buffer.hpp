@@ -1,7 +1,7 @@
 // What one rank's tracepoints have logged, until the session fetches it.
 #pragma once
 
-#include "api/answers.hpp"
+#include "wire/queries.hpp"
 
 #include <deque>
 #include <functional>
@@ -17,12 +17,6 @@ struct TraceFormat {
 
 class TraceBuffer {
 public:
-    struct Taken {
-        std::vector<Variable> hits; // each is named by its number, so that ranks merge hit by hit
-        std::int64_t dropped = 0;
-        bool more = false;
-    };
-
     // Beyond a capacity that shrinks with the job's size, the oldest go.
     explicit TraceBuffer(int ranks);
 
@@ -31,7 +25,7 @@ public:
     void add(BreakpointId id, std::int64_t hit, const TraceFormat& format,
              std::span<const std::uint64_t> words);
     // The oldest, and no more than make a small message.
-    Taken take(BreakpointId id, Rank rank);
+    wire::answer::TraceState take(BreakpointId id);
 
 private:
     // A stub's passes stay words until they are taken, since most of a hot loop's are dropped.

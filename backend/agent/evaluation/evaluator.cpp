@@ -63,9 +63,15 @@ std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
     if (framesOf_.lock() != how.stack) {
         framesOf_ = how.stack;
         frames_.clear();
+        changesAtStop_ = changes_;
     }
     auto& frame = frames_[how.context.frame];
-    frame = frame ? frame : make();
+    if (!frame) {
+        frame = make();
+        if (how.context.frame == 0 && changes_ == changesAtStop_) {
+            frame->knowRegisters(how.stack->registers);
+        }
+    }
     return frame;
 }
 

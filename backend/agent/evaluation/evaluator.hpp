@@ -101,6 +101,7 @@ private:
     std::map<int, std::shared_ptr<GdbFrame>> frames_;
     int writes_ = 0;
     int changes_ = 0; // calls too
+    int changesAtStop_ = 0;
 };
 
 } // namespace rankdbg::agent

@@ -30,14 +30,32 @@ void confirmSwitch(void* saved, StackExtent& from) {
     }
 }
 
+// Mapping a stack for each evaluation took a quarter of a `print`, so one is kept for the next.
+class StackPool {
+public:
+    context::stack_context allocate() {
+        const auto kept = std::exchange(spare, std::nullopt);
+        return kept ? *kept : fresh_.allocate();
+    }
+    void deallocate(context::stack_context& stack) {
+        if (auto other = std::exchange(spare, stack)) {
+            fresh_.deallocate(*other);
+        }
+    }
+
+private:
+    static inline std::optional<context::stack_context> spare;
+    // Room for the highest tree that the parser allows. Only the pages that are used cost anything.
+    context::protected_fixedsize_stack fresh_{std::size_t{16} << 20U};
+};
+
 class Fiber : public std::enable_shared_from_this<Fiber> {
 public:
     static inline Fiber* current = nullptr;
     const Promise<> ended;
 
     explicit Fiber(std::function<void()> work) {
-        // Room for the highest tree that the parser allows. Only the pages that are used cost anything.
-        context::protected_fixedsize_stack allocator(std::size_t{16} << 20U);
+        StackPool allocator;
         const auto stack = allocator.allocate();
         own_ = {static_cast<const char*>(stack.sp) - stack.size, stack.size};
         inside_ = context::fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack),

@@ -75,6 +75,12 @@ std::uint64_t GdbFrame::word(const std::string& expression) {
     return number;
 }
 
+void GdbFrame::knowRegisters(const std::map<unsigned, std::uint64_t>& words) {
+    for (const auto& [number, bits] : words) {
+        registers_[number].assign(reinterpret_cast<const char*>(&bits), sizeof bits);
+    }
+}
+
 std::string GdbFrame::readRegister(unsigned number) {
     if (!registers_.contains(number)) {
         const auto known = registerNumbered(number);

@@ -26,6 +26,8 @@ public:
     std::vector<Frame*> otherThreads() override;
     symbols::Address threadLocal(const std::string& symbol) override;
 
+    void knowRegisters(const std::map<unsigned, std::uint64_t>& words);
+
 private:
     using Points = std::vector<mi::CodePoint>;
 

@@ -136,12 +136,9 @@ Task<Result<Done>> answer(AskedRank asked, command::Ignore query) {
     co_return Done();
 }
 
-Task<Result<Findings<wire::answer::TraceState>>> answer(AskedRank asked, wire::query::TakeTraces query) {
-    const Rank rank = asked.rank.rank();
+Task<Result<wire::answer::TraceState>> answer(AskedRank asked, wire::query::TakeTraces query) {
     asked.rank.patches().counts().settle();
-    auto taken = asked.rank.traces().take(query.id, rank);
-    const wire::answer::TraceState state{taken.dropped, taken.more};
-    co_return Findings<wire::answer::TraceState>{{{RankSet(rank), state}}, std::move(taken.hits)};
+    co_return asked.rank.traces().take(query.id);
 }
 
 } // namespace rankdbg::agent

@@ -81,7 +81,7 @@ Task<Result<Findings<wire::answer::BreakpointSet>>> answer(AskedGdb asked, wire:
 Task<Result<Findings<Done>>> answer(AskedGdb asked, wire::query::RemoveBreakpoint query);
 Task<Result<BreakpointPlace>> answer(AskedRank asked, wire::query::DescribeBreakpoint query);
 Task<Result<Done>> answer(AskedRank asked, command::Ignore query);
-Task<Result<Findings<wire::answer::TraceState>>> answer(AskedRank asked, wire::query::TakeTraces query);
+Task<Result<wire::answer::TraceState>> answer(AskedRank asked, wire::query::TakeTraces query);
 // run_queries.cpp
 Task<Result<Findings<wire::answer::Refusal>>> answer(AskedGdb asked, command::Resume query);
 Task<Result<Done>> answer(AskedRank asked, command::Interrupt query);

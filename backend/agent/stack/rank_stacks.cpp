@@ -7,8 +7,8 @@
 namespace rankdbg::agent {
 namespace {
 
-// GDB ends a stack at Fortran's main program only once it has read some library. A step counts frames, and needs
-// them to end in the same place each time. The user's own program may be called main too.
+// GDB ends a stack at Fortran's main program only once it has read some library. A step counts frames, and
+// needs them to end in the same place each time. The user's own program may be called main too.
 void endAtMainProgram(symbols::Program& program, std::vector<mi::CodePoint>& points) {
     for (std::size_t at = 1; at < points.size(); ++at) {
         const auto pc = points[at].address - 1;
@@ -38,7 +38,11 @@ Task<Result<std::shared_ptr<const Stack>>> RankStacks::of(mi::ThreadId thread) {
 }
 
 Task<Result<std::shared_ptr<const Stack>>> RankStacks::read(mi::ThreadId thread) {
-    auto points = co_await unwind(gdb_, libraries_, thread);
+    // Right behind the stack, while GDB still has that thread's frames, the registers cost a third as much.
+    auto unwinding = unwind(gdb_, libraries_, thread);
+    auto registers =
+        thread == this->thread() ? std::optional(gdb_.frames.frameRegisters(thread)) : std::nullopt;
+    auto points = co_await unwinding;
     if (!points) {
         co_return fail(points.error());
     }
@@ -54,6 +58,9 @@ Task<Result<std::shared_ptr<const Stack>>> RankStacks::read(mi::ThreadId thread)
         correctLine(program_, point, false);
     }
     Stack stack(*points, libraries_, held);
+    if (registers) {
+        stack.registers = co_await *registers;
+    }
     if (stack.passesThroughPython()) {
         stack.showPython(co_await python_.of(thread));
     }

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] mi::CodePoint pointAt(int level) const;
     [[nodiscard]] const std::vector<mi::CodePoint>& points() const { return points_; }
 
+    std::map<unsigned, std::uint64_t> registers; // some of those of GDB's frame 0, as it was read
+
 private:
     void fold();
     [[nodiscard]] int firstShown() const;

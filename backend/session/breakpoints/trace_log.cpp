@@ -1,32 +1,28 @@
 #include "session/breakpoints/trace_log.hpp"
 
 #include "base/durations.hpp"
-#include "base/text.hpp"
+#include "wire/trace_lines.hpp"
 
 #include <fmt/core.h>
 
 namespace rankdbg::session {
 
-namespace {
-
-std::int64_t numberOfHit(const Variable& hit) {
-    return std::strtoll(hit.name.c_str(), nullptr, 10);
-}
-
-} // namespace
-
 // Gives whether a rank has more.
 Task<bool> TraceLog::fetchSome(BreakpointId number) {
     const wire::query::TakeTraces query{number};
-    auto taken = co_await nodes_.ask(table_.all(), query);
+    const auto taken = co_await nodes_.ask(table_.all(), query);
     bool more = false;
     std::int64_t dropped = 0;
     RankSet dropping;
-    for (const auto& [ranks, state] : taken.groups) {
-        more = more || (state && state->more);
-        if (state && state->dropped > 0) {
-            dropped += state->dropped * ranks.size();
-            dropping |= ranks;
+    std::map<std::int64_t, Merger<Result<ValueText>>> hits;
+    for (const auto& group : taken.groups) {
+        if (const auto& state = group.value) {
+            more = more || state->more;
+            dropped += state->dropped * group.ranks.size();
+            dropping |= state->dropped > 0 ? group.ranks : RankSet();
+            wire::unpackTraceLines(state->hits, [&](std::int64_t hit, ValueText values) {
+                hits[hit].add(group.ranks, std::move(values));
+            });
         }
     }
     if (dropped > 0) {
@@ -35,9 +31,8 @@ Task<bool> TraceLog::fetchSome(BreakpointId number) {
                                                 "they could be shown. A condition thins them out.",
                                                 number.value, dropped, dropping.describe())});
     }
-    std::ranges::sort(taken.variables, {}, numberOfHit);
-    for (auto& hit : taken.variables) {
-        emit_(event::Trace{number, numberOfHit(hit), std::move(hit.groups)});
+    for (auto& [hit, merger] : hits) {
+        emit_(event::Trace{number, hit, merger.take()});
     }
     co_return more;
 }
