@@ -80,6 +80,16 @@ TEST_F(Divergence, WildcardsProbesAndWaitanyFollowTheSavedOrder) {
                 AllOf(HasSubstr("No difference"), testing::Not(HasSubstr("saved order"))));
 }
 
+TEST_F(Divergence, AWildcardThatCannotFollowTheSavedOrderDoesNotHang) {
+    save({"anytag"});
+    EXPECT_THAT(save({"anytag", "retag", "parting"}), HasSubstr("got 2 with tag 21"));
+    sandbox.write("all", "divergence *\n");
+    std::filesystem::remove_all(sandbox.folder() + "/good");
+    save({"anytag"});
+    EXPECT_THAT(batch(0, {"--against", "good", "--suppress", "all"}, {"anytag", "retag"}),
+                AllOf(HasSubstr("could not follow the saved order"), HasSubstr("got 2 with tag 21")));
+}
+
 TEST_F(Divergence, AnotherRankCountComparesReductions) {
     save();
     EXPECT_THAT(against(0, {}, 3),

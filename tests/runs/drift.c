@@ -1,6 +1,7 @@
 /* Many kinds of MPI call. Each word among the arguments changes one thing, on rank 1. */
 #include <mpi.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -100,6 +101,27 @@ static void farm(void) {
     }
 }
 
+/* Rank 0 takes two messages with any tag. With "retag" only one comes, under another tag, and "parting" adds
+ * a call on rank 0 too. */
+static void anyTag(void) {
+    int got[2] = {0, 0};
+    MPI_Request requests[2];
+    MPI_Status status;
+    if (rank == 0) {
+        MPI_Irecv(&got[0], 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &requests[0]);
+        MPI_Irecv(&got[1], 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &requests[1]);
+        given("parting") ? MPI_Send(NULL, 0, MPI_INT, 1, 8, MPI_COMM_WORLD) : 0;
+        MPI_Wait(&requests[0], &status);
+        printf("got %d with tag %d\n", got[0], status.MPI_TAG);
+        given("retag") ? MPI_Cancel(&requests[1]) : 0;
+        MPI_Wait(&requests[1], &status);
+    } else if (rank == 1) {
+        given("parting") ? MPI_Recv(NULL, 0, MPI_INT, 0, 8, MPI_COMM_WORLD, &status) : 0;
+        MPI_Send(&size, 1, MPI_INT, 0, given("retag") ? 21 : 20, MPI_COMM_WORLD);
+        given("retag") ? 0 : MPI_Send(&size, 1, MPI_INT, 0, 20, MPI_COMM_WORLD);
+    }
+}
+
 static void others(MPI_Win window, MPI_File file, MPI_Request* persistent, int* kept) {
     const int put = step + planted("put"), written = step + planted("write");
     MPI_Win_fence(0, window);
@@ -154,6 +176,9 @@ int main(int argc, char** argv) {
         MPI_Op extreme = planted("op") ? MPI_MIN : MPI_MAX;
         MPI_Allreduce(MPI_IN_PLACE, clock, 2, MPI_DOUBLE, extreme, MPI_COMM_WORLD); /* mark: clock */
         MPI_Allreduce(&share, &total, 1, MPI_DOUBLE, op, MPI_COMM_WORLD);           /* mark: total */
+    }
+    if (given("anytag")) {
+        anyTag();
     }
     if (given("others")) {
         MPI_File_close(&file);

@@ -1,5 +1,7 @@
 #include "checks/run/choices.hpp"
 
+#include "checks/run/directed_receives.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <ctime>
@@ -14,8 +16,7 @@ constexpr const char* orderIsLost = "Wildcard receives, probes or tests could no
 
 runs::Key nextPoll{'P', 0};
 std::int64_t failedPolls = 0; // since the last choice
-bool followsPolls = true;
-bool followsSources = true;
+bool followsOrder = true;
 
 std::int64_t secondsOn(clockid_t clock) {
     timespec now{};
@@ -53,8 +54,19 @@ runs::Record sourceIn(const void* status, runs::Key key) {
 }
 
 void loseOrder() {
-    followsPolls = false;
+    followsOrder = false;
     noteDisorder(orderIsLost);
+    takeBackDirected();
+}
+
+// One thread cannot wait for a saved choice on behalf of all.
+bool canFollow() {
+    if (library.threadLevel == library.abi.threadMultiple) {
+        noteDisorder("With MPI_THREAD_MULTIPLE, wildcard receives, probes, tests and MPI_Waitany do not "
+                     "follow the saved order.");
+        followsOrder = false;
+    }
+    return followsOrder;
 }
 
 std::string_view shortName(const Call& call) {
@@ -68,12 +80,7 @@ struct Cue {
 };
 
 Cue cueFor(const Call& call, bool polls) {
-    if (library.threadLevel == library.abi.threadMultiple) {
-        noteDisorder(
-            "With MPI_THREAD_MULTIPLE, probes, tests and MPI_Waitany do not follow the saved order.");
-        followsPolls = false;
-    }
-    const auto* saved = followsPolls ? course->savedChoice(nextPoll) : nullptr;
+    const auto* saved = canFollow() ? course->savedChoice(nextPoll) : nullptr;
     if (saved != nullptr && polls && failedPolls < saved->record.detail) {
         return {.fails = true};
     }
@@ -122,7 +129,7 @@ std::optional<int> completeSaved(Call& call, const CompletionShape& shape, const
         return std::nullopt;
     }
     if (indices.empty() || shape.indices < 0) {
-        return call.forward();
+        return forwardWithStandIns(call, shape.requests, shape.count);
     }
     std::vector<Word> chosen(static_cast<std::size_t>(shape.count));
     for (int index = 0; index < shape.count; ++index) {
@@ -132,7 +139,7 @@ std::optional<int> completeSaved(Call& call, const CompletionShape& shape, const
         setHandleAt(chosen.data(), index, handleAt(requests, index));
     }
     call.word(shape.requests) = reinterpret_cast<Word>(chosen.data());
-    const int status = call.forward();
+    const int status = forwardWithStandIns(call, shape.requests, shape.count);
     call.word(shape.requests) = reinterpret_cast<Word>(requests);
     for (const int index : indices) {
         setHandleAt(requests, index, handleAt(chosen.data(), index));
@@ -175,8 +182,15 @@ std::vector<int> CompletionShape::completed(const Call& call) const {
 }
 
 int completeInOrder(Call& call, const CompletionShape& shape) {
+    leaveOrderIfParted();
     if (!shape.polls && shape.indices < 0) {
-        return call.forward();
+        for (int index = 0; index < shape.count; ++index) {
+            const Word request = handleAt(call.pointer(shape.requests), index);
+            if (isDirected(request) && !awaitSaved([&] { return isComplete(request); })) {
+                loseOrder();
+            }
+        }
+        return forwardWithStandIns(call, shape.requests, shape.count);
     }
     const auto cue = cueFor(call, shape.polls);
     const int answerAt = shape.flag >= 0 ? shape.flag : shape.found;
@@ -190,7 +204,7 @@ int completeInOrder(Call& call, const CompletionShape& shape) {
         if (cue.saved) {
             loseOrder();
         }
-        status = call.forward();
+        status = forwardWithStandIns(call, shape.requests, shape.count);
     }
     if (status.value_or(0) == 0) {
         noteOutcome(call, !shape.polls || *call.pointer<int>(answerAt) != 0, {}, shape.completed(call));
@@ -199,7 +213,11 @@ int completeInOrder(Call& call, const CompletionShape& shape) {
 }
 
 int followPeek(Call& call) {
+    leaveOrderIfParted();
     const auto cue = cueFor(call, true);
+    if (call.id == Id::Request_get_status) {
+        call.word(0) = standInFor(call.handle(0));
+    }
     int& flag = *call.pointer<int>(1) = 0;
     int status = 0;
     const auto ask = [&] { return (status = call.forward()) != 0 || flag != 0; };
@@ -250,14 +268,20 @@ void endChoices() {
     course->noteChoice(last.named("Finalize"), {});
 }
 
-void directReceive(Call& call, const runs::Key& post, int sourceAt, Word comm, bool waits) {
-    const auto* saved = followsSources ? course->savedChoice(post) : nullptr;
+void leaveOrderIfParted() {
+    if (!course->isComparing()) {
+        takeBackDirected();
+    }
+}
+
+void directReceive(Call& call, const runs::Key& post) {
+    const Word comm = call.handle(5);
+    const auto* saved = canFollow() ? course->savedChoice(post) : nullptr;
     if (saved != nullptr && saved->record.peer < contextOf(Over::Comm, comm).peers &&
-        (!waits || awaitMessage(saved->record, comm))) {
-        call.word(sourceAt) = static_cast<Word>(saved->record.peer);
-        call.word(sourceAt + 1) = static_cast<Word>(ownTag(saved->record.tag));
+        (call.id == Id::Irecv || awaitMessage(saved->record, comm))) {
+        call.word(3) = static_cast<Word>(saved->record.peer);
+        call.word(4) = static_cast<Word>(ownTag(saved->record.tag));
     } else if (saved != nullptr) {
-        followsSources = false;
         loseOrder();
     }
 }

@@ -28,9 +28,11 @@ int followPeek(Call& call);
 int followProbe(Call& call);
 void endChoices();
 
-// Gives a wildcard receive the saved source and tag, at these arguments. With `waits` it first makes sure
-// that such a message comes.
-void directReceive(Call& call, const runs::Key& post, int sourceAt, Word comm, bool waits);
+// Before any call that may wait for another rank.
+void leaveOrderIfParted();
+// Gives the wildcards of an MPI_Recv or MPI_Irecv the saved source and tag. MPI_Recv first makes sure that
+// such a message comes.
+void directReceive(Call& call, const runs::Key& post);
 void noteSource(const runs::Key& post, const void* status);
 
 } // namespace rankdbg::check

@@ -1,6 +1,7 @@
 // The start and the end of a run that is saved or compared, and the function that follows each kind of call.
 
 #include "checks/run/choices.hpp"
+#include "checks/run/directed_receives.hpp"
 #include "checks/run/growth.hpp"
 #include "checks/run/operations.hpp"
 
@@ -100,6 +101,8 @@ Follower followerByRole(Id id) {
         return followStart;
     case FreeRequest:
         return followRelease;
+    case Cancel:
+        return [](Call& call) { return forwardWithStandIns(call, 0, 1); };
     case Collective:
     case PrepareCollective:
         return followCollective;

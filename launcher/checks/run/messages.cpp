@@ -1,6 +1,7 @@
 // Sends and receives, one-sided transfers, and writes to files.
 
 #include "checks/run/choices.hpp"
+#include "checks/run/directed_receives.hpp"
 #include "checks/run/operations.hpp"
 
 namespace rankdbg::check {
@@ -63,15 +64,13 @@ Start startOfReceive(const Call& call, Envelope at) {
     if (call.integer(at.peer) == library.abi.procNull) {
         return [](Call& /*starter*/) { return Finish(); };
     }
-    return [at, own = formOfCall(call) != Form::Persistent, record = recordOf(call, at, "receive"),
-            pieces = piecesAt(call, at.buffer),
+    return [record = recordOf(call, at, "receive"), pieces = piecesAt(call, at.buffer),
             comm = contextOf(Over::Comm, call.handle(at.comm))](Call& starter) mutable {
         const bool wildcard = record.peer == -1 || record.tag == -1;
         record.key = nextBetween(comm, record);
         tellStep(starter, record, {}, &comm);
-        if (wildcard && own) {
-            directReceive(starter, record.key, at.peer, comm.handle,
-                          starter.id == Id::Recv && library.threadLevel != library.abi.threadMultiple);
+        if (wildcard && (starter.id == Id::Recv || starter.id == Id::Irecv)) {
+            directReceive(starter, record.key);
         }
         return finishOfReceive(record.key, pieces, wildcard);
     };
@@ -95,7 +94,12 @@ int followSend(Call& call) {
 }
 
 int followReceive(Call& call) {
-    return carryOut(call, formOfCall(call), lastOf(call, 6), startOfReceive(call, {0, 3, 5}));
+    const auto written = call.words;
+    const int status = carryOut(call, formOfCall(call), lastOf(call, 6), startOfReceive(call, {0, 3, 5}));
+    if (status == 0 && call.id == Id::Irecv && call.words != written) {
+        noteDirected(call, written);
+    }
+    return status;
 }
 
 int followExchange(Call& call) {

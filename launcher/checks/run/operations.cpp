@@ -2,6 +2,7 @@
 
 #include "checks/lasting.hpp"
 #include "checks/run/choices.hpp"
+#include "checks/run/directed_receives.hpp"
 
 #include <algorithm>
 #include <map>
@@ -32,6 +33,7 @@ Form formOfCall(const Call& call) {
 
 int carryOut(Call& call, Form form, int last, const Start& start) {
     auto finish = form != Form::Persistent ? start(call) : Finish();
+    leaveOrderIfParted();
     Status spare{};
     if (form == Form::Blocking && finish && last >= 0) {
         call.demandStatus(last, &spare);
@@ -74,7 +76,7 @@ int followStart(Call& call) {
 int followRelease(Call& call) {
     persistentStarts->erase(handleAt(call.pointer(0)));
     finishes->erase(handleAt(call.pointer(0)));
-    return call.forward();
+    return forwardWithStandIns(call, 0, 1);
 }
 
 int followCompletion(Call& call) {
