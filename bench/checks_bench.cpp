@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fmt/core.h>
+#include <fstream>
 #include <sstream>
 
 namespace rankdbg::bench {
@@ -103,12 +104,17 @@ void checkMpi() {
     timeApplication(ways);
 }
 
-// Each round saves into a new folder, and then compares with that.
+// Each round saves into a new folder, and then compares with that. An application's timers differ, and must
+// not end the run.
 void savedRun() {
-    const auto folder = io::makeTemporaryFolder("rankdbg-bench").value_or("") + "/run";
-    timeApplication({{"alone"}, {"--save-run", {"--save-run", folder}}, {"--against", {"--against", folder}}},
+    const auto top = io::makeTemporaryFolder("rankdbg-bench").value_or("");
+    const auto folder = top + "/run";
+    std::ofstream(top + "/timers") << "divergence *\n";
+    timeApplication({{"alone"},
+                     {"--save-run", {"--save-run", folder}},
+                     {"--against", {"--against", folder, "--suppress", top + "/timers"}}},
                     [&] { std::filesystem::remove_all(folder); });
-    std::filesystem::remove_all(std::filesystem::path(folder).parent_path());
+    std::filesystem::remove_all(top);
 }
 
 const Benchmark savedRunEntry("saved-run", savedRun);
