@@ -4,13 +4,15 @@
 #include "filters/compiler.hpp"
 #include "symbols/c_names.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace rankdbg::filters {
 namespace {
 
 // The library names its bases' members again by `using`, which would leave memberInC in doubt.
-std::optional<symbols::Member> libraryMember(const symbols::Type& record, std::string_view name, int depth = 0) {
+std::optional<symbols::Member> libraryMember(const symbols::Type& record, std::string_view name,
+                                             int depth = 0) {
     constexpr int deepest = 8;
     for (const auto& member : depth < deepest ? record.members() : std::vector<symbols::Member>()) {
         auto found = member.die.name() == name                ? std::optional(member)

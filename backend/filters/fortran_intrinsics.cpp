@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "values/elemental.hpp"
 
+#include <algorithm>
+
 namespace rankdbg::filters {
 namespace {
 

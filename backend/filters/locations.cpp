@@ -3,6 +3,7 @@
 #include "filters/site_frame.hpp"
 #include "symbols/steps.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <map>
 

@@ -2,6 +2,8 @@
 
 #include "filters/locations.hpp"
 
+#include <algorithm>
+
 namespace rankdbg::filters {
 
 // GCC leaves the bounds of a region's arrays in the host's frame, which may be another thread's. The region's

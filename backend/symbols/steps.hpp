@@ -47,8 +47,7 @@ bool shuffle(const Dwarf_Op& step, std::vector<Entry>& stack) {
         return stack[stack.size() - 1 - below];
     };
     if (oneOf(step.atom, {DW_OP_dup, DW_OP_over, DW_OP_pick})) {
-        const auto copy = top(step.atom == DW_OP_pick ? step.number : step.atom == DW_OP_over ? 1 : 0);
-        stack.push_back(copy);
+        stack.push_back(top(step.atom == DW_OP_pick ? step.number : step.atom == DW_OP_over ? 1 : 0));
     } else if (step.atom == DW_OP_drop) {
         top(0);
         stack.pop_back();

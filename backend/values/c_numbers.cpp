@@ -111,7 +111,8 @@ bool isPlainNumber(const symbols::Type& type) {
         return type.size() == 1;
     }
     return (encoding == DW_ATE_signed || encoding == DW_ATE_unsigned || encoding == DW_ATE_float) &&
-           (type.size() == 4 || type.size() == 8 || (type.size() == 2 && encoding != DW_ATE_float)) && type.name() != "wchar_t";
+           (type.size() == 4 || type.size() == 8 || (type.size() == 2 && encoding != DW_ATE_float)) &&
+           type.name() != "wchar_t";
 }
 
 std::string plainNumberText(const Element& type, const char* bytes) {

@@ -75,7 +75,7 @@ Answers<ValueText> partOf(const Answers<ValueText>& logged, const std::vector<st
 Markup tracePlots(const Report& report, const BreakpointInfo& tracepoint) {
     Markup rows;
     for (std::size_t index = 0; index < tracepoint.expressions.size(); ++index) {
-        std::map<int, Merger<Result<ValueText>>> byHit; // slower ranks log the same hit later
+        std::map<std::int64_t, Merger<Result<ValueText>>> byHit; // slower ranks log the same hit later
         for (const auto& trace : report.traces.last) {
             if (trace.number == tracepoint.number) {
                 byHit[trace.hit].add(partOf(trace.groups, tracepoint.expressions, index));

@@ -3,6 +3,7 @@
 #include "patches/random_loops.hpp"
 #include "support/debugger.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 

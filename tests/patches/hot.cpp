@@ -29,7 +29,7 @@ thread_local long ownPasses = 0;
 
 [[gnu::noinline]] double weigh(const std::vector<Cell>& cells) {
     double sum = 0;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (std::size_t i = 0; i < cells.size(); ++i) { // NOLINT(modernize-loop-convert): conditions use i
         ++ownPasses;
         sum += cells[i].mass; // mark: weigh
     }
@@ -156,7 +156,7 @@ long run(const std::string& habit, const char* plugin) {
         return keepsState() + std::fetestexcept(FE_ALL_EXCEPT) + (std::fegetround() != FE_UPWARD ? 1 : 0);
     }
     if (habit == "plugin") {
-        return reinterpret_cast<long (*)(long)>(dlsym(dlopen(plugin, RTLD_NOW), "plugin_sum"))(3000000);
+        return reinterpret_cast<long (*)(long)>(dlsym(dlopen(plugin, RTLD_NOW), "pluginSum"))(3000000);
     }
     return habit == "throws"    ? catchAll()
            : habit == "threads" ? inThreads()

@@ -1,5 +1,5 @@
 /* A library that is loaded late, with a hot loop. */
-long plugin_sum(long count) {
+long pluginSum(long count) {
     long sum = 0;
     for (long i = 0; i < count; ++i) {
         sum += i % 7; /* mark: plugin */

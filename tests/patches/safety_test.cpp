@@ -3,6 +3,7 @@
 #include "patches/fixture.hpp"
 
 #include <csignal>
+#include <filesystem>
 
 namespace rankdbg::test {
 namespace {

@@ -121,7 +121,7 @@ TEST_F(Places, TheOnlyStatementOfADoConcurrentIsHitAtEachIteration) {
     }
     job.must("tbreak selects_first");
     EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + kernel("selects-first"));
-    std::vector<int> hits;
+    std::vector<std::int64_t> hits;
     for (const auto& breakpoint : job.ask<reply::Breakpoints>("info breakpoints")
                                       .breakpoints.value_or(std::vector<BreakpointInfo>())) {
         hits.push_back(breakpoint.groups.front().value->hits.value_or(0));

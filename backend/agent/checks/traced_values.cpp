@@ -5,6 +5,7 @@
 #include "agent/evaluation/fortran_frame.hpp"
 #include "io/process_facts.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace rankdbg::agent {

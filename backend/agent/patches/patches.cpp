@@ -4,6 +4,8 @@
 #include "agent/stack/unwinding.hpp"
 #include "io/process_memory.hpp"
 
+#include <algorithm>
+
 namespace rankdbg::agent {
 
 Patches::Patches(Parts parts, Process process)

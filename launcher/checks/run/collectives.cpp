@@ -4,6 +4,8 @@
 #include "checks/run/growth.hpp"
 #include "checks/run/operations.hpp"
 
+#include <algorithm>
+
 namespace rankdbg::check {
 namespace {
 

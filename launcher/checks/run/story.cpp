@@ -91,8 +91,8 @@ std::string originOfDifference(std::vector<Related>& related) {
 void reportDifference(const Call& call, const std::string& what, const std::string& how) {
     if (story->told.insert(call.site).second) {
         std::vector<Related> related;
-        const auto text = (story->letThrough == nullptr ? "First difference, " : "Another difference, ") +
-                          what + ". " + how + originOfDifference(related);
+        auto text = (story->letThrough == nullptr ? "First difference, " : "Another difference, ") + what +
+                    ". " + how + originOfDifference(related);
         related.resize(2);
         call.error(
             Kind::Divergence, [&] { return text; }, related[0], related[1]);
