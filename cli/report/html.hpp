@@ -23,7 +23,7 @@ Markup traces(const Report& report);
 // Empty unless the ranks have different numbers.
 Markup plotByRank(const Answers<ValueText>& groups);
 // Each point is a time, such as the number of a hit, and the ranks' values then.
-using Series = std::vector<std::pair<int, Answers<ValueText>>>;
+using Series = std::vector<std::pair<std::int64_t, Answers<ValueText>>>;
 Markup plotOverTime(const Series& series, std::string_view unit);
 
 } // namespace rankdbg::cli::report::html
