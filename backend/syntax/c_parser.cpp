@@ -103,6 +103,17 @@ private:
         return 0;
     }
 
+    // As in int (*)[3], and not in j * (*p).
+    [[nodiscard]] bool opensDeclarator(std::size_t at) const {
+        if (!peek(at).is("(") || !peek(++at).is("*")) {
+            return false;
+        }
+        while (peek(at).is("*") || isTypeWord(peek(at))) {
+            ++at;
+        }
+        return peek(at).is(")") || peek(at).is("[");
+    }
+
     // How many tokens lie between the parenthesis that opens here and its partner, if they are a type.
     [[nodiscard]] std::size_t typeLength() const {
         std::size_t at = 1;
@@ -121,7 +132,7 @@ private:
         for (; peek(at).is("*") || peek(at).is("&") || isTypeWord(peek(at)); ++at) {
             certain = true;
         }
-        if (certain && (peek(at).is("[") || (peek(at).is("(") && peek(at + 1).is("*")))) { // int (*)[3]
+        if (certain && (peek(at).is("[") || opensDeclarator(at))) {
             for (int depth = 0; peek(at).kind != TokenKind::End && (depth > 0 || !peek(at).is(")")); ++at) {
                 depth += peek(at).is("(") ? 1 : peek(at).is(")") ? -1 : 0;
             }

@@ -122,6 +122,7 @@ TEST(Analysis, TellsConstantsSideEffectsAndBorrowings) {
     EXPECT_FALSE(syntax::isConstant("$mine == 1"));
     EXPECT_FALSE(syntax::isConstant("*0x1000 == 1"));
     EXPECT_TRUE(syntax::assigns(syntax::parseC("a[i++] > (int)b").value()));
+    EXPECT_TRUE(syntax::assigns(syntax::parseC("(j * (*p++).small) - (int (*)[3])b").value()));
     EXPECT_FALSE(
         syntax::assigns(syntax::parseC("static_cast<std::vector<int>*>(p)->size() == sizeof(int)").value()));
     const auto found = syntax::borrowingsIn("p[0]@n + @($rank - 1)(q[2])");
