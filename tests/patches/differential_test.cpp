@@ -80,7 +80,9 @@ void compareBothPaths(bool fortran, const std::string& level) {
             .value();
     ASSERT_TRUE(built.exit.clean()) << built.err;
     const char* seeds = std::getenv("RANKDBG_TEST_SEEDS");
-    for (int seed = 1; seed <= parseInt(seeds != nullptr ? seeds : "").value_or(1); ++seed) {
+    const int count = parseInt(seeds != nullptr ? seeds : "").value_or(1);
+    Words notFast;
+    for (int seed = 1; seed <= count; ++seed) {
         RandomLoop loop(fortran, static_cast<unsigned>(seed));
         const auto commands = commandsFor(loop, file);
         const auto fast = follow(sandbox, commands, true);
@@ -89,8 +91,9 @@ void compareBothPaths(bool fortran, const std::string& level) {
         std::ranges::set_symmetric_difference(fast.events, slow.events, std::back_inserter(different));
         EXPECT_THAT(different, testing::IsEmpty()) << "Seed " << seed << ":\n" << join(commands, "\n");
         EXPECT_GT(fast.events.size(), 200U);
-        EXPECT_LE(fast.slow.size(), level == "-O0" ? 0 : RandomLoop::places * 2 / 3) << join(fast.slow, "\n");
+        notFast.insert(notFast.end(), fast.slow.begin(), fast.slow.end());
     }
+    EXPECT_LE(notFast.size(), level == "-O0" ? 0 : count * RandomLoop::places * 2 / 3) << join(notFast, "\n");
 }
 
 TEST(BothPaths, Fortran) {

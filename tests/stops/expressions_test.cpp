@@ -108,6 +108,7 @@ TEST_F(Expressions, StringsCompareAndMathematicsWorks) {
         {"me == zero", "true"},
         {"sqrt(16)", "4"},
         {"fabs(v[2])", "4"},
+        {"abs(-2) - 3u", "4294967295"},
         {"std::sqrt(single)", "1.41421354"},
         {"isnan(bad)", "true"},
         {"std::isnan(zero)", "false"},

@@ -154,7 +154,7 @@ def cmath(spelling: gdb.Value, *arguments: gdb.Value) -> Any:
     if not known or (written == name and is_users(name)):
         return by_gdb(written + "(" + ", ".join(["%s"] * len(arguments)) + ")", *arguments)
     if name == "abs" and types[0].code in INTEGERS:
-        return arguments[0] * (-1 if int(arguments[0]) < 0 else 1)
+        return by_gdb("-%s" if int(arguments[0]) < 0 else "+%s", arguments[0])  # Python's numbers would make it long
     numbers = [float(int(a)) if t.code in INTEGERS else float(a) for a, t in zip(arguments, types)]
     if name.startswith("is"):
         return getattr(math, name)(*numbers)
