@@ -105,9 +105,10 @@ private:
 
     // As in int (*)[3], and not in j * (*p).
     [[nodiscard]] bool opensDeclarator(std::size_t at) const {
-        if (!peek(at).is("(") || !peek(++at).is("*")) {
+        if (!peek(at).is("(") || !peek(at + 1).is("*")) {
             return false;
         }
+        ++at;
         while (peek(at).is("*") || isTypeWord(peek(at))) {
             ++at;
         }
