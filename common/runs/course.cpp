@@ -13,6 +13,7 @@ using Kind = Verdict::Kind;
 using Mode = Settings::Mode;
 
 constexpr Range everything{0, INT64_MAX};
+constexpr const char* afterFailedWrite = " The job goes on, and the saved run is good up to here.";
 
 // The program may trap on NaNs, and its own flags must stay as they are.
 class OwnArithmetic {
@@ -120,18 +121,19 @@ void Course::write(const Record& record, std::string_view payload) {
         writer_->flush();
     }
     if (!writer_->failure().empty()) {
-        tell(writer_->failure() + " The job goes on, and the saved run is good up to here.", true);
+        tell(writer_->failure() + afterFailedWrite, true);
     }
 }
 
 bool Course::finish() {
-    if (writer_) {
-        writer_->flush();
+    if (!writer_) {
+        return true;
     }
-    if (writer_ && !writer_->failure().empty()) {
-        write({}, {});
+    writer_->flush();
+    if (!writer_->failure().empty()) {
+        tell(writer_->failure() + afterFailedWrite, true);
     }
-    return !writer_ || writer_->failure().empty();
+    return writer_->failure().empty();
 }
 
 // What was received is known by its hash alone, since its sender has the data.
@@ -147,8 +149,7 @@ void Course::save(Record record, Data data) {
         write(record, data.bytes);
     } else {
         tell("The saved run has reached its --save-limit. Of further data it keeps hashes and sums, so a "
-             "comparison "
-             "cannot name the element there, and a tolerance holds only for the sum.");
+             "comparison cannot name the element there, and a tolerance holds only for the sum.");
         const OwnArithmetic quiet;
         record.payload = Payload::Sums;
         write(record, bytesOf(sumsOf(data)));
