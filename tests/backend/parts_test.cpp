@@ -89,6 +89,9 @@ TEST(EchoFilter, HidesTheLaunchersCopiesAndKeepsItsOwnLines) {
     filter.rankWrote(Rank{1}, "whole\n");
     EXPECT_TRUE(filter.isEcho("halfwhole\n"));
     EXPECT_FALSE(filter.isEcho("mpirun failed\n"));
+    filter.rankWrote(Rank{0}, " and the rest\n");
+    EXPECT_TRUE(filter.isEcho(" and the rest\n"));
+    EXPECT_FALSE(filter.isEcho("mpirun failed\n"));
 }
 
 } // namespace

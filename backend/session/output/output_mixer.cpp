@@ -25,11 +25,12 @@ std::size_t wholeLetters(std::string_view text) {
 void EchoFilter::rankWrote(Rank rank, std::string_view bytes) {
     constexpr std::size_t mostLines = 200000;
     owed_ += bytes.size();
-    spliced_ = spliced_ || !bytes.ends_with('\n') || (echoes_ && owed_ > launcherChunk);
+    auto& line = unfinished_[rank];
+    // The launcher may have passed on the start of an unfinished line already, within another rank's line.
+    spliced_ = spliced_ || !line.empty() || !bytes.ends_with('\n') || (echoes_ && owed_ > launcherChunk);
     if (lines_.size() > mostLines) {
         lines_.clear(); // from here on the count of bytes decides
     }
-    auto& line = unfinished_[rank];
     for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
         ++lines_[std::hash<std::string>()(line.append(bytes.substr(0, end + 1)))];
         line.clear();
