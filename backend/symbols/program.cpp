@@ -1,5 +1,6 @@
 #include "symbols/program.hpp"
 
+#include "base/text.hpp"
 #include <algorithm>
 #include <fmt/core.h>
 #include <fstream>
@@ -116,9 +117,9 @@ std::optional<std::string> Program::symbolAt(Address address) {
     return std::string(symbol->name) + (offset == 0 ? "" : fmt::format("+{}", offset));
 }
 
-std::optional<Address> Program::addressOfSymbol(std::string_view name) {
+std::optional<Address> Program::addressOfSymbol(std::string_view name, std::string_view library) {
     for (auto& file : files()) { // the program itself lies lowest, and its copy is the one in use
-        const auto image = imageOf(file);
+        const auto image = baseName(file.first.path).starts_with(library) ? imageOf(file) : std::nullopt;
         const auto symbol = image ? image->binary->symbolFile().symbolNamed(name) : std::nullopt;
         if (image && symbol && symbol->type != STT_TLS) {
             return symbol->address + image->bias;

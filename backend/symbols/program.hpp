@@ -36,7 +36,8 @@ public:
     bool hasMacrosAt(Address pc);
     // Such as "field+8".
     std::optional<std::string> symbolAt(Address address);
-    std::optional<Address> addressOfSymbol(std::string_view name);
+    // A search of every file costs 2 MB for the plugins of Open MPI, so name the library where it is known.
+    std::optional<Address> addressOfSymbol(std::string_view name, std::string_view library = {});
     // As a Fortran expression names it, in any letter case. It fails where two different ones could be meant.
     std::optional<std::pair<Image, ElfSymbol>> symbolInAnyCase(std::string_view lower);
     // Where the variable at this address of a file is. A program that uses a library's variable has a copy of

@@ -146,7 +146,7 @@ Task<> RankChecks::reportRepeats() {
 
 Task<bool> RankChecks::release(check::Release why) {
     const std::function<bool()> work = [this, why] {
-        const auto address = rank_.program().addressOfSymbol(check::holdsSymbol);
+        const auto address = rank_.program().addressOfSymbol(check::holdsSymbol, check::libraryPrefix);
         const auto source = findings_.memory(rank_.thread());
         if (!address || source->load<check::Holds>(*address).waiting <= 0) {
             return false;

@@ -32,7 +32,7 @@ void keepLargest(HeapUse& use) {
 } // namespace
 
 heap::State RankHeap::state(symbols::Memory& memory) {
-    stateAt_ = stateAt_ ? stateAt_ : rank_.program().addressOfSymbol(heap::stateSymbol);
+    stateAt_ = stateAt_ ? stateAt_ : rank_.program().addressOfSymbol(heap::stateSymbol, check::libraryPrefix);
     const auto state = stateAt_ ? memory.load<heap::State>(*stateAt_) : heap::State();
     if (!state.active) {
         symbols::raise({"Its heap is not checked. `findings` may say why.", ErrorKind::Unavailable});

@@ -58,9 +58,9 @@ Result<> StubMemory::examine() {
     if (!suits) {
         return fail("Conditions run inside a rank only on x86-64 with AVX.");
     }
-    entry_ = program_.addressOfSymbol(stubs::entrySymbol).value_or(0);
-    end_ = program_.addressOfSymbol(stubs::endSymbol).value_or(0);
-    request_ = program_.addressOfSymbol(stubs::requestSymbol).value_or(0);
+    entry_ = program_.addressOfSymbol(stubs::entrySymbol, stubs::library).value_or(0);
+    end_ = program_.addressOfSymbol(stubs::endSymbol, stubs::library).value_or(0);
+    request_ = program_.addressOfSymbol(stubs::requestSymbol, stubs::library).value_or(0);
     if (entry_ == 0 || end_ == 0 || request_ == 0) {
         return fail(
             "The rank lacks rankdbg's library, as in a job that was attached to or is linked statically.");
