@@ -16,8 +16,9 @@ include(cmake/Dependencies.cmake)
 # From the lowest layer up.
 foreach(layer common/base common/rank_abi common/api common/present common/io common/wire common/runs
               launcher/preload launcher/checks launcher/scheduler launcher/guard launcher/supervisor
-              backend/syntax backend/syntax/commands backend/symbols backend/values backend/filters
-              backend/patching backend/diagnosis backend/mi backend/agent backend/session cli client plugins/dap gui)
+              backend/syntax backend/syntax/commands backend/symbols backend/index backend/values
+              backend/filters backend/patching backend/diagnosis backend/mi backend/agent backend/session cli client
+              plugins/dap gui)
     add_subdirectory(${layer})
 endforeach()
 

@@ -1,14 +1,16 @@
-// Works the real window against a simulated session of 100,000 ranks, and times every event that its
-// thread handles. With a folder as its argument it also leaves a picture there.
+// Works the real window against a simulated session of 131,072 ranks and 10,000 files, and times every event
+// that its thread handles. With a folder as its argument it also leaves a picture there.
 
 #include "api/json.hpp"
 #include "gui/look/theme.hpp"
+#include "gui/session/background.hpp"
 #include "gui/window/main_window.hpp"
 
 #include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QDialog>
 #include <QElapsedTimer>
 #include <QLineEdit>
 #include <QTemporaryDir>
@@ -19,7 +21,7 @@
 namespace rankdbg::bench {
 namespace {
 
-constexpr int ranks = 100'000;
+constexpr int ranks = 131'072;
 
 double threadMs() {
     timespec now{};
@@ -88,16 +90,35 @@ public:
               {trigger("Group by Host"), trigger("Show as a List"), trigger("Show as a List"),
                trigger("Merge Ranks with Equal Values")});
         phase("takes 50,000 lines and a stop from each host", {trigger("Continue")});
-        phase("filters the output", {[this] { widget<QLineEdit>("outputText")->setText("77"); }});
+        phase("filters the output", {type("outputText", "77")});
         phase("changes the focus", {enter("focus", "1000-1255"), enter("focus", "all")});
         phase("prints every rank's value in the console",
               {trigger("Console"), enter("consoleLine", "print residual")});
         phase("draws 131,072 numbers in three ways",
-              {enter("focus", "0-3"), enter("array", "u"), trigger("Plot"), trigger("Table")});
-        phase("explains a hang of 782 situations", {trigger("Why Is It Stuck?")});
+              {enter("focus", "0-3"), trigger("Arrays"), enter("array", "u"), trigger("Plot"),
+               trigger("Table")});
+        phase("explains a hang of 1,024 situations", {trigger("Why Is It Stuck?")});
+        phase(
+            "lists and filters 10,000 files, and an outline",
+            {trigger("Files"), type("fileFilter", "kernel"), type("fileFilter", "_77"), trigger("Outline")});
+        phase("matches loosely in the Open box",
+              {trigger("Open a File or a Function…"), type("filter", "k"), type("filter", "krn77"),
+               [this] { widget<QDialog>("filePicker")->reject(); }});
+        phase("shows 2,000 matches in all files", {trigger("Search"), enter("searched", "relax")});
+        phase("lists and filters 100,000 globals",
+              {trigger("Globals"), type("globalsFilter", "v1"), type("globalsFilter", "module_777")});
+        phase("shows the watches as rows, and over time",
+              {enter("focus", "all"), trigger("One Row for Each Watch"), trigger("Over Time"),
+               trigger("Step Over")});
+        phase("sums a heap that differs on each rank", {trigger("Heap"), choose("heapOrder", 1)});
         fmt::print("The longest of all: {:.1f} ms of CPU, {:.1f} ms elapsed.\n", worstCpu_, worstWall_);
         if (widget<QAbstractItemView>("watches")->model()->rowCount() != ranks ||
-            widget<QAbstractItemView>("waits")->model()->rowCount() == 0) {
+            std::ranges::any_of(std::array{"waits", "arrayTable", "fileTree", "outline", "matches", "globals",
+                                           "watchRows", "heap"},
+                                [this](const char* name) {
+                                    const auto* view = widget<QAbstractItemView>(name);
+                                    return view == nullptr || view->model()->rowCount() == 0;
+                                })) {
             qFatal("The window does not show what the session sent, so the figures mean nothing.");
         }
     }
@@ -115,6 +136,10 @@ private:
             widget<QLineEdit>(name)->setText(typed);
             Q_EMIT widget<QLineEdit>(name)->returnPressed();
         };
+    }
+
+    Act type(const char* name, const char* typed) {
+        return [=, this] { widget<QLineEdit>(name)->setText(typed); };
     }
 
     Act choose(const char* name, int index) {
@@ -139,6 +164,7 @@ private:
                 session.ask({command::Status{}}, &loop, [&](const auto&) { loop.quit(); });
             });
             loop.exec();
+            gui::backgroundThread().waitForDone();
         }
     }
 

@@ -25,6 +25,22 @@ Place placeAt(int line) {
     return {.function = "solve", .file = "simulated.f90", .line = line, .path = "/simulated.f90"};
 }
 
+std::string pathOf(int file) {
+    return fmt::format("/src/part_{}/kernel_{}.f90", file / 100, file);
+}
+
+// Twenty in each module.
+CommandResult symbols(int count, SymbolKind kind) {
+    reply::Symbols found;
+    for (int number = 0; number < count; ++number) {
+        const auto name = fmt::format("v{}", number);
+        const auto owner = fmt::format("module_{}", number / 20);
+        found.symbols.push_back(
+            {name, kind, owner, pathOf(number / 20), number + 1, fmt::format("{}::{}", owner, name)});
+    }
+    return {.reply = found};
+}
+
 class SimulatedJob {
 public:
     explicit SimulatedJob(int size) : all_(RankSet::firstN(size)), odd_(Rank{size * 7 / 9}), focus_(all_) {
@@ -157,13 +173,51 @@ private:
         Answers<ArraySection> arrays;
         for (const Rank rank : ranks_.list()) {
             ArrayData array{"f8", {side, side}, {1, 1}, {1, 1}, true};
+            const ViewPlace place{array, {0, 1}, {0, 0}};
             for (int at = 0; at < side * side; ++at) {
                 array.values.push_back(at % 997 == 0 ? "nan"
                                                      : fmt::format("{}", std::sin(at * 0.37 + rank.value)));
             }
-            arrays.push_back({RankSet(rank), ArraySection{std::move(array)}});
+            arrays.push_back({RankSet(rank), ArraySection{std::move(array), place}});
         }
         return {.reply = reply::Sections{arrays}};
+    }
+
+    CommandResult run(const command::ShowHeap& /*heap*/) {
+        reply::Heap heap;
+        for (const Rank rank : ranks_.list()) {
+            const std::int64_t bytes = 8000 + rank.value;
+            heap.groups.push_back(
+                {RankSet(rank), HeapUse{bytes, 1, bytes, 0, {{placeAt(1 + rank.value % 40), bytes, 1}}}});
+        }
+        return {.reply = heap};
+    }
+
+    static CommandResult run(const command::ListFiles& /*files*/) {
+        reply::Files files;
+        for (int number = 0; number < 10'000; ++number) {
+            files.paths.push_back(pathOf(number));
+        }
+        return {.reply = files};
+    }
+
+    static CommandResult run(const command::FindSymbols& find) {
+        return symbols(find.most, SymbolKind::Function);
+    }
+    static CommandResult run(const command::ListOutline& /*outline*/) {
+        return symbols(2000, SymbolKind::Function);
+    }
+    static CommandResult run(const command::ListGlobals& /*globals*/) {
+        return symbols(100'000, SymbolKind::Variable);
+    }
+
+    static CommandResult run(const command::SearchSources& search) {
+        reply::Matches found{.cut = true};
+        for (int number = 0; number < 2000; ++number) {
+            found.matches.push_back(
+                {pathOf(number / 2), number + 1, "call " + search.text + "(u, next, nx)"});
+        }
+        return {.reply = found};
     }
 
     CommandResult run(const command::Why& /*why*/) {

@@ -17,7 +17,7 @@ std::vector<Place> placesOf(const BreakpointInfo& breakpoint) {
     }
     const auto colon = breakpoint.location.rfind(':');
     if (places.empty() && colon != std::string::npos) {
-        const auto path = breakpoint.location.substr(0, colon);
+        const auto path = replaced(breakpoint.location.substr(0, colon), "\"", "");
         if (const auto line = parseInt(std::string_view(breakpoint.location).substr(colon + 1))) {
             places.push_back({.file = std::string(baseName(path)), .line = line, .path = path});
         }
@@ -37,7 +37,9 @@ Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks) {
                            .stop = breakpoint.stop,
                            .temporary = breakpoint.temporary,
                            .kind = breakpoint.kind,
-                           .expressions = breakpoint.expressions},
+                           .expressions = breakpoint.expressions,
+                           .access = breakpoint.access,
+                           .ignore = breakpoint.ignore},
             breakpoint.ranks == allRanks ? "all" : breakpoint.ranks.toString()};
 }
 

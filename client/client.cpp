@@ -89,6 +89,14 @@ void Client::continueAtOnce(const RankSet& ranks) {
     apply(event::Running{ranks});
 }
 
+void Client::renameStops(const Groups<Stop>& stops) {
+    for (auto& [ranks, status] : job_.statuses) {
+        if (const auto* stop = status.state == RankState::Stopped ? valueOf(stops, ranks.front()) : nullptr) {
+            status.stop.place = stop->place;
+        }
+    }
+}
+
 void Client::beginRestart() {
     markStale(job_.ranks);
     job_.restart();

@@ -52,6 +52,14 @@ public:
     // The program is starting again, so its ranks are forgotten.
     void beginRestart();
 
+    // For a front end that keeps breakpoints of its own while no rank lives.
+    void showBreakpoints(std::vector<BreakpointInfo> breakpoints) {
+        job_.breakpoints = std::move(breakpoints);
+    }
+
+    // Takes the stops of a `state`, after the rules for finding sources have changed.
+    void renameStops(const Groups<Stop>& stops);
+
     [[nodiscard]] const Job& job() const { return job_; }
 
 private:

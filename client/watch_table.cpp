@@ -5,6 +5,7 @@
 #include "present/format.hpp"
 
 #include <cmath>
+#include <set>
 #include <unordered_map>
 
 namespace rankdbg::client {
@@ -79,10 +80,15 @@ std::shared_ptr<const WatchTable> WatchTableBuilder::apply(const Event& event) {
                               watches_.clear();
                               running_ = {};
                               ranks_ = ready.ranks;
+                              stopOf_.assign(spanOf(ranks_), 0);
                               differs = true;
                           },
                           [&](const event::Running& running) {
                               running_ |= running.ranks;
+                              ++resumes_;
+                              for (const Rank rank : (running.ranks & ranks_).list()) {
+                                  stopOf_[rank.value] = resumes_;
+                              }
                               for (auto& [number, watch] : watches_) {
                                   watch.current -= running.ranks;
                               }
@@ -112,7 +118,7 @@ void WatchTableBuilder::update(const event::Watch& news) {
     for (const auto& [ranks, answer] : news.groups) {
         const bool cut = answer && answer->cut.value_or(false);
         const Reading reading{(answer ? answer->value : answer.error().message) + (cut ? "…" : ""), true,
-                              !answer, cut};
+                              !answer, cut, answer && answer->expandable.value_or(false)};
         // "It is running" must not replace the last value.
         const auto taken = (reading.failed ? ranks - running_ : ranks) & ranks_;
         for (const Rank rank : taken.list()) {
@@ -120,17 +126,35 @@ void WatchTableBuilder::update(const event::Watch& news) {
                 watch.before[rank.value] = std::move(watch.now[rank.value]);
             }
             watch.now[rank.value] = reading;
+            watch.now[rank.value].stop = stopOf_[rank.value];
         }
         read.insert(read.end(), taken.ranges().begin(), taken.ranges().end());
     }
     watch.current |= RankSet::fromRanges(std::move(read));
-    auto column = columnOf(watch);
+    auto column = columnOf(watch, news.format.has_value());
+    column.request = {news.expression, news.format, news.calls.value_or(false)};
     column.number = news.number;
     column.expression = titleOf(news);
     watch.column = share(std::move(column));
 }
 
-WatchColumn WatchTableBuilder::columnOf(const Watch& watch) const {
+Groups<Label> WatchTableBuilder::oddAtEachStop(const Watch& watch, bool hexadecimal) {
+    std::map<int, Merger<Result<ValueText>>> byStop;
+    for (int rank = 0; rank < std::ssize(watch.now); ++rank) {
+        if (const auto& now = watch.now[rank]; now.known && !now.failed && !now.cut) {
+            byStop[now.stop].add(RankSet(Rank{rank}), ValueText{now.text});
+        }
+    }
+    Merger<Label> odd;
+    for (auto& [stop, values] : byStop) {
+        odd.add(compareRanks(values.take(), hexadecimal).odd);
+    }
+    return odd.take();
+}
+
+WatchColumn WatchTableBuilder::columnOf(const Watch& watch, bool hexadecimal) const {
+    constexpr std::size_t mostFew = 64;
+    std::set<int> stops;
     WatchColumn column{.valueOf = std::vector(watch.now.size(), -1),
                        .changed = std::vector(watch.now.size(), false)};
     std::unordered_map<std::string_view, int> seen;
@@ -141,13 +165,15 @@ WatchColumn WatchTableBuilder::columnOf(const Watch& watch) const {
         if (!now.known) {
             continue;
         }
+        stops.insert(now.stop);
         // Values that merely begin alike are not equal.
         const auto next = static_cast<int>(column.values.size());
         const int index = now.cut ? next : seen.try_emplace(now.text, next).first->second;
         if (index == next) {
             const auto number = now.failed ? std::nullopt : parseNumber(now.text);
-            column.values.push_back(
-                {now.text, now.failed, number ? std::optional(static_cast<double>(*number)) : std::nullopt});
+            column.values.push_back({now.text, now.failed,
+                                     number ? std::optional(static_cast<double>(*number)) : std::nullopt, 0,
+                                     now.expandable});
             comparable.push_back(!now.failed && !now.cut);
         }
         ++column.values[index].count;
@@ -158,11 +184,18 @@ WatchColumn WatchTableBuilder::columnOf(const Watch& watch) const {
     groups.reserve(column.values.size());
     auto sets = ranksByClass(column.valueOf, column.values.size());
     for (std::size_t index = 0; index < sets.size(); ++index) {
+        if (const auto& value = column.values[index]; sets.size() <= mostFew) {
+            column.few.push_back(
+                {sets[index], value.failed ? Result<ValueText>(fail(value.text)) : ValueText{value.text}});
+        }
         if (comparable[index]) {
             groups.push_back({std::move(sets[index]), ValueText{column.values[index].text}});
         }
     }
-    column.comparison = compareRanks(groups);
+    column.comparison = compareRanks(groups, hexadecimal);
+    if (stops.size() > 1) {
+        column.comparison.odd = oddAtEachStop(watch, hexadecimal);
+    }
     column.odd = ranksOf(column.comparison.odd);
     column.least = static_cast<double>(parseNumber(column.comparison.min.value_or("")).value_or(0));
     column.most = static_cast<double>(parseNumber(column.comparison.max.value_or("")).value_or(0));

@@ -2,6 +2,7 @@
 // built, so one thread can build the next while another shows the last.
 #pragma once
 
+#include "api/commands/values.hpp"
 #include "api/events.hpp"
 
 #include <functional>
@@ -14,6 +15,7 @@ struct WatchValue {
     bool failed = false;
     std::optional<double> number;
     int count = 0; // of ranks
+    bool expandable = false;
 };
 
 // One bar of a sparkline: that rank of a run of neighbours which stands out most.
@@ -26,11 +28,13 @@ struct WatchBar {
 
 struct WatchColumn {
     WatchId number;
-    std::string expression;
+    std::string expression;         // with its format
+    command::Display request;       // that would set it again
+    Answers<ValueText> few;         // its groups, unless there are many
     std::vector<WatchValue> values; // each different one
     std::vector<int> valueOf;       // by rank; -1 for none
     std::vector<bool> changed;      // by rank: since that rank's stop before this one
-    Comparison comparison;
+    Comparison comparison;          // a rank is odd only among those that were last resumed with it
     RankSet odd;
     double least = 0; // of the finite numbers
     double most = 0;
@@ -64,6 +68,8 @@ private:
         bool known = false;
         bool failed = false;
         bool cut = false;
+        bool expandable = false;
+        int stop = 0;
     };
     struct Watch {
         std::vector<Reading> now; // by rank
@@ -73,7 +79,8 @@ private:
     };
 
     void update(const event::Watch& news);
-    [[nodiscard]] WatchColumn columnOf(const Watch& watch) const;
+    [[nodiscard]] WatchColumn columnOf(const Watch& watch, bool hexadecimal) const;
+    static Groups<Label> oddAtEachStop(const Watch& watch, bool hexadecimal);
     [[nodiscard]] std::shared_ptr<const WatchTable> table() const;
     template <class T>
     std::shared_ptr<const T> share(T value) const;
@@ -81,6 +88,8 @@ private:
     Disposer dispose_;
     RankSet ranks_;
     RankSet running_;
+    int resumes_ = 0;
+    std::vector<int> stopOf_; // by rank: the resume that last moved it
     std::map<WatchId, Watch> watches_;
 };
 

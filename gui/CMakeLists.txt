@@ -21,12 +21,18 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS -D_COMPARE)
 
 # No widgets here: the linker keeps the session and the item models apart from them.
-rankdbg_library(rankdbg_gui_models FOLDERS launch models session SOURCES look/colors.cpp look/icons.cpp
+rankdbg_library(rankdbg_gui_models FOLDERS launch models session
+    SOURCES look/colors.cpp look/icons.cpp look/number_text.cpp
     USES rankdbg_client rankdbg_command_syntax Qt6::Gui)
 
-rankdbg_library(rankdbg_gui_widgets FOLDERS docks source window SOURCES look/theme.cpp look/widgets.cpp
+rankdbg_library(rankdbg_gui_widgets FOLDERS arrays checks docks source variables window
+    SOURCES look/theme.cpp look/widgets.cpp
     USES rankdbg_gui_models Qt6::Widgets ${QSCINTILLA_LIBRARY})
 target_include_directories(rankdbg_gui_widgets SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
 
 rankdbg_program(rankdbg-gui SOURCES main.cpp USES rankdbg_gui_widgets)
 add_dependencies(rankdbg-gui rankdbg)
+
+# The Help menu reads the manual where an installation has it.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/rankdbg)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/share/doc/rankdbg/docs SYMBOLIC)

@@ -1,2 +1,2 @@
 rankdbg_library(rankdbg_session
-    USES rankdbg_command_syntax rankdbg_present rankdbg_diagnosis rankdbg_wire rankdbg_guard)
+    USES rankdbg_command_syntax rankdbg_present rankdbg_diagnosis rankdbg_index rankdbg_wire rankdbg_guard)

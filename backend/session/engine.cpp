@@ -57,6 +57,12 @@ Engine::Engine(io::Loop& loop, Options chosen, Emit sink)
 }
 
 void Engine::start() {
+    if (const auto named = programsNamedBy(options); !named.empty()) {
+        sources.beginRun(named.front());
+    }
+    if (options.browse) {
+        return;
+    }
     hangs.watch();
     if (options.attachJob || options.attachPid || !options.cores.empty()) {
         attachment.emplace(loop, options, nodes, emit,
@@ -122,6 +128,7 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
     startup_.reset();
     launcherExit_.reset();
     launcherKilled_ = false;
+    failedBeforeKill_.reset();
     toldOfEarlyExit_ = false;
     listed.reset();
     lastHistory = 0; // the values were kept by the ranks
@@ -136,6 +143,26 @@ Task<Result<>> Engine::restart(WaitLimit limit) {
     co_return table.live().empty()
         ? fail(ErrorKind::NotStarted, "The program did not start again. Mend it, and `restart`.")
         : Result<>();
+}
+
+Task<Result<>> Engine::kill() {
+    if (attachment) {
+        co_return fail(ErrorKind::Invalid, "A job that was attached to is not ours to end.");
+    }
+    if (table.live().empty()) {
+        co_return fail(ErrorKind::Exited, "The program has ended already.");
+    }
+    co_await output.flush();
+    failedBeforeKill_ = programFailed();
+    launched_ = false;
+    launcherExit_ = Exit{.code = 0};
+    co_await nodes.dismissAgents(false);
+    nodes.tellSupervisor(wire::down::Run{});
+    wire::up::Changes ends;
+    ends.exited.push_back({table.live(), Exit{.signal = "SIGKILL"}});
+    control.record(std::move(ends));
+    co_await control.publish();
+    co_return Result<>();
 }
 
 void Engine::changed(wire::up::Changes changes) {
@@ -214,7 +241,8 @@ void Engine::announceSettings() {
 }
 
 bool Engine::programFailed() const {
-    return table.crashed() || findings.anyError() || (launcherExit_ && !launcherExit_->clean());
+    return failedBeforeKill_.value_or(table.crashed() || findings.anyError() ||
+                                      (launcherExit_ && !launcherExit_->clean()));
 }
 
 bool Engine::killedAtLimit() const {

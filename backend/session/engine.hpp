@@ -10,7 +10,7 @@
 #include "session/launch/startup.hpp"
 #include "session/output/input_feed.hpp"
 #include "session/output/output_mixer.hpp"
-#include "session/sources/source_finder.hpp"
+#include "session/sources/program_browser.hpp"
 
 namespace rankdbg::session {
 
@@ -22,6 +22,8 @@ public:
 
     void start();
     Task<Result<>> restart(WaitLimit limit);
+    // Ends the program, and keeps the job.
+    Task<Result<>> kill();
     // Ends the job, or leaves it to the user. False if it may be left behind.
     Task<bool> close(bool detach);
     void announceSettings();
@@ -40,6 +42,7 @@ public:
     io::Loop& loop;
     Options options;
     SourceFinder sources;
+    ProgramBrowser browser{loop, options, sources};
     const Emit emit;
     Waiter waiter;
     RankTable table;
@@ -78,6 +81,7 @@ private:
     bool launcherKilled_ = false; // by a signal, while ranks lived
     bool toldOfEarlyExit_ = false;
     bool restarted_ = false;
+    std::optional<bool> failedBeforeKill_; // the end that `kill` gives the ranks is no failure
 };
 
 } // namespace rankdbg::session

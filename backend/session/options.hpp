@@ -60,6 +60,7 @@ struct Options {
     std::optional<double> tolerance;
     std::optional<int> saveMegabytes;
 
+    bool browse = false; // no job is started: only the program's files are read
     bool hosted = false; // it runs inside a job that --inside submitted
     bool batch = false;  // nobody is there: steps wait for their end, and a start that stalls is given up
     std::optional<std::chrono::milliseconds> timeout;

@@ -29,6 +29,9 @@ Task<bool> Session::start() {
 }
 
 Task<event::CommandResult> Session::execute(Result<Request> request, std::string text) {
+    if (request && request->overtake) {
+        return carryOutAtOnce(std::move(*request), std::move(text));
+    }
     auto result = queue_.emplace_back(Queued{std::move(request), std::move(text)}).result.task();
     cancelOvertaken();
     engine_->waiter.notify(); // a `quit` ends the wait for the job's start
@@ -36,6 +39,17 @@ Task<event::CommandResult> Session::execute(Result<Request> request, std::string
         engine_->loop.post([this] { work(); }); // so that results reach their awaiters in order
     }
     return result;
+}
+
+Task<event::CommandResult> Session::carryOutAtOnce(Request request, std::string text) {
+    auto result =
+        resultOf(Error{R"(That request needs the ranks, so it cannot "overtake".)", ErrorKind::Invalid});
+    if (traitsOf(request.command).mayOvertake) {
+        const commands::Call call{*engine_};
+        result = co_await commands::dispatch(call, request.command);
+    }
+    result.command = std::move(text);
+    co_return result;
 }
 
 void Session::breakOff() {
@@ -108,6 +122,12 @@ Task<Result<>> Session::quit(command::Quit how, WaitLimit limit) {
 Task<Result<>> Session::awaitJob(Command command, WaitLimit limit) {
     Engine& engine = *engine_;
     const auto traits = traitsOf(command);
+    if (engine.options.browse) {
+        co_return traits.needsJob && !traits.mayOvertake
+            ? fail(ErrorKind::NotStarted,
+                   "With --browse there is no job. Only the program's files can be read.")
+            : Result<>();
+    }
     if (traits.needsJob) {
         const auto quitQueued = [this] {
             return std::ranges::any_of(queue_, [](const Queued& next) { return endsJob(next.request); });
@@ -244,6 +264,7 @@ Task<Outcome> Session::close() {
     auto closing = engine.close(detach_);
     co_await engine.waiter.until([&] { return engine.phase() == Phase::Closing; });
     engine.waiter.cancelBackground();
+    engine.browser.close();
     for (const auto& queued : queue_) {
         engine.waiter.cancel(queued.cancellation);
     }

@@ -1,6 +1,7 @@
 // A debugging session: typed requests in, typed events out. Every front end uses this and nothing else.
 //
-// Requests run one at a time in the order given, and wait until the job is attached.
+// Requests run one at a time in the order given, and wait until the job is attached. One that needs no
+// rank may ask to overtake them.
 #pragma once
 
 #include "api/commands.hpp"
@@ -71,6 +72,7 @@ private:
 
     Task<> work();
     Task<event::CommandResult> carryOut(Request request, Cancellation cancellation);
+    Task<event::CommandResult> carryOutAtOnce(Request request, std::string text);
     Task<Result<>> quit(command::Quit how, WaitLimit limit);
     Task<Result<>> awaitJob(Command command, WaitLimit limit);
     void cancelOvertaken();

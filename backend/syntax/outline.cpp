@@ -172,6 +172,7 @@ private:
         const auto what = first == "end" ? wordAt(tokens, 1) : first.substr(3);
         if (what == "interface" || what == "type") {
             skipped_ = std::max(skipped_ - 1, 0);
+            type_.clear();
         } else if (skipped_ == 0 &&
                    oneOf(what, {"", "subroutine", "function", "procedure", "program", "module", "submodule",
                                 "blockdata", "block", "associate", "select"})) {
@@ -191,9 +192,35 @@ private:
         const bool defines = first == "type" && second != "(" &&
                              !(second == "is" && wordAt(tokens, 2) == "(") && second != "*";
         if (defines || first == "interface" || (first == "abstract" && second == "interface")) {
-            ++skipped_;
+            if (skipped_++ == 0) {
+                define(tokens, defines);
+            }
+        } else if (!type_.empty()) {
+            defineComponents(tokens);
         }
         return skipped_ > 0;
+    }
+
+    void define(Tokens tokens, bool isType) {
+        const auto sides = partsOf(tokens, "::");
+        const auto name = std::string(sides.size() > 1 ? wordAt(sides[1], 0) : wordAt(tokens, 1));
+        if (isType || (tokens.size() == 2 && name != "interface")) {
+            type_ = isType ? name : "";
+            current().definitions.push_back(
+                {isType ? Definition::Kind::Type : Definition::Kind::Interface, name, {}, line_});
+        }
+    }
+
+    void defineComponents(Tokens tokens) {
+        const auto sides = partsOf(tokens, "::");
+        const auto start =
+            wordAt(tokens, 0) == "procedure" ? 1 : std::min(afterType(tokens, 0), tokens.size());
+        const auto entities = sides.size() > 1 ? sides[1] : tokens.subspan(start > 0 ? start : tokens.size());
+        for (const Tokens entity : partsOf(entities, ",")) {
+            if (!entity.empty() && entity[0].kind == TokenKind::Name) {
+                current().definitions.push_back({Definition::Kind::Component, entity[0].text, type_, line_});
+            }
+        }
     }
 
     bool starts(Tokens tokens) {
@@ -277,6 +304,7 @@ private:
             const bool access = !typed && oneOf(wordAt(tokens, 0), {"public", "private"});
             auto& declared = access ? unused : current().declarations[entity[0].text];
             declared.type = typed ? toLower(textOf(type)) : declared.type;
+            declared.line = typed || declared.line == 0 ? line_ : declared.line;
             declared.certain = declared.certain && conditions_ == 0;
             for (const Tokens attribute : partsOf(sides[0], ",")) {
                 const auto word = wordAt(attribute, 0);
@@ -298,6 +326,7 @@ private:
     std::vector<Open> open_;
     std::vector<IndexedLoop> loops_; // those that are open, with or without indices
     std::string text_;
+    std::string type_; // whose definition is open
     int line_ = 0;
     int skipped_ = 0;
     int conditions_ = 0;

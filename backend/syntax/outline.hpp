@@ -23,6 +23,16 @@ struct Declaration {
     bool deferred = false; // allocatable or pointer
     bool intentIn = false;
     bool certain = true; // under no #if
+    int line = 0;        // of the statement that gives its type, or else of the first that names it
+};
+
+// A derived type, a component or binding of one, or a generic interface.
+struct Definition {
+    enum class Kind { Type, Component, Interface };
+    Kind kind = Kind::Type;
+    std::string name;
+    std::string type; // that a component belongs to
+    int line = 0;
 };
 
 // A DO CONCURRENT or FORALL construct. Its indices are its own, though they have the names of other
@@ -44,6 +54,7 @@ struct ScopingUnit {
     std::vector<IndexedLoop> loops; // of a procedure, also those in its constructs
     bool includes = false;          // so that it may have more statements than these
     std::map<std::string, Declaration> declarations;
+    std::vector<Definition> definitions;
     bool privateByDefault = false;
     std::map<std::string, bool> isPublic; // of the names that are said to be one or the other
 

@@ -89,15 +89,37 @@ struct Piece {
     }
 };
 
+// The first element of a piece that has that value.
 template <class T>
-Statistics gather(const Value& array, const std::function<std::string(std::int64_t)>& subscripts) {
+std::int64_t findIn(const Value& array, std::pair<std::int64_t, std::int64_t> piece, T wanted) {
+    const auto [first, count] = piece;
+    std::string bytes(static_cast<std::size_t>(count) * sizeof(T), '\0');
+    array.read(first, count, bytes.data());
+    std::int64_t at = 0;
+    while (at + 1 < count && loadNumber<T>(&bytes[static_cast<std::size_t>(at) * sizeof(T)]) != wanted) {
+        ++at;
+    }
+    return first + at;
+}
+
+template <class T>
+Statistics gather(const Value& array, const std::function<std::string(std::int64_t)>& subscripts,
+                  Landmarks* landmarks) {
     Statistics found{.count = array.checkedCount()};
+    Landmarks marks;
     Piece<T> all(nullptr, 0);
+    std::pair<std::int64_t, std::int64_t> lowest; // the pieces with the extremes
+    std::pair<std::int64_t, std::int64_t> highest;
     array.forEachPiece([&](std::int64_t first, std::int64_t count, const char* bytes) {
         const Piece<T> piece(bytes, count);
-        all.least =
-            all.finite == 0 || (piece.finite > 0 && piece.least < all.least) ? piece.least : all.least;
-        all.most = all.finite == 0 || (piece.finite > 0 && piece.most > all.most) ? piece.most : all.most;
+        if (all.finite == 0 || (piece.finite > 0 && piece.least < all.least)) {
+            all.least = piece.least;
+            lowest = {first, count};
+        }
+        if (all.finite == 0 || (piece.finite > 0 && piece.most > all.most)) {
+            all.most = piece.most;
+            highest = {first, count};
+        }
         all.sum += piece.sum;
         all.finite += piece.finite;
         if constexpr (!isWhole<T>) {
@@ -107,6 +129,7 @@ Statistics gather(const Value& array, const std::function<std::string(std::int64
                     auto& where = isNan(number) ? found.firstNan : found.firstInf;
                     if (++(isNan(number) ? found.nan : found.inf) == 1) {
                         where = subscripts(first + i);
+                        (isNan(number) ? marks.nan : marks.inf) = first + i;
                     }
                 }
             }
@@ -116,6 +139,13 @@ Statistics gather(const Value& array, const std::function<std::string(std::int64
         found.min = numberText(array.element, reinterpret_cast<const char*>(&all.least), {});
         found.max = numberText(array.element, reinterpret_cast<const char*>(&all.most), {});
         found.mean = formatMean(all.sum / static_cast<long double>(all.finite));
+    }
+    if (landmarks != nullptr) {
+        *landmarks = marks;
+        if (all.finite > 0) {
+            landmarks->min = findIn(array, lowest, all.least);
+            landmarks->max = findIn(array, highest, all.most);
+        }
     }
     return found;
 }
@@ -133,22 +163,24 @@ Value magnitudes(const Value& array) {
 
 } // namespace
 
-Statistics statisticsOf(const Value& array, const std::function<std::string(std::int64_t)>& subscripts) {
+Statistics statisticsOf(const Value& array, const std::function<std::string(std::int64_t)>& subscripts,
+                        Landmarks* landmarks) {
     if (array.is(Category::Complex)) {
-        return statisticsOf(magnitudes(array), subscripts);
+        return statisticsOf(magnitudes(array), subscripts, landmarks);
     }
     if (array.is(Category::Real)) {
         return withReal(array.element.kind,
-                        [&](auto zero) { return gather<decltype(zero)>(array, subscripts); });
+                        [&](auto zero) { return gather<decltype(zero)>(array, subscripts, landmarks); });
     }
     auto integers = array;
     integers.element.category = Category::Integer;
     if (integers.element.sameAs(Element::of(Category::Integer, 4))) {
-        return gather<std::int32_t>(integers, subscripts);
+        return gather<std::int32_t>(integers, subscripts, landmarks);
     }
     const bool wide = integers.element.size > (integers.element.isUnsigned ? 4 : 8);
     const auto same = converted(integers, Element::of(Category::Integer, wide ? 16 : 8));
-    return wide ? gather<Int>(same, subscripts) : gather<std::int64_t>(same, subscripts);
+    return wide ? gather<Int>(same, subscripts, landmarks)
+                : gather<std::int64_t>(same, subscripts, landmarks);
 }
 
 } // namespace rankdbg::values

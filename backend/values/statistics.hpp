@@ -7,6 +7,7 @@
 namespace rankdbg::values {
 
 // `subscripts` names an element by its number.
-Statistics statisticsOf(const Value& array, const std::function<std::string(std::int64_t)>& subscripts);
+Statistics statisticsOf(const Value& array, const std::function<std::string(std::int64_t)>& subscripts,
+                        Landmarks* landmarks = nullptr);
 
 } // namespace rankdbg::values

@@ -207,6 +207,15 @@ Result<Arguments> parseArguments(std::vector<std::string> words) {
         arguments->savedReport = options.command.front();
         arguments->inside = false;
     }
+    if (arguments->session.browse) { // a front end gives it the options of the job that is to come
+        if (!arguments->serve) {
+            return fail("--browse is for front ends. Write `rankdbg serve --browse PROGRAM`.");
+        }
+        arguments->script.clear();
+        arguments->reports.clear();
+        arguments->junit.reset();
+        arguments->inside = false;
+    }
     if (!arguments->json) { // a program that reads JSON expects every rank's value
         arguments->session.mostValues = arguments->session.mostValues.value_or(1000);
     }

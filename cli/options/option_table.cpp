@@ -121,6 +121,7 @@ void addLaunchOptions(OptionSet& set, Arguments& a) {
     set.option("--cwd", "FOLDER", "Change to this folder first", text(a.folder));
     set.option("--env", "NAME=VALUE", "Set this variable first (repeatable)", list(a.environment));
     set.flag("--dry-run", "Show the command and the script, and start nothing", [&a] { a.dryRun = true; });
+    set.flag("--browse", "For serve: read the program's files, and start nothing", [&o] { o.browse = true; });
     set.flag("--site", "List the schedulers, partitions and jobs to attach to", [&a] { a.site = true; });
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "present/comparison.hpp"
 #include "present/format.hpp"
+#include "present/format_data.hpp"
 
 #include <fmt/core.h>
 
@@ -50,23 +51,12 @@ Markup seriesRow(const std::string& name, const Series& series, std::string_view
                          tag("td.plot", plotOverTime(series, unit)));
 }
 
-// A tracepoint logs "a = 1, b = 2". This gives the part for one of its expressions.
 Answers<ValueText> partOf(const Answers<ValueText>& logged, const std::vector<std::string>& expressions,
                           std::size_t index) {
     Merger<Result<ValueText>> merger;
     for (const auto& [ranks, answer] : logged) {
-        const auto text = ", " + (answer ? answer->value : "");
-        std::size_t start = 0;
-        for (std::size_t i = 0; i <= index && start != std::string::npos; ++i) {
-            const auto label = ", " + expressions[i] + " = ";
-            start = text.find(label, start);
-            start += start == std::string::npos ? 0 : label.size();
-        }
-        if (start != std::string::npos) {
-            const auto end = index + 1 < expressions.size()
-                                 ? text.find(", " + expressions[index + 1] + " = ", start)
-                                 : std::string::npos;
-            merger.add(ranks, ValueText{text.substr(start, end - start)});
+        if (const auto part = loggedPart(answer ? answer->value : "", expressions, index)) {
+            merger.add(ranks, ValueText{*part});
         }
     }
     return merger.take();

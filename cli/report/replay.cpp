@@ -189,6 +189,11 @@ CommandResult Replay::answerFor(const RankSet& ranks, const Command& command) {
             std::ranges::transform(report_.sources, names.begin(), &SourceText::path);
             return told(reply::Listing{.names = names});
         },
+        [&](const command::ListFiles&) {
+            std::vector<std::string> paths(report_.sources.size());
+            std::ranges::transform(report_.sources, paths.begin(), &SourceText::path);
+            return told(reply::Files{paths});
+        },
         [&](const command::ListBreakpoints&) {
             return told(reply::Breakpoints{.breakpoints = report_.breakpoints});
         },

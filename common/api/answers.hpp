@@ -29,12 +29,13 @@ struct ValueText {
     std::optional<std::string> expression; // what to expand, if this is a part of another value
     std::optional<std::int64_t> total;     // at the end of a summary: how many values this stands for
     std::optional<std::string> note;       // a remark that is shown after the value
+    std::optional<std::string> type;       // if the request asked for it
 
     // Values that merely begin alike are not equal.
     [[nodiscard]] bool mergeable() const { return !cut; }
     auto operator<=>(const ValueText&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(ValueText, (), (value, cut, expandable, expression, total, note))
+BOOST_DESCRIBE_STRUCT(ValueText, (), (value, cut, expandable, expression, total, note, type))
 
 struct ComparedValue {
     ValueText text;
@@ -55,15 +56,17 @@ BOOST_DESCRIBE_STRUCT(PageExtent, (), (cut, total))
 
 struct ArraySummary {
     Statistics statistics;
+    std::optional<Landmarks> landmarks;
     auto operator<=>(const ArraySummary&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(ArraySummary, (), (statistics))
+BOOST_DESCRIBE_STRUCT(ArraySummary, (), (statistics, landmarks))
 
 struct ArraySection {
     ArrayData array;
+    std::optional<ViewPlace> view;
     auto operator<=>(const ArraySection&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(ArraySection, (), (array))
+BOOST_DESCRIBE_STRUCT(ArraySection, (), (array, view))
 
 // A stopped rank has the fields of its stop, and one that has exited its code or signal.
 struct RankStatus {

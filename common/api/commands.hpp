@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/commands/breakpoints.hpp"
+#include "api/commands/browsing.hpp"
 #include "api/commands/checks.hpp"
 #include "api/commands/job.hpp"
 #include "api/commands/running.hpp"
@@ -23,7 +24,9 @@ using Command = std::variant<
     command::DescribeType, command::Examine, command::CallFunction, command::Printf, command::Disassemble,
     command::Info, command::ListModules, command::SetCondition, command::BreakMatching,
     command::SaveBreakpoints, command::Skip, command::Handle, command::Directory, command::SubstitutePath,
-    command::ListFindings, command::Suppress, command::ShowHeap, command::DescribeBlock, command::FindLeaks>;
+    command::ListFindings, command::Suppress, command::ShowHeap, command::DescribeBlock, command::FindLeaks,
+    command::ListFiles, command::FindSymbols, command::ListOutline, command::FindDefinition,
+    command::ListGlobals, command::SearchSources, command::Inspect, command::ReadGrid, command::Kill>;
 
 // Where a command that looks does so. What is absent is as selected, and the selection stays as it is.
 // With only a thread, the frame is that thread's innermost one in the user's code.
@@ -40,6 +43,7 @@ struct Request {
     std::optional<std::string> ranks; // a rank set or group that replaces the focus for this command
     Viewpoint at;
     std::optional<double> timeout; // in seconds, in the place of --timeout
+    bool overtake = false;         // it is answered at once, whatever waits ahead of it
 };
 
 Traits traitsOf(const Command& command);

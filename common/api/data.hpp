@@ -35,6 +35,55 @@ struct ArrayData {
 };
 BOOST_DESCRIBE_STRUCT(ArrayData, (), (dtype, shape, first, step, fortranOrder, values))
 
+// Each is an element's number in the order of memory, from 0: the first that is such.
+struct Landmarks {
+    std::optional<std::int64_t> min;
+    std::optional<std::int64_t> max;
+    std::optional<std::int64_t> nan;
+    std::optional<std::int64_t> inf;
+    auto operator<=>(const Landmarks&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Landmarks, (), (min, max, nan, inf))
+
+// Which part of an array to read. Lists go by dimension, in the order of the subscripts, and may be short.
+struct ArrayView {
+    std::vector<std::string> shape;  // expressions for the extents that a flat array is to have
+    std::vector<int> axes;           // the dimensions to show, from 0; the default is the two fastest
+    std::vector<std::int64_t> from;  // positions, from 0. Those of the other dimensions choose the plane
+    std::vector<std::int64_t> count; // along the axes; the default is the rest
+    std::vector<std::int64_t> halo; // two for each dimension: what to trim at its low end and at its high end
+    bool boundsOnly = false;
+    bool operator==(const ArrayView&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(ArrayView, (), (shape, axes, from, count, halo, boundsOnly))
+
+// One side of a trimmed plane. Each list holds, for each layer from the border on, the hashes of equal
+// stretches along the side. A halo that is up to date has the hashes of its neighbour's edge.
+struct Seam {
+    std::vector<std::vector<std::uint32_t>> halo;
+    std::vector<std::vector<std::uint32_t>> edge;
+    auto operator<=>(const Seam&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Seam, (), (halo, edge))
+
+// Where the numbers of a view lie.
+struct ViewPlace {
+    ArrayData whole; // without values
+    std::vector<int> axes;
+    std::vector<std::int64_t> from; // of the first number, in every dimension
+    std::vector<Seam> seams;        // with a halo: the low and the high side of each axis
+    auto operator<=>(const ViewPlace&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(ViewPlace, (), (whole, axes, from, seams))
+
+// A rank's place in a Cartesian communicator.
+struct GridPlace {
+    std::vector<int> dimensions;
+    std::vector<int> coordinates;
+    auto operator<=>(const GridPlace&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(GridPlace, (), (dimensions, coordinates))
+
 // How one rank's array differs from the reference rank's. Indices are written as Statistics writes them.
 struct Difference {
     int reference = 0;

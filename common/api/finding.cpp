@@ -85,6 +85,17 @@ Result<std::vector<Suppression>> parseSuppressions(std::string_view text) {
     return all;
 }
 
+std::optional<std::vector<ElementPair>> elementPairsOf(Rank rank, std::string_view table) {
+    std::vector<ElementPair> pairs;
+    for (const auto line : split(table, '\n')) {
+        if (const auto cells = split(line, '\t'); cells.size() == 3) {
+            pairs.push_back(
+                {rank.value, std::string(cells[0]), std::string(cells[1]), std::string(cells[2])});
+        }
+    }
+    return pairs.empty() ? std::nullopt : std::optional(pairs);
+}
+
 event::Finding leakAt(const HeapLine& line, const RankSet& ranks) {
     return {.kind = check::nameOfKind(check::Kind::Leak),
             .severity = Severity::Warning,

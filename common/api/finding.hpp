@@ -14,6 +14,18 @@ struct RelatedPlace {
 };
 BOOST_DESCRIBE_STRUCT(RelatedPlace, (), (role, ranks, place))
 
+// One element of a divergence.
+struct ElementPair {
+    int rank = 0;
+    std::string index;
+    std::string value;
+    std::string saved;
+};
+BOOST_DESCRIBE_STRUCT(ElementPair, (), (rank, index, value, saved))
+
+// From the lines that runs::Difference has of them.
+std::optional<std::vector<ElementPair>> elementPairsOf(Rank rank, std::string_view table);
+
 namespace event {
 
 // It replaces an earlier one with the same number.
@@ -27,8 +39,9 @@ struct Finding {
     std::int64_t count = 1;
     std::vector<RelatedPlace> related;
     int number = 0;
-    std::string suppress;              // the line of a --suppress file that leaves it out
-    std::optional<std::int64_t> bytes; // of a leak, over all its ranks
+    std::string suppress;                             // the line of a --suppress file that leaves it out
+    std::optional<std::int64_t> bytes;                // of a leak, over all its ranks
+    std::optional<std::vector<ElementPair>> elements; // of a divergence: each rank's first that differ
 
     [[nodiscard]] bool is(check::Kind wanted) const { return kind == check::nameOfKind(wanted); }
     // It explains a failure that has a stop or an exit of its own.
@@ -37,7 +50,7 @@ struct Finding {
     }
 };
 BOOST_DESCRIBE_STRUCT(Finding, (),
-                      (kind, severity, ranks, text, place, count, related, number, suppress, bytes))
+                      (kind, severity, ranks, text, place, count, related, number, suppress, bytes, elements))
 
 } // namespace event
 

@@ -20,10 +20,11 @@ struct BreakpointInfo {
     BreakpointKind kind = BreakpointKind::Breakpoint;
     std::vector<std::string> expressions; // what a tracepoint logs
     std::optional<Access> access;
+    std::optional<int> ignore; // the count that was last set for all its ranks, however many are used up
 };
 BOOST_DESCRIBE_STRUCT(BreakpointInfo, (),
                       (number, location, ranks, condition, stop, enabled, temporary, groups, kind,
-                       expressions, access))
+                       expressions, access, ignore))
 
 namespace event {
 
@@ -107,8 +108,9 @@ struct Watch {
     std::string expression;
     Answers<ValueText> groups;
     std::optional<std::string> format;
+    std::optional<bool> calls; // it may call the program's functions
 };
-BOOST_DESCRIBE_STRUCT(Watch, (), (number, expression, groups, format))
+BOOST_DESCRIBE_STRUCT(Watch, (), (number, expression, groups, format, calls))
 
 // All that goes with the latest stops and exits has been sent: `stopped`, `exited`, `lost`, `watch`.
 struct Settled {

@@ -22,6 +22,9 @@ Result<Request> readRequest(const codec::Json& object, CommandParser parseComman
     if (request && traitsOf(request->command).looks) {
         codec::readFields(object, request->at);
     }
+    if (request) {
+        request->overtake = object.value("overtake", false);
+    }
     if (request && object.contains("timeout")) {
         constexpr double year = 365 * 24 * 3600;
         const auto& seconds = object.at("timeout");
@@ -44,6 +47,9 @@ std::string encodeRequest(std::int64_t id, const Request& request) {
     codec::writeFields(object, request.at);
     if (request.timeout) {
         object["timeout"] = *request.timeout;
+    }
+    if (request.overtake) {
+        object["overtake"] = true;
     }
     return codec::toLine(object);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/finding.hpp"
+#include "api/source_index.hpp"
 
 #include <variant>
 
@@ -165,6 +166,35 @@ struct Sources {
 };
 BOOST_DESCRIBE_STRUCT(Sources, (), (groups, sources))
 
+struct Files {
+    static constexpr std::string_view name = "files";
+    std::vector<std::string> paths;
+    std::vector<std::string> programs; // and libraries, which name them
+};
+BOOST_DESCRIBE_STRUCT(Files, (), (paths, programs))
+
+struct Symbols {
+    static constexpr std::string_view name = "symbols";
+    std::vector<SourceSymbol> symbols;
+    std::optional<bool> cut; // more match
+};
+BOOST_DESCRIBE_STRUCT(Symbols, (), (symbols, cut))
+
+struct Matches {
+    static constexpr std::string_view name = "matches";
+    std::vector<SourceMatch> matches;
+    std::optional<bool> cut; // the search ended early
+    int searched = 0;        // files
+    int unread = 0;
+};
+BOOST_DESCRIBE_STRUCT(Matches, (), (matches, cut, searched, unread))
+
+struct Grid {
+    static constexpr std::string_view name = "grid";
+    Answers<GridPlace> groups;
+};
+BOOST_DESCRIBE_STRUCT(Grid, (), (groups))
+
 struct Waited {
     static constexpr std::string_view name = "wait";
     std::optional<Answers<Backtrace>> groups; // why ranks did not start to run, or the stacks of a deadlock
@@ -195,10 +225,11 @@ BOOST_DESCRIBE_STRUCT(State, (),
 
 } // namespace reply
 
-using AnyReply = std::variant<reply::None, reply::Values, reply::Assertion, reply::Compared, reply::Locals,
-                              reply::Parts, reply::Summaries, reply::Sections, reply::Listing, reply::Stacks,
-                              reply::FrameChoice, reply::ThreadChoice, reply::Threads, reply::Statuses,
-                              reply::Failures, reply::NamedGroups, reply::Breakpoints, reply::Sources,
-                              reply::Waited, reply::State, reply::FindingList, reply::Heap>;
+using AnyReply =
+    std::variant<reply::None, reply::Values, reply::Assertion, reply::Compared, reply::Locals, reply::Parts,
+                 reply::Summaries, reply::Sections, reply::Listing, reply::Stacks, reply::FrameChoice,
+                 reply::ThreadChoice, reply::Threads, reply::Statuses, reply::Failures, reply::NamedGroups,
+                 reply::Breakpoints, reply::Sources, reply::Waited, reply::State, reply::FindingList,
+                 reply::Heap, reply::Files, reply::Symbols, reply::Matches, reply::Grid>;
 
 } // namespace rankdbg

@@ -47,4 +47,9 @@ Result<std::string> commandThatSets(const BreakpointInfo& breakpoint, const Rank
     return line;
 }
 
+std::string locationOf(const std::string& file, int line) {
+    const bool plain = file.find_first_of(" \t:,'()") == std::string::npos;
+    return fmt::format("{0}{1}{0}:{2}", plain ? "" : "\"", file, line);
+}
+
 } // namespace rankdbg

@@ -65,19 +65,35 @@ std::string sparkline(const std::vector<Sample>& samples, long double min, long 
     return line;
 }
 
+// Each process has addresses of its own, so two pointers are alike unless one is null.
+std::string withoutAddresses(std::string value) {
+    constexpr std::size_t leastDigits = 6;
+    for (auto at = value.find("0x"); at != std::string::npos; at = value.find("0x", at + 1)) {
+        const auto end = std::min(value.find_first_not_of("0123456789abcdef", at + 2), value.size());
+        if (end - at - 2 >= leastDigits) {
+            value.erase(at + 2, end - at - 2);
+        }
+    }
+    return value;
+}
+
 } // namespace
 
-Comparison compareRanks(const Answers<ValueText>& groups) {
+Comparison compareRanks(const Answers<ValueText>& groups, bool hexadecimal) {
     std::vector<Sample> samples;
     std::map<std::string, RankSet> odd;
     RankSet answered;
     RankSet commonest;
+    Merger<std::string> pointers;
     for (const auto& [ranks, answer] : groups) {
         if (!answer || answer->cut) { // cut values are neither equal nor different
             continue;
         }
         answered |= ranks;
         commonest = ranks.size() > commonest.size() ? ranks : commonest;
+        if (!hexadecimal && answer->value.find("0x") != std::string::npos) {
+            pointers.add(ranks, withoutAddresses(answer->value));
+        }
         if (const auto number = parseNumber(answer->value)) {
             for (const Rank rank : ranks.list()) {
                 samples.push_back({rank, *number, &answer->value});
@@ -86,6 +102,9 @@ Comparison compareRanks(const Answers<ValueText>& groups) {
                 odd[std::isnan(*number) ? "NaN" : "Inf"] |= ranks;
             }
         }
+    }
+    for (const auto& [ranks, text] : pointers.take()) {
+        commonest = ranks.size() > commonest.size() ? ranks : commonest;
     }
     std::ranges::sort(samples, {}, &Sample::rank);
     auto finite = samples;

@@ -5,7 +5,8 @@
 
 namespace rankdbg {
 
-Comparison compareRanks(const Answers<ValueText>& groups);
+// With `hexadecimal`, the user has asked for that format, so what looks like an address is a number.
+Comparison compareRanks(const Answers<ValueText>& groups, bool hexadecimal = false);
 // The statistics of all the ranks' arrays together. Nothing if no rank has any.
 std::optional<Statistics> combineStatistics(const Answers<ArraySummary>& groups);
 // The reply to `compare` for values that are no arrays.

@@ -83,4 +83,21 @@ std::string formatComparison(const Comparison& comparison) {
     return text + (comparison.odd.empty() ? "No rank stands out.\n" : "");
 }
 
+std::optional<std::string> loggedPart(const std::string& logged, const std::vector<std::string>& expressions,
+                                      std::size_t index) {
+    const auto text = ", " + logged;
+    std::size_t start = 0;
+    for (std::size_t i = 0; i <= index; ++i) {
+        const auto label = ", " + expressions[i] + " = ";
+        start = text.find(label, start);
+        if (start == std::string::npos) {
+            return std::nullopt;
+        }
+        start += label.size();
+    }
+    const auto end = index + 1 < expressions.size() ? text.find(", " + expressions[index + 1] + " = ", start)
+                                                    : std::string::npos;
+    return text.substr(start, end - start);
+}
+
 } // namespace rankdbg

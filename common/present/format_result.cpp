@@ -6,7 +6,7 @@
 #include "present/format_findings.hpp"
 #include "present/format_heap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace rankdbg {
 namespace {
@@ -111,6 +111,34 @@ std::string replyText(const reply::FindingList& reply) {
 
 std::string replyText(const reply::Heap& reply) {
     return formatHeap(reply.groups);
+}
+
+std::string replyText(const reply::Files& reply) {
+    return join(reply.paths, "\n") + '\n';
+}
+
+std::string replyText(const reply::Symbols& reply) {
+    std::string text;
+    for (const auto& symbol : reply.symbols) {
+        text += fmt::format("{}:{}: {}\n", symbol.path, symbol.line, symbol.name);
+    }
+    return text;
+}
+
+std::string replyText(const reply::Matches& reply) {
+    std::string text;
+    for (const auto& [path, line, words] : reply.matches) {
+        text += fmt::format("{}:{}: {}\n", path, line, words);
+    }
+    return text;
+}
+
+std::string replyText(const reply::Grid& reply) {
+    std::string text;
+    for (const auto& [ranks, place] : reply.groups) {
+        text += place ? fmt::format("{}  ({})\n", ranks.toString(), fmt::join(place->coordinates, ",")) : "";
+    }
+    return text + errorRows(reply.groups);
 }
 
 std::string replyText(const reply::Waited& reply) {

@@ -120,6 +120,8 @@ struct Record {
     std::uint64_t callers = 0; // the address of a heap::Callers, which tell that place better
     std::uint64_t block = 0;   // the address of the heap block that it is about
     std::uint64_t counter = 0; // the address of a 64-bit count of its occurrences
+    std::uint64_t table = 0;   // the address of a divergence's elements, as runs::Difference lists them
+    std::uint16_t tableSize = 0;
     std::array<OtherEnd, 2> related{};
     Buffer buffer;
     std::array<char, 896> text{};

@@ -132,6 +132,15 @@ struct Table {
     T& operator[](int index) { return rows[static_cast<std::size_t>(index)]; }
 };
 
+// The rank's place in the largest Cartesian communicator that it has made, or the latest of those.
+struct Cartesian {
+    static constexpr int mostDimensions = 7;
+    int members = 0;
+    int count = 0; // of dimensions
+    std::array<int, mostDimensions> dimensions{};
+    std::array<int, mostDimensions> coordinates{};
+};
+
 struct Records {
     std::uint64_t version; // odd during a change. A test that finds nothing is no change
     std::uint64_t calls;
@@ -142,7 +151,8 @@ struct Records {
     Gap gap;
     bool concurrent;             // another thread may call MPI while one is blocked
     std::array<Call, 16> recent; // by `calls`
-    Table<int, 64> helpers;      // the threads that MPI_Init started
+    Cartesian cartesian;
+    Table<int, 64> helpers; // the threads that MPI_Init started
     Table<Thread, 256> threads;
     Table<Operation, 16384> operations;
     Table<Channel, 32768> channels;

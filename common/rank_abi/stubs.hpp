@@ -8,8 +8,8 @@ namespace rankdbg::stubs {
 
 // In the preload library. A thread that the agent sends to the entry serves the request, traps just before
 // the end, and then jumps to `resumeAt` with every register as it was.
-constexpr const char* requestSymbol = "rankdbg_stub_request";
 constexpr const char* library = "librankdbg-preload";
+constexpr const char* requestSymbol = "rankdbg_stub_request";
 constexpr const char* entrySymbol = "rankdbg_stub_service";
 constexpr const char* endSymbol = "rankdbg_stub_service_end";
 

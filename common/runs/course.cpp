@@ -238,6 +238,7 @@ Verdict Course::compareData(const Record& record, Data data, const Saved& saved,
             verdict.text +=
                 " The largest difference is " + rough(found.largest) + " of the largest magnitude.";
         }
+        verdict.table = tabulate(found, nameOf);
         lesson = found.ranges;
     } else if (std::ranges::count(vary, everything.to, &Range::to) > 0) {
         verdict = {Kind::Varies};

@@ -23,6 +23,7 @@ struct Verdict {
     std::string text;              // how it differs
     double largest = 0;            // the largest relative difference
     std::optional<Record> instead; // what the saved run did at that point
+    std::string table;             // the elements that differ, from `tabulate`
 };
 
 class Course {

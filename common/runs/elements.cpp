@@ -146,6 +146,7 @@ std::string nounOf(std::span<const Stretch> layout, bool plural) {
 
 Difference compareElements(Data now, std::string_view was, double tolerance, Ranges vary) {
     constexpr std::size_t mostRanges = 1000;
+    constexpr std::int64_t mostListed = 32;
     std::ranges::sort(vary, {}, &Range::from);
     const double scale = largestMagnitude(now, was, vary);
     Difference found;
@@ -169,9 +170,8 @@ Difference compareElements(Data now, std::string_view was, double tolerance, Ran
         if (isReal(stretch) && distance <= tolerance * scale) {
             return;
         }
-        if (found.count++ == 0) {
-            found.now = textAt(stretch, one);
-            found.was = textAt(stretch, other);
+        if (found.count++ < mostListed) {
+            found.values.emplace_back(textAt(stretch, one), textAt(stretch, other));
         }
         if (found.ranges.empty() || (found.ranges.back().to < number && found.ranges.size() < mostRanges)) {
             found.ranges.push_back({number});
@@ -183,7 +183,7 @@ Difference compareElements(Data now, std::string_view was, double tolerance, Ran
 
 std::string describe(const Difference& difference, Data now,
                      const std::function<std::string(std::int64_t)>& nameOf) {
-    const auto values = difference.now + ", was " + difference.was + '.';
+    const auto values = difference.values.front().first + ", was " + difference.values.front().second + '.';
     if (difference.elements == 1) {
         return "The " + nounOf(now.layout, false) + " is " + values;
     }
@@ -191,6 +191,17 @@ std::string describe(const Difference& difference, Data now,
            withCommas(static_cast<std::uint64_t>(difference.elements)) + ' ' + nounOf(now.layout, true) +
            (difference.count == 1 ? " differs, element " : " differ; the first is element ") +
            nameOf(difference.ranges.front().from) + ": " + values;
+}
+
+std::string tabulate(const Difference& difference, const std::function<std::string(std::int64_t)>& nameOf) {
+    std::string table;
+    auto pair = difference.values.begin();
+    for (const auto& [from, to] : difference.ranges) {
+        for (auto number = from; number < to && pair != difference.values.end(); ++number, ++pair) {
+            table += nameOf(number) + '\t' + pair->first + '\t' + pair->second + '\n';
+        }
+    }
+    return table;
 }
 
 std::string describeAmount(std::uint64_t bytes, std::span<const Stretch> layout) {

@@ -35,8 +35,7 @@ struct Difference {
     std::int64_t elements = 0;
     std::int64_t count = 0; // of those beyond the tolerance
     Ranges ranges;          // the same. Beyond a thousand, the last takes in all the rest.
-    std::string now;        // the first of them
-    std::string was;
+    std::vector<std::pair<std::string, std::string>> values; // of the first few: now, and as saved
     double largest = 0; // among the reals, relative to the largest magnitude
     bool anyVaries = false;
 };
@@ -46,6 +45,8 @@ Difference compareElements(Data now, std::string_view was, double tolerance, Ran
 // "3 of 512 doubles differ; the first is element 17: 0.2500031, was 0.25."
 std::string describe(const Difference& difference, Data now,
                      const std::function<std::string(std::int64_t)>& nameOf);
+// A line for each of the first few that differ: its name, its value and the saved one, with tabs between.
+std::string tabulate(const Difference& difference, const std::function<std::string(std::int64_t)>& nameOf);
 // "512 doubles" for so many bytes of this layout.
 std::string describeAmount(std::uint64_t bytes, std::span<const Stretch> layout);
 

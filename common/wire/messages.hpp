@@ -107,7 +107,7 @@ struct Abandon {
 };
 BOOST_DESCRIBE_STRUCT(Abandon, (), (id, cancelled))
 
-// For the supervisor: end the last run if there is one, and start this.
+// For the supervisor: end the last run if there is one, and start this, unless it has no words.
 struct Run {
     static constexpr std::string_view name = "run";
     std::vector<std::string> argv;

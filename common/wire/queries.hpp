@@ -35,8 +35,9 @@ struct Evaluate {
     std::optional<int> history; // each rank keeps the value as this $N
     std::vector<Borrowed> borrowed;
     bool assigns = false; // may it assign, or use ++ and --?
+    bool gated = false;   // the other ranks of its GDB are held during a call
 };
-BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed, assigns))
+BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed, assigns, gated))
 
 struct BreakpointSpec {
     std::string location;
@@ -245,7 +246,8 @@ using QueryTable = mp11::mp_list<
     std::pair<command::Environment, Done>, std::pair<command::BreakMatching, Done>,
     std::pair<query::CopySources, answer::SourceCopies>, std::pair<query::SetSuppressions, Done>,
     std::pair<command::ShowHeap, HeapUse>, std::pair<command::FindLeaks, HeapUse>,
-    std::pair<command::DescribeBlock, ValueText>>;
+    std::pair<command::DescribeBlock, ValueText>, std::pair<command::Inspect, CodePlace>,
+    std::pair<command::ReadGrid, GridPlace>>;
 
 using Query = mp11::mp_rename<mp11::mp_map_keys<QueryTable>, std::variant>;
 template <class Asked>

@@ -30,7 +30,7 @@ ConsoleDock::ConsoleDock(Session& session, Inspector& inspector)
     setObjectName("consoleDock");
     log_->setPlaceholderText("Every command of the prompt works here. `help` lists them, and Tab completes.");
     for (auto* part : QList<QWidget*>{log_, prompt_, field_}) {
-        part->setFont(codeFont());
+        useCodeFont(part);
     }
     field_->installEventFilter(this);
     setWidget(stacked({log_, heldUpStrip(), controlRow({prompt_, field_})}, log_));
@@ -117,7 +117,12 @@ void ConsoleDock::enter() {
     } else if (std::holds_alternative<command::Restart>(request->command) &&
                session_->launch().target == Target::NewJob) {
         session_->runAgain();
-    } else if (session_->phase() != Phase::Debugging) {
+    } else if (std::holds_alternative<command::Help>(request->command) &&
+               session_->phase() != Phase::Debugging) {
+        const auto help = helpText(std::get<command::Help>(request->command).topic);
+        log_->write(text(help ? *help : help.error().message));
+    } else if (session_->phase() != Phase::Debugging &&
+               !(session_->planning() && Plan::takes(request->command))) {
         log_->write(noJob);
     } else if (std::holds_alternative<command::Wait>(request->command)) {
         log_->write("There is no need to wait here: each stop shows as it comes.");
@@ -236,7 +241,9 @@ void ConsoleDock::complete() {
 void ConsoleDock::receive(const Event& event) {
     const auto line =
         std::visit(Overloaded{[](const event::Stopped& news) {
-                                  return rankLabel(news.ranks, 40) + "  " + text(formatStop(news.stop));
+                                  auto stop = news.stop; // the finding before it has said that
+                                  stop.note = stop.reason == StopReason::Check ? std::nullopt : stop.note;
+                                  return rankLabel(news.ranks, 40) + "  " + text(formatStop(stop));
                               },
                               [](const event::Exited& news) {
                                   return rankLabel(news.ranks, 40) + "  " + text(formatExit(news.exit));

@@ -23,8 +23,8 @@ OutputDock::OutputDock(Session& session)
     setObjectName("outputDock");
     model_->setParent(this);
     table_->horizontalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(QFontMetrics(codeFont()).height() + 2);
-    table_->setFont(codeFont());
+    useCodeFont(table_);
+    table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 2);
     table_->setAutoScroll(false);
     table_->setMinimumHeight(2 * fontMetrics().height());
     const int digit = fontMetrics().horizontalAdvance('0');

@@ -74,7 +74,6 @@ QWidget* RankDock::makeMap() {
     auto* legend = named(makeTree(legend_, {}), "legend");
     legend->setHeaderHidden(true);
     legend->setRootIsDecorated(false);
-    legend->setTextElideMode(Qt::ElideMiddle);
     legend->header()->setStretchLastSection(false);
     legend->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     legend->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
@@ -106,7 +105,6 @@ void RankDock::setUpList() {
     table_->setColumnWidth(RankModel::State, 12 * digit);
     table_->setColumnWidth(RankModel::Where, 14 * digit);
     table_->setColumnWidth(RankModel::Host, 6 * digit);
-    table_->setTextElideMode(Qt::ElideMiddle);
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (!showing_) {
             session_->setFocus(model_->ranksOf(table_->selectionModel()->selection()));

@@ -2,6 +2,7 @@
 // far it is scrolled.
 #pragma once
 
+#include "base/groups.hpp"
 #include "gui/models/rank_map.hpp"
 
 #include <QRect>

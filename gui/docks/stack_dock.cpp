@@ -20,7 +20,6 @@ StackDock::StackDock(Session& session, Inspector& inspector) : QDockWidget("Para
     tree->header()->setSectionResizeMode(StackModel::Function, QHeaderView::Stretch);
     tree->setColumnWidth(StackModel::Where, 14 * digit);
     tree->header()->setSectionResizeMode(StackModel::Ranks, QHeaderView::ResizeToContents);
-    tree->setTextElideMode(Qt::ElideMiddle);
     tree->setExpandsOnDoubleClick(false);
     fillDock(this, tree);
 

@@ -19,7 +19,6 @@ ThreadDock::ThreadDock(Session& session, Inspector& inspector)
     tree_->header()->setStretchLastSection(false);
     tree_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     tree_->setColumnWidth(1, 15 * fontMetrics().horizontalAdvance('0'));
-    tree_->setTextElideMode(Qt::ElideMiddle);
     fillDock(this, tree_);
 
     connect(tree_, &QTreeView::clicked, this, &ThreadDock::choose);

@@ -14,7 +14,7 @@ using Form = LaunchForm;
 using Problem = std::optional<FormProblem>;
 
 Problem checkLocalFiles(const Form& form) {
-    for (const auto field : {&Form::script, &Form::report}) {
+    for (const auto field : {&Form::script, &Form::report, &Form::suppress}) {
         if (!(form.*field).isEmpty() && !QFileInfo(QDir(form.folder), form.*field).isFile()) {
             return FormProblem{field, "There is no file " + form.*field + '.'};
         }
@@ -37,6 +37,7 @@ Problem checkNeeded(const Form& form) {
     for (const auto& [field, plea] : {std::pair{&Form::program, "Choose the program to debug."},
                                       {&Form::script, "Choose your batch script."},
                                       {&Form::job, "Choose a job from the list, or type its id."},
+                                      {&Form::runFolder, "Choose the folder of the saved run."},
                                       {&Form::cores, "Choose the core files."},
                                       {&Form::report, "Choose a report that rankdbg wrote as JSON."}}) {
         if (applies(form, field) && (form.*field).isEmpty()) {
@@ -46,6 +47,10 @@ Problem checkNeeded(const Form& form) {
     if (applies(form, &Form::line) && form.line.isEmpty() && !form.options.contains("--config") &&
         !form.options.contains("--script")) {
         return FormProblem{&Form::line, "Type the line that starts your job."};
+    }
+    if (!form.checkMpi.isEmpty() && !(form.saveRun + form.compareRun).isEmpty()) {
+        return FormProblem{&Form::checkMpi,
+                           "MPI calls cannot be checked while a run is saved or compared. Untick one."};
     }
     if (form.mode == "report" && !form.report.endsWith(".json")) {
         return FormProblem{&Form::report, "Only a report whose name ends in .json can be opened."};

@@ -38,6 +38,14 @@ std::span<const NamedField> formFields() {
                                                               {"report", &Form::report},
                                                               {"startAt", &Form::startAt},
                                                               {"stop", &Form::stop},
+                                                              {"checkMpi", &Form::checkMpi},
+                                                              {"checkMemory", &Form::checkMemory},
+                                                              {"saveRun", &Form::saveRun},
+                                                              {"compareRun", &Form::compareRun},
+                                                              {"guardPage", &Form::guardPage},
+                                                              {"runFolder", &Form::runFolder},
+                                                              {"tolerance", &Form::tolerance},
+                                                              {"suppress", &Form::suppress},
                                                               {"options", &Form::options}});
     return fields;
 }
@@ -74,6 +82,15 @@ bool applies(const Form& form, FormField field) {
         {&Form::report, form.mode == "report"},
         {&Form::startAt, launches},
         {&Form::stop, launches || form.mode == "attach"},
+        {&Form::checkMpi, launches},
+        {&Form::checkMemory, launches},
+        {&Form::saveRun, launches},
+        {&Form::compareRun, launches},
+        {&Form::guardPage, launches && !form.checkMemory.isEmpty()},
+        {&Form::runFolder, launches && !(form.saveRun + form.compareRun).isEmpty()},
+        {&Form::tolerance, launches && !form.compareRun.isEmpty()},
+        {&Form::suppress,
+         launches && !(form.checkMpi + form.checkMemory + form.compareRun + form.suppress).isEmpty()},
         {&Form::options, form.mode != "report"},
     });
     return std::ranges::none_of(rules, [&](const auto& rule) { return rule.first == field && !rule.second; });
@@ -90,8 +107,10 @@ Form tidy(const Form& typed) {
     }
     form.startAt = form.startAt == "init" ? QString() : form.startAt;
     form.stop = form.stop == "all" ? QString() : form.stop;
+    form.guardPage = form.guardPage == "above" ? QString() : form.guardPage;
     if (form.host.isEmpty()) {
-        for (const auto field : {&Form::folder, &Form::program, &Form::script, &Form::report}) {
+        for (const auto field : {&Form::folder, &Form::program, &Form::script, &Form::report,
+                                 &Form::runFolder, &Form::suppress}) {
             form.*field = expandHome(form.*field);
         }
         if (!form.program.contains('/') && QFileInfo(QDir(form.folder), form.program).isFile()) {

@@ -33,8 +33,13 @@ LaunchForm toForm(const ReadOptions& read) {
     const bool remote = std::ranges::count(read.options, "remote", &ReadOptions::Option::name) > 0;
     for (const auto& option : read.options) {
         const auto value = QString::fromStdString(option.value.value_or(""));
-        if (const auto field = fieldNamed(optionFields, option.name)) {
+        // The form has room for one file of suppressions.
+        if (const auto field = fieldNamed(optionFields, option.name);
+            field != nullptr && (field != &Form::suppress || form.suppress.isEmpty())) {
             form.*field = value;
+        } else if (const auto box = fieldNamed(boxFields, option.name)) {
+            form.*box = "yes";
+            form.runFolder = option.value ? value : form.runFolder;
         } else if (const auto place = fieldNamed(
                        placeFields, option.name == "cwd" && !remote ? "remote-dir" : option.name)) {
             form.*place = value;

@@ -23,7 +23,15 @@ inline constexpr auto optionFields =
                                {"launcher", &LaunchForm::launcher},
                                {"script", &LaunchForm::script},
                                {"start-at", &LaunchForm::startAt},
-                               {"stop", &LaunchForm::stop}});
+                               {"stop", &LaunchForm::stop},
+                               {"guard-page", &LaunchForm::guardPage},
+                               {"tolerance", &LaunchForm::tolerance},
+                               {"suppress", &LaunchForm::suppress}});
+// The boxes. The last two take the folder of the saved run.
+inline constexpr auto boxFields = std::to_array<NamedField>({{"check-mpi", &LaunchForm::checkMpi},
+                                                             {"check-memory", &LaunchForm::checkMemory},
+                                                             {"save-run", &LaunchForm::saveRun},
+                                                             {"against", &LaunchForm::compareRun}});
 // Those whose every word is one.
 inline constexpr auto listFields =
     std::to_array<NamedField>({{"module", &LaunchForm::modules}, {"env", &LaunchForm::environment}});

@@ -48,6 +48,13 @@ Problem addOptions(const Form& form, Words& words) {
             words.insert(words.end(), {option, (form.*field).toStdString()});
         }
     }
+    for (const auto& [name, field] : boxFields) {
+        if (!(form.*field).isEmpty()) {
+            words.push_back("--" + std::string(name));
+            words.insert(words.end(), field == &Form::saveRun || field == &Form::compareRun ? 1 : 0,
+                         form.runFolder.toStdString());
+        }
+    }
     if (form.mode == "attach" && form.jobScheduler != "auto" && form.jobScheduler != "local") {
         words.insert(words.end(), {"--submit", form.jobScheduler.toStdString()});
     }

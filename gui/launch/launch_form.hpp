@@ -39,6 +39,14 @@ struct LaunchForm {
     QString report;
     QString startAt = "init";
     QString stop = "all";
+    QString checkMpi; // each box holds "yes" or nothing
+    QString checkMemory;
+    QString saveRun;
+    QString compareRun;
+    QString guardPage = "above";
+    QString runFolder;
+    QString tolerance;
+    QString suppress;
     QString options; // any others of rankdbg
     bool operator==(const LaunchForm&) const = default;
 };

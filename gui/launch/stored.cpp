@@ -34,14 +34,29 @@ void write(const QList<RecentSession>& sessions) {
     settings.endArray();
 }
 
+// A key for any text: a slash would start a group.
+QString settingsKey(const std::string& text) {
+    return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha1).toHex();
+}
+
 QString mappingsKey(const std::string& host) {
     return "sources/" + (host.empty() ? "here" : settingsKey(host));
 }
 
 } // namespace
 
-QString settingsKey(const std::string& text) {
-    return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha1).toHex();
+QStringList openTabs(const std::string& program) {
+    return QSettings().value(groupOfProgram(program) + "/tabs").toStringList();
+}
+
+void rememberTabs(const std::string& program, const QStringList& tabs) {
+    if (!program.empty() && tabs != openTabs(program)) {
+        QSettings().setValue(groupOfProgram(program) + "/tabs", tabs);
+    }
+}
+
+QString groupOfProgram(const std::string& program) {
+    return "programs/" + settingsKey(program);
 }
 
 void upgradeSettings() {
@@ -94,19 +109,17 @@ void forgetSession(qsizetype position) {
     }
 }
 
-Words sourceCandidates(const std::string& host, const std::string& compiledPath) {
-    Words candidates{compiledPath};
-    const auto path = QString::fromStdString(compiledPath);
+std::vector<SourceMove> movedSources(const std::string& host) {
+    std::vector<SourceMove> moves;
     const auto pairs = QSettings().value(mappingsKey(host)).toStringList();
     for (qsizetype at = 0; at + 1 < pairs.size(); at += 2) {
-        if (path == pairs[at] || path.startsWith(pairs[at] + '/')) {
-            candidates.push_back((pairs[at + 1] + path.mid(pairs[at].size())).toStdString());
-        }
+        moves.emplace(moves.begin(), pairs[at].toStdString(), pairs[at + 1].toStdString());
     }
-    return candidates;
+    return moves;
 }
 
-void rememberSource(const std::string& host, const std::string& compiledPath, const std::string& foundPath) {
+SourceMove rememberSource(const std::string& host, const std::string& compiledPath,
+                          const std::string& foundPath) {
     constexpr qsizetype mostPairs = 50;
     auto from = QString::fromStdString(compiledPath).split('/');
     auto to = QString::fromStdString(foundPath).split('/');
@@ -119,6 +132,7 @@ void rememberSource(const std::string& host, const std::string& compiledPath, co
     const auto pairs =
         QStringList{from.join('/'), to.join('/')} + settings.value(mappingsKey(host)).toStringList();
     settings.setValue(mappingsKey(host), pairs.mid(0, 2 * mostPairs));
+    return {pairs[0].toStdString(), pairs[1].toStdString()};
 }
 
 } // namespace rankdbg::gui

@@ -20,11 +20,18 @@ QList<RecentSession> recentSessions();
 void rememberSession(LaunchForm form, const QString& title);
 void forgetSession(qsizetype position);
 
-// Where a source file may be on that host: where it was compiled, then wherever its neighbours were found.
-Words sourceCandidates(const std::string& host, const std::string& compiledPath);
-void rememberSource(const std::string& host, const std::string& compiledPath, const std::string& foundPath);
+// From where sources were built to where the user has found them on that host.
+using SourceMove = std::pair<std::string, std::string>;
+// The oldest first.
+std::vector<SourceMove> movedSources(const std::string& host);
+SourceMove rememberSource(const std::string& host, const std::string& compiledPath,
+                          const std::string& foundPath);
 
-// A key for any text: a slash would start a group.
-QString settingsKey(const std::string& text);
+// A program's open files: each one's path and line, and last the position of the one in front.
+QStringList openTabs(const std::string& program);
+void rememberTabs(const std::string& program, const QStringList& tabs);
+
+// The group of settings for what is remembered of a program.
+QString groupOfProgram(const std::string& program);
 
 } // namespace rankdbg::gui

@@ -103,6 +103,25 @@ void drawTool(IconPainter pen, Glyph glyph) {
         pen.line(color::ink, {{2.5, 10}, {2.5, 13.5}, {13.5, 13.5}, {13.5, 10}}, 1.3);
         pen.line(color::accent, {{8, 2}, {8, 10}, {5, 7}, {8, 10}, {11, 7}});
         break;
+    case Glyph::Back:
+        pen.line(color::ink, {{10, 4}, {6, 8}, {10, 12}});
+        break;
+    case Glyph::Forward:
+        pen.line(color::ink, {{6, 4}, {10, 8}, {6, 12}});
+        break;
+    case Glyph::File:
+        pen.line(color::muted, {{3.5, 2}, {9.5, 2}, {12.5, 5}, {12.5, 14}, {3.5, 14}, {3.5, 2}}, 1.1);
+        break;
+    case Glyph::Field:
+        pen.box(color::scale(0.55), {2.5, 2.5, 11, 11});
+        pen.line(color::paper, {{8, 2.5}, {8, 13.5}}, 1);
+        pen.line(color::paper, {{2.5, 8}, {13.5, 8}}, 1);
+        break;
+    case Glyph::Rows:
+        pen.line(color::ink, {{2, 3.5}, {14, 3.5}}, 1.3);
+        pen.line(color::ink, {{4, 3.5}, {4, 12.5}, {14, 12.5}}, 1.3);
+        pen.line(color::ink, {{4, 8}, {14, 8}}, 1.3);
+        break;
     case Glyph::Up:
         pen.line(color::ink, {{4, 10}, {8, 6}, {12, 10}});
         break;

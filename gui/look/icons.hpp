@@ -44,6 +44,11 @@ enum class Glyph {
     Save,
     Up,
     Down,
+    Back,
+    Forward,
+    File,
+    Field,
+    Rows,
 };
 
 QIcon icon(Glyph glyph);

@@ -2,10 +2,13 @@
 
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
+#include "gui/look/widgets.hpp"
 
 #include <QApplication>
+#include <QPainter>
 #include <QProxyStyle>
 #include <QSettings>
+#include <QStyleOption>
 #include <QToolTip>
 #include <clocale>
 
@@ -13,6 +16,7 @@ namespace rankdbg::gui {
 namespace {
 
 bool desktopIsDark = false;
+double desktopFontSize = 0;
 
 // Fusion, with our icons in place of its dated ones.
 class Style : public QProxyStyle {
@@ -26,6 +30,19 @@ public:
             return 0;
         }
         return QProxyStyle::styleHint(hint, option, widget, returned);
+    }
+
+    // Fusion's outline is darker than the window, which in the dark theme is no outline.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox && color::isDark) {
+            painter->save();
+            painter->setPen(option->state.testFlag(State_Enabled) ? color::muted : color::rule);
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
     }
 
     QIcon standardIcon(StandardPixmap wanted, const QStyleOption* option,
@@ -81,6 +98,7 @@ QString styleSheet() {
         QLineEdit[tone="wrong"], QComboBox[tone="wrong"] { background: @errorPaper; }
         QLineEdit[tone="narrowed"], QComboBox[tone="narrowed"] { background: @warningPaper; }
         QFrame[tone="code"] { background: @gutter; border: 1px solid @rule; }
+        QFrame[tone="popup"] { background: @paper; border: 1px solid @muted; }
         QFrame[tone="info"] { background: @infoPaper; }
         QFrame[tone="warning"] { background: @warningPaper; }
         QFrame[tone="error"] { background: @errorPaper; }
@@ -112,6 +130,16 @@ QString styleSheet() {
 void applyTheme(const QString& theme) {
     color::useDark(theme == "dark" || (theme != "light" && desktopIsDark));
     qApp->setStyleSheet({}); // under a style sheet, widgets keep the palette that they had
+    auto font = QApplication::font();
+    font.setPointSizeF(desktopFontSize + QSettings().value("window/fontStep").toInt());
+    if (font != QApplication::font()) {
+        QApplication::setFont(font);
+        for (auto* widget : QApplication::allWidgets()) {
+            if (widget->property("code").toBool()) {
+                widget->setFont(codeFont());
+            }
+        }
+    }
     QApplication::setPalette(palette());
     QToolTip::setPalette(palette());
     qApp->setStyleSheet(styleSheet());
@@ -123,6 +151,7 @@ void applyStyle() {
     // Qt takes the user's locale, in which strtod may not know GDB's decimal point.
     (void)std::setlocale(LC_NUMERIC, "C");
     desktopIsDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    desktopFontSize = desktopFontSize > 0 ? desktopFontSize : QFontInfo(QApplication::font()).pointSizeF();
     QApplication::setStyle(new Style);
     applyTheme(chosenTheme());
     QApplication::setWindowIcon(icon(Glyph::Application));
@@ -135,6 +164,16 @@ QString chosenTheme() {
 void chooseTheme(const QString& theme) {
     QSettings().setValue("window/theme", theme);
     applyTheme(theme);
+}
+
+void changeFontSize(int points) {
+    constexpr int smallest = -3;
+    constexpr int largest = 15;
+    QSettings settings;
+    const int step =
+        points == 0 ? 0 : std::clamp(settings.value("window/fontStep").toInt() + points, smallest, largest);
+    settings.setValue("window/fontStep", step);
+    applyTheme(chosenTheme());
 }
 
 } // namespace rankdbg::gui

@@ -10,5 +10,7 @@ void applyStyle();
 // "light", "dark", or "system" for what the desktop's palette suggests.
 QString chosenTheme();
 void chooseTheme(const QString& theme);
+// By so many points. 0 goes back to the size of the desktop.
+void changeFontSize(int points);
 
 } // namespace rankdbg::gui

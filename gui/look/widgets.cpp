@@ -1,6 +1,7 @@
 #include "gui/look/widgets.hpp"
 
 #include "gui/look/colors.hpp"
+#include "gui/look/number_text.hpp"
 
 #include <QAction>
 #include <QApplication>
@@ -11,15 +12,39 @@
 #include <QFontDatabase>
 #include <QHeaderView>
 #include <QInputDialog>
+#include <QKeyEvent>
 #include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
 #include <QPainter>
 #include <QStyle>
+#include <QStyledItemDelegate>
 #include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
 
 namespace rankdbg::gui {
 namespace {
+
+class FittingDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& given,
+               const QModelIndex& index) const override {
+        auto option = given;
+        initStyleOption(&option, index);
+        const auto* style = option.widget->style();
+        const int margin = style->pixelMetric(QStyle::PM_FocusFrameHMargin, nullptr, option.widget) + 1;
+        const int room =
+            style->subElementRect(QStyle::SE_ItemViewItemText, &option, option.widget).width() - 2 * margin;
+        option.text = fitted(option.text, [&](const QString& text) {
+            return option.fontMetrics.horizontalAdvance(text) <= room;
+        });
+        option.textElideMode = Qt::ElideNone;
+        style->drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
+    }
+};
 
 template <class View>
 class HintedView : public View {
@@ -34,6 +59,21 @@ protected:
             paintHint(painter, this->viewport()->rect(), this->property("hint").toString());
         }
     }
+
+    // A table's rows keep the room that they have around their text.
+    void changeEvent(QEvent* change) override {
+        View::changeEvent(change);
+        if constexpr (std::is_same_v<View, QTableView>) {
+            if (const int height = this->fontMetrics().height(); change->type() == QEvent::FontChange) {
+                auto* rows = this->verticalHeader();
+                rows->setDefaultSectionSize(rows->defaultSectionSize() + height -
+                                            std::exchange(textHeight_, height));
+            }
+        }
+    }
+
+private:
+    int textHeight_ = this->fontMetrics().height();
 };
 
 void copySelection(const QAbstractItemView* view) {
@@ -53,6 +93,7 @@ void copySelection(const QAbstractItemView* view) {
 void setUp(QAbstractItemView* view, QHeaderView* header, QAbstractItemModel* model) {
     constexpr int rowsMeasured = 100;
     view->setModel(model);
+    view->setItemDelegate(new FittingDelegate(view));
     view->setFrameShape(QFrame::NoFrame);
     view->setSelectionBehavior(QAbstractItemView::SelectRows);
     view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
@@ -73,6 +114,11 @@ QFont codeFont() {
     auto font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
+}
+
+void useCodeFont(QWidget* widget) {
+    widget->setProperty("code", true);
+    widget->setFont(codeFont());
 }
 
 QLabel* plainLabel(const QString& text) {
@@ -173,6 +219,35 @@ QTreeView* makeTree(QAbstractItemModel* model, const QString& hint) {
     tree->setIndentation(14);
     tree->setStyleSheet("QTreeView::item { padding: 2px 0; }");
     return tree;
+}
+
+QToolButton* menuButton(const QIcon& icon, const QString& title, QMenu* menu) {
+    auto* button = new QToolButton;
+    button->setIcon(icon);
+    button->setText(title);
+    button->setToolButtonStyle(icon.isNull() ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
+    button->setAutoRaise(true);
+    QObject::connect(button, &QToolButton::clicked, menu,
+                     [menu, button] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    return button;
+}
+
+QLineEdit* filterField(const QString& hint, QAbstractItemView* view) {
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(hint);
+    field->setClearButtonEnabled(true);
+    for (const auto key : {Qt::Key_Down, Qt::Key_Up}) {
+        QObject::connect(addLocalAction(field, {}, {}, key), &QAction::triggered, view, [view, key] {
+            QKeyEvent press(QEvent::KeyPress, key, Qt::NoModifier);
+            QApplication::sendEvent(view, &press);
+        });
+    }
+    return field;
+}
+
+void onChosen(QAbstractItemView* view, const std::function<void(const QModelIndex&)>& act) {
+    QObject::connect(view, &QAbstractItemView::clicked, view, act);
+    QObject::connect(view, &QAbstractItemView::activated, view, act);
 }
 
 QWidget* controlRow(const QList<QWidget*>& controls) {

@@ -12,6 +12,9 @@ class QAbstractItemView;
 class QAction;
 class QDockWidget;
 class QLabel;
+class QLineEdit;
+class QMenu;
+class QModelIndex;
 class QPainter;
 class QTableView;
 class QToolButton;
@@ -21,6 +24,8 @@ class QWidget;
 namespace rankdbg::gui {
 
 QFont codeFont();
+// The widget then also follows the size that the user chooses.
+void useCodeFont(QWidget* widget);
 
 // Names are what tests and saved layouts know widgets by.
 template <class Widget>
@@ -35,12 +40,18 @@ QLabel* mutedLabel(const QString& text = {});
 // Colours a widget through the style sheet, so that it follows the theme. theme.cpp lists the tones.
 void setTone(QWidget* widget, const char* tone);
 QToolButton* toolButton(QAction* action);
+QToolButton* menuButton(const QIcon& icon, const QString& title, QMenu* menu);
+// Its arrow keys move through the view.
+QLineEdit* filterField(const QString& hint, QAbstractItemView* view);
+// By a click, or by Enter.
+void onChosen(QAbstractItemView* view, const std::function<void(const QModelIndex&)>& act);
 // The key works only while `owner` or a child of it has the keyboard.
 QAction* addLocalAction(QWidget* owner, const QIcon& icon, const QString& title,
                         const QKeySequence& key = {});
 QAction* addToggle(QWidget* owner, const QIcon& icon, const QString& title, const char* name);
 
-// Views that show `hint` while they are empty, and whose context menu is their actions.
+// Views that show `hint` while they are empty, and whose context menu is their actions. A text that is too
+// long for its cell is `fitted`.
 QTableView* makeTable(QAbstractItemModel* model, const QString& hint);
 QTreeView* makeTree(QAbstractItemModel* model, const QString& hint);
 void setHint(QAbstractItemView* view, const QString& hint);

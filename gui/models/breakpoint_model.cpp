@@ -124,6 +124,13 @@ QStringList BreakpointModel::cellsOf(const BreakpointInfo& breakpoint) const {
     const auto does = breakpoint.kind == BreakpointKind::Trace
                           ? "Logs " + text(join(breakpoint.expressions, ", "))
                           : stops + (breakpoint.stop ? "" : " (default)");
+    QStringList when;
+    if (breakpoint.condition) {
+        when.append(text(*breakpoint.condition));
+    }
+    if (breakpoint.ignore) {
+        when.append("skips " + counted(*breakpoint.ignore, "hit"));
+    }
     QString hits;
     if (const auto found = hits_.find(breakpoint.number); found != hits_.end()) {
         const auto& groups = found->second;
@@ -134,7 +141,7 @@ QStringList BreakpointModel::cellsOf(const BreakpointInfo& breakpoint) const {
             whereOf(breakpoint),
             breakpoint.ranks == allRanks_ ? "all" : rankLabel(breakpoint.ranks),
             does,
-            text(breakpoint.condition.value_or("")),
+            when.join(", "),
             hits};
 }
 

@@ -3,6 +3,7 @@
 #include "client/job.hpp"
 #include "gui/look/colors.hpp"
 #include "gui/look/icons.hpp"
+#include "gui/look/number_text.hpp"
 #include "gui/session/wording.hpp"
 
 #include <QFont>
@@ -12,18 +13,6 @@ namespace {
 
 QString whyOdd(const Label& why) {
     return why.value == "differs" ? "unlike the rest" : text(why.value);
-}
-
-// GDB's 17 digits would fill the dock with one column. The tool tip has them all.
-QString fewerDigits(const QString& number) {
-    constexpr qsizetype mostDigits = 9;
-    if (number.contains("nan(")) { // the bits of a NaN
-        return number.section('(', 0, 0);
-    }
-    const auto exponent = number.contains('e') ? number.indexOf('e') : number.size();
-    const auto kept = std::max(mostDigits, number.indexOf('.') + 2);
-    return number.contains('.') && exponent > kept + 1 ? number.left(kept) + u'…' + number.mid(exponent)
-                                                       : number;
 }
 
 } // namespace
@@ -95,7 +84,7 @@ QVariant WatchModel::data(const QModelIndex& index, int role) const {
         return rankLabel(ranks);
     }
     if (role == Qt::ToolTipRole) {
-        return toolTip(capitalize(text(ranks.describe())) + "\nClick to look at it; double-click to focus.");
+        return toolTip(capitalize(text(ranks.describe())) + "\nClick to look at it.");
     }
     if (role == Qt::FontRole && isCurrent) {
         QFont font;
@@ -115,7 +104,9 @@ QVariant WatchModel::cellData(const client::WatchColumn& column, Rank rank, int 
     const bool changed = !stale && column.changed[rank.value];
     switch (role) {
     case Qt::DisplayRole:
-        return value->number ? fewerDigits(text(value->text)) : shorten(text(value->text), longestShown);
+        return value->failed ? text(value->text)
+                             : withFormat(shorten(text(value->text), longestShown), NumberFormat::Shortest);
+    case Qt::EditRole:
     case Qt::UserRole: // what is copied
         return text(value->text);
     case Qt::ToolTipRole: {
@@ -152,7 +143,8 @@ QVariant WatchModel::headerData(int section, Qt::Orientation orientation, int ro
     if (role != Qt::ToolTipRole || column == nullptr) {
         return {};
     }
-    auto tip = text(column->expression);
+    auto tip =
+        text(column->expression) + (column->request.calls ? "\nIt calls the program at every stop" : "");
     if (const auto& all = column->comparison; all.min && all.max && all.mean) {
         tip += "\nmin " + text(*all.min) + "\nmax " + text(*all.max) + "\nmean " + text(*all.mean);
     }
@@ -160,6 +152,25 @@ QVariant WatchModel::headerData(int section, Qt::Orientation orientation, int ro
         tip += "\nOdd: " + rankPhrase(ranks) + " (" + whyOdd(why) + ')';
     }
     return toolTip(tip);
+}
+
+Qt::ItemFlags WatchModel::flags(const QModelIndex& index) const {
+    const auto* column = index.isValid() ? columnAt(index.column()) : nullptr;
+    const auto rank = column == nullptr ? Rank()
+                      : merged_         ? table_->merged.at(index.row()).front()
+                                        : rows_.rankAt(index.row());
+    const auto* value = column != nullptr && stopped_.contains(rank) ? column->at(rank) : nullptr;
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, value != nullptr && !value->failed &&
+                                                                             !value->expandable);
+}
+
+bool WatchModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (const auto* column = columnAt(index.column());
+        column != nullptr && role == Qt::EditRole && value != index.data(role)) {
+        Q_EMIT assignRequested(column->request.expression.value_or(""), value.toString(),
+                               ranksAt(index.row()));
+    }
+    return false;
 }
 
 void WatchModel::changed() {

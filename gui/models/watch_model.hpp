@@ -9,6 +9,7 @@
 namespace rankdbg::gui {
 
 class WatchModel : public QAbstractTableModel {
+    Q_OBJECT
 public:
     void show(const RankSet& ranks, std::shared_ptr<const client::WatchTable> table, bool merged);
     // A rank that is not stopped keeps its last values, shown as stale.
@@ -23,6 +24,12 @@ public:
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
+    // Only asks for the change.
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+Q_SIGNALS:
+    void assignRequested(const std::string& expression, const QString& value, const rankdbg::RankSet& ranks);
 
 private:
     [[nodiscard]] QVariant cellData(const client::WatchColumn& column, Rank rank, int role) const;

@@ -41,6 +41,20 @@ void Inspector::selectFrame(const RankSet& ranks, int depth) {
     following_ = false; // the caller knows the place, and shows it at once
 }
 
+void Inspector::moveFrame(int up) {
+    const auto* own = session_->current() ? client::groupOf(stacks_, *session_->current()) : nullptr;
+    if (own == nullptr || !own->value || !session_->debugging()) {
+        return;
+    }
+    const auto level = own->value->level + up;
+    if (!stacksStale_ && (level < 0 || level >= std::ssize(own->value->frames))) {
+        return;
+    }
+    session_->ask({command::SelectFrame{.up = up}, (own->ranks & session_->job().stopped()).toString()}, this,
+                  {});
+    followSelection();
+}
+
 void Inspector::followSelection() {
     session_->ask({command::Display{}, "all"}, this, {});
     stacksStale_ = following_ = true;

@@ -13,6 +13,8 @@ public:
 
     // Selects a frame on these ranks. `depth` counts from the outermost frame, as the merged tree does.
     void selectFrame(const RankSet& ranks, int depth);
+    // So many frames outwards, on the ranks that stand where the current rank does.
+    void moveFrame(int up);
     // After a command that has selected another frame or thread: the source follows the current rank's.
     void followSelection();
     // After a command that may have changed values.

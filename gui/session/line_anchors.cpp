@@ -2,24 +2,24 @@
 
 #include "base/text.hpp"
 #include "client/breakpoints.hpp"
-#include "gui/launch/stored.hpp"
 #include "gui/session/wording.hpp"
+#include "present/breakpoint_script.hpp"
 
 namespace rankdbg::gui {
 namespace {
 
 constexpr qsizetype anchorSize = 3;
 
-std::optional<int> lineOf(const std::string& location) {
-    const auto colon = location.rfind(':');
-    return colon == std::string::npos ? std::nullopt : parseInt(std::string_view(location).substr(colon + 1));
-}
-
 std::string_view textAt(const Words& lines, int line) {
     return line >= 1 && line <= std::ssize(lines) ? trim(lines[line - 1]) : std::string_view();
 }
 
 } // namespace
+
+std::optional<int> lineOf(const std::string& location) {
+    const auto colon = location.rfind(':');
+    return colon == std::string::npos ? std::nullopt : parseInt(std::string_view(location).substr(colon + 1));
+}
 
 Anchor anchorAt(const Words& lines, int line) {
     return {text(textAt(lines, line - 1)), text(textAt(lines, line)), text(textAt(lines, line + 1))};
@@ -71,7 +71,7 @@ void LineAnchors::note(const std::function<void()>& done) {
     Files wanted;
     for (const auto& breakpoint : session_->job().breakpoints) {
         const auto places = client::placesOf(breakpoint);
-        if (!places.empty() && lineOf(breakpoint.location) &&
+        if (!places.empty() && places.front().path->starts_with('/') && lineOf(breakpoint.location) &&
             entries_.try_emplace(breakpoint.location, Entry{*places.front().path}).second) {
             wanted[*places.front().path] = {};
         }
@@ -99,13 +99,15 @@ void LineAnchors::follow(const std::function<void(const Moves&)>& done) {
         for (const auto& [location, entry] : std::exchange(entries_, {})) {
             const auto file = files.find(entry.path);
             // Until the program is built again, its lines are those of the old text.
-            if (file == files.end() || !file->second.built) {
+            if (file == files.end() || !file->second.built || entry.anchor.isEmpty()) {
                 entries_[location] = entry;
                 continue;
             }
             const int line = findAnchor(file->second.lines, entry.anchor, *lineOf(location));
-            const auto now = location.substr(0, location.rfind(':') + 1) + std::to_string(line);
-            entries_[now] = {entry.path, anchorAt(file->second.lines, line)};
+            const auto now = location.find('/') != std::string::npos
+                                 ? locationOf(file->second.path, line)
+                                 : location.substr(0, location.rfind(':') + 1) + std::to_string(line);
+            entries_[now] = {file->second.path, anchorAt(file->second.lines, line)};
             if (now != location) {
                 moves[location] = now;
             }
@@ -116,19 +118,22 @@ void LineAnchors::follow(const std::function<void(const Moves&)>& done) {
 
 void LineAnchors::read(Files wanted, const std::function<void(const Files&)>& done) {
     const auto files = std::make_shared<Files>(std::move(wanted));
-    for (const auto& [path, unread] : *files) {
-        for (const auto& candidate : sourceCandidates(session_->launch().host, path)) {
-            session_->ask(
-                command::ReadSource{candidate}, {}, this,
-                [files, path = path](const auto& /*result*/, const reply::Sources& found) {
-                    if (auto& file = files->at(path); file.lines.empty() && !found.sources.empty()) {
-                        file = {found.sources.front().lines, !found.sources.front().changed.value_or(false)};
-                    }
-                });
-        }
+    const auto left = std::make_shared<std::size_t>(files->size());
+    if (files->empty()) {
+        done(*files);
     }
-    // Requests run in order, so this one is answered last.
-    session_->ask({command::Focus{}}, this, [files, done](const auto& /*result*/) { done(*files); });
+    for (const auto& [path, unread] : *files) {
+        session_->files().ask(
+            command::ReadSource{path}, this,
+            [=, path = path](const auto& /*result*/, const reply::Sources& found) {
+                for (const auto& source : found.sources) {
+                    files->at(path) = {source.path, source.lines, !source.changed.value_or(false)};
+                }
+                if (--*left == 0) {
+                    done(*files);
+                }
+            });
+    }
 }
 
 } // namespace rankdbg::gui

@@ -14,6 +14,9 @@ Anchor anchorAt(const Words& lines, int line);
 // The nearest of the lines that fit best, or `line` itself if none fits.
 int findAnchor(const Words& lines, const Anchor& anchor, int line);
 
+// Of FILE:LINE.
+std::optional<int> lineOf(const std::string& location);
+
 class LineAnchors : public QObject {
 public:
     // From one location, FILE:LINE, to another.
@@ -21,12 +24,13 @@ public:
 
     explicit LineAnchors(Session& session) : session_(&session) {}
 
+    [[nodiscard]] bool empty() const { return entries_.empty(); }
     void load(const QStringList& stored);
     // Those of the breakpoints that there are now.
     [[nodiscard]] QStringList stored() const;
     // Reads the lines of the breakpoints that are new. `done` is called only if there are any.
     void note(const std::function<void()>& done);
-    // Reads the files again, and tells which lines have moved.
+    // Reads the files again, and tells which lines have moved, or which files.
     void follow(const std::function<void(const Moves&)>& done);
 
 private:
@@ -35,6 +39,7 @@ private:
         Anchor anchor; // empty until the file has been read
     };
     struct File {
+        std::string path; // today's
         Words lines;
         bool built = false; // the program is not older than this text
     };

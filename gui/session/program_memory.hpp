@@ -1,5 +1,5 @@
-// Brings back the breakpoints and watches that a program had when it was last debugged, and keeps each
-// breakpoint with its line when the source was edited.
+// Brings back the breakpoints and watches that a program had when it was last debugged, hands a plan to the
+// ranks once they are there, and keeps each breakpoint with its line when the source was edited.
 #pragma once
 
 #include "gui/session/line_anchors.hpp"
@@ -11,17 +11,19 @@ public:
     explicit ProgramMemory(Session& session);
 
 private:
-    void restore(const LineAnchors::Moves& moves);
-    void restoreBreakpoint(Request request, bool enabled, const LineAnchors::Moves& moves);
+    void load();
+    void followInPlan();
+    void carryOutPlan(const LineAnchors::Moves& moves);
+    void setBreakpoint(const Request& request);
     // The session keeps the breakpoints over a restart, but the program may have been built again.
     void moveBreakpoints(const LineAnchors::Moves& moves);
+    void tellOf(const LineAnchors::Moves& moves);
     void save();
-    [[nodiscard]] QString group() const;
 
     Session* session_;
     LineAnchors anchors_;
-    bool restoring_ = false;
-    bool restored_ = false; // until then the session's lists lack what is stored, and must not replace it
+    bool restarted_ = false;
+    bool handingOver_ = false; // the session's lists still lack what was planned, and must not be stored
 };
 
 } // namespace rankdbg::gui

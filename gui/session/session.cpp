@@ -27,7 +27,9 @@ Session::Session(std::string rankdbg)
                                                        [this](const std::string& advice) {
                                                            report(Severity::Error, text(advice));
                                                            quit();
-                                                       }}) {
+                                                       }}),
+      files_(rankdbg_) {
+    connect(&files_, &ProgramFiles::asked, this, &Session::received);
     connect(&process_, &ServeProcess::received, this, &Session::receive);
     connect(&process_, &ServeProcess::batchEnded, this, &Session::publish);
     connect(&process_, &ServeProcess::watchesChanged, this,
@@ -58,6 +60,26 @@ bool Session::controlling() const {
     return debugging() && (launch_.target == Target::NewJob || launch_.target == Target::RunningJob);
 }
 
+bool Session::planning() const {
+    const auto gone = job().inState(RankState::Exited).size() + job().inState(RankState::Lost).size();
+    return phase_ != Phase::Idle &&
+           (launch_.target == Target::NewJob || launch_.target == Target::RunningJob) &&
+           (phase_ != Phase::Debugging || gone == job().ranks.size());
+}
+
+void Session::setPlan(std::optional<Plan> plan) {
+    plan_ = std::move(plan);
+    plannedWatches_ = plan_ ? std::make_shared<client::WatchTable>(plan_->watches()) : nullptr;
+    showBreakpoints(plan_ ? plan_->described(job().ranks) : inSession_);
+    news_.watches = true;
+    publish();
+}
+
+void Session::showBreakpoints(std::vector<BreakpointInfo> breakpoints) {
+    client_.showBreakpoints(std::move(breakpoints));
+    news_.breakpoints = true;
+}
+
 const Group<client::RunState>* Session::currentStop() const {
     return current() ? job().stopOf(*current()) : nullptr;
 }
@@ -71,17 +93,32 @@ RankSet Session::inspected() const {
 }
 
 void Session::start(const Launch& launch) {
+    open(launch, true);
+}
+
+void Session::prepare(const Launch& launch) {
+    open(launch, false);
+}
+
+void Session::open(const Launch& launch, bool started) {
     if (alive()) {
         end();
-        next_ = launch;
+        next_ = {launch, started};
         return;
     }
+    // A job that is attached to has no program to be remembered by, so its plan is handed on here.
+    const bool handedOn = launch.program.empty() && launch.arguments == launch_.arguments;
+    plan_ = handedOn ? plan_ : std::nullopt;
     launch_ = launch;
-    endedByUser_ = detached_ = false;
+    endedByUser_ = detached_ = greeted_ = false;
+    inSession_.clear();
     groups_.clear();
     Q_EMIT groupsChanged();
-    beginRun(false);
-    process_.open(sessionCommandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
+    beginRun(false, started ? Phase::Starting : Phase::Prepared);
+    if (started) {
+        process_.open(sessionCommandFor(launch_, rankdbg_), launch_.host.empty() ? launch_.folder : "");
+    }
+    files_.open(launch_, started ? &client_ : nullptr);
 }
 
 void Session::runAgain() {
@@ -100,12 +137,17 @@ void Session::runAgain() {
     });
 }
 
-void Session::beginRun(bool restart) {
+void Session::beginRun(bool restart, Phase phase) {
     restart ? client_.beginRestart() : client_.opened();
     current_ = {};
+    // The session keeps the watches over a restart, so a plan that is made meanwhile must have them.
+    lastWatches_ = restart ? watches_ : nullptr;
     watches_ = std::make_shared<client::WatchTable>();
+    if (plan_) {
+        showBreakpoints(plan_->described(job().ranks));
+    }
     explained_ = false;
-    phase_ = Phase::Starting;
+    phase_ = phase;
     Q_EMIT began(restart);
     news_ = {.progress = true, .ranks = true, .settings = true, .breakpoints = true, .watches = true};
     publish();
@@ -122,7 +164,39 @@ void Session::end() {
 void Session::quit() {
     if (alive()) {
         client_.quit();
+        files_.sessionEnded(greeted_);
         enter(Phase::Ending);
+    }
+}
+
+void Session::kill() {
+    if (executing_ > 0) {
+        pause();
+    }
+    killing_ = true;
+    perform({command::Kill{}}, this, [this](const event::CommandResult& result) {
+        killing_ = false;
+        if (result.ok) {
+            report(Severity::Info,
+                   "The program has been stopped. The job is kept, so Run Again does not wait.");
+        }
+    });
+}
+
+void Session::locate(const std::string& builtPath, const std::string& foundPath) {
+    files_.located(builtPath, foundPath);
+    if (debugging()) { // the stops that were told have the old paths
+        ask(command::State{}, "all", this, [this](const auto& /*result*/, const reply::State& state) {
+            client_.renameStops(state.stops);
+            news_.ranks = news_.settled = true;
+            publish();
+        });
+    }
+}
+
+void Session::answer(int number, std::optional<std::string> text) {
+    if (!files_.answer(number, text)) {
+        client_.answer(number, std::move(text));
     }
 }
 
@@ -172,6 +246,14 @@ void Session::askAtStop(Command command, const RankSet& ranks, QObject* receiver
 }
 
 void Session::askShared(const Request& request, QObject* receiver, client::ResultHandler reply) {
+    if (planning() && Plan::takes(request.command)) {
+        auto plan = plan_ ? *plan_ : Plan(inSession_, lastRanks_, *(lastWatches_ ? lastWatches_ : watches_));
+        auto result = plan.carryOut(request, job().ranks);
+        result.id = 0; // which no request has
+        setPlan(std::move(plan));
+        guarded(receiver, std::move(reply))(std::make_shared<const event::CommandResult>(std::move(result)));
+        return;
+    }
     client_.send(request, guarded(receiver, std::move(reply)));
     if (const auto* naming = std::get_if<command::NameGroup>(&request.command);
         naming != nullptr && naming->group) {
@@ -235,9 +317,9 @@ void Session::setCurrent(Rank rank) {
     }
 }
 
-void Session::watch(const QString& expression) {
-    if (debugging() && !expression.trimmed().isEmpty()) {
-        perform({command::Display{expression.trimmed().toStdString()}, "all"});
+void Session::watch(const QString& expression, bool calls) {
+    if (takesWatches() && !expression.trimmed().isEmpty()) {
+        perform({command::Display{expression.trimmed().toStdString(), {}, calls}, "all"});
     }
 }
 
@@ -263,7 +345,16 @@ void Session::note(const Event& event) {
     if (isAnyOf<event::Ready>(event)) {
         phase_ = Phase::Debugging;
         news_.ready = true;
+        lastRanks_ = job().ranks;
+        lastWatches_.reset();
         readGroups();
+    }
+    greeted_ = greeted_ || isAnyOf<event::Hello>(event);
+    if (isAnyOf<event::Breakpoints>(event)) {
+        inSession_ = job().breakpoints;
+    }
+    if (plan_ && isAnyOf<event::Ready, event::Breakpoints>(event)) {
+        showBreakpoints(plan_->described(job().ranks));
     }
     news_.ranks |= client::ranksMovedBy(event) != nullptr;
     news_.settled |= isAnyOf<event::Settled>(event);
@@ -272,7 +363,9 @@ void Session::note(const Event& event) {
     news_.breakpoints |= isAnyOf<event::Breakpoints>(event);
     Q_EMIT received(event);
     const bool live = phase_ == Phase::Debugging && launch_.target != Target::Report;
-    for (const auto& [severity, message] : noticesFor(event, job(), live)) {
+    const bool expected = killing_ && isAnyOf<event::Exited>(event);
+    for (const auto& [severity, message] :
+         expected ? std::vector<Notice>() : noticesFor(event, job(), live)) {
         report(severity, message);
     }
 }
@@ -291,6 +384,9 @@ void Session::publish() {
             (this->*signal)();
         }
     }
+    if (news.ready) { // the program may have been built again, and only now are its libraries known
+        Q_EMIT files_.changed();
+    }
 }
 
 void Session::report(Severity severity, const QString& message) {
@@ -299,6 +395,7 @@ void Session::report(Severity severity, const QString& message) {
 }
 
 void Session::closed(const QString& how) {
+    files_.sessionEnded(greeted_);
     client_.closed();
     const QString who = launch_.host.empty() ? "rankdbg " : "ssh ";
     if (detached_) {
@@ -313,7 +410,7 @@ void Session::closed(const QString& how) {
     }
     enter(Phase::Ended);
     if (const auto next = std::exchange(next_, std::nullopt)) {
-        start(*next);
+        open(next->first, next->second);
     }
 }
 

@@ -4,13 +4,14 @@
 
 #include "client/client.hpp"
 #include "gui/session/current_rank.hpp"
-#include "gui/session/serve_process.hpp"
+#include "gui/session/plan.hpp"
+#include "gui/session/program_files.hpp"
 
 namespace rankdbg::gui {
 
-// Idle -> Starting -> Debugging -> Ending -> Ended. Steps can be skipped, and Ended can start again.
-// A restart goes from Debugging back to Starting.
-enum class Phase { Idle, Starting, Debugging, Ending, Ended };
+// Idle -> Prepared -> Starting -> Debugging -> Ending -> Ended. Steps can be skipped, and Ended can start
+// again. A restart goes from Debugging back to Starting.
+enum class Phase { Idle, Prepared, Starting, Debugging, Ending, Ended };
 
 // What the user typed: a request, or the lines of a script.
 using UserCommand = std::variant<Request, std::string>;
@@ -25,9 +26,13 @@ public:
 
     // Ends the job that is being debugged, if any, and then starts this one.
     void start(const Launch& launch);
+    // The same, but only opens its program, so that the user can read it and set breakpoints.
+    void prepare(const Launch& launch);
     // In the same allocation while there is one, and otherwise as a new job.
     void runAgain();
     void end();
+    // Ends the program, and keeps the allocation.
+    void kill();
     // Leaves the job running. If the session refuses, it goes on.
     void detach();
 
@@ -51,17 +56,29 @@ public:
     // Interrupts the ranks in focus, and gives up the request under way.
     void pause();
     // For ssh's question. Without a text, the user gives up the connection.
-    void answer(int number, std::optional<std::string> text) { client_.answer(number, std::move(text)); }
+    void answer(int number, std::optional<std::string> text);
     void setFocus(const RankSet& ranks);
     void setCurrent(Rank rank);
-    void watch(const QString& expression);
+    void watch(const QString& expression, bool calls = false);
+
+    // The user has found a file that had moved.
+    void locate(const std::string& builtPath, const std::string& foundPath);
+    ProgramFiles& files() { return files_; }
+    // While no rank lives, breakpoints and watches go into a plan. It is there once it was set or changed.
+    [[nodiscard]] bool planning() const;
+    [[nodiscard]] const std::optional<Plan>& plan() const { return plan_; }
+    void setPlan(std::optional<Plan> plan);
 
     [[nodiscard]] Phase phase() const { return phase_; }
-    [[nodiscard]] bool alive() const { return phase_ != Phase::Idle && phase_ != Phase::Ended; }
+    [[nodiscard]] bool alive() const {
+        return phase_ != Phase::Idle && phase_ != Phase::Prepared && phase_ != Phase::Ended;
+    }
     // Whether there are ranks to take requests.
     [[nodiscard]] bool debugging() const;
     // Whether they can be moved, which those of core files and of a report cannot.
     [[nodiscard]] bool controlling() const;
+    [[nodiscard]] bool takesBreakpoints() const { return controlling() || planning(); }
+    [[nodiscard]] bool takesWatches() const { return debugging() || planning(); }
     // Whether a command of the user's has gone unanswered for long enough to tell the user.
     [[nodiscard]] bool heldUp() const { return executing_ > 0 && !patience_.isActive(); }
     [[nodiscard]] bool endedByUser() const { return endedByUser_; }
@@ -73,7 +90,9 @@ public:
     // The stopped ranks whose values are worth comparing unasked: the current one, and the focus if it is
     // small.
     [[nodiscard]] RankSet inspected() const;
-    [[nodiscard]] const std::shared_ptr<const client::WatchTable>& watches() const { return watches_; }
+    [[nodiscard]] const std::shared_ptr<const client::WatchTable>& watches() const {
+        return plan_ ? plannedWatches_ : watches_;
+    }
 
     [[nodiscard]] const Groups<Label>& groups() const { return groups_; }
     // A set as typed, `all` or a group's name.
@@ -104,7 +123,9 @@ private:
         bool ready, progress, ranks, settled, settings, breakpoints, watches, current;
     };
 
-    void beginRun(bool restart);
+    void open(const Launch& launch, bool started);
+    void beginRun(bool restart, Phase phase = Phase::Starting);
+    void showBreakpoints(std::vector<BreakpointInfo> breakpoints);
     void receive(const std::shared_ptr<const Event>& event);
     void note(const Event& event);
     void publish();
@@ -117,19 +138,27 @@ private:
 
     std::string rankdbg_;
     Launch launch_;
-    std::optional<Launch> next_;
+    std::optional<std::pair<Launch, bool>> next_; // and whether to start it
     Phase phase_ = Phase::Idle;
     CurrentRank current_;
     std::shared_ptr<const client::WatchTable> watches_ = std::make_shared<client::WatchTable>();
+    std::optional<Plan> plan_;
+    std::shared_ptr<const client::WatchTable> plannedWatches_;
+    std::shared_ptr<const client::WatchTable> lastWatches_;
+    std::vector<BreakpointInfo> inSession_; // which the plan hides
+    RankSet lastRanks_;                     // of the run before a restart
     Groups<Label> groups_;
     News news_{};
     int executing_ = 0; // the user's commands that have no answer yet
     QTimer patience_;
     bool endedByUser_ = false;
     bool detached_ = false;
+    bool killing_ = false;
+    bool greeted_ = false;
     bool explained_ = false; // an error has been shown since the start
     ServeProcess process_;
     client::Client client_;
+    ProgramFiles files_;
 };
 
 } // namespace rankdbg::gui

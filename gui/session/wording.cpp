@@ -1,6 +1,8 @@
 #include "gui/session/wording.hpp"
 
 #include "base/json_names.hpp"
+#include "gui/look/number_text.hpp"
+#include "gui/session/prompt_words.hpp"
 #include "present/answer_text.hpp"
 
 #include <QStringList>
@@ -142,7 +144,15 @@ QString duration(qint64 seconds) {
 
 QString valueText(const Result<ValueText>& answer) {
     return answer ? text(answer->value) + (answer->cut.value_or(false) ? "…" : "")
-                  : text(answer.error().message);
+                  : inWindowWords(text(answer.error().message));
+}
+
+QString counted(qint64 number, const char* noun) {
+    return QString("%L1 %2%3")
+        .arg(number)
+        .arg(noun, number == 1                    ? ""
+                   : QString(noun).endsWith("ch") ? "es"
+                                                  : "s");
 }
 
 QString valuesByRank(const Answers<ValueText>& groups) {
@@ -150,8 +160,10 @@ QString valuesByRank(const Answers<ValueText>& groups) {
     constexpr qsizetype longestValue = 90;
     QStringList lines;
     for (std::size_t at = 0; at < std::min(groups.size(), mostLines); ++at) {
-        lines.append('[' + rankLabel(groups[at].ranks) + "] " +
-                     shorten(valueText(groups[at].value), longestValue));
+        lines.append(
+            '[' + rankLabel(groups[at].ranks) + "] " +
+            shorten(withFormat(valueText(groups[at].value).left(2 * longestValue), NumberFormat::Shortest),
+                    longestValue));
     }
     if (groups.size() > mostLines) {
         lines.append(QString("and %L1 more values").arg(groups.size() - mostLines));
@@ -162,13 +174,13 @@ QString valuesByRank(const Answers<ValueText>& groups) {
 QString failureOf(const event::CommandResult& result) {
     constexpr qsizetype mostLines = 4;
     if (result.error) {
-        return text(*result.error);
+        return inWindowWords(text(*result.error));
     }
 
     QStringList lines;
     for (const auto& [ranks, error] : errorsIn(result.reply)) {
         if (lines.size() < mostLines) {
-            lines.append(capitalize(rankPhrase(ranks)) + ": " + text(error.message));
+            lines.append(capitalize(rankPhrase(ranks)) + ": " + inWindowWords(text(error.message)));
         }
     }
     return lines.isEmpty() && !result.ok ? "The command failed." : lines.join('\n');

@@ -28,6 +28,8 @@ QString statusSentence(const RankSet& ranks, const client::RunState& status);
 QString stateSummary(const client::Job& job);
 // "Slurm" for "slurm".
 QString schedulerName(std::string_view scheduler);
+// "1 file" or "1,200 files".
+QString counted(qint64 number, const char* noun);
 // "1:02:03" or "2:03".
 QString duration(qint64 seconds);
 // The value, with an ellipsis if it is cut, or else the error.

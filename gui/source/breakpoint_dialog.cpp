@@ -105,6 +105,7 @@ BreakpointDialog::BreakpointDialog(QWidget* parent, Session& session, const Requ
     stop_->setCurrentIndex(
         static_cast<int>(std::ranges::find(stopChoices, initial_.stop) - stopChoices.begin()));
     skipped_->setRange(0, std::numeric_limits<int>::max());
+    skipped_->setValue(initial_.ignore.value_or(0));
     skipped_->setSpecialValueText("No hit");
     skipped_->setSuffix(" hits on each rank");
     problem_->setWordWrap(true);
@@ -130,7 +131,7 @@ BreakpointDialog::BreakpointDialog(QWidget* parent, Session& session, const Requ
     connect(buttons, &QDialogButtonBox::accepted, this, &BreakpointDialog::submit);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(session_, &Session::progressed, this, [this] {
-        if (!session_->debugging()) {
+        if (!session_->takesBreakpoints()) {
             reject();
         }
     });
@@ -166,6 +167,8 @@ Result<Request> BreakpointDialog::request() const {
     wanted.temporary = kind.temporary;
     wanted.condition = typed(condition_);
     wanted.stop = stopChoices.at(stop_->currentIndex());
+    wanted.ignore = skipped_->value() > 0 ? std::optional(skipped_->value()) : std::nullopt;
+    wanted.access = kind.kind == BreakpointKind::Watchpoint ? initial_.access : std::nullopt;
     wanted.expressions.clear();
     if (kind.kind == BreakpointKind::Trace) {
         const auto logged = typed(logged_).value_or("");
@@ -194,15 +197,6 @@ void BreakpointDialog::submit() {
             problem_->setText(failureOf(result));
             resize(width(), std::max(height(), heightForWidth(width())));
             return;
-        }
-        if (const auto* set = client::breakpointSetBy(result); set != nullptr && skipped_->value() > 0) {
-            session_->perform({command::Ignore{set->number, skipped_->value()}, "all"}, session_,
-                              [session = session_](const event::CommandResult& skipping) {
-                                  // The list of breakpoints does not show it.
-                                  if (skipping.ok && skipping.message) {
-                                      Q_EMIT session->notice(Severity::Info, text(*skipping.message));
-                                  }
-                              });
         }
         accept();
     };

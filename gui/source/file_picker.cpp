@@ -1,11 +1,10 @@
 #include "gui/source/file_picker.hpp"
 
-#include "base/durations.hpp"
 #include "gui/look/widgets.hpp"
-#include "gui/models/file_model.hpp"
+#include "gui/models/source_rows.hpp"
+#include "gui/session/background.hpp"
 #include "gui/session/wording.hpp"
 
-#include <QAction>
 #include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -14,98 +13,123 @@
 #include <QTreeView>
 
 namespace rankdbg::gui {
+namespace {
 
-void pickSourceFile(QWidget* parent, Session& session, std::function<void(const Place&)> chosen) {
-    auto* dialog = named(new QDialog(parent), "filePicker");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Open a File or a Function");
-    dialog->resize(620, 400);
-    auto* model = new FileModel;
-    model->setParent(dialog);
-    auto* filter = named(new QLineEdit, "filter");
-    filter->setPlaceholderText("Type a part of a file's name, or the start of a function's");
-    auto* list = named(makeTree(model, {}), "files");
-    list->setFrameShape(QFrame::StyledPanel);
-    list->setRootIsDecorated(false);
-    list->setTextElideMode(Qt::ElideLeft);
-    list->setColumnWidth(0, 200);
-    auto* status = mutedLabel("Reading the program's list of files…");
-    status->setWordWrap(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
-    auto* column = new QVBoxLayout(dialog);
-    for (auto* widget : QList<QWidget*>{filter, list, status, buttons}) {
-        column->addWidget(widget);
+class PlacePicker : public QDialog {
+public:
+    PlacePicker(QWidget* parent, const QString& title, std::function<void(const Place&)> chosen)
+        : QDialog(parent), model_(new TreeModel({"Name", "Is", "Where"})),
+          list_(named(makeTree(model_, {}), "files")), status_(named(mutedLabel(), "pickerStatus")),
+          chosen_(std::move(chosen)) {
+        setObjectName("filePicker");
+        setAttribute(Qt::WA_DeleteOnClose);
+        setWindowTitle(title);
+        const int digit = fontMetrics().horizontalAdvance('0');
+        resize(104 * digit, 26 * fontMetrics().height());
+        model_->setParent(this);
+        list_->setFrameShape(QFrame::StyledPanel);
+        list_->setRootIsDecorated(false);
+        list_->setColumnWidth(0, 36 * digit);
+        list_->setColumnWidth(1, 33 * digit);
+        status_->setWordWrap(true);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+        auto* column = new QVBoxLayout(this);
+        for (auto* widget : QList<QWidget*>{list_, status_, buttons}) {
+            column->addWidget(widget);
+        }
+        connect(list_, &QTreeView::doubleClicked, this, &PlacePicker::choose);
+        connect(buttons, &QDialogButtonBox::accepted, this, &PlacePicker::choose);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     }
 
-    const auto narrow = [=] {
-        model->setFilter(filter->text().trimmed());
-        list->setCurrentIndex(model->index(0, 0, {}));
-        status->setText(model->total() == 0 ? "The program names no source files. Build it with -g."
-                                            : QString("The program has %L1 files.").arg(model->total()));
-    };
-    const auto open = [=, &session, chosen = std::move(chosen)] {
-        // With no row yet, what was typed may still be a function.
-        const auto entry = list->currentIndex().isValid()
-                               ? model->entryAt(list->currentIndex().row())
-                               : FileModel::Entry{filter->text().trimmed().toStdString(), true};
-        if (!entry.isFunction) {
-            dialog->accept();
-            chosen({.path = entry.name});
-            return;
-        }
-        // A range's first line is the function's own.
-        session.ask(command::List{entry.name + ",999999999"}, "all", dialog,
-                    [=](const event::CommandResult& result, const reply::Sources& found) {
-                        if (found.sources.empty()) {
-                            status->setText(failureOf(result));
-                            return;
-                        }
-                        dialog->accept();
-                        chosen({.line = found.sources.front().firstLine, .path = found.sources.front().path});
-                    });
-    };
-    auto* pause = new QTimer(dialog);
-    pause->setSingleShot(true);
-    pause->setInterval(durations::searchPause);
-    QObject::connect(filter, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
-    QObject::connect(pause, &QTimer::timeout, dialog, [=, &session] {
-        const auto typed = filter->text().trimmed();
-        if (typed.size() < 2) {
-            return;
-        }
-        session.ask(command::Complete{"break " + typed.toStdString()}, "all", dialog,
-                    [=](const auto& /*result*/, const reply::Listing& listing) {
-                        auto names = listing.names.value_or(Words());
-                        std::erase_if(names, [](const std::string& name) {
-                            return name.find('.') != std::string::npos;
-                        }); // files
-                        const int row = list->currentIndex().row();
-                        model->setFunctions(std::move(names));
-                        narrow();
-                        list->setCurrentIndex(
-                            model->index(std::clamp(row, 0, std::max(model->rowCount({}) - 1, 0)), 0, {}));
-                    });
-    });
-    for (const auto& [key, rows] : {std::pair{Qt::Key_Down, 1}, std::pair{Qt::Key_Up, -1}}) {
-        QObject::connect(addLocalAction(filter, {}, {}, key), &QAction::triggered, list, [=, rows = rows] {
-            if (const auto next = model->index(list->currentIndex().row() + rows, 0, {}); next.isValid()) {
-                list->setCurrentIndex(next);
-            }
+    void showRows(TreeRows rows, const QString& status) {
+        model_->setRows(std::move(rows));
+        list_->setCurrentIndex(model_->index(0, 0, {}));
+        status_->setText(status);
+    }
+
+    void searchIn(ProgramFiles& files) {
+        files_ = &files;
+        filter_ = named(filterField("Some letters of a file, a function or a module; or FILE:LINE", list_),
+                        "filter");
+        static_cast<QBoxLayout*>(layout())->insertWidget(0, filter_);
+        filter_->setFocus();
+        status_->setText("Reading the program…");
+        busy_ = true;
+        connect(filter_, &QLineEdit::textChanged, this, &PlacePicker::search);
+        files.askShared(command::ListFiles{}, this, [this](const client::SharedResult& result) {
+            listed_ = result;
+            busy_ = false;
+            search();
         });
     }
-    QObject::connect(filter, &QLineEdit::textChanged, dialog, narrow);
-    QObject::connect(list, &QTreeView::doubleClicked, dialog, open);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, open);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    session.ask(command::ListSources{}, "all", dialog,
-                [=](const event::CommandResult& result, const reply::Listing& listing) {
-                    model->setPaths(listing.names.value_or(Words{}));
-                    narrow();
-                    if (!result.ok) {
-                        status->setText(failureOf(result));
-                    }
-                });
-    dialog->open();
+
+private:
+    // One search at a time, so that fast typing over a slow connection builds no queue.
+    void search() {
+        if (busy_ || !listed_->ok) {
+            status_->setText(busy_ ? status_->text() : failureOf(*listed_));
+            return;
+        }
+        busy_ = true;
+        const auto typed = filter_->text().trimmed().toStdString();
+        files_->askShared(command::FindSymbols{typed, typed.empty() ? 0 : 100}, this,
+                          [this, typed](const client::SharedResult& found) {
+                              const auto rank = [typed, found, listed = listed_] {
+                                  return std::make_shared<TreeRows>(
+                                      likeliestPlaces(typed, client::replyOf<reply::Files>(*listed).paths,
+                                                      client::replyOf<reply::Symbols>(*found).symbols));
+                              };
+                              inBackground(this, rank, [this, typed](const std::shared_ptr<TreeRows>& rows) {
+                                  const auto total = counted(
+                                      std::ssize(client::replyOf<reply::Files>(*listed_).paths), "file");
+                                  const QString status =
+                                      rows->size() == 0 ? "Nothing in the program's " + total + " matches."
+                                                        : "The program has " + total + '.';
+                                  showRows(std::move(*rows), status);
+                                  busy_ = false;
+                                  if (typed != filter_->text().trimmed().toStdString()) {
+                                      search();
+                                  } else if (std::exchange(accepted_, false)) {
+                                      choose();
+                                  }
+                              });
+                          });
+    }
+
+    // Enter may come before the rows of what was typed.
+    void choose() {
+        accepted_ = busy_;
+        if (const auto place = busy_ ? std::nullopt : model_->placeAt(list_->currentIndex())) {
+            accept();
+            chosen_(*place);
+        }
+    }
+
+    TreeModel* model_;
+    QTreeView* list_;
+    QLabel* status_;
+    QLineEdit* filter_ = nullptr;
+    std::function<void(const Place&)> chosen_;
+    ProgramFiles* files_ = nullptr;
+    client::SharedResult listed_;
+    bool busy_ = false;
+    bool accepted_ = false;
+};
+
+} // namespace
+
+void pickSourceFile(QWidget* parent, Session& session, const std::function<void(const Place&)>& chosen) {
+    auto* picker = new PlacePicker(parent, "Open a File or a Function", chosen);
+    picker->searchIn(session.files());
+    picker->open();
+}
+
+void pickAmong(QWidget* parent, const QString& name, const std::vector<SourceSymbol>& symbols,
+               const std::function<void(const Place&)>& chosen) {
+    auto* picker = new PlacePicker(parent, "Go to the Definition of " + name, chosen);
+    picker->showRows(likeliestPlaces({}, {}, symbols), "The program has more than one " + name + '.');
+    picker->open();
 }
 
 } // namespace rankdbg::gui

@@ -4,12 +4,16 @@
 #include <QWidget>
 #include <functional>
 
+class QAction;
 class QLabel;
 class QLineEdit;
 
 namespace rankdbg::gui {
 
 class SourceEditor;
+
+// The two switches of a search, which Alt+C and Alt+W turn while `owner` has the keyboard.
+std::pair<QAction*, QAction*> addSearchOptions(QWidget* owner, const char* caseName, const char* wordsName);
 
 class FindBar : public QWidget {
 public:
@@ -18,13 +22,18 @@ public:
 
     void begin(const QString& typed);
     void findNext(bool forward);
+    // Another file has come to the front.
+    void recount();
 
 private:
-    void find(bool forward, bool pastSelection);
+    enum class Move { None, FromHere, Next, Previous };
+
+    void find(Move move);
 
     std::function<SourceEditor*()> editor_;
     QLineEdit* field_;
     QLabel* outcome_;
+    std::pair<QAction*, QAction*> options_;
 };
 
 } // namespace rankdbg::gui

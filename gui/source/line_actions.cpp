@@ -80,7 +80,7 @@ void addChangingActions(QMenu& menu, Session& session, const BreakpointInfo& bre
 } // namespace
 
 void toggleBreakpoint(Session& session, const SourceLine& where) {
-    if (!session.controlling()) {
+    if (!session.takesBreakpoints()) {
         return;
     }
     command::Delete existing;
@@ -113,7 +113,7 @@ void addLineActions(QMenu& menu, Session& session, const SourceLine& where) {
     }
     menu.addAction(icon(Glyph::Continue), "Run to Here\tCtrl+F10", &session,
                    [&session, where] { runToLine(session, where); })
-        ->setEnabled(job.focus.intersects(job.stopped()));
+        ->setEnabled(session.controlling() && job.focus.intersects(job.stopped()));
 }
 
 } // namespace rankdbg::gui

@@ -9,7 +9,6 @@
 #include "gui/source/lexers.hpp"
 
 #include <QContextMenuEvent>
-#include <QRegularExpression>
 #include <QToolTip>
 #include <Qsci/qscilexer.h>
 
@@ -31,7 +30,8 @@ enum Marker {
     FocusLine
 };
 
-constexpr int rankStyle = 200; // above every lexer's
+constexpr int rankStyle = 200;    // above every lexer's
+constexpr int matchIndicator = 8; // the first that no lexer uses
 constexpr int longestLabel = 11;
 
 constexpr int bits(Marker first, Marker last) {
@@ -54,7 +54,6 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
     setUtf8(true);
     setReadOnly(true);
     setFrameShape(QFrame::NoFrame);
-    setFont(codeFont());
     setScrollWidth(1);
     setScrollWidthTracking(true);
     resetSelectionForegroundColor();
@@ -63,18 +62,16 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
 
     setMargins(MarginCount);
     applyColors();
-    const int side = textHeight(0) - 2;
-    const auto define = [this](Margin margin, MarginType type, int width, int markers) {
+    const auto define = [this](Margin margin, MarginType type, int markers) {
         setMarginType(margin, type);
-        setMarginWidth(margin, width);
         setMarginMarkerMask(margin, markers);
         setMarginSensitivity(margin, true);
         SendScintilla(SCI_SETMARGINCURSORN, margin, SC_CURSORARROW);
     };
-    define(BreakpointMargin, SymbolMargin, side + 6, bits(Idle, Conditional));
-    define(LineMargin, NumberMargin, 0, 0);
-    define(RankMargin, TextMarginRightJustified, 0, 0);
-    define(ArrowMargin, SymbolMargin, side + 2, bits(OtherArrow, FocusArrow));
+    define(BreakpointMargin, SymbolMargin, bits(Idle, Conditional));
+    define(LineMargin, NumberMargin, 0);
+    define(RankMargin, TextMarginRightJustified, 0);
+    define(ArrowMargin, SymbolMargin, bits(OtherArrow, FocusArrow));
 
     connect(this, &QsciScintilla::marginClicked, this,
             [this](int /*margin*/, int line) { Q_EMIT breakpointClicked(line + 1); });
@@ -82,13 +79,16 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path)) {
 
 void SourceEditor::changeEvent(QEvent* change) {
     QsciScintilla::changeEvent(change);
-    if (change->type() == QEvent::StyleChange && dark_ != color::isDark) {
+    if (change->type() == QEvent::StyleChange &&
+        (dark_ != color::isDark || fontSize_ != codeFont().pointSizeF())) {
         applyColors();
     }
 }
 
 void SourceEditor::applyColors() {
     dark_ = color::isDark;
+    fontSize_ = codeFont().pointSizeF();
+    setFont(codeFont());
     const auto* last = lexer();
     setLexer(makeLexer(gui::text(path_), this));
     delete last;
@@ -99,7 +99,13 @@ void SourceEditor::applyColors() {
     setMarginsFont(codeFont());
     setMarginsBackgroundColor(color::gutter);
     setMarginsForegroundColor(color::stale);
+    indicatorDefine(StraightBoxIndicator, matchIndicator);
+    setIndicatorForegroundColor(
+        QColor(color::stopped.red(), color::stopped.green(), color::stopped.blue(), 80), matchIndicator);
     const int side = textHeight(0) - 2;
+    setMarginWidth(BreakpointMargin, side + 6);
+    setMarginWidth(LineMargin, QString::number(lines()) + '0');
+    setMarginWidth(ArrowMargin, side + 2);
     for (const auto& [marker, glyph] : {std::pair{Idle, Glyph::IdleBreakpoint},
                                         {AllStop, Glyph::Breakpoint},
                                         {SingleStop, Glyph::SingleBreakpoint},
@@ -126,12 +132,25 @@ void SourceEditor::applyColors() {
 }
 
 void SourceEditor::setSource(const SourceText& source) {
+    const auto whole = gui::text(join(source.lines, "\n"));
+    if (loaded_ && whole == text()) { // the user keeps the place
+        return;
+    }
     wantedLine_ = loaded_ ? cursorLine() : wantedLine_;
-    setText(gui::text(join(source.lines, "\n")));
+    setText(whole);
     setMarginWidth(LineMargin, QString::number(lines()) + '0');
     loaded_ = true;
     reveal(wantedLine_);
     centre(wantedLine_);
+}
+
+void SourceEditor::showExcerpt(const SourceText& source, int line) {
+    excerpt_ = true;
+    wantedLine_ = line;
+    setSource(source);
+    setMarginWidth(BreakpointMargin, 0);
+    setMarginWidth(ArrowMargin, 4);
+    markerAdd(line - 1, FocusLine);
 }
 
 void SourceEditor::mark(const client::Job& job, std::optional<Rank> current,
@@ -211,36 +230,60 @@ void SourceEditor::centre(int line) {
     setFirstVisibleLine(std::max(line - 1 - static_cast<int>(SendScintilla(SCI_LINESONSCREEN)) / 2, 0));
 }
 
+std::vector<std::pair<long, long>> SourceEditor::highlight(const QString& wanted, bool matchCase,
+                                                           bool wholeWords) {
+    constexpr std::size_t mostMarked = 2000;
+    const auto bytes = wanted.toUtf8();
+    SendScintilla(SCI_SETINDICATORCURRENT, matchIndicator);
+    SendScintilla(SCI_INDICATORCLEARRANGE, 0UL, static_cast<long>(length()));
+    SendScintilla(SCI_SETSEARCHFLAGS,
+                  (matchCase ? SCFIND_MATCHCASE : 0) | (wholeWords ? SCFIND_WHOLEWORD : 0));
+    std::vector<std::pair<long, long>> matches;
+    for (long from = 0; !bytes.isEmpty(); from = matches.back().second) {
+        SendScintilla(SCI_SETTARGETRANGE, static_cast<unsigned long>(from), static_cast<long>(length()));
+        const long start =
+            SendScintilla(SCI_SEARCHINTARGET, static_cast<std::uintptr_t>(bytes.size()), bytes.constData());
+        if (start < 0) {
+            break;
+        }
+        matches.emplace_back(start, SendScintilla(SCI_GETTARGETEND));
+        if (matches.size() <= mostMarked) {
+            SendScintilla(SCI_INDICATORFILLRANGE, static_cast<unsigned long>(start),
+                          matches.back().second - start);
+        }
+    }
+    return matches;
+}
+
+void SourceEditor::select(long from, long to) {
+    reveal(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, from)) + 1);
+    SendScintilla(SCI_SETSEL, static_cast<unsigned long>(from), to);
+}
+
 int SourceEditor::cursorLine() const {
     int line = 0;
     int column = 0;
     getCursorPosition(&line, &column);
-    return line + 1;
+    return loaded_ ? line + 1 : wantedLine_;
 }
 
-QString SourceEditor::cursorExpression() const {
-    if (hasSelectedText()) {
-        return selectedText().contains('\n') ? QString() : selectedText().trimmed();
+std::optional<syntax::Designator> SourceEditor::atCursor() const {
+    if (!hasSelectedText()) {
+        return designatorAt(SendScintilla(SCI_GETCURRENTPOS));
     }
-    return variableAt(SendScintilla(SCI_GETCURRENTPOS));
+    const auto selected = selectedText().trimmed().toStdString();
+    return selected.empty() || selected.find('\n') != std::string::npos
+               ? std::nullopt
+               : std::optional(syntax::Designator{selected, selected, selected});
 }
 
-QString SourceEditor::variableAt(long position) const {
-    static const QRegularExpression chain(R"(\b[A-Za-z_]\w*(?:(?:%|\.|->|::)[A-Za-z_]\w*)*$)");
-    int line = 0;
-    int column = 0;
-    lineIndexFromPosition(static_cast<int>(SendScintilla(SCI_WORDENDPOSITION, position, true)), &line,
-                          &column);
-    const auto before = text(line).left(column);
-    const auto match = chain.match(before);
-    // Of `a(i)%b`, the `b` alone would be another variable.
-    const auto lead = before.left(match.capturedStart());
-    const bool isPart =
-        lead.endsWith(")%") || lead.endsWith("].") || lead.endsWith(").") || lead.endsWith("->");
-    return isPart ? QString()
-                  : match.captured().section(QRegularExpression(R"(\.(and|or|not|eqv?|ne|[lg][te])\.)",
-                                                                QRegularExpression::CaseInsensitiveOption),
-                                             -1);
+std::optional<syntax::Designator> SourceEditor::designatorAt(long position) const {
+    constexpr long reach = 1000;
+    const long from = std::max(position - reach, 0L);
+    const auto around =
+        bytes(static_cast<int>(from), static_cast<int>(std::min<long>(position + reach, length())));
+    const bool fortran = lexer() != nullptr && QString(lexer()->language()).startsWith("Fortran");
+    return syntax::designatorAt(around.constData(), static_cast<std::size_t>(position - from), fortran);
 }
 
 QPoint SourceEditor::textPoint(int line, int column) const {
@@ -275,6 +318,18 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent* menu) {
     Q_EMIT menuRequested(menu->globalPos());
 }
 
+void SourceEditor::mousePressEvent(QMouseEvent* mouse) {
+    const auto at = SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, mouse->pos().x(), mouse->pos().y());
+    if (mouse->button() == Qt::BackButton || mouse->button() == Qt::ForwardButton) {
+        Q_EMIT stepRequested(mouse->button() == Qt::BackButton);
+    } else if (mouse->button() == Qt::LeftButton && mouse->modifiers() == Qt::ControlModifier && at >= 0) {
+        SendScintilla(SCI_SETEMPTYSELECTION, at);
+        Q_EMIT definitionRequested();
+    } else {
+        QsciScintilla::mousePressEvent(mouse);
+    }
+}
+
 bool SourceEditor::viewportEvent(QEvent* happened) {
     if (happened->type() == QEvent::Resize) { // a dock or the banner that grows must not cover the line
         const auto shown = [this](int height) {
@@ -284,7 +339,7 @@ bool SourceEditor::viewportEvent(QEvent* happened) {
         const bool covered =
             shown(resize->oldSize().height()) && !shown(resize->size().height() - textHeight(0));
         const bool handled = QsciScintilla::viewportEvent(happened);
-        if (covered) {
+        if (covered || excerpt_) {
             centre(cursorLine());
         }
         return handled;
@@ -297,9 +352,12 @@ bool SourceEditor::viewportEvent(QEvent* happened) {
     const bool inMargin =
         help->x() < SendScintilla(SCI_POINTXFROMPOSITION, 0UL, 0L) + SendScintilla(SCI_GETXOFFSET);
     const auto position = SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, help->x(), help->y());
-    if (const auto variable = inMargin || position < 0 ? QString() : variableAt(position);
-        !variable.isEmpty()) {
-        Q_EMIT hovered(variable, help->globalPos());
+    const bool inSelection =
+        position >= SendScintilla(SCI_GETSELECTIONSTART) && position < SendScintilla(SCI_GETSELECTIONEND);
+    if (const auto found = inMargin || position < 0 ? std::nullopt
+                           : inSelection            ? atCursor()
+                                                    : designatorAt(position)) {
+        Q_EMIT hovered(*found, help->globalPos());
         return true;
     }
     QToolTip::showText(

@@ -12,12 +12,10 @@
 
 #include <QBoxLayout>
 #include <QLabel>
-#include <QMenu>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QToolButton>
-#include <QToolTip>
 
 namespace rankdbg::gui {
 
@@ -44,22 +42,20 @@ SourceView::SourceView(Session& session)
     column->addWidget(tabs_, 1);
     column->addWidget(hint_, 1);
     column->addWidget(finder_);
+    addTrailButtons();
     explain({});
 
     connect(locate_, &QPushButton::clicked, this, &SourceView::locateMissing);
-    connect(tabs_, &QTabWidget::currentChanged, this, [this] { explain({}); });
-    connect(session_, &Session::began, this, [this](bool restart) {
-        while (!restart && tabs_->count() > 0) {
-            close(editorAt(0));
-        }
-        frame_.reset();
-        warnings_.clear();
+    connect(tabs_, &QTabWidget::currentChanged, this, [this] {
         explain({});
+        finder_->recount();
     });
-    connect(session_, &Session::ready, this, [this] {
+    connect(session_, &Session::began, this, &SourceView::begin);
+    connect(&session_->files(), &ProgramFiles::changed, this, [this] {
         for (int tab = 0; tab < tabs_->count(); ++tab) { // it may have been built again from newer files
-            read(editorAt(tab), sourceCandidates(session_->launch().host, editorAt(tab)->path()));
+            read(editorAt(tab));
         }
+        reopenTabs();
     });
     connect(session_, &Session::ranksChanged, this, [this] {
         if (frame_ && !(frame_->ranks - session_->job().stopped()).empty()) {
@@ -70,6 +66,70 @@ SourceView::SourceView(Session& session)
     connect(session_, &Session::settingsChanged, this, &SourceView::markAll);
     connect(session_, &Session::breakpointsChanged, this, &SourceView::markAll);
     connect(session_, &Session::currentMoved, this, &SourceView::followCurrent);
+}
+
+void SourceView::addTrailButtons() {
+    const auto add = [this](Glyph glyph, const QString& title, const char* key, bool back) {
+        auto* action = named(new QAction(icon(glyph), title, this), back ? "goBack" : "goForward");
+        action->setShortcuts({QKeySequence(key), back ? Qt::Key_Back : Qt::Key_Forward});
+        action->setToolTip(title + " (" + key + ')');
+        connect(action, &QAction::triggered, this, [this, back] {
+            if (trail_.leads(back)) {
+                const auto there = trail_.step(back, cursorLine());
+                open({.line = there.line, .path = there.path});
+            }
+        });
+        return action;
+    };
+    back_ = add(Glyph::Back, "Back", "Ctrl+[", true);
+    forward_ = add(Glyph::Forward, "Forward", "Ctrl+]", false);
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(toolButton(back_));
+    row->addWidget(toolButton(forward_));
+    tabs_->setCornerWidget(both, Qt::TopLeftCorner);
+}
+
+void SourceView::begin(bool restart) {
+    const auto& program = session_->launch().program;
+    if (!restart && (program.empty() || program != program_)) {
+        rememberTabs();
+        program_.reset();
+        while (tabs_->count() > 0) {
+            close(editorAt(0));
+        }
+        trail_ = {};
+    }
+    frame_.reset();
+    warnings_.clear();
+    explain({});
+}
+
+void SourceView::rememberTabs() {
+    constexpr int most = 20;
+    const int first = std::min(std::max(tabs_->count() - most, 0), std::max(tabs_->currentIndex(), 0));
+    QStringList tabs;
+    for (int tab = first; tab < std::min(tabs_->count(), first + most); ++tab) {
+        tabs << text(editorAt(tab)->path()) << QString::number(editorAt(tab)->cursorLine());
+    }
+    gui::rememberTabs(program_.value_or(""), tabs << QString::number(tabs_->currentIndex() - first));
+}
+
+void SourceView::reopenTabs() {
+    if (std::exchange(program_, session_->launch().program)) {
+        return;
+    }
+    const auto tabs = openTabs(*program_);
+    for (qsizetype at = 0; at + 1 < tabs.size(); at += 2) {
+        editorFor(tabs[at].toStdString())->reveal(tabs[at + 1].toInt());
+    }
+    tabs_->setCurrentIndex(tabs.value(tabs.size() - 1).toInt());
+}
+
+bool SourceView::showsAnything() const {
+    return tabs_->count() > 0 || !note_->text().isEmpty();
 }
 
 void SourceView::followCurrent() {
@@ -86,15 +146,20 @@ void SourceView::showPlace(const Place& place) {
         explain("There is no source for " + text(describe(place)) + ": it was built without -g.");
         return;
     }
-    auto* editor = editorFor(*place.path);
-    if (editor == nullptr) {
-        explain(text(baseName(*place.path)) + " cannot be read now that the session has ended.");
-        return;
+    if (const auto here = cursorLine()) {
+        trail_.note(*here, {*place.path, place.line.value_or(here->line)});
     }
+    open(place);
+}
+
+void SourceView::open(const Place& place) {
+    auto* editor = editorFor(place.path.value_or(""));
+    const bool hadKeyboard =
+        isAncestorOf(window()->focusWidget()) && !finder_->isAncestorOf(window()->focusWidget());
     wanted_ = place;
     tabs_->setCurrentWidget(editor);
     explain({});
-    if (window()->focusWidget() == this) { // it was given the keyboard while it had no file
+    if (hadKeyboard) {
         takeKeyboard();
     }
     if (place.line) {
@@ -142,9 +207,6 @@ SourceEditor* SourceView::editorFor(const std::string& path) {
             return editorAt(tab);
         }
     }
-    if (session_->phase() != Phase::Debugging) {
-        return nullptr;
-    }
     auto* editor = new SourceEditor(path);
     const int tab = tabs_->addTab(editor, text(baseName(path)).replace('&', "&&"));
     tabs_->setTabToolTip(tab, gui::toolTip(text(path)));
@@ -154,42 +216,42 @@ SourceEditor* SourceView::editorFor(const std::string& path) {
     tabs_->tabBar()->setTabButton(tab, QTabBar::RightSide, button);
 
     connect(closing, &QAction::triggered, this, [this, editor] { close(editor); });
-    connect(editor, &SourceEditor::hovered, this,
-            [this](const QString& variable, const QPoint& point) { showValue(variable, point, false); });
-    connect(editor, &SourceEditor::breakpointClicked, this, [this, path](int line) {
-        toggleBreakpoint(*session_, {path, line});
-    });
-    connect(editor, &SourceEditor::menuRequested, this,
-            [this, editor](const QPoint& point) { showMenu(editor, point); });
-    read(editor, sourceCandidates(session_->launch().host, path));
+    connect(editor, &SourceEditor::stepRequested, this,
+            [this](bool back) { (back ? back_ : forward_)->trigger(); });
+    Q_EMIT opened(editor);
+    read(editor);
     return editor;
 }
 
-void SourceView::read(SourceEditor* editor, Words candidates, const QString& whyNot) {
-    if (candidates.empty()) {
-        const bool stillWanted = wanted_.path == editor->path();
-        close(editor);
-        if (stillWanted) {
-            explain(whyNot);
-            locate_->show();
-        }
-        return;
-    }
-    const command::ReadSource request{candidates.front()};
-    candidates.erase(candidates.begin());
-    session_->ask(
-        request, {}, editor,
-        [this, editor, candidates, whyNot](const event::CommandResult& result, const reply::Sources& found) {
+void SourceView::read(SourceEditor* editor) {
+    session_->files().ask(
+        command::ReadSource{editor->path()}, editor,
+        [this, editor](const event::CommandResult& result, const reply::Sources& found) {
+            const bool wanted = wanted_.path == editor->path();
+            if (tabs_->indexOf(editor) < 0 || (found.sources.empty() && editor->length() > 0)) {
+                return; // it was closed meanwhile, or keeps the text that it has
+            }
             if (found.sources.empty()) {
-                read(editor, candidates, whyNot.isEmpty() ? failureOf(result) : whyNot);
-                return;
+                close(editor);
+                if (wanted) {
+                    explain(failureOf(result));
+                    locate_->setVisible(result.errorKind == ErrorKind::File);
+                }
+            } else if (const auto& source = found.sources.front(); source.path != editor->path()) {
+                // A file that has moved has one tab, under today's path.
+                const Place today{.line = editor->cursorLine(), .path = source.path};
+                const bool inFront = editor == editorInFront();
+                close(editor);
+                inFront ? open(today) : editorFor(source.path)->reveal(*today.line);
+            } else {
+                warnings_[editor->path()] = text(result.message.value_or(""));
+                if (editor == editorInFront() && !locate_->isVisible()) {
+                    explain({});
+                }
+                editor->setSource(source);
+                editor->mark(session_->job(), session_->current(), frame_);
+                finder_->recount();
             }
-            warnings_[editor->path()] = text(result.message.value_or(""));
-            if (editor == editorInFront()) {
-                explain({});
-            }
-            editor->setSource(found.sources.front());
-            editor->mark(session_->job(), session_->current(), frame_);
         });
 }
 
@@ -207,7 +269,7 @@ void SourceView::locateMissing() {
                 .suggestion = host.empty() ? name : text(*wanted_.path),
                 .host = text(host)},
                [this, place = wanted_](const QString& path) {
-                   rememberSource(session_->launch().host, *place.path, path.toStdString());
+                   session_->locate(*place.path, path.toStdString());
                    showPlace(place);
                });
 }
@@ -226,53 +288,9 @@ void SourceView::explain(const QString& whyNoSource) {
     hint_->setVisible(editor == nullptr);
     tabs_->setVisible(editor != nullptr);
     layout()->activate(); // a new editor must know its height before it can centre a line
-}
-
-void SourceView::showValueAtCursor() {
-    if (const auto* editor = editorInFront()) {
-        int line = 0;
-        int column = 0;
-        editor->getCursorPosition(&line, &column);
-        showValue(editor->cursorExpression(),
-                  editor->viewport()->mapToGlobal(editor->textPoint(line + 1, column)), true);
-    }
-}
-
-void SourceView::showValue(const QString& expression, const QPoint& globalPoint, bool evenAnError) {
-    const auto ranks = session_->inspected();
-    if (!session_->debugging() || ranks.empty() || expression.isEmpty()) {
-        return;
-    }
-    session_->ask(command::Print{.expression = expression.toStdString(), .calls = false, .history = false},
-                  ranks, this, [=, this](const event::CommandResult& result, const reply::Values& printed) {
-                      // Most words are no variables, and that is no news.
-                      const auto values =
-                          printed.groups.empty() ? failureOf(result) : valuesByRank(printed.groups);
-                      QToolTip::showText(globalPoint,
-                                         result.ok || evenAnError ? gui::toolTip(expression + '\n' + values)
-                                                                  : QString(),
-                                         this);
-                  });
-}
-
-void SourceView::showMenu(SourceEditor* editor, const QPoint& globalPoint) {
-    constexpr qsizetype longestTitle = 40;
-    auto* menu = named(new QMenu(this), "lineMenu");
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (session_->controlling()) {
-        addLineActions(*menu, *session_, {editor->path(), editor->cursorLine()});
-        menu->addSeparator();
-    }
-    if (const auto expression = editor->cursorExpression(); session_->debugging() && !expression.isEmpty()) {
-        const auto name = shorten(expression, longestTitle).replace('&', "&&");
-        menu->addAction(icon(Glyph::Add), "Watch " + name, this,
-                        [this, expression] { session_->watch(expression); });
-        menu->addAction(icon(Glyph::Heat), "View " + name + " as Array", this,
-                        [this, expression] { Q_EMIT arrayRequested(expression); });
-        menu->addSeparator();
-    }
-    menu->addAction("Copy\tCtrl+C", editor, &SourceEditor::copy)->setEnabled(editor->hasSelectedText());
-    menu->popup(globalPoint);
+    back_->setEnabled(trail_.leads(true));
+    forward_->setEnabled(trail_.leads(false));
+    Q_EMIT frontChanged();
 }
 
 } // namespace rankdbg::gui

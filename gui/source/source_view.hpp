@@ -2,8 +2,7 @@
 // session, since the job may be on another machine.
 #pragma once
 
-#include "gui/session/session.hpp"
-#include "gui/source/line_actions.hpp"
+#include "gui/source/trail.hpp"
 
 #include <QWidget>
 
@@ -26,27 +25,32 @@ public:
     // Also marks the line as the one that these ranks will return to.
     void showFrame(const Place& place, const RankSet& ranks);
     void chooseFile();
-    void showValueAtCursor();
     void takeKeyboard();
+    void rememberTabs();
     [[nodiscard]] FindBar& finder() { return *finder_; }
+    [[nodiscard]] QList<QAction*> trailActions() const { return {back_, forward_}; }
     [[nodiscard]] SourceEditor* editorInFront() const;
     [[nodiscard]] std::optional<SourceLine> cursorLine() const;
+    // Whether it has a file, or a word about one.
+    [[nodiscard]] bool showsAnything() const;
 
 Q_SIGNALS:
-    void arrayRequested(const QString& expression);
+    void opened(rankdbg::gui::SourceEditor* editor);
+    void frontChanged();
 
 private:
+    void addTrailButtons();
+    void begin(bool restart);
+    void reopenTabs();
+    void open(const Place& place);
     SourceEditor* editorFor(const std::string& path);
     [[nodiscard]] SourceEditor* editorAt(int tab) const;
-    // Tries the candidates in turn. `whyNot` is why the first could not be read.
-    void read(SourceEditor* editor, Words candidates, const QString& whyNot = {});
+    void read(SourceEditor* editor);
     void close(SourceEditor* editor);
     void locateMissing();
     void followCurrent();
     void markAll();
     void explain(const QString& whyNoSource);
-    void showValue(const QString& expression, const QPoint& globalPoint, bool evenAnError);
-    void showMenu(SourceEditor* editor, const QPoint& globalPoint);
 
     Session* session_;
     QTabWidget* tabs_;
@@ -55,6 +59,10 @@ private:
     QPushButton* locate_;
     QLabel* hint_;
     FindBar* finder_;
+    QAction* back_ = nullptr;
+    QAction* forward_ = nullptr;
+    Trail trail_;
+    std::optional<std::string> program_; // whose tabs are open
     std::optional<Group<Place>> frame_;
     Place wanted_;                            // what was last to be shown
     std::map<std::string, QString> warnings_; // by path

@@ -2,6 +2,7 @@
 
 #include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
+#include "gui/session/prompt_words.hpp"
 #include "gui/session/wording.hpp"
 
 #include <QAction>
@@ -57,7 +58,7 @@ Banner::Banner()
 void Banner::add(Severity severity, const QString& message) {
     constexpr qsizetype mostMessages = 50;
     constexpr qsizetype longestMessage = 4000;
-    const auto line = shorten(message.trimmed(), longestMessage);
+    const auto line = shorten(inWindowWords(message.trimmed()), longestMessage);
     lines_.removeAll(line);
     lines_.append(line);
     if (lines_.size() > mostMessages) {

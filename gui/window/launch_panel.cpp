@@ -5,6 +5,7 @@
 #include "gui/look/widgets.hpp"
 #include "gui/session/wording.hpp"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QGridLayout>
@@ -114,6 +115,12 @@ void LaunchPanel::addFields() {
               Left);
     addChoice(&Form::startAt, "First stop", {{"After MPI_Init", "init"}, {"At the start of main", "main"}},
               Right);
+    addChecks();
+    addText(&Form::runFolder, "Saved run", "A folder", Left, true);
+    addText(&Form::tolerance, "Tolerance", "Exact; or such as 1e-12", Right);
+    addText(&Form::suppress, "Ignore findings", "A file of suppressions", Left, true);
+    addChoice(&Form::guardPage, "Guard page",
+              {{"Above each block", "above"}, {"Below each block", "below"}, {"None", "none"}}, Right);
     addText(&Form::options, "More &options", "Any others of rankdbg, such as --gdb PATH", Whole);
 }
 
@@ -187,6 +194,34 @@ QComboBox* LaunchPanel::addChoice(FormField member, const QString& caption,
     return box;
 }
 
+void LaunchPanel::addChecks() {
+    auto* boxes = new QWidget;
+    auto* row = new QHBoxLayout(boxes);
+    row->setContentsMargins(0, 2, 0, 2);
+    place({.member = &Form::checkMpi}, "Chec&ks", boxes, Whole);
+    for (const auto& [member, title, tip] :
+         {std::tuple{&Form::checkMpi, "MPI calls",
+                     "Stop in the MPI call that is wrong: types, sizes, buffers, collectives and races"},
+          {&Form::checkMemory, "Memory",
+           "Stop at an overrun, a use after free or a bad free, and list leaks and the heap"},
+          {&Form::saveRun, "Save this run", "Keep its messages as a reference for later runs"},
+          {&Form::compareRun, "Compare with a saved run", "Stop where this run first differs"}}) {
+        auto* box = named(new QCheckBox(title), nameOf(member));
+        box->setToolTip(tip);
+        row->addWidget(box);
+        boxes->setFocusProxy(boxes->focusProxy() != nullptr ? boxes->focusProxy() : box);
+        fields_.append({.member = member, .box = box});
+        connect(box, &QCheckBox::toggled, this, [this, member = member](bool ticked) {
+            form_.*member = ticked ? "yes" : "";
+            if (ticked && (member == &Form::saveRun || member == &Form::compareRun)) {
+                findChild<QCheckBox*>(member == &Form::saveRun ? "compareRun" : "saveRun")->setChecked(false);
+            }
+            refresh();
+        });
+    }
+    row->addStretch();
+}
+
 void LaunchPanel::addPartitions() {
     partitions_ = named(new QComboBox, "partitions");
     partitions_->setEditable(true);
@@ -224,9 +259,9 @@ void LaunchPanel::addJobs() {
 void LaunchPanel::browse(FormField member, QLineEdit* edit) {
     auto* picker = new QFileDialog(this, "Choose", form_.folder);
     picker->setAttribute(Qt::WA_DeleteOnClose);
-    picker->setFileMode(member == &Form::folder  ? QFileDialog::Directory
-                        : member == &Form::cores ? QFileDialog::ExistingFiles
-                                                 : QFileDialog::ExistingFile);
+    picker->setFileMode(member == &Form::folder || member == &Form::runFolder ? QFileDialog::Directory
+                        : member == &Form::cores                              ? QFileDialog::ExistingFiles
+                                                                              : QFileDialog::ExistingFile);
     connect(picker, &QFileDialog::filesSelected, edit, [member, edit](const QStringList& paths) {
         QStringList words;
         for (const auto& path : paths) {
@@ -244,6 +279,8 @@ void LaunchPanel::setForm(const LaunchForm& form) {
             field.edit->setText(form.*field.member);
         } else if (field.choice != nullptr) {
             choose(field.choice, form.*field.member);
+        } else if (field.box != nullptr) {
+            field.box->setChecked(!(form.*field.member).isEmpty());
         }
     }
     for (int tab = 0; tab < modes_->count(); ++tab) {

@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QGridLayout;
 class QLabel;
@@ -41,6 +42,7 @@ private:
         QLineEdit* edit = nullptr;
         QComboBox* choice = nullptr;
         QWidget* browse = nullptr;
+        QCheckBox* box = nullptr;
     };
     enum Width { Left, Right, Whole };
 
@@ -50,6 +52,7 @@ private:
                  bool browsed = false);
     QComboBox* addChoice(FormField member, const QString& caption,
                          const QList<std::pair<QString, QString>>& choices, Width width);
+    void addChecks();
     void addPartitions();
     void addJobs();
     void bind(FormField member, QLineEdit* edit, const QString& hint);

@@ -34,8 +34,8 @@ void showQuestion(Session& session, QWidget* window, const event::Question& ques
             session.answer(number, result == QDialog::Accepted ? std::optional(field->text().toStdString())
                                                                : std::nullopt);
         });
-    QObject::connect(&session, &Session::progressed, dialog, [&session, dialog] {
-        if (!session.alive()) {
+    QObject::connect(&session, &Session::progressed, dialog, [&session, dialog, alive = session.alive()] {
+        if (session.alive() != alive) { // whoever asked is gone
             dialog->deleteLater();
         }
     });

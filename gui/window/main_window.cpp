@@ -1,22 +1,18 @@
 #include "gui/window/main_window.hpp"
 
-#include "gui/look/theme.hpp"
+#include "gui/look/icons.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/session/wording.hpp"
-#include "gui/source/breakpoint_dialog.hpp"
-#include "gui/source/find_bar.hpp"
-#include "gui/source/source_editor.hpp"
 #include "gui/source/source_view.hpp"
 #include "gui/window/banner.hpp"
-#include "gui/window/focus_bar.hpp"
+#include "gui/window/help_menu.hpp"
 #include "gui/window/login_dialog.hpp"
-#include "gui/window/run_controls.hpp"
+#include "gui/window/menus.hpp"
 #include "gui/window/start_page.hpp"
 #include "gui/window/status_bar.hpp"
 #include "gui/window/tool_bar.hpp"
 #include "gui/window/workspace.hpp"
 
-#include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -38,9 +34,10 @@ MainWindow::MainWindow(const std::string& rankdbg)
     auto* bar = new ToolBar;
     workspace_->addToolBar(bar);
     addJobMenu(*bar);
-    addRunMenu(*bar);
-    addSourceMenu();
-    addViewMenu();
+    addRunMenus(*menuBar(), *bar, session_, *workspace_);
+    addSourceMenu(*menuBar(), session_, *workspace_);
+    addViewMenu(*menuBar(), *workspace_);
+    addHelpMenu(*menuBar());
     workspace_->setStatusBar(new StatusBar(session_));
 
     // On a small screen the window manager's title bar would push the last row off it.
@@ -52,6 +49,7 @@ MainWindow::MainWindow(const std::string& rankdbg)
         pages_->setCurrentWidget(workspace_);
         session_.start(launch);
     });
+    connect(start_, &StartPage::browsed, &session_, &Session::prepare);
     connect(start_, &StartPage::dismissed, this, [this] { pages_->setCurrentWidget(workspace_); });
     connect(workspace_, &Workspace::launchRequested, this, &MainWindow::showStartPage);
     connect(workspace_, &Workspace::quitRequested, this, &MainWindow::closeNow);
@@ -96,7 +94,8 @@ void MainWindow::addJobMenu(ToolBar& bar) {
     auto* again = menu->addAction(icon(Glyph::Again), "Run Again", QKeySequence("Ctrl+Shift+F5"), &session_,
                                   &Session::runAgain);
     auto* end =
-        menu->addAction(icon(Glyph::End), "End Job", QKeySequence("Shift+F5"), &session_, &Session::end);
+        menu->addAction(icon(Glyph::End), "End Job", QKeySequence("Shift+F5"), this, &MainWindow::endJob);
+    auto* kill = menu->addAction("Stop the Program and Keep the Job", &session_, &Session::kill);
     auto* detach = menu->addAction("Detach and Leave the Job Running", &session_, &Session::detach);
     launch->setIconText("New");
     launch->setToolTip("Debug something else (Ctrl+N)");
@@ -110,107 +109,52 @@ void MainWindow::addJobMenu(ToolBar& bar) {
     bar.allowTerse({launch, again, end});
     bar.addSeparator();
 
-    connect(&session_, &Session::progressed, this, [=, this] {
+    const auto enable = [=, this] {
         const bool ours = session_.launch().target == Target::NewJob;
         launch->setEnabled(!closing_);
-        again->setEnabled(!closing_ && ((ours && session_.phase() == Phase::Debugging) ||
-                                        session_.phase() == Phase::Ended));
+        again->setEnabled(!closing_ &&
+                          ((ours && session_.phase() == Phase::Debugging) ||
+                           session_.phase() == Phase::Ended || session_.phase() == Phase::Prepared));
+        again->setText(session_.phase() == Phase::Prepared ? "Run" : "Run Again");
+        kill->setEnabled(ours && session_.controlling() && session_.job().anyLives());
         end->setEnabled(session_.phase() == Phase::Starting || session_.phase() == Phase::Debugging);
         end->setText(ours ? "End Job" : session_.launch().target == Target::RunningJob ? "Detach" : "Close");
         end->setToolTip(ours ? "Cancel the job and keep the window (Shift+F5)"
                              : "End the session and keep the window (Shift+F5)");
         detach->setEnabled(session_.controlling());
         report->setEnabled(session_.debugging());
-    });
-}
-
-void MainWindow::addRunMenu(ToolBar& bar) {
-    auto* menu = menuBar()->addMenu("&Run");
-    auto* focus = new FocusBar(session_);
-    new RunControls(session_, *menu, bar, focus);
-    menu->addSeparator();
-    auto* why =
-        menu->addAction(icon(Glyph::Why), "Why Is It Stuck?", Qt::Key_F8, workspace_, &Workspace::diagnose);
-    why->setIconText("Why is it stuck?");
-    why->setToolTip("Say what each rank waits for, and whether that is a deadlock (F8)");
-    bar.addSeparator();
-    bar.addAction(why);
-    connect(&session_, &Session::progressed, why, [this, why] { why->setEnabled(session_.debugging()); });
-    addRanksMenu(focus);
-}
-
-void MainWindow::addRanksMenu(FocusBar* focus) {
-    auto* menu = menuBar()->addMenu("Ran&ks");
-    menu->addAction("Type the Focus", QKeySequence("Ctrl+L"), focus, &FocusBar::editFocus);
-    menu->addAction("Focus All Ranks", QKeySequence("Ctrl+Shift+A"), this, [this] { session_.setFocus({}); });
-    menu->addAction("Focus the Current Rank", QKeySequence("Ctrl+Shift+L"), this,
-                    [this] { session_.setFocus(RankSet(session_.current().value_or(Rank{}))); });
-    menu->addAction(icon(Glyph::Group), "Name a Group…", QKeySequence("Ctrl+Shift+G"), focus,
-                    &FocusBar::nameGroup);
-    menu->addSeparator();
-    menu->addAction("Type the Current Rank", QKeySequence("Ctrl+R"), focus, &FocusBar::editCurrent);
-    menu->addAction("Next Rank", QKeySequence("Alt+Right"), focus, [focus] { focus->stepCurrent(1); });
-    menu->addAction("Previous Rank", QKeySequence("Alt+Left"), focus, [focus] { focus->stepCurrent(-1); });
-    connect(&session_, &Session::progressed, menu, [this, menu] {
-        for (auto* action : menu->actions()) {
-            action->setEnabled(session_.debugging());
-        }
-    });
-}
-
-void MainWindow::addSourceMenu() {
-    auto* source = &workspace_->source();
-    const auto atCursor = [this, source](void (*act)(Session&, const SourceLine&)) {
-        return [this, source, act] {
-            if (const auto line = source->cursorLine()) {
-                act(session_, *line);
-            }
-        };
     };
-    const auto atWord = [source] {
-        return source->editorInFront() != nullptr ? source->editorInFront()->cursorExpression() : QString();
-    };
-    auto* menu = menuBar()->addMenu("&Source");
-    const QList looking{menu->addAction(icon(Glyph::Open), "Open a File or a Function…", QKeySequence::Open,
-                                        source, &SourceView::chooseFile),
-                        menu->addAction("Show the Value at the Cursor", QKeySequence("Ctrl+I"), source,
-                                        &SourceView::showValueAtCursor),
-                        menu->addAction("Watch the Value at the Cursor", QKeySequence("Ctrl+Shift+I"), this,
-                                        [this, atWord] { session_.watch(atWord()); })};
-    menu->addSeparator();
-    menu->addAction(icon(Glyph::Zoom), "Find…", QKeySequence::Find, source,
-                    [source] { source->finder().begin({}); });
-    menu->addAction("Find Next", Qt::Key_F3, source, [source] { source->finder().findNext(true); });
-    menu->addAction("Find Previous", QKeySequence("Shift+F3"), source,
-                    [source] { source->finder().findNext(false); });
-    menu->addAction("Go to Line…", QKeySequence("Ctrl+G"), source, [source] { source->finder().begin(":"); });
-    menu->addSeparator();
-    const QList moving{menu->addAction(icon(Glyph::Breakpoint), "Toggle Breakpoint", Qt::Key_F9, this,
-                                       atCursor(toggleBreakpoint)),
-                       menu->addAction(icon(Glyph::Add), "New Breakpoint, Tracepoint or Watchpoint…",
-                                       QKeySequence("Ctrl+B"), this,
-                                       [this] { BreakpointDialog::create(this, session_, {}); }),
-                       menu->addAction("Run to Cursor", QKeySequence("Ctrl+F10"), this, atCursor(runToLine))};
-
-    connect(&session_, &Session::progressed, this, [=, this] {
-        for (auto* action : looking + moving) {
-            action->setEnabled(moving.contains(action) ? session_.controlling() : session_.debugging());
-        }
-    });
+    connect(&session_, &Session::progressed, this, enable);
+    connect(&session_, &Session::ranksChanged, this, enable);
 }
 
-void MainWindow::addViewMenu() {
-    auto* menu = menuBar()->addMenu("&View");
-    workspace_->addViewActions(*menu);
-    menu->addSeparator();
-    auto* themes = new QActionGroup(menu);
-    for (const auto& [title, theme] :
-         {std::pair{"Light Theme", "light"}, {"Dark Theme", "dark"}, {"The Desktop's Theme", "system"}}) {
-        auto* action =
-            themes->addAction(menu->addAction(title, this, [theme = theme] { chooseTheme(theme); }));
-        action->setCheckable(true);
-        action->setChecked(chosenTheme() == theme);
+// A local job costs nothing to start again, but an allocation may have taken hours.
+void MainWindow::endJob() {
+    const auto& allocation = session_.job().allocation;
+    if (!allocation || allocation->scheduler == "local" || session_.job().ended() ||
+        session_.launch().target != Target::NewJob) {
+        session_.end();
+        return;
     }
+    auto* box = named(new QMessageBox(this), "endQuestion");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setWindowTitle("End Job");
+    box->setTextFormat(Qt::PlainText);
+    box->setText("Cancel " + schedulerName(allocation->scheduler) + " job " + text(allocation->id) + '?');
+    box->setInformativeText(allocation->state == JobState::Pending
+                                ? "It loses its place in the queue."
+                                : "Its nodes are given up, so the next run waits in the queue again.");
+    connect(named(box->addButton("&Cancel the Job", QMessageBox::DestructiveRole), "cancelJob"),
+            &QPushButton::clicked, &session_, &Session::end);
+    if (session_.controlling() && session_.job().anyLives()) {
+        connect(
+            named(box->addButton("&Stop the Program, Keep the Nodes", QMessageBox::AcceptRole), "keepNodes"),
+            &QPushButton::clicked, &session_, &Session::kill);
+    }
+    auto* keep = named(box->addButton("&Keep Debugging", QMessageBox::RejectRole), "keepJob");
+    box->setEscapeButton(keep);
+    box->setDefaultButton(keep);
+    box->open();
 }
 
 void MainWindow::saveReport() {
@@ -298,6 +242,7 @@ void MainWindow::closeEvent(QCloseEvent* closing) {
     }
     QSettings().setValue("window/geometry", saveGeometry());
     workspace_->saveLayout();
+    workspace_->source().rememberTabs();
     Q_EMIT closed();
 }
 

@@ -10,7 +10,6 @@ class QStackedWidget;
 
 namespace rankdbg::gui {
 
-class FocusBar;
 class StartPage;
 class ToolBar;
 class Workspace;
@@ -36,10 +35,7 @@ protected:
 
 private:
     void addJobMenu(ToolBar& bar);
-    void addRunMenu(ToolBar& bar);
-    void addRanksMenu(FocusBar* focus);
-    void addSourceMenu();
-    void addViewMenu();
+    void endJob();
     void saveReport();
     void showStartPage();
     void showProgress();

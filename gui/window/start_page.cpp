@@ -14,6 +14,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSaveFile>
+#include <QScrollArea>
 
 namespace rankdbg::gui {
 namespace {
@@ -36,6 +37,28 @@ QString summaryOf(const RecentSession& session) {
     return parts.join(", ");
 }
 
+// As tall as the form where the window has the room, and otherwise it scrolls.
+class FormArea : public QScrollArea {
+public:
+    explicit FormArea(QWidget* form) {
+        setWidget(form);
+        setWidgetResizable(true);
+        setFrameShape(QFrame::NoFrame);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    }
+
+    [[nodiscard]] QSize sizeHint() const override { return widget()->sizeHint(); }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* happened) override {
+        if (happened->type() == QEvent::LayoutRequest) {
+            updateGeometry();
+        }
+        return QScrollArea::eventFilter(watched, happened);
+    }
+};
+
 } // namespace
 
 StartPage::StartPage(const Session& session, const std::string& rankdbg)
@@ -45,7 +68,8 @@ StartPage::StartPage(const Session& session, const std::string& rankdbg)
       command_(named(new QPlainTextEdit, "command")), problem_(named(plainLabel(), "problem")),
       back_(named(new QPushButton("Back to the Job"), "back")),
       save_(named(new QPushButton("Save Configuration…"), "saveConfig")),
-      launch_(named(new QPushButton, "launch")), probe_(rankdbg) {
+      browse_(named(new QPushButton("Open the Source"), "browse")), launch_(named(new QPushButton, "launch")),
+      probe_(rankdbg) {
     setObjectName("startPage");
     const int line = fontMetrics().height();
     auto* content = new QWidget;
@@ -60,8 +84,9 @@ StartPage::StartPage(const Session& session, const std::string& rankdbg)
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &StartPage::askPlan);
     connect(panel_, &LaunchPanel::changed, this, &StartPage::refresh);
-    connect(panel_, &LaunchPanel::submitted, this, &StartPage::submit);
-    connect(launch_, &QPushButton::clicked, this, &StartPage::submit);
+    connect(panel_, &LaunchPanel::submitted, this, [this] { submit(); });
+    connect(launch_, &QPushButton::clicked, this, [this] { submit(); });
+    connect(browse_, &QPushButton::clicked, this, [this] { submit(false); });
     connect(save_, &QPushButton::clicked, this, &StartPage::save);
     connect(back_, &QPushButton::clicked, this, &StartPage::dismissed);
     connect(addLocalAction(this, {}, {}, Qt::Key_Escape), &QAction::triggered, this, [this] {
@@ -122,24 +147,26 @@ QWidget* StartPage::recentColumn() {
 
 QWidget* StartPage::formColumn() {
     command_->setReadOnly(true);
-    command_->setFont(codeFont());
+    useCodeFont(command_);
     command_->setTabChangesFocus(true);
     command_->setPlaceholderText("The exact command or script appears here before anything runs.");
     command_->setMinimumHeight(3 * fontMetrics().height());
+    command_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored); // the form goes first
     setTone(command_, "code");
     setTone(launch_, "primary");
+    browse_->setToolTip("Read the program and set breakpoints first. Nothing runs until you say so.");
     problem_->setWordWrap(true);
     problem_->setMaximumHeight(3 * fontMetrics().lineSpacing());
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(problem_, 1);
-    for (auto* button : {back_, save_, launch_}) {
+    for (auto* button : {back_, save_, browse_, launch_}) {
         button->setAutoDefault(true); // Enter presses the one that has the keyboard
         buttons->addWidget(button);
     }
     auto* widget = new QWidget;
     auto* column = new QVBoxLayout(widget);
     column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(panel_);
+    column->addWidget(new FormArea(panel_));
     column->addSpacing(6);
     column->addWidget(plainLabel("What will run"));
     column->addWidget(command_, 1);
@@ -179,6 +206,9 @@ void StartPage::refresh() {
     launch_->setEnabled(launch.has_value());
     save_->setEnabled(launch.has_value());
     save_->setVisible(applies(form, &LaunchForm::starter));
+    browse_->setEnabled(launch.has_value());
+    browse_->setVisible(applies(form, &LaunchForm::starter) && !endsJob);
+    back_->setText(session_->alive() ? "Back to the Job" : "Back");
     back_->setVisible(session_->phase() != Phase::Idle);
     say(launch ? QString() : launch.error().message,
         panel_->markWrong(launch ? nullptr : launch.error().field));
@@ -208,11 +238,11 @@ void StartPage::say(const QString& words, bool wrong) {
     setTone(problem_, wrong ? "danger" : "muted");
 }
 
-void StartPage::submit() {
+void StartPage::submit(bool start) {
     refresh(); // the program may have gone since the last key
     if (const auto launch = toLaunch(panel_->form())) {
         rememberSession(panel_->form(), text(launch->title));
-        Q_EMIT launched(*launch);
+        Q_EMIT start ? launched(*launch) : browsed(*launch);
     }
 }
 

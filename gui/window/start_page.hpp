@@ -24,6 +24,7 @@ public:
 
 Q_SIGNALS:
     void launched(const rankdbg::gui::Launch& launch);
+    void browsed(const rankdbg::gui::Launch& launch);
     void dismissed();
 
 protected:
@@ -36,7 +37,7 @@ private:
     void refresh();
     void askPlan();
     void say(const QString& words, bool wrong);
-    void submit();
+    void submit(bool start = true);
     void load();
     void save();
 
@@ -50,6 +51,7 @@ private:
     QLabel* problem_;
     QPushButton* back_;
     QPushButton* save_;
+    QPushButton* browse_;
     QPushButton* launch_;
     QTimer pause_;
     Probe probe_;

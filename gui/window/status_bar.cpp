@@ -73,9 +73,12 @@ void StatusBar::showJob() {
     }
     auto state = text(nameOf(allocation->state));
     const auto& job = session_->job();
-    if (allocation->state == JobState::Running && !job.ranks.empty() &&
-        job.inState(RankState::Exited) == job.ranks) {
-        state = allocation->scheduler == "local" ? "program ended" : "program ended, allocation held";
+    if (allocation->state == JobState::Running && !job.ranks.empty()) {
+        if (job.inState(RankState::Exited) == job.ranks) {
+            state = allocation->scheduler == "local" ? "program ended" : "program ended, allocation held";
+        } else if (job.running() != job.ranks) {
+            state = job.stopped() == job.ranks ? "all ranks stopped" : stateSummary(job);
+        }
     }
     if (session_->detached()) {
         state = "detached";

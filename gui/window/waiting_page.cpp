@@ -53,6 +53,9 @@ Message whileStarting(const client::Job& job, const Launch& launch) {
 Message messageFor(const Session& session) {
     const bool ours = session.launch().target == Target::NewJob;
     switch (session.phase()) {
+    case Phase::Prepared:
+        return {"The job has not been started",
+                "Breakpoints and watches that you set now take effect when it runs."};
     case Phase::Debugging: // without ranks
         return {"The program did not start again",
                 "The allocation is still held. Mend it, and press Run Again."};
@@ -77,34 +80,59 @@ WaitingPage::WaitingPage(Session& session)
     : session_(&session), title_(named(plainLabel(), "startTitle")),
       detail_(named(plainLabel(), "startDetail")), bar_(new QProgressBar), command_(mutedLabel()),
       cancel_(named(new QPushButton("Cancel"), "cancelStart")),
-      launch_(named(new QPushButton("Edit and Try Again"), "editLaunch")) {
+      launch_(named(new QPushButton("Edit and Try Again"), "editLaunch")),
+      open_(named(new QPushButton("Open the Source…"), "openSource")),
+      run_(named(new QPushButton("Run"), "runPrepared")),
+      box_(new QBoxLayout(QBoxLayout::TopToBottom, this)) {
     setAutoFillBackground(true);
-    setBackgroundRole(QPalette::Base);
-    auto large = font();
-    large.setPointSizeF(large.pointSizeF() * 1.6);
-    title_->setFont(large);
-    command_->setFont(codeFont());
+    useCodeFont(command_);
+    setTone(run_, "primary");
+    open_->setToolTip("Read the program and set breakpoints meanwhile (Ctrl+O)");
     bar_->setTextVisible(false);
-    bar_->setFixedSize(320, 8);
-
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(32, 12, 32, 12);
-    column->setSpacing(14);
-    column->addStretch();
-    for (auto* label : {title_, detail_, command_}) {
-        label->setWordWrap(true);
-        label->setAlignment(Qt::AlignCenter);
-        label->setMinimumWidth(1); // a long path must not widen the window
-        column->addWidget(label);
+    bar_->setFixedHeight(8);
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    for (auto* button : {open_, cancel_, launch_, run_}) {
+        buttons->addWidget(button);
     }
-    column->insertWidget(column->indexOf(command_), bar_, 0, Qt::AlignHCenter);
-    column->addWidget(cancel_, 0, Qt::AlignHCenter);
-    column->addWidget(launch_, 0, Qt::AlignHCenter);
-    column->addStretch();
+    buttons->addStretch();
+    box_->addStretch();
+    for (auto* label : {title_, detail_, command_}) {
+        label->setMinimumWidth(1); // a long path must not widen the window
+        box_->addWidget(label);
+    }
+    box_->insertWidget(box_->indexOf(command_), bar_, 0, Qt::AlignCenter);
+    box_->addLayout(buttons);
+    box_->addStretch();
 
+    connect(open_, &QPushButton::clicked, this, &WaitingPage::sourceRequested);
+    connect(run_, &QPushButton::clicked, session_, &Session::runAgain);
     connect(cancel_, &QPushButton::clicked, session_, &Session::end);
     connect(launch_, &QPushButton::clicked, this, &WaitingPage::launchRequested);
     connect(session_, &Session::progressed, this, &WaitingPage::refresh);
+    setCompact(false);
+}
+
+void WaitingPage::setCompact(bool compact) {
+    compact_ = compact;
+    auto heading = font();
+    heading.setPointSizeF(heading.pointSizeF() * (compact ? 1 : 1.6));
+    heading.setBold(compact);
+    title_->setFont(heading);
+    setBackgroundRole(compact ? QPalette::AlternateBase : QPalette::Base);
+    setSizePolicy(QSizePolicy::Ignored, compact ? QSizePolicy::Fixed : QSizePolicy::Ignored);
+    box_->setDirection(compact ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    box_->setContentsMargins(compact ? QMargins(0, 4, 0, 4) : QMargins(32, 12, 32, 12));
+    box_->setSpacing(compact ? 10 : 14);
+    box_->setStretchFactor(detail_, compact ? 1 : 0);
+    for (auto* label : {title_, detail_, command_}) {
+        label->setWordWrap(!compact);
+        label->setAlignment(compact ? Qt::AlignLeft | Qt::AlignVCenter : Qt::AlignCenter);
+    }
+    title_->setIndent(compact ? 10 : 0);
+    detail_->setSizePolicy(compact ? QSizePolicy::Ignored : QSizePolicy::Preferred, QSizePolicy::Preferred);
+    bar_->setFixedWidth(compact ? 100 : 320);
+    command_->setVisible(!compact);
     refresh();
 }
 
@@ -112,8 +140,9 @@ void WaitingPage::refresh() {
     constexpr qsizetype longestCommand = 400;
     const auto [title, detail] = messageFor(*session_);
     title_->setText(title);
-    detail_->setText(detail);
-    detail_->setVisible(!detail.isEmpty());
+    detail_->setText(compact_ ? detail.section('\n', 0, 0) : detail);
+    detail_->setToolTip(compact_ ? gui::toolTip(detail) : QString());
+    detail_->setVisible(compact_ || !detail.isEmpty());
     command_->setText(shorten(text(commandLine(session_->launch())), longestCommand));
 
     const auto& progress = session_->job().progress;
@@ -122,7 +151,9 @@ void WaitingPage::refresh() {
     bar_->setVisible(session_->phase() == Phase::Starting && progress.total > 0);
     cancel_->setVisible(session_->alive());
     cancel_->setEnabled(session_->phase() != Phase::Ending);
-    launch_->setVisible(!session_->alive());
+    launch_->setVisible(session_->phase() == Phase::Ended);
+    run_->setVisible(session_->phase() == Phase::Prepared);
+    open_->setVisible(!compact_ && session_->planning());
 }
 
 } // namespace rankdbg::gui

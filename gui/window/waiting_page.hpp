@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QLabel;
 class QProgressBar;
 class QPushButton;
@@ -16,8 +17,12 @@ class WaitingPage : public QWidget {
 public:
     explicit WaitingPage(Session& session);
 
+    // As a strip above the source, in place of a page.
+    void setCompact(bool compact);
+
 Q_SIGNALS:
     void launchRequested();
+    void sourceRequested();
 
 private:
     void refresh();
@@ -29,6 +34,10 @@ private:
     QLabel* command_;
     QPushButton* cancel_;
     QPushButton* launch_;
+    QPushButton* open_;
+    QPushButton* run_;
+    QBoxLayout* box_;
+    bool compact_ = false;
 };
 
 } // namespace rankdbg::gui

@@ -94,6 +94,8 @@ void deliver(const Finding& finding, const std::int64_t& counter, const std::str
                   .callers = elsewhere ? finding.callers : 0,
                   .block = elsewhere ? 0 : finding.block,
                   .counter = reinterpret_cast<Word>(&counter),
+                  .table = reinterpret_cast<Word>(finding.table.data()),
+                  .tableSize = static_cast<std::uint16_t>(traced ? finding.table.size() : 0),
                   .related = {endOf(finding.first), endOf(finding.second)}};
     copyText(record.text, text);
     if (traced) {

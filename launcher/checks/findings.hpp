@@ -30,8 +30,9 @@ struct Finding {
     Related second;
     bool elsewhere = false; // `site` is not that of the present call
     std::int64_t count = 1;
-    Word callers = 0; // which tell the place better than `site`
-    Word block = 0;   // the heap block that it is about
+    Word callers = 0;       // which tell the place better than `site`
+    Word block = 0;         // the heap block that it is about
+    std::string_view table; // a divergence's elements
 };
 
 // The counter for a finding of one rule at these places. It is 0 the first time.

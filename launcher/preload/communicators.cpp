@@ -186,6 +186,18 @@ void addComm(Word handle, const mpi::Call& origin, bool byTag) {
     }
 }
 
+void noteCartesian(Word handle) {
+    mpi::Cartesian place;
+    std::array<int, mpi::Cartesian::mostDimensions> periods{};
+    if (handle != library.commNull && askMpi("PMPI_Comm_size", handle, &place.members) &&
+        askMpi("PMPI_Cartdim_get", handle, &place.count) && place.count <= mpi::Cartesian::mostDimensions &&
+        askMpi("PMPI_Cart_get", handle, place.count, place.dimensions.data(), periods.data(),
+               place.coordinates.data())) {
+        const Change change;
+        records->cartesian = place.members >= records->cartesian.members ? place : records->cartesian;
+    }
+}
+
 void addTwin(mpi::Object object, Word handle, const mpi::Call& origin, const char* name) {
     if (origin.comm == mpi::unknownComm) {
         return;

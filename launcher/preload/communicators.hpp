@@ -30,6 +30,8 @@ void addPredefinedComms(Word world, Word commSelf);
 // `origin` is the call that made the communicator, on its parent. `byTag` is for a call that is not
 // collective over a common parent, whose communicator is identified by the call's tag instead.
 [[gnu::noinline]] void addComm(Word handle, const mpi::Call& origin, bool byTag);
+// For a communicator that MPI_Cart_create has made. It takes a Change too.
+[[gnu::noinline]] void noteCartesian(Word handle);
 
 // The callers of the functions below hold a Change.
 // Adds a communicator, file or window that has the same members as its parent.

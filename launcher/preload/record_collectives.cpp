@@ -122,6 +122,9 @@ int recordCollective(Invocation& call) {
         const bool byTag = call.id == mpi::CallId::Intercomm_create;
         what.tag = byTag ? call.integer(4) : 0;
         addComm(handleAt(call.pointer(spec.made)), what, byTag);
+        if (call.id == mpi::CallId::Cart_create) {
+            noteCartesian(handleAt(call.pointer(spec.made)));
+        }
     }
     const Change change;
     // A failed I/O call leaves no gap in the records: MPI returns such errors, and programs expect them.

@@ -53,7 +53,7 @@ void Supervisor::obey(wire::Down message) {
 
 Task<> Supervisor::run(wire::down::Run run) {
     co_await endProcesses();
-    if (!ending_) {
+    if (!ending_ && !run.argv.empty()) {
         startLauncher(run);
     }
 }

@@ -159,6 +159,7 @@ void Adapter::track(const Event& event) {
         Overloaded{[&](const event::Settings& settings) {
                        context_.stops.noteFocus(settings.focus, lifecycle_.begun());
                    },
+                   [&](const event::Ready&) { context_.globals.reset(); },
                    [&](const event::Stopped& stopped) { context_.editorBreakpoints.noteHit(stopped); },
                    [&](const event::Breakpoints& list) { context_.breakpoints.update(list.breakpoints); },
                    [&](const CommandResult& result) {

@@ -1,6 +1,7 @@
 // The parts that the handlers of the editor's requests work with. Each uses only those above it.
 #pragma once
 
+#include "client/globals.hpp"
 #include "dap/breakpoints/console_breakpoints.hpp"
 #include "dap/breakpoints/editor_breakpoints.hpp"
 #include "dap/event_reporter.hpp"
@@ -22,6 +23,7 @@ struct Context {
     ConsoleBreakpoints consoleBreakpoints{editor, sources, breakpoints};
     Stops stops{session, editor, threads, breakpoints};
     EventReporter reporter{editor, sources, breakpoints};
+    std::optional<std::vector<client::GlobalScope>> globals; // of this run, once the editor has asked
     bool stepOneRank = false;
     int scriptsUnderWay = 0;
 };

@@ -1,15 +1,47 @@
 // The engine's pure parts, as tables.
 #include "agent/evaluation/c_frame.hpp"
 #include "agent/stack/stack.hpp"
+#include "base/matching.hpp"
 #include "base/text.hpp"
 #include "mi/command.hpp"
 #include "mi/decode.hpp"
 #include "session/output/output_mixer.hpp"
+#include "syntax/designator_at.hpp"
 
 #include <gtest/gtest.h>
 
 namespace rankdbg {
 namespace {
+
+// The caret stands before the character that is pointed at.
+std::string designated(std::string text, bool fortran) {
+    const auto place = text.find('^');
+    const auto found = syntax::designatorAt(text.erase(place, 1), place, fortran);
+    return !found ? "none" : found->rooted ? found->whole + " | " + found->element : "unrooted";
+}
+
+TEST(DesignatorAt, TakesAllThatLeadsToTheName) {
+    EXPECT_EQ(designated("x = mesh%blocks(b)%r^ho(j,k) + 1", true),
+              "mesh%blocks(b)%rho | mesh%blocks(b)%rho(j,k)");
+    EXPECT_EQ(designated("x = mesh%^blocks(b)%rho(j,k)", true), "mesh%blocks | mesh%blocks(b)");
+    EXPECT_EQ(designated("x = mesh%blocks(^b)%rho(j,k)", true), "b | b");
+    EXPECT_EQ(designated("if (a.and.^b) x = 1", true), "b | b");
+    EXPECT_EQ(designated("y = A.rows[i]->^values[j][k];", false),
+              "A.rows[i]->values | A.rows[i]->values[j][k]");
+    EXPECT_EQ(designated("y = n % ^m;", false), "m | m");
+    EXPECT_EQ(designated("y = (a + b).^x;", false), "unrooted");
+    EXPECT_EQ(designated("y = 1.5^e3;", false), "none");
+}
+
+TEST(LooseCost, PrefersTheWholeNameThenItsStartThenItsWords) {
+    int last = -1;
+    for (const auto* name : {"HALO", "halo_exchange", "update_halo", "has_a_long_one"}) {
+        const int cost = looseCost("Halo", name).value();
+        EXPECT_GT(cost, last) << name;
+        last = cost;
+    }
+    EXPECT_FALSE(looseCost("halo", "hola"));
+}
 
 TEST(Mi, ReadsWhatGdbReallyWrites) {
     const auto record =

@@ -1,5 +1,6 @@
 #include "client/breakpoints.hpp"
 #include "client/job.hpp"
+#include "client/time_series.hpp"
 #include "client/watch_table.hpp"
 #include "ranks.hpp"
 
@@ -15,6 +16,43 @@ Job runningJob() {
     job.apply(event::Settled{});
     job.apply(event::Running{job.ranks});
     return job;
+}
+
+TEST(WatchTable, ARankIsOddOnlyAmongThoseOfItsStop) {
+    WatchTableBuilder builder;
+    const auto odd = [&](const Answers<ValueText>& groups) {
+        return builder.apply(event::Watch{{1}, "x", groups})->columns.at(0)->odd.toString();
+    };
+    builder.apply(event::Ready{ranks("0-3")});
+    EXPECT_EQ(odd({{ranks("0-2"), ValueText{"1"}}, {ranks("3"), ValueText{"9"}}}), "3");
+    builder.apply(event::Running{ranks("0-3")});
+    builder.apply(event::Stopped{ranks("2")});
+    EXPECT_EQ(odd({{ranks("2"), ValueText{"2"}}}), "") << "the others run, and their values are old";
+    builder.apply(event::Stopped{ranks("0-1,3")});
+    EXPECT_EQ(
+        odd({{ranks("0-2"), ValueText{"(double *) 0x7f10"}}, {ranks("3"), ValueText{"(double *) 0x7f90"}}}),
+        "");
+    EXPECT_EQ(
+        odd({{ranks("0-2"), ValueText{"(double *) 0x7f10"}}, {ranks("3"), ValueText{"(double *) 0x0"}}}),
+        "3");
+}
+
+TEST(TimeSeries, StaysBoundedAndKeepsItsExtremes) {
+    TimeSeries few(ranks("0-1"));
+    for (int time = 1; time <= 100'000; ++time) {
+        few.add(time, Rank{1}, time == 77'777 ? -5 : 1);
+    }
+    const auto& line = few.lines().at(1);
+    EXPECT_LE(std::ssize(line), TimeSeries::mostSamples);
+    EXPECT_EQ(line.at(77'776 / few.stride()).least, -5);
+
+    TimeSeries many(ranks("0-999"));
+    many.add(1, ranks("0-997"), 1);
+    many.add(1, ranks("998"), 1000);
+    many.add(1, ranks("999"), std::nan(""));
+    ASSERT_EQ(many.lines().size(), 1U);
+    EXPECT_EQ(many.lines()[0].at(0).mean(), 2);
+    EXPECT_EQ(many.lines()[0].at(0).notFinite, 1);
 }
 
 TEST(Job, IsUnsettledFromAStopOrAnEndUntilTheSessionSaysOtherwise) {

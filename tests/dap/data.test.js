@@ -172,3 +172,18 @@ test("core files are looked at, and not run", async (t) => {
   assert.equal(await editor.evaluateIn(frame, "offset", "watch"), "0  ≠ [1] 100");
   await assert.rejects(editor.ask("continue", { threadId: 1 }), /Core files/);
 });
+
+test("module variables and globals have scopes, which serve a frame of either language", async (t) => {
+  const { editor, stop } = await stoppedAt(t, mark("examples/stencil.cpp", "sweep"), { program: example, args: ["7"] });
+  const modules = await editor.rows(await editor.scope(stop.frame, "Modules"));
+  assert.equal(modules.options.value, "2 variables");
+  const options = await editor.rows(modules.options.variablesReference);
+  assert.deepEqual([options.steps.value, options.steps.evaluateName], ["7", "options::steps"]);
+  await editor.ask("setVariable", { variablesReference: modules.options.variablesReference, name: "steps", value: "9" });
+  assert.equal(await editor.evaluateIn(stop.frames.at(-2), "steps"), "9");
+  assert.deepEqual(Object.keys(await editor.rows(await editor.scope(stop.frame, "Globals"))), ["(none)"]);
+
+  const inC = await stoppedAt(t, mark("tests/everyday/everyday.c", "two"), { program: program("everyday"), ranks: 1 });
+  const files = await inC.editor.rows(await inC.editor.scope(inC.stop.frame, "Globals"));
+  assert.match((await inC.editor.rows(files["everyday.c"].variablesReference)).table.value, /^\{1, 2, 3, 4/);
+});

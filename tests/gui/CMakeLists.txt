@@ -10,8 +10,8 @@ endif()
 
 # One program for all suites, since each link of Qt is slow.
 add_executable(rankdbg_gui_tests
-    bug_test.cpp cluster_test.cpp launch_test.cpp local_test.cpp main.cpp model_test.cpp panel_test.cpp
-    user.cpp)
+    bug_test.cpp cluster_test.cpp data_test.cpp launch_test.cpp local_test.cpp main.cpp model_test.cpp
+    panel_test.cpp source_test.cpp user.cpp)
 rankdbg_batch(rankdbg_gui_tests)
 # The include guards of the headers that moc cannot parse: see gui/CMakeLists.txt.
 set_target_properties(rankdbg_gui_tests PROPERTIES
@@ -23,9 +23,9 @@ target_compile_definitions(rankdbg_gui_tests PRIVATE
     RANKDBG_BIN_DIR="${PROJECT_BINARY_DIR}/bin" RANKDBG_EXAMPLE_DIR="${PROJECT_SOURCE_DIR}/examples"
     RANKDBG_PROGRAM_DIR="${PROJECT_BINARY_DIR}/tests/programs" RANKDBG_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(rankdbg_gui_tests rankdbg rankdbg-agent rankdbg-example rankdbg-guard rankdbg-gui rankdbg-job
-                 rankdbg-preload crash_cpp ring threads)
+                 rankdbg-preload crash_cpp ring threads tiles)
 
-foreach(suite models launch local panels bugs cluster)
+foreach(suite models launch local panels source data bugs cluster)
     add_test(NAME gui.${suite}
              COMMAND ${XVFB_RUN} -a -s "-screen 0 1366x768x24" $<TARGET_FILE:rankdbg_gui_tests> ${suite})
     # Two xvfb-run that start at once can choose the same display.

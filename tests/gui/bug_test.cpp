@@ -7,7 +7,7 @@
 #include "suites.hpp"
 #include "user.hpp"
 
-#include <QApplication>
+#include <QAbstractButton>
 #include <QScopeGuard>
 #include <QTemporaryDir>
 
@@ -113,13 +113,59 @@ private Q_SLOTS:
         QVERIFY(exported.open(QIODevice::ReadOnly) && exported.readAll().count("nan") == 2);
 
         AWAIT(user.local("alpha").contains("nan"));
-        user.clickCell("locals", static_cast<int>(user.column("locals", 0).indexOf("alpha")), 1);
-        user.press(Qt::Key_F2, {}, "locals");
-        QTest::keyClicks(QApplication::focusWidget(), "0.25");
-        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        user.change("locals", "alpha", "0.25");
         AWAIT(user.local("alpha") == "0.25");
         user.press(Qt::Key_Left, Qt::AltModifier);
-        AWAIT(user.read("currentRank") == "2" && user.local("alpha").startsWith("0.2000"));
+        AWAIT(user.read("currentRank") == "2" && user.local("alpha") == "0.2");
+    }
+
+    void anOverrunShowsBothItsEndsAndTheHeap() {
+        User user;
+        user.type("program", text(exampleProgram));
+        user.type("arguments", "overrun");
+        user.click("checkMemory");
+        user.click("launch");
+        AWAIT(user.ranksAtCursor() == "0-3");
+        user.press(Qt::Key_F5);
+        AWAIT(user.column("findings", 1) == QStringList({"3"}) &&
+              user.window().findChildren<QWidget*>("excerpt").size() == 2);
+        const auto ends = user.window().findChildren<QAbstractButton*>("findingEnd");
+        QVERIFY(ends[0]->text().startsWith("Found at grid.f90:"));
+        QVERIFY(ends[1]->text().startsWith("Allocated at heat.f90:"));
+        AWAIT(user.local("step") == "3");
+        user.photograph("gui-findings");
+        QTest::mouseClick(ends[1], Qt::LeftButton);
+        AWAIT(user.editor()->text(user.editor()->cursorLine() - 1).contains("allocate (u("));
+
+        user.press(Qt::Key_H, Qt::ControlModifier | Qt::ShiftModifier);
+        AWAIT(user.column("heap", 0).value(0).contains("heat.f90:") &&
+              user.column("heap", 2).value(0) == "12");
+        user.press(Qt::Key_Down, {}, "heapOrder");
+        AWAIT(user.column("heap", 0) == QStringList({"Ranks 0-2", "Rank 3"}));
+    }
+
+    void aDivergenceShowsItsElementsBesideTheSavedOnes() {
+        const QTemporaryDir folder;
+        User user;
+        user.type("program", text(exampleProgram));
+        user.type("rankCount", "2");
+        user.click("saveRun");
+        user.type("runFolder", folder.filePath("good"));
+        user.click("launch");
+        AWAIT(user.ranksAtCursor() == "0-1");
+        user.press(Qt::Key_F5);
+        AWAIT(user.legend() == "Exited 0-1");
+
+        user.press(Qt::Key_N, Qt::ControlModifier);
+        user.click("compareRun");
+        user.type("arguments", "nan");
+        user.click("launch");
+        AWAIT(user.legend() == "Stopped 0-1");
+        user.press(Qt::Key_F5);
+        AWAIT(user.column("elements", 0) == QStringList({"1"}));
+        QVERIFY(user.column("elements", 2)[0].contains("nan") &&
+                user.column("elements", 3)[0].toDouble() > 0);
+        QVERIFY(user.read("findingText").startsWith("First difference"));
     }
 
     void aHangIsExplainedAndLeadsToItsLine() {

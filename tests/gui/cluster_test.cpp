@@ -65,7 +65,7 @@ private Q_SLOTS:
         user.click("byHost");
         const auto jobs = cluster_->queuedJobs();
         QCOMPARE(jobs.size(), 1);
-        AWAIT(user.read("jobStatus").startsWith("Slurm job " + text(jobs.front()) + ": running, "));
+        AWAIT(user.read("jobStatus").startsWith("Slurm job " + text(jobs.front()) + ": all ranks stopped, "));
 
         // All-stop: rank 7 alone hits it, and nothing is left running.
         user.chooseInLineMenu(lineOf("heat.f90", "call-relax"), "Set Breakpoint with Condition");
@@ -162,6 +162,34 @@ private Q_SLOTS:
         QVERIFY(cluster_->queuedJobs().empty());
     }
 
+    void aBreakpointIsSetInTheQueue() {
+        User user(submission({"--submit-arg=--hold"}), onLogin_);
+        AWAIT(user.read("startDetail").contains("JobHeld"));
+        user.click("openSource");
+        user.enter("filter", "HALO");
+        AWAIT(user.showsSource("grid.f90"));
+        user.clickMargin(lineOf("grid.f90", "halo"));
+        QVERIFY(cluster_->run({"scontrol", "release", cluster_->queuedJobs().front()}).exit.code == 0);
+        AWAIT(user.legend() == "Stopped 0-1");
+        user.press(Qt::Key_F5);
+        AWAIT(user.legend().contains("Breakpoint") && user.showsSource("grid.f90"));
+        user.window().closeNow();
+        AWAIT(!user.window().isVisible());
+    }
+
+    void aRemoteProgramIsReadWithoutAJob() {
+        const auto path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+        qputenv("PATH", QByteArray::fromStdString(folder_) + "/bin:" + path);
+        User user({"--remote", "login", "--remote-rankdbg", rankdbgThere(), "--remote-dir", folder_});
+        user.clickTab("Submit to a Scheduler");
+        user.type("program", text(example_));
+        user.click("browse");
+        user.enter("filter", "laplacian");
+        AWAIT(user.showsSource("stencil.cpp"));
+        QVERIFY(cluster_->queuedJobs().empty());
+    }
+
     void theSchedulersRefusalShowsInPlace() {
         User user(submission({"--partition", "nowhere"}), onLogin_);
         AWAIT(user.read("startTitle") == "The job did not start");
@@ -240,7 +268,15 @@ private Q_SLOTS:
         QCOMPARE(echo(), QLineEdit::Password);
         user.enter("loginAnswer", "314159");
         AWAIT(user.ranksAtCursor() == "0-1");
+        const auto jobs = cluster_->queuedJobs();
         user.clickTool("End Job");
+        user.click("keepNodes");
+        AWAIT(user.read("jobStatus").contains("allocation held"));
+        user.clickTool("Run Again");
+        AWAIT(user.legend() == "Stopped 0-1");
+        QVERIFY(cluster_->queuedJobs() == jobs);
+        user.clickTool("End Job");
+        user.click("cancelJob");
         AWAIT(cluster_->queuedJobs().empty());
     }
 

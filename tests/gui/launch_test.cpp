@@ -54,6 +54,9 @@ private Q_SLOTS:
         for (const Words& arguments :
              {Words{"--submit", "auto", "-N", "2", "-n", "8", "--stop", "single", "--module", "gcc", "--env",
                     "A=b c", "--gdb=my gdb", "--no-record", "--", exampleProgram, "a b"},
+              Words{"-n", "2", "--check-mpi", "--check-memory", "--guard-page", "below", "--",
+                    exampleProgram},
+              Words{"-n", "2", "--against", "/", "--tolerance", "1e-9", "--", exampleProgram},
               Words{"--", "mpirun", "-n", "2", "./a", ":", "-n", "1", "./b"},
               Words{"--submit", "slurm", "--script", exampleProgram, "--", "x"},
               Words{"--submit", "pbs", "attach", "12.server"}, Words{"attach", "--pid", "7"},
@@ -190,6 +193,21 @@ private Q_SLOTS:
         AWAIT(user.find("locals") != nullptr);
     }
 
+    void helpListsTheKeysAndTheTextGrows() {
+        const auto restore = qScopeGuard([] { changeFontSize(0); });
+        User user;
+        const int before = user.find("program")->fontMetrics().height();
+        user.press(Qt::Key_Equal, Qt::ControlModifier);
+        user.press(Qt::Key_Equal, Qt::ControlModifier);
+        AWAIT(user.find("program")->fontMetrics().height() > before);
+        user.chooseInMenu("Keys", "&Help");
+        AWAIT(user.column("keys", 1).contains("Alt+Up"));
+        user.press(Qt::Key_Escape, {}, "keys");
+        user.press(Qt::Key_F1);
+        AWAIT(user.find("manual") != nullptr &&
+              user.find("manual")->property("plainText").toString().contains("Go to Definition"));
+    }
+
     void aPulledTabFloatsButNotOverTheStartPage() {
         User first({"./a"}, "/no/such/rankdbg");
         QVERIFY(waitUntil([&] { return first.read("startTitle") == "The job did not start"; }));
@@ -215,10 +233,8 @@ private Q_SLOTS:
 
     void aFoundSourceLeadsToItsNeighbours() {
         rememberSource("login", "/build/x/src/a.c", "/home/me/x/src/a.c");
-        QVERIFY(sourceCandidates("login", "/build/x/io/b.c") ==
-                Words({"/build/x/io/b.c", "/home/me/x/io/b.c"}));
-        QCOMPARE(sourceCandidates("login", "/builder/b.c").size(), 1);
-        QCOMPARE(sourceCandidates("", "/build/x/io/b.c").size(), 1);
+        QVERIFY(movedSources("login") == std::vector{SourceMove("/build", "/home/me")});
+        QVERIFY(movedSources("").empty());
     }
 
     void strangeLinesAreSkippedAndTheWindowOutlastsASlowEnd() {

@@ -1,15 +1,11 @@
-#include "gui/launch/stored.hpp"
 #include "gui/session/wording.hpp"
 #include "gui/source/source_editor.hpp"
 #include "suites.hpp"
 #include "user.hpp"
 
-#include <QApplication>
 #include <QDir>
-#include <QHelpEvent>
 #include <QScopeGuard>
 #include <QTemporaryDir>
-#include <QToolTip>
 #include <csignal>
 
 namespace rankdbg::gui {
@@ -30,7 +26,7 @@ private Q_SLOTS:
         AWAIT(user.ranksAt("heat.f90", "step") == "0-3");
         user.enter("newWatch", "nx");
         AWAIT(user.column("watches", 1) == QStringList({"128", "128", "128", "127"}));
-        AWAIT(user.local("nx") == "128" && user.column("locals", 2).contains("0-2"));
+        AWAIT(user.local("nx") == "128" && user.column("locals", 3).contains("0-2"));
 
         user.press(Qt::Key_F11);
         AWAIT(user.showsSource("grid.f90") && user.ranksAtCursor() == "0-3");
@@ -96,6 +92,7 @@ private Q_SLOTS:
         user.enter("focus", "2-9");
         AWAIT(!user.read("bannerText").isEmpty());
         QCOMPARE(user.read("focusStatus"), "Focus: ranks 1,3");
+        QCOMPARE(user.read("jobStatus"), "Local job: all ranks stopped");
         user.enter("focus", "0");
         AWAIT(user.read("focusStatus") == "Focus: rank 0");
         user.clickTool("Continue");
@@ -133,7 +130,7 @@ private Q_SLOTS:
         AWAIT(user.column("files", 0).contains("columns_of"));
         user.press(Qt::Key_Return, {}, "filter");
         AWAIT(user.showsSource("grid.f90") &&
-              user.editor()->text(user.editor()->cursorLine() - 1).contains("nx = min("));
+              user.editor()->text(user.editor()->cursorLine() - 1).contains("function columns_of("));
 
         user.press(Qt::Key_B, Qt::ControlModifier);
         user.type("location", "halo");
@@ -199,18 +196,18 @@ private Q_SLOTS:
         AWAIT(user.read("console").endsWith("(rankdbg 0-1) p nx\n0  128\n1  127"));
         user.enter("consoleLine", "up");
         AWAIT(user.ranksAt("heat.f90", "step") == "0-1" && !user.local("alpha").isEmpty());
+        user.press(Qt::Key_Down, Qt::AltModifier);
+        AWAIT(user.ranksAt("grid.f90", "halo") == "0-1" && user.local("alpha").isEmpty());
+        user.press(Qt::Key_Up, Qt::AltModifier);
+        AWAIT(user.ranksAt("heat.f90", "step") == "0-1" && !user.local("alpha").isEmpty());
         user.enter("consoleLine", "frobnicate");
         QVERIFY(user.read("console").section('\n', -1).contains("frobnicate"));
         user.press(Qt::Key_Up, {}, "consoleLine");
         user.press(Qt::Key_Up, {}, "consoleLine");
         QCOMPARE(user.read("consoleLine"), "up");
 
-        const int line = lineOf("heat.f90", "step");
-        const auto point =
-            user.editor()->textPoint(line, static_cast<int>(user.editor()->text(line - 1).indexOf("nx")));
-        QHelpEvent hover(QEvent::ToolTip, point, user.editor()->viewport()->mapToGlobal(point));
-        QApplication::sendEvent(user.editor()->viewport(), &hover);
-        AWAIT(QToolTip::text().contains("nx\n[0] 128\n[1] 127"));
+        user.hover(lineOf("heat.f90", "step"), "nx");
+        AWAIT(user.column("hover", 1) == QStringList({"128"}) && user.read("hoverRanks").contains("[1] 127"));
     }
 
     void threadsCanBeSelected() {
@@ -243,8 +240,10 @@ private Q_SLOTS:
         user.click("locateSource");
         user.chooseFile(root.filePath("moved/ask.c"));
         AWAIT(user.ranksAtCursor() == "0" && user.read("sourceNote").contains("ask.c is newer than ask"));
-        QCOMPARE(sourceCandidates({}, root.filePath("built/b.c").toStdString()).back(),
-                 root.filePath("moved/b.c").toStdString());
+        user.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        user.enter("searched", "getchar");
+        AWAIT(user.column("matches", 0) == QStringList({"ask.c", "5"}));
+        user.clickTab("Output");
         user.press(Qt::Key_F5);
         user.enter("input", "x");
         AWAIT(user.column("output", 1).contains("<b>x</b>"));

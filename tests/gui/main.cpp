@@ -9,12 +9,13 @@
 int main(int argc, char** argv) {
     using namespace rankdbg::gui;
     const std::map<std::string, int (*)(const QStringList&)> suites = {
-        {"models", runModelTests}, {"launch", runLaunchTests}, {"local", runLocalTests},
-        {"panels", runPanelTests}, {"bugs", runBugTests},      {"cluster", runClusterTests}};
+        {"models", runModelTests}, {"launch", runLaunchTests},  {"local", runLocalTests},
+        {"panels", runPanelTests}, {"source", runSourceTests},  {"data", runDataTests},
+        {"bugs", runBugTests},     {"cluster", runClusterTests}};
     const auto suite = suites.find(argc > 1 ? argv[1] : "");
     if (suite == suites.end()) {
-        std::cerr
-            << "Usage: xvfb-run -a rankdbg_gui_tests models|launch|local|panels|bugs|cluster [TEST...]\n";
+        std::cerr << "Usage: xvfb-run -a rankdbg_gui_tests "
+                     "models|launch|local|panels|source|data|bugs|cluster [TEST...]\n";
         return 2;
     }
 

@@ -1,16 +1,18 @@
 #include "gui/look/colors.hpp"
+#include "gui/look/number_text.hpp"
 #include "gui/models/array_model.hpp"
 #include "gui/models/breakpoint_model.hpp"
-#include "gui/models/file_model.hpp"
 #include "gui/models/hang_model.hpp"
-#include "gui/models/locals_model.hpp"
 #include "gui/models/output_model.hpp"
 #include "gui/models/rank_coloring.hpp"
 #include "gui/models/rank_model.hpp"
+#include "gui/models/source_rows.hpp"
 #include "gui/models/stack_model.hpp"
 #include "gui/models/thread_model.hpp"
+#include "gui/models/variable_model.hpp"
 #include "gui/models/watch_model.hpp"
 #include "gui/session/current_rank.hpp"
+#include "gui/session/prompt_words.hpp"
 #include "gui/session/wording.hpp"
 #include "suites.hpp"
 
@@ -222,29 +224,36 @@ private Q_SLOTS:
     }
 
     void localsKeepWhatIsOpenFromStopToStop() {
-        Tested<LocalsModel> model;
+        Tested<VariableModel> model;
+        const auto rowsOf = [](const std::vector<Variable>& variables) {
+            return VariableModel::rowsOf(variables, {{3}, set("0-3")});
+        };
         const auto show = [&](const std::string& step, int stop) {
             model.show(
-                {{"step", {{set("0-3"), ValueText{.value = step}}}},
-                 {"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
-                 {"other", {{set("0"), ValueText{.value = "1"}}}},
-                 {"u", {{set("3"), ValueText{.value = "(1", .cut = true, .expandable = true}}}}},
+                rowsOf(
+                    {{"step", {{set("0-3"), ValueText{.value = step}}}},
+                     {"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
+                     {"other", {{set("0"), ValueText{.value = "1"}}}},
+                     {"u", {{set("3"), ValueText{.value = "(1", .cut = true, .expandable = true}}}}}),
                 {{3}, set("0-3"), "heat", stop});
         };
         show("1", 1);
         const QPersistentModelIndex array = model.index(2, 0, {});
         QVERIFY(model.hasChildren(array));
-        model.showParts(array, {{"(1)", {{set("3"), ValueText{.value = "7", .expression = "u(1)"}}}}}, 0,
-                        "More");
-        QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;1;all", "u;(1…;", ".(1);7;", ".…;More;"}));
-        model.showParts(array, {{"(2)", {{set("3"), ValueText{.value = "8", .expression = "u(2)"}}}}}, 1, {});
+        model.showParts(array, rowsOf({{"(1)", {{set("3"), ValueText{.value = "7", .expression = "u(1)"}}}}}),
+                        0, "More");
+        QCOMPARE(rows(model),
+                 QStringList({"nx;127;;3 only", "step;1;;all", "u;(1…;;", ".(1);7;;", ".…;More;;"}));
+        model.showParts(array, rowsOf({{"(2)", {{set("3"), ValueText{.value = "8", .expression = "u(2)"}}}}}),
+                        1, {});
         show("2", 2);
-        QCOMPARE(rows(model), QStringList({"nx;127;3 only", "step;2;all", "u;(1…;", ".(1);7;", ".(2);8;"}));
+        QCOMPARE(rows(model),
+                 QStringList({"nx;127;;3 only", "step;2;;all", "u;(1…;;", ".(1);7;;", ".(2);8;;"}));
         QVERIFY(model.index(1, 1, {}).data(Qt::BackgroundRole).isValid() &&
                 !model.index(0, 1, {}).data(Qt::BackgroundRole).isValid());
 
         QString assigned;
-        connect(&model, &LocalsModel::assignRequested,
+        connect(&model, &VariableModel::assignRequested,
                 [&](const std::string& name, const QString& value) { assigned = text(name) + '=' + value; });
         model.setData(model.index(1, 1, array), "9", Qt::EditRole);
         QCOMPARE(assigned, "u(2)=9");
@@ -269,7 +278,7 @@ private Q_SLOTS:
               ArraySection{ArrayData{"i4", {2, 3}, {0, 0}, {1, 1}, false, {"1", "2", "3", "4", "5", "-6"}}}},
              {set("2"), ArraySection{ArrayData{"c16", {1}, {1}, {1}, true, {"(30,-40)"}}}},
              {set("3"), ArraySection{ArrayData{"f8", {9}, {1}, {1}, true, {"too few"}}}}},
-            qRgb(255, 0, 255)));
+            {.notFinite = qRgb(255, 0, 255)}));
         QVERIFY(all->slices.size() == 3 && all->least == -6 && all->most == 50 && all->anyNotFinite);
         Tested<ArrayModel> model;
         model.show(all, 0);
@@ -341,17 +350,42 @@ private Q_SLOTS:
                  "[1] ;" + QString(OutputModel::longestLine - 1, 'x') + "…");
     }
 
-    void theProgramsOwnFilesComeFirst() {
-        Tested<FileModel> model;
-        model.setPaths({"/usr/include/agrid.h", "/src/grid/io.c", "/src/Grid.f90", "/src/heat.f90"});
-        model.setFilter("grid");
-        QCOMPARE(rows(model), QStringList({"Grid.f90;/src", "io.c;/src/grid", "agrid.h;/usr/include"}));
+    void filesAreShownByFolderAndFoundLoosely() {
+        const Words paths{"/src/heat.f90", "/src/io/deep/Grid_IO.c", "/src/Grid.f90"};
+        TreeModel tree({"File"});
+        const QAbstractItemModelTester tester(&tree);
+        tree.setRows(fileTree(paths, ""));
+        QCOMPARE(rows(tree), QStringList({"src", ".io/deep", "..Grid_IO.c", ".Grid.f90", ".heat.f90"}));
+        tree.setRows(likeliestPlaces("GRID:7", paths, {}));
+        QCOMPARE(rows(tree), QStringList({"Grid.f90", "Grid_IO.c"}));
+        QCOMPARE(tree.placeAt(tree.index(0, 0, {}))->line, 7);
+    }
+
+    void numbersAreShortAndNeverCutIntoOthers() {
+        using enum NumberFormat;
+        QCOMPARE(withFormat("(0.040000000000000001, -nan(0x8000), 'a 0.10000000000000001')", Shortest),
+                 "(0.04, -nan, 'a 0.10000000000000001')");
+        QCOMPARE(withFormat("0.100000001", Shortest, "real(kind=4)"), "0.1");
+        QCOMPARE(withFormat("0.100000001", Shortest, "double"), "0.100000001");
+        QCOMPARE(withFormat("{x2 = 255, y = 1.5}", Hexadecimal), "{x2 = 0xff, y = 1.5}");
+        const auto within = [](int most, const QString& whole) {
+            return fitted(whole, [most](const QString& part) { return part.size() <= most; });
+        };
+        QCOMPARE(within(8, "1.23456789e-20"), "1.23e-20");
+        QCOMPARE(within(12, "(1.25, 33.125, 7)"), "(1.25, …");
+        QCOMPARE(within(16, "solver_module::init_comms"), "…init_comms");
+        QCOMPARE(within(12, "advec_mom_kernel.f90:141"), "advec_m…:141");
+    }
+
+    void adviceNamesTheWindowsControls() {
+        QCOMPARE(inWindowWords("Rank 1 is running. Use `interrupt` or `wait` first."),
+                 "Rank 1 is running. Pause it first (F6).");
     }
 
     void toolTipsAreNeverMarkup() {
-        Tested<LocalsModel> model;
+        Tested<VariableModel> model;
         const std::string value = "<b>x</b> &amp; %1 <img src='x'>";
-        model.show({{"title", {{set("0"), ValueText{.value = value}}}}}, {});
+        model.show(VariableModel::rowsOf({{"title", {{set("0"), ValueText{.value = value}}}}}, {}), {});
         QTextDocument shown;
         shown.setHtml(model.index(0, 1, {}).data(Qt::ToolTipRole).toString());
         QCOMPARE(shown.toPlainText(), text(value));

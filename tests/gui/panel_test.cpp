@@ -9,7 +9,6 @@
 #include <QAbstractItemView>
 #include <QDir>
 #include <QTemporaryDir>
-#include <QToolTip>
 #include <Qsci/qscilexerfortran77.h>
 
 namespace rankdbg::gui {
@@ -78,7 +77,7 @@ private Q_SLOTS:
         QCOMPARE(user.read("location"), "");
         user.type("skipped", "2");
         user.enter("location", "kount");
-        AWAIT(user.read("bannerText").contains("will pass breakpoint 1 the next 2"));
+        AWAIT(user.find("breakpointDialog") == nullptr);
         user.press(Qt::Key_F5);
         AWAIT(user.legend() == "Watchpoint 0" && user.local("kount") == "3");
         QVERIFY(user.read("bannerText").contains("kount changed from 2 to 3"));
@@ -205,7 +204,7 @@ private Q_SLOTS:
         user.press(Qt::Key_F, Qt::ControlModifier);
         user.type("find", "usleep(1000)");
         user.press(Qt::Key_I, Qt::ControlModifier);
-        AWAIT(QToolTip::text().contains("call"));
+        AWAIT(user.column("hover", 1).join("").contains("call"));
     }
 
     void pauseEndsTheWaitOfAStartCommand() {

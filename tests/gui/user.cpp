@@ -7,6 +7,7 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QFile>
+#include <QHelpEvent>
 #include <QMenu>
 #include <QMenuBar>
 #include <QPlainTextEdit>
@@ -142,8 +143,8 @@ void User::photograph(const QString& name) {
     }
 }
 
-QString User::local(const QString& name) const {
-    return column("locals", 1).value(column("locals", 0).indexOf(name));
+QString User::valueIn(const char* view, const QString& name) const {
+    return column(view, 1).value(column(view, 0).indexOf(name));
 }
 
 SourceEditor* User::editor() const {
@@ -167,14 +168,15 @@ QString User::ranksAtCursor() const {
 
 QString User::describe() const {
     QString seen;
-    for (const auto* name :
-         {"bannerText", "startTitle", "problem", "sourceNote", "currentStatus", "jobStatus", "focus",
-          "command", "siteNote", "console", "verdict", "arraySummary", "arrayHint"}) {
+    for (const auto* name : {"bannerText", "startTitle", "problem", "sourceNote", "currentStatus",
+                             "jobStatus", "focus", "command", "siteNote", "console", "verdict",
+                             "arraySummary", "arrayHint", "findingText", "found", "hoverRanks"}) {
         seen += QString("\n%1: %2").arg(name, read(name));
     }
     for (const auto* view : {"legend", "threads", "waits", "queues", "jobs", "files", "stacks", "watches",
-                             "locals", "breakpoints", "output"}) {
-        for (int at = 0; at < 3; ++at) {
+                             "locals", "breakpoints", "output", "globals", "hover", "watchRows", "outline",
+                             "matches", "findings", "heap"}) {
+        for (int at = 0; at < 3 && find(view) != nullptr; ++at) {
             seen += QString("\n%1[%2]: %3").arg(view).arg(at).arg(column(view, at).join(", ").left(120));
         }
     }
@@ -277,6 +279,37 @@ void User::chooseFile(const QString& path) const {
 QPoint User::scrollTo(int line) const {
     editor()->ensureLineVisible(line - 1);
     return editor()->marginPoint(line);
+}
+
+QPoint User::scrollTo(int line, const QString& part) const {
+    editor()->ensureLineVisible(line - 1);
+    return editor()->textPoint(line, static_cast<int>(editor()->text(line - 1).indexOf(part)));
+}
+
+void User::clickText(int line, const QString& part, Qt::KeyboardModifiers modifiers) const {
+    activate(*editor());
+    QTest::mouseClick(editor()->viewport(), Qt::LeftButton, modifiers, scrollTo(line, part));
+}
+
+void User::hover(int line, const QString& part) const {
+    const auto point = scrollTo(line, part);
+    QHelpEvent resting(QEvent::ToolTip, point, editor()->viewport()->mapToGlobal(point));
+    QApplication::sendEvent(editor()->viewport(), &resting);
+}
+
+void User::expand(const char* view, const QString& name) {
+    if (!waitUntil([&] { return column(view, 0).contains(name); })) {
+        qFatal("%s has no row %s%s", view, qPrintable(name), qPrintable(describe()));
+    }
+    clickCell(view, static_cast<int>(column(view, 0).indexOf(name)), 1);
+    press(Qt::Key_Plus, {}, view);
+}
+
+void User::change(const char* view, const QString& name, const QString& value) {
+    clickCell(view, static_cast<int>(column(view, 0).indexOf(name)), 1);
+    press(Qt::Key_F2, {}, view);
+    QTest::keyClicks(QApplication::focusWidget(), value);
+    QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
 }
 
 void User::clickMargin(int line) const {

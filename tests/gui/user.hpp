@@ -18,7 +18,7 @@ inline const std::string rankdbgProgram = RANKDBG_BIN_DIR "/rankdbg";
 inline const std::string exampleProgram = RANKDBG_BIN_DIR "/rankdbg-example";
 
 [[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
-// The line of the example that has the comment "mark: NAME".
+// The line that has the comment "mark: NAME", in a file that is named from the example's folder.
 int lineOf(const QString& file, const QString& mark);
 // "heat.f90:33"
 QString placeOf(const QString& file, const QString& mark);
@@ -42,7 +42,9 @@ public:
     [[nodiscard]] QStringList column(const char* view, int column) const;
     // The legend of the map: "Stopped 0-2; Breakpoint 3".
     [[nodiscard]] QString legend() const;
-    [[nodiscard]] QString local(const QString& name) const;
+    // The second cell of the row that has that name.
+    [[nodiscard]] QString valueIn(const char* view, const QString& name) const;
+    [[nodiscard]] QString local(const QString& name) const { return valueIn("locals", name); }
     [[nodiscard]] SourceEditor* editor() const;
     // The ranks that the margin shows on a marked line, if that file is in front.
     [[nodiscard]] QString ranksAt(const QString& file, const QString& mark) const;
@@ -70,6 +72,13 @@ public:
     // Answers the file dialog.
     void chooseFile(const QString& path) const;
     void clickMargin(int line) const;
+    // Both go to the first place where the line has that text.
+    void clickText(int line, const QString& part, Qt::KeyboardModifiers modifiers = {}) const;
+    void hover(int line, const QString& part) const;
+    // Opens the row of a tree that has that name.
+    void expand(const char* view, const QString& name);
+    // Types a new value for that row.
+    void change(const char* view, const QString& name, const QString& value);
     void chooseInLineMenu(int line, const QString& title) const;
     // Replaces a field's text.
     void type(const char* name, const QString& text) const;
@@ -83,6 +92,7 @@ private:
     // Its bar, and its middle there.
     [[nodiscard]] std::pair<QWidget*, QPoint> needTab(const QString& title) const;
     [[nodiscard]] QPoint scrollTo(int line) const;
+    [[nodiscard]] QPoint scrollTo(int line, const QString& part) const;
 
     MainWindow window_;
 };

@@ -21,6 +21,8 @@ TEST_F(Divergence, TheOriginStopsBeforeItSends) {
               "element 17: 0.375, "
               "was 0.25. All that it had received was the same. It last agreed at " +
                   at("edge") + '.');
+    const auto [rank, index, value, saved] = job.all<event::Finding>().at(0).elements.value().at(0);
+    EXPECT_EQ((Words{std::to_string(rank), index, value, saved}), (Words{"1", "17", "0.375", "0.25"}));
     EXPECT_THAT(job.go("continue"), testing::StartsWith("2 check " + at("halo")));
     EXPECT_THAT(job.all<event::Finding>().back().text,
                 HasSubstr("data that differ were first received at " + at("halo")));

@@ -48,6 +48,11 @@ event::Finding RankChecks::findingOf(const check::Record& record, const Inspecti
                                        placeOf(other.site, other.callers)});
         }
     }
+    if (record.tableSize > 0) {
+        std::string table(record.tableSize, '\0');
+        at.memory->read(record.table, table);
+        finding.elements = elementPairsOf(rank_.rank(), table);
+    }
     return record.site == 0 ? findings_.placed(finding, at.stack) : finding;
 }
 

@@ -3,6 +3,7 @@
 #include "agent/evaluation/c_array.hpp"
 #include "agent/evaluation/c_exchange.hpp"
 #include "agent/evaluation/fortran_frame.hpp"
+#include "base/text.hpp"
 #include "io/process_facts.hpp"
 
 #include <algorithm>
@@ -91,6 +92,7 @@ Task<std::optional<Stop>> TracedValues::note(BreakpointId id, std::int64_t hit, 
     }
     const bool saves = settings_->mode == runs::Settings::Mode::Save;
     std::string differences;
+    std::string table;
     bool agrees = false;
     for (const auto& expression : std::vector(spec->expressions)) {
         const std::function<runs::Verdict(Frames&)> work = [&](Frames& frames) {
@@ -100,6 +102,10 @@ Task<std::optional<Stop>> TracedValues::note(BreakpointId id, std::int64_t hit, 
         if (verdict && verdict->kind == Kind::Differs) {
             differences += fmt::format("{}`{}` differs at hit {}. {}", differences.empty() ? "" : " ",
                                        expression, hit, verdict->text);
+            for (const auto line : split(verdict->table, '\n')) { // a scalar is the element "1"
+                const auto isScalar = line.starts_with("1\t");
+                table += line.empty() ? "" : fmt::format("{}{}\n", expression, line.substr(isScalar ? 1 : 0));
+            }
         } else if (verdict && verdict->kind != Kind::Unknown) {
             agrees = true;
         } else if ((!verdict || !saves) && unknown_.insert(expression).second) {
@@ -112,7 +118,8 @@ Task<std::optional<Stop>> TracedValues::note(BreakpointId id, std::int64_t hit, 
     event::Finding finding{.kind = check::nameOfKind(check::Kind::Divergence),
                            .ranks = RankSet(facts.rank),
                            .text = differences,
-                           .place = at.at.place};
+                           .place = at.at.place,
+                           .elements = elementPairsOf(facts.rank, table)};
     if (differences.empty() || findings_.isSuppressed(finding)) {
         agreed_ = agrees && differences.empty() ? at.at.place : agreed_;
         co_return std::nullopt;

@@ -70,6 +70,7 @@ public:
     [[nodiscard]] mi::InferiorId inferior() const { return inferior_; }
     [[nodiscard]] mi::ThreadId thread() const { return stacks_.thread(); }
     [[nodiscard]] mi::Gdb& gdb() const { return services_.gdb; }
+    [[nodiscard]] CallGate& gate() const { return services_.gate; }
     [[nodiscard]] Breakpoints& breakpoints() const { return services_.breakpoints; }
     [[nodiscard]] CallbackBreakpoints& callbacks() const { return services_.callbacks; }
     [[nodiscard]] const mpi::HandledFault& handledFault() const { return crashes_.latestFault(); }

@@ -15,6 +15,8 @@ public:
     // For the element of that number in memory: "[0][2]", and an expression that reads it.
     [[nodiscard]] std::string subscriptsOf(std::int64_t number) const;
     [[nodiscard]] std::string elementText(std::int64_t number) const;
+    // The same, as CFrame::located gives it.
+    [[nodiscard]] std::string locatedElement(std::int64_t number) const;
     // Its dimensions are in the order of memory, so the last subscript's comes first. Fails unless it holds
     // numbers.
     values::Value numbers(CFrame& frame, std::shared_ptr<symbols::Memory> memory) const;
@@ -26,7 +28,6 @@ private:
     };
 
     static std::optional<CArray> whole(CFrame& frame, const std::string& text);
-    [[nodiscard]] std::string locatedElement(std::int64_t number) const;
     [[nodiscard]] std::string written(std::int64_t number, bool withMembers) const;
 
     std::string base_;

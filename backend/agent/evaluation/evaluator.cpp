@@ -48,8 +48,25 @@ const RankFacts& Evaluator::facts() const {
     return variables_->facts();
 }
 
+Evaluation Evaluator::inLanguageOf(std::string_view expression, Evaluation how) const {
+    const auto start = expression.substr(std::min(expression.find_first_not_of("(*& "), expression.size()));
+    const auto end = start.find("::");
+    const auto scope = start.substr(0, end);
+    if (end == std::string_view::npos) {
+        return how;
+    }
+    if (scope.empty() || (scope.starts_with('\'') && scope.find('\'', 1) == scope.size() - 1)) {
+        how.fortran = false;
+    } else if (!isFortran(how) && std::ranges::all_of(scope, isNameChar) &&
+               symbols::Modules(services_.program).named(std::string(scope))) {
+        how.fortran = true;
+    }
+    return how;
+}
+
 bool Evaluator::isFortran(const Evaluation& how) const {
-    return services_.program.isFortranAt(how.at.address - (how.innermost ? 0 : 1));
+    return how.fortran ? *how.fortran
+                       : services_.program.isFortranAt(how.at.address - (how.innermost ? 0 : 1));
 }
 
 std::shared_ptr<GdbFrame> Evaluator::frameFor(const Evaluation& how) {
@@ -108,7 +125,8 @@ void Evaluator::withFrames(const Evaluation& how, const std::function<void(Frame
         fortran.emplace(symbols::Activation(services_.program, *memory, *frame), memory, inGdb, *variables_,
                         how.calls);
         fortran->evaluation().allowAssignments(how.assigns);
-    } else if (agent::isFortran(how.at.place) && how.at.place.line) { // GDB's own Fortran gives wrong values
+    } else if (!how.fortran && agent::isFortran(how.at.place) && how.at.place.line) {
+        // GDB's own Fortran gives wrong values.
         symbols::unavailable(
             fmt::format("The debug information of {} cannot be read. Its program or library may have "
                         "been replaced since the job started.",

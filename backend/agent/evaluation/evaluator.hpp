@@ -27,7 +27,8 @@ struct Evaluation {
     std::optional<char> format;
     std::optional<int> history; // the N of the $N that keeps the value
     std::vector<wire::query::Borrowed> borrowed;
-    bool reached = true; // the thread stands at that point
+    bool reached = true;         // the thread stands at that point
+    std::optional<bool> fortran; // in place of the frame's own language
 
     static Evaluation in(const Stack& stack, int level, mi::ThreadId thread);
     static Evaluation in(const Selection& frame);
@@ -78,6 +79,8 @@ public:
     Task<Result<filters::Term>> compileCondition(std::string expression, Evaluation how);
     Task<Result<filters::Logged>> compileLogged(std::string expression, Evaluation how);
 
+    // `module::name` is Fortran in any frame, and `::name` and `'file.c'::name` are C.
+    [[nodiscard]] Evaluation inLanguageOf(std::string_view expression, Evaluation how) const;
     [[nodiscard]] bool isFortran(const Evaluation& how) const;
     [[nodiscard]] const RankFacts& facts() const;
     // How often an expression has written to the program's memory behind GDB's back.

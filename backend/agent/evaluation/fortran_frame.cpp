@@ -4,6 +4,7 @@
 #include "agent/evaluation/fiber.hpp"
 #include "agent/evaluation/gdb_expression.hpp"
 #include "base/text.hpp"
+#include "values/text/type_text.hpp"
 
 #include <fmt/core.h>
 
@@ -34,6 +35,17 @@ Result<ValueText> FortranFrame::answer(const std::function<Value()>& value, std:
                          .cut = printer.cut() ? std::optional(true) : std::nullopt,
                          .expandable = values::hasParts(found) ? std::optional(true) : std::nullopt};
     });
+}
+
+Result<ValueText> FortranFrame::typedAnswer(const std::function<Value()>& value, bool typed, int budget) {
+    std::optional<Value> found;
+    auto text = answer([&] { return found.emplace(value()); }, {}, budget);
+    if (text && found && typed) {
+        if (const auto type = symbols::attempt([&] { return values::typeOf(*found); })) {
+            text->type = *type;
+        }
+    }
+    return text;
 }
 
 Value FortranFrame::variable(const std::string& name) {

@@ -20,6 +20,9 @@ public:
     // With `cut` and `expandable`, or the error if it cannot be read.
     Result<ValueText> answer(const std::function<values::Value()>& value, std::optional<char> format = {},
                              int budget = values::Printer::usualBudget);
+    // The same without a format, and with the type if that is wanted.
+    Result<ValueText> typedAnswer(const std::function<values::Value()>& value, bool typed,
+                                  int budget = values::Printer::usualBudget);
     [[nodiscard]] bool hasCalled() const { return called_; }
     // Whether it is a $name whose value only GDB has, or a component of one.
     [[nodiscard]] bool isInGdb(const syntax::Expression& node) const;

@@ -20,6 +20,7 @@ public:
     [[nodiscard]] std::vector<int> helperThreads() const;
     [[nodiscard]] std::uint64_t version() const;
     [[nodiscard]] mpi::Stage stage() const { return records_->stage; }
+    [[nodiscard]] mpi::Cartesian cartesian() const { return records_->cartesian; }
     // Whether nothing has changed since the last sample.
     [[nodiscard]] bool steady() const { return effortVersion_ == version(); }
     // Whether it has only locked, unlocked and flushed windows since the last sample.

@@ -78,4 +78,18 @@ Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ReleaseHeld qu
     co_return findings;
 }
 
+Task<Result<GridPlace>> answer(AskedRank asked, command::ReadGrid /*query*/) {
+    if (!asked.rank.records().present()) {
+        co_return fail(ErrorKind::Unavailable, "Its MPI calls were not recorded, so its grid is unknown.");
+    }
+    const auto place = asked.rank.records().cartesian();
+    if (place.count < 1 || place.count > mpi::Cartesian::mostDimensions) {
+        co_return fail(ErrorKind::Unavailable, "It has made no Cartesian communicator.");
+    }
+    const auto used = [&](const auto& numbers) {
+        return std::vector(numbers.begin(), numbers.begin() + place.count);
+    };
+    co_return GridPlace{used(place.dimensions), used(place.coordinates)};
+}
+
 } // namespace rankdbg::agent

@@ -73,7 +73,7 @@ Page fortranPage(FortranFrame& frame, const command::Expand& query) {
         return pageOf(std::ssize(members), query, [&](std::int64_t number) {
             const auto& member = members[static_cast<std::size_t>(number)];
             const auto component = [&] { return frame.objects().component(value, member); };
-            return Part{member.name, frame.answer(component, {}, previewBudget),
+            return Part{member.name, frame.typedAnswer(component, query.types, previewBudget),
                         query.expression + '%' + member.name};
         });
     }
@@ -84,7 +84,7 @@ Page fortranPage(FortranFrame& frame, const command::Expand& query) {
     const auto [before, after] = around.value_or(std::pair('(' + query.expression + ')', ""));
     return pageOf(value.checkedCount(), query, [&, before = before, after = after](std::int64_t number) {
         const auto name = fmt::format("({})", fmt::join(value.subscriptsOf(number), ","));
-        return Part{name, frame.answer([&] { return value.at(number); }, {}, previewBudget),
+        return Part{name, frame.typedAnswer([&] { return value.at(number); }, query.types, previewBudget),
                     before + name + after};
     });
 }
@@ -126,6 +126,7 @@ Page membersOf(CFrame& frame, const command::Expand& query) {
         }
         if (value) {
             value->expandable = member.expandable ? std::optional(true) : std::nullopt;
+            value->type = query.types ? std::optional(member.type) : std::nullopt;
         }
         page.parts.push_back({member.name, value,
                               member.expression.empty() ? fmt::format("{}#{}", query.expression, first + i)
@@ -142,9 +143,13 @@ Page cPage(Frames& frames, command::Expand query) {
     if (!array) {
         return membersOf(frames.c, query);
     }
+    const auto type = query.types ? frames.c.typeOf(array->locatedElement(0), false) : fail("");
     return pageOf(array->count(), query, [&](std::int64_t number) {
-        return Part{array->subscriptsOf(number), preview(frames.c, array->elementText(number)),
-                    array->elementText(number)};
+        auto value = preview(frames.c, array->elementText(number));
+        if (value && type) {
+            value->type = *type;
+        }
+        return Part{array->subscriptsOf(number), value, array->elementText(number)};
     });
 }
 
@@ -152,7 +157,7 @@ Page cPage(Frames& frames, command::Expand query) {
 
 Task<Result<Findings<PageExtent>>> answer(AskedRank asked, command::Expand query) {
     query.expression = trim(query.expression);
-    return inFrame<Findings<PageExtent>>(asked, [asked, query = std::move(query)](Frames& frames) {
+    return inFrame<Findings<PageExtent>>(asked, query.expression, [asked, query](Frames& frames) {
         auto page = frames.fortran != nullptr ? fortranPage(*frames.fortran, query) : cPage(frames, query);
         Findings<PageExtent> findings{
             asked.answers(PageExtent{page.more ? std::optional(true) : std::nullopt, page.total})};

@@ -32,14 +32,14 @@ struct AskedGdb {
     std::size_t onNode = 0; // how many ranks are asked, in all the GDBs
 };
 
-// What `work` finds in the frame that the request names.
+// What `work` finds of the expression, in the frame that the request names.
 template <class T>
-Task<Result<T>> inFrame(AskedRank asked, std::function<T(Frames&)> work) {
+Task<Result<T>> inFrame(AskedRank asked, std::string expression, std::function<T(Frames&)> work) {
     const auto frame = co_await asked.frame();
     if (!frame) {
         co_return fail(frame.error());
     }
-    const auto how = Evaluation::in(*frame);
+    const auto how = asked.rank.evaluator().inLanguageOf(expression, Evaluation::in(*frame));
     co_return co_await asked.rank.evaluator().inFrame(how, work);
 }
 
@@ -51,6 +51,7 @@ Task<Result<SelectedThread>> answer(AskedRank asked, command::SelectThread query
 // value_queries.cpp
 Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query);
 Task<Result<Findings<CodePlace>>> answer(AskedRank asked, command::Locals query);
+Task<Result<Findings<CodePlace>>> answer(AskedRank asked, command::Inspect query);
 // array_queries.cpp
 Task<Result<ArraySummary>> answer(AskedRank asked, command::Stats query);
 Task<Result<ArraySection>> answer(AskedRank asked, command::Slice query);
@@ -94,6 +95,7 @@ Task<Result<Findings<ValueText>>> answer(AskedGdb asked, command::RawGdb query);
 Task<Result<Findings<wire::answer::CallSample>>> answer(AskedRank asked, wire::query::SampleCalls query);
 Task<Result<Findings<wire::answer::Pulse>>> answer(AskedRank asked, wire::query::FindStalled query);
 Task<Result<Findings<Done>>> answer(AskedRank asked, wire::query::ReleaseHeld query);
+Task<Result<GridPlace>> answer(AskedRank asked, command::ReadGrid query);
 
 // The node has flushed the output before it asks the ranks.
 inline Task<Result<Done>> answer(AskedGdb /*asked*/, wire::query::FlushOutput /*query*/) {

@@ -93,22 +93,23 @@ bool isWanted(command::Scope scope, bool argument) {
 
 using Named = std::vector<std::pair<std::string, Result<ValueText>>>;
 
-Named fortranLocals(FortranFrame& frame, command::Scope scope) {
+Named fortranLocals(FortranFrame& frame, const command::Locals& query) {
     Named found;
     for (const auto& local : frame.objects().scope().locals()) {
-        if (isWanted(scope, local.argument)) {
-            found.emplace_back(local.name,
-                               frame.answer([&] { return frame.objects().valueOf(local.symbol); }));
+        if (isWanted(query.scope, local.argument)) {
+            found.emplace_back(
+                local.name,
+                frame.typedAnswer([&] { return frame.objects().valueOf(local.symbol); }, query.types));
         }
     }
     return found;
 }
 
-Named cLocals(CFrame& frame, command::Scope scope) {
+Named cLocals(CFrame& frame, const command::Locals& query) {
     Named found;
     std::set<std::string> seen; // an inner block's variable hides an outer one's
     for (const auto& local : obtain(frame.gdb().frames.locals(frame.context()))) {
-        if (!isWanted(scope, local.argument) || local.name.ends_with("@entry") ||
+        if (!isWanted(query.scope, local.argument) || local.name.ends_with("@entry") ||
             !seen.insert(local.name).second) {
             continue;
         }
@@ -117,6 +118,9 @@ Named cLocals(CFrame& frame, command::Scope scope) {
                            local.value && local.type.find('&') == std::string::npos
                                ? answerForGdbValue(*local.value)
                                : waitFor(evaluateInGdb(frame.gdb(), frame.context(), local.name, {})));
+        if (auto& value = found.back().second; value && query.types) {
+            value->type = local.type;
+        }
     }
     return found;
 }
@@ -140,7 +144,53 @@ Task<Result<ValueText>> answerTo(Evaluator& evaluator, wire::query::Evaluate que
     co_return text.map([](const std::string& said) { return ValueText{said}; });
 }
 
+// The other ranks of the GDB may run, and a halt of theirs would make GDB abandon a call. Only an attempt
+// tells whether the expression makes one.
+Task<Result<ValueText>> answerBehindGate(DebuggedRank& rank, wire::query::Evaluate query, Evaluation how) {
+    auto attempt = how;
+    attempt.calls = false;
+    auto value = co_await answerTo(rank.evaluator(), query, attempt);
+    if (!value) {
+        co_await rank.gate().close();
+        value = co_await answerTo(rank.evaluator(), query, how);
+        rank.gate().open();
+    }
+    co_return value;
+}
+
+Task<Result<ValueText>> inspected(Evaluator& evaluator, std::string expression, Evaluation how) {
+    const std::function<Result<ValueText>(Frames&)> work = [&](Frames& frames) {
+        if (frames.fortran != nullptr) {
+            return frames.fortran->typedAnswer([&] { return frames.fortran->value(expression); }, true);
+        }
+        const auto own = frames.forGdb(expression);
+        auto value = waitFor(evaluateInGdb(frames.c.gdb(), frames.c.context(), own, {}));
+        if (const auto type =
+                value ? symbols::attempt([&] { return cType(frames, expression, false); }) : fail("")) {
+            value->type = *type;
+        }
+        return value;
+    };
+    const auto value = co_await evaluator.inFrame(evaluator.inLanguageOf(expression, how), work);
+    co_return value ? *value : fail(value.error());
+}
+
 } // namespace
+
+Task<Result<Findings<CodePlace>>> answer(AskedRank asked, command::Inspect query) {
+    const auto frame = co_await asked.frame();
+    if (!frame) {
+        co_return fail(frame.error());
+    }
+    const CodePlace place{{.function = frame->place().function}};
+    Findings<CodePlace> findings{asked.answers(place)};
+    const auto how = Evaluation::in(*frame);
+    for (const auto& expression : query.expressions) {
+        auto value = co_await inspected(asked.rank.evaluator(), expression, how);
+        findings.variables.push_back(asked.variable(expression, std::move(value)));
+    }
+    co_return findings;
+}
 
 Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
     DebuggedRank& rank = asked.rank;
@@ -148,7 +198,7 @@ Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
     if (!frame) {
         co_return fail(frame.error());
     }
-    auto how = Evaluation::in(*frame);
+    auto how = rank.evaluator().inLanguageOf(query.expression, Evaluation::in(*frame));
     how.calls = query.calls;
     how.assigns =
         query.assigns || query.want == Want::Type || query.want == Want::WholeType; // neither is carried out
@@ -156,7 +206,9 @@ Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
     how.history = query.history;
     how.borrowed = std::exchange(query.borrowed, {});
     const int writes = rank.evaluator().writes();
-    auto value = co_await answerTo(rank.evaluator(), query, how);
+    auto answering =
+        query.gated ? answerBehindGate(rank, query, how) : answerTo(rank.evaluator(), query, how);
+    auto value = co_await answering;
     if (rank.evaluator().writes() != writes) { // or a watchpoint would compare with the value from before
         co_await rank.watchpoints().restore(rank.thread());
     }
@@ -183,8 +235,8 @@ Task<Result<Findings<CodePlace>>> answer(AskedRank asked, command::Locals query)
     }
     const std::function<Findings<CodePlace>(Frames&)> work = [&](Frames& frames) {
         Findings<CodePlace> findings{asked.answers(CodePlace{{.function = place.function}})};
-        for (auto& [name, value] : frames.fortran != nullptr ? fortranLocals(*frames.fortran, query.scope)
-                                                             : cLocals(frames.c, query.scope)) {
+        for (auto& [name, value] :
+             frames.fortran != nullptr ? fortranLocals(*frames.fortran, query) : cLocals(frames.c, query)) {
             findings.variables.push_back(asked.variable(name, std::move(value)));
         }
         return findings;

@@ -152,6 +152,12 @@ Task<> BreakpointList::ignore(command::Ignore ignore, RankSet ranks, AskOptions 
     auto& counts = ignores_[ignore.breakpoint];
     removeRanks(counts, ranks);
     counts.push_back({ranks, ignore.count});
+    auto& breakpoint = breakpoints_.at(ignore.breakpoint);
+    const bool forAll = ignore.count > 0 && (breakpoint.ranks - ranks).empty();
+    const auto count = forAll ? std::optional(ignore.count) : std::nullopt;
+    if (std::exchange(breakpoint.ignore, count) != count) {
+        announce();
+    }
     co_await nodes_.ask(ranks, ignore, options);
 }
 

@@ -8,13 +8,14 @@
 
 namespace rankdbg::session {
 
-WatchId Watches::add(const std::string& expression, const std::optional<std::string>& format) {
-    for (const auto& [number, known] : watches_) {
+WatchId Watches::add(const std::string& expression, const std::optional<std::string>& format, bool calls) {
+    for (auto& [number, known] : watches_) {
         if (known.expression == expression && known.format == format) {
+            known.calls = calls;
             return number;
         }
     }
-    return watches_.emplace(WatchId{next_++}, Watched{expression, format}).first->first;
+    return watches_.emplace(WatchId{next_++}, Watched{expression, format, calls}).first->first;
 }
 
 Result<> Watches::remove(const std::vector<WatchId>& numbers) {
@@ -44,14 +45,15 @@ std::vector<WatchId> Watches::numbers() const {
 }
 
 Task<Answers<ValueText>> Watches::evaluate(Watched watched, RankSet ranks) {
-    const auto& [expression, format] = watched;
+    const auto& [expression, format, calls] = watched;
     if (expression == "$rank" && !format) {
         co_return *knownValue(expression, ranks, 0, {}, mostValues_);
     }
     auto options = nodes_.background();
     options.mostValues = mostValues_;
     if (!format || isValueFormat(*format)) {
-        const wire::query::Evaluate query{expression, format};
+        const wire::query::Evaluate query{
+            .expression = expression, .format = format, .calls = calls, .gated = calls};
         co_return (co_await askToEvaluate(nodes_, ranks, query, options)).groups;
     }
     const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
@@ -73,8 +75,7 @@ Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
     std::vector<std::pair<event::Watch, Task<Answers<ValueText>>>> asked;
     asked.reserve(watches_.size());
     for (const auto& [number, watched] : watches_) {
-        asked.emplace_back(event::Watch{number, watched.expression, {}, watched.format},
-                           evaluate(watched, ranks));
+        asked.emplace_back(watched.eventFor(number), evaluate(watched, ranks));
     }
     std::vector<event::Watch> values;
     for (auto& [watch, answers] : asked) {
@@ -86,7 +87,7 @@ Task<std::vector<event::Watch>> Watches::read(RankSet ranks) {
 
 Task<Answers<ValueText>> Watches::showOne(WatchId number, RankSet ranks) {
     const auto watched = watches_.at(number);
-    event::Watch watch{number, watched.expression, {}, watched.format};
+    auto watch = watched.eventFor(number);
     watch.groups = co_await evaluate(watched, ranks);
     emit_(watch);
     co_return watch.groups;

@@ -12,7 +12,8 @@ public:
         : nodes_(nodes), mostValues_(mostValues), emit_(std::move(emit)) {}
 
     // An expression that is watched already in that format keeps its number.
-    WatchId add(const std::string& expression, const std::optional<std::string>& format = {});
+    WatchId add(const std::string& expression, const std::optional<std::string>& format = {},
+                bool calls = false);
     // With no numbers it removes all but $rank.
     Result<> remove(const std::vector<WatchId>& numbers);
     [[nodiscard]] std::vector<WatchId> numbers() const;
@@ -27,6 +28,11 @@ private:
     struct Watched {
         std::string expression;
         std::optional<std::string> format;
+        bool calls = false;
+
+        [[nodiscard]] event::Watch eventFor(WatchId number) const {
+            return {number, expression, {}, format, calls ? std::optional(true) : std::nullopt};
+        }
     };
 
     Task<Answers<ValueText>> evaluate(Watched watched, RankSet ranks);

@@ -43,6 +43,18 @@ std::string withBlanksFilled(const event::Finding& finding) {
     return replaced(replaced(text, "{at}", whereIs(related[0].place)), "{at2}", whereIs(related[1].place));
 }
 
+// A rank's latest elements replace its earlier ones.
+void addElements(const event::Finding& news, event::Finding& finding) {
+    constexpr std::size_t most = 256;
+    if (news.elements) {
+        auto& all = finding.elements ? *finding.elements : finding.elements.emplace();
+        std::erase_if(all, [&](const ElementPair& pair) { return news.ranks.contains(Rank{pair.rank}); });
+        all.insert(all.end(), news.elements->begin(), news.elements->end());
+        std::ranges::stable_sort(all, {}, &ElementPair::rank);
+        all.resize(std::min(all.size(), most));
+    }
+}
+
 void sumLeaks(const std::map<Rank, HeapLine>& leaks, event::Finding& finding) {
     HeapLine sum;
     for (const auto& [rank, leak] : leaks) {
@@ -110,6 +122,7 @@ void FindingList::add(event::Finding finding) {
         entries_.push_back({finding, finding, finding.ranks});
     } else {
         Entry& entry = entries_[known->second];
+        addElements(finding, entry.finding);
         if (finding.text == entry.first.text) {
             entry.sameText |= finding.ranks;
         } else if (std::exchange(entry.published, false)) { // a later stop, as with new operands

@@ -65,6 +65,12 @@ Execution<command::Break> execute(Call call, command::Break command) {
         co_return response;
     }
     response.reply.breakpoints.emplace().push_back(*added.breakpoint);
+    if (const auto number = added.breakpoint->number;
+        command.ignore > 0 && engine.breakpoints.check({number})) {
+        const command::Ignore ignore{number, *command.ignore};
+        response.reply.breakpoints->front().ignore = command.ignore;
+        co_await engine.breakpoints.ignore(ignore, call.ranks, call.asking());
+    }
     engine.control.traces().follow();
     if (added.whyPending && command.kind == BreakpointKind::Throw) {
         response.message =

@@ -1,6 +1,7 @@
 // One function for each command. dispatch() picks it by the command's type.
 #pragma once
 
+#include "present/breakpoint_script.hpp"
 #include "session/commands/call.hpp"
 
 namespace rankdbg::session::commands {
@@ -11,7 +12,6 @@ Task<event::CommandResult> dispatch(Call call, Command command);
 Task<Result<Place>> currentPlace(Call call);
 // Completes a location that is a bare line number, or nothing, from the current place.
 Task<Result<std::string>> resolveLocation(Call call, std::optional<std::string> location);
-std::string locationOf(const std::string& file, int line);
 // A source file's path as the build knew it, given where the file is today.
 Task<std::string> pathInBuild(Call call, std::string path);
 // Nothing if the expression is no array of numbers on any rank.
@@ -51,6 +51,7 @@ Execution<command::SelectFrame> execute(Call call, command::SelectFrame command)
 Execution<command::Print> execute(Call call, command::Print command);
 Execution<command::Assert> execute(Call call, command::Assert command);
 Execution<command::Locals> execute(Call call, command::Locals command);
+Execution<command::Inspect> execute(Call call, command::Inspect command);
 Execution<command::Display> execute(Call call, command::Display command);
 Execution<command::Undisplay> execute(Call call, command::Undisplay command);
 Execution<command::ListThreads> execute(Call call, command::ListThreads command);
@@ -89,6 +90,15 @@ Execution<command::State> execute(Call call, command::State command);
 Execution<command::Environment> execute(Call call, command::Environment command);
 Execution<command::Input> execute(Call call, command::Input command);
 Execution<command::Restart> execute(Call call, command::Restart command);
+Execution<command::Kill> execute(Call call, command::Kill command);
+Execution<command::ReadGrid> execute(Call call, command::ReadGrid command);
+// browsing.cpp
+Execution<command::ListFiles> execute(Call call, command::ListFiles command);
+Execution<command::FindSymbols> execute(Call call, command::FindSymbols command);
+Execution<command::ListOutline> execute(Call call, command::ListOutline command);
+Execution<command::FindDefinition> execute(Call call, command::FindDefinition command);
+Execution<command::ListGlobals> execute(Call call, command::ListGlobals command);
+Execution<command::SearchSources> execute(Call call, command::SearchSources command);
 // hangs.cpp
 Execution<command::Why> execute(Call call, command::Why command);
 Execution<command::Queues> execute(Call call, command::Queues command);

@@ -62,6 +62,18 @@ Execution<command::Restart> execute(Call call, command::Restart /*command*/) {
     co_return outcomeOf(co_await call.engine.restart(call.limit));
 }
 
+Execution<command::Kill> execute(Call call, command::Kill /*command*/) {
+    const auto killed = co_await call.engine.kill();
+    co_return killed.map([] { return respondWith("The program has been ended. `restart` runs it again."); });
+}
+
+Execution<command::ReadGrid> execute(Call call, command::ReadGrid command) {
+    Merger<Result<GridPlace>> merger;
+    merger.add((co_await call.engine.nodes.ask(call.live(), command, call.asking())).groups);
+    merger.fail(call.engine.table.explainNotStopped(call.ranks - call.live()));
+    co_return respond(reply::Grid{merger.take()});
+}
+
 Execution<command::Input> execute(Call call, command::Input command) {
     Engine& engine = call.engine;
     if (!engine.launcherRuns()) {

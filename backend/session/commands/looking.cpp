@@ -98,6 +98,15 @@ Execution<command::Locals> execute(Call call, command::Locals command) {
     co_return response;
 }
 
+Execution<command::Inspect> execute(Call call, command::Inspect command) {
+    constexpr std::size_t most = 1000;
+    if (command.expressions.size() > most) {
+        co_return fail(ErrorKind::TooLarge, fmt::format("Ask for at most {} expressions at a time.", most));
+    }
+    auto findings = co_await askStopped(call, command, call.engine.options.mostValues);
+    co_return respond(reply::Locals{std::move(findings.groups), std::move(findings.variables)});
+}
+
 Execution<command::Display> execute(Call call, command::Display command) {
     Engine& engine = call.engine;
     // A watch is for every rank, so clients hear of all that can be read.
@@ -113,7 +122,7 @@ Execution<command::Display> execute(Call call, command::Display command) {
     if (syntax::alwaysAssigns(*command.expression)) {
         co_return fail(ErrorKind::Invalid, syntax::assignmentRefused);
     }
-    const auto number = engine.watches.add(*command.expression, command.format);
+    const auto number = engine.watches.add(*command.expression, command.format, command.calls);
     engine.announceSettings();
     const auto values = co_await engine.watches.showOne(number, stopped);
     Response<reply::None> response;

@@ -23,8 +23,10 @@ std::string withHome(const std::string& folder) {
 
 Response<reply::None> rulesChanged(Engine& engine) {
     engine.listed.reset();
-    engine.breakpoints.announce(); // their places may be in other files now
-    return {.message = engine.sources.describeRules()};
+    if (engine.phase() == Phase::Ready) {
+        engine.breakpoints.announce(); // their places may be in other files now
+    }
+    return {.message = engine.sources.rules().describe()};
 }
 
 } // namespace
@@ -32,15 +34,16 @@ Response<reply::None> rulesChanged(Engine& engine) {
 Task<std::string> pathInBuild(Call call, std::string path) {
     Engine& engine = call.engine;
     const auto live = call.live();
-    if (!engine.sources.hasRules() || !path.starts_with('/') || live.empty()) {
+    if (!engine.sources.rules().any() || !path.starts_with('/') || live.empty()) {
         co_return path;
     }
     const command::ListSources query;
     const auto built = (co_await askOne(call, live, query)).names;
     const auto name = std::filesystem::path(path).filename().string();
+    const auto today = engine.sources.find(path); // the program may have been built again where it has moved
     const auto found = std::ranges::find_if(built, [&](const std::string& file) {
         std::error_code ignored;
-        return file.ends_with(name) && std::filesystem::equivalent(engine.sources.find(file), path, ignored);
+        return file.ends_with(name) && std::filesystem::equivalent(engine.sources.find(file), today, ignored);
     });
     co_return found != built.end() ? *found : path;
 }
@@ -58,7 +61,9 @@ Execution<command::Directory> execute(Call call, command::Directory command) {
 
 Execution<command::SubstitutePath> execute(Call call, command::SubstitutePath command) {
     auto& sources = call.engine.sources;
-    if (command.to) {
+    if (command.to && command.fallback) {
+        sources.addFallback(command.from.value_or(""), withHome(*command.to));
+    } else if (command.to) {
         if (command.from.value_or("").empty()) {
             co_return fail(ErrorKind::Invalid, "Name the folder that the sources were built in too.");
         }
@@ -68,7 +73,7 @@ Execution<command::SubstitutePath> execute(Call call, command::SubstitutePath co
         sources.substitute(*command.from, withHome(*command.to));
     } else if (!sources.forgetSubstitution(command.from)) {
         co_return fail(ErrorKind::NotFound,
-                       fmt::format("There is no rule for {}. {}", *command.from, sources.describeRules()));
+                       fmt::format("There is no rule for {}. {}", *command.from, sources.rules().describe()));
     }
     co_return rulesChanged(call.engine);
 }

@@ -81,11 +81,6 @@ Task<Result<Place>> locate(Call call, std::string location) {
 
 } // namespace
 
-std::string locationOf(const std::string& file, int line) {
-    const bool plain = file.find_first_of(" \t:,'()") == std::string::npos;
-    return fmt::format("{0}{1}{0}:{2}", plain ? "" : "\"", file, line);
-}
-
 Task<Result<Place>> currentPlace(Call call) {
     const auto& table = call.engine.table;
     Place place;

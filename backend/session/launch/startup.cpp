@@ -124,10 +124,13 @@ Task<> Startup::becomeReady() {
     engine_.hosts = engine_.options.cores.empty() ? engine_.nodes.hosts()
                                                   : engine_.attachment->hostsOfCores(engine_.table.all());
     co_await engine_.output.flush();
-    engine_.sources.beginRun(worlds_.choice().value_or(WorldSelector::Choice()).path);
+    const auto program = worlds_.choice().value_or(WorldSelector::Choice()).path;
+    engine_.sources.beginRun(program);
     const wire::query::ListLibraries libraries;
     const auto first = engine_.table.live().empty() ? RankSet() : RankSet(engine_.table.live().front());
-    engine_.sources.addLibraries((co_await engine_.nodes.ask(first, libraries)).names);
+    const auto loaded = (co_await engine_.nodes.ask(first, libraries)).names;
+    engine_.sources.addLibraries(loaded);
+    engine_.browser.learn(program, loaded);
     co_await copySources(first);
     for (const auto& setting : engine_.gdbSettings) {
         co_await engine_.nodes.tell(engine_.table.all(), setting);

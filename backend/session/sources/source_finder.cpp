@@ -6,26 +6,13 @@
 
 #include <filesystem>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 namespace rankdbg::session {
 namespace {
 
-std::optional<std::timespec> writtenAt(const std::string& path) {
-    struct stat status {};
-    return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? std::optional(status.st_mtim)
-                                                                         : std::nullopt;
-}
-
-// With no slash at its end, so "/" becomes "".
-std::string tidy(const std::filesystem::path& folder) {
-    auto text = folder.lexically_normal().string();
-    return text.erase(text.find_last_not_of('/') + 1);
-}
-
 std::string absolute(const std::string& folder) {
     std::error_code ignored;
-    return tidy(std::filesystem::absolute(folder.empty() ? "." : folder, ignored));
+    return tidyPath(std::filesystem::absolute(folder.empty() ? "." : folder, ignored));
 }
 
 } // namespace
@@ -39,36 +26,28 @@ SourceFinder::SourceFinder(const Options& options) {
 
 void SourceFinder::searchFirst(const std::vector<std::string>& folders) {
     if (folders.empty()) {
-        folders_.clear();
+        rules_.folders.clear();
     }
     std::vector<std::string> first;
     for (const auto& folder : folders) {
-        std::erase(folders_, first.emplace_back(absolute(folder)));
+        std::erase(rules_.folders, first.emplace_back(absolute(folder)));
     }
-    folders_.insert(folders_.begin(), first.begin(), first.end());
+    rules_.folders.insert(rules_.folders.begin(), first.begin(), first.end());
 }
 
 void SourceFinder::substitute(const std::string& from, const std::string& to) {
     forgetSubstitution(from);
-    substitutions_.emplace_back(tidy(from), absolute(to));
+    rules_.substitutions.emplace_back(tidyPath(from), absolute(to));
+}
+
+void SourceFinder::addFallback(const std::string& from, const std::string& to) {
+    rules_.fallbacks.emplace(rules_.fallbacks.begin(), tidyPath(from), absolute(to));
 }
 
 bool SourceFinder::forgetSubstitution(const std::optional<std::string>& from) {
-    return std::erase_if(substitutions_,
-                         [&](const auto& rule) { return !from || rule.first == tidy(*from); }) > 0 ||
+    return std::erase_if(rules_.substitutions,
+                         [&](const auto& rule) { return !from || rule.first == tidyPath(*from); }) > 0 ||
            !from;
-}
-
-std::string SourceFinder::describeRules() const {
-    std::vector<std::string> lines;
-    lines.reserve(substitutions_.size() + 1);
-    for (const auto& [from, to] : substitutions_) {
-        lines.push_back(fmt::format("Sources built in {}/ are looked for in {}/", from, to));
-    }
-    if (!folders_.empty()) {
-        lines.push_back("Source directories searched: " + join(folders_, ":"));
-    }
-    return lines.empty() ? "Sources are looked for only where they were built." : join(lines, "\n");
 }
 
 void SourceFinder::beginRun(const std::string& program) {
@@ -93,12 +72,12 @@ void SourceFinder::addLibraries(const std::vector<std::string>& paths) {
 }
 
 Result<> SourceFinder::addCopy(const std::string& path, std::string_view text) {
-    const auto folder = copies_.empty() ? io::makeTemporaryFolder("rankdbg-sources") : copies_;
+    const auto folder = rules_.copies.empty() ? io::makeTemporaryFolder("rankdbg-sources") : rules_.copies;
     if (!folder) {
         return fail(folder.error());
     }
-    copies_ = *folder;
-    const std::filesystem::path copy = copies_ + tidy('/' + path);
+    rules_.copies = *folder;
+    const std::filesystem::path copy = rules_.copies + tidyPath('/' + path);
     std::error_code ignored;
     std::filesystem::create_directories(copy.parent_path(), ignored);
     return io::writePrivateFile(copy, text);
@@ -106,41 +85,13 @@ Result<> SourceFinder::addCopy(const std::string& path, std::string_view text) {
 
 void SourceFinder::dropCopies() {
     std::error_code ignored;
-    std::filesystem::remove_all(std::exchange(copies_, {}), ignored);
-}
-
-std::string SourceFinder::find(const std::string& path) const {
-    if (!hasRules()) {
-        return path;
-    }
-    const auto built = tidy(path);
-    for (const auto& [from, to] : substitutions_) {
-        if (built.starts_with(from + '/') && writtenAt(to + built.substr(from.size()))) {
-            return to + built.substr(from.size());
-        }
-    }
-    if (!copies_.empty() && writtenAt(copies_ + built)) {
-        return copies_ + built;
-    }
-    if (writtenAt(path)) {
-        return path;
-    }
-    // The longest end of the path first, so that a/util.c is not taken for b/util.c.
-    const auto rooted = built.starts_with('/') ? built : '/' + built;
-    for (std::size_t at = 0; at != std::string::npos; at = rooted.find('/', at + 1)) {
-        for (const auto& folder : folders_) {
-            if (auto moved = folder + rooted.substr(at); writtenAt(moved)) {
-                return moved;
-            }
-        }
-    }
-    return path;
+    std::filesystem::remove_all(std::exchange(rules_.copies, {}), ignored);
 }
 
 bool SourceFinder::changed(const std::string& file) const {
     // A system's header is updated with its package, whatever the program, and a copy has no date of its own.
     if (file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") ||
-        (!copies_.empty() && file.starts_with(copies_))) {
+        (!rules_.copies.empty() && file.starts_with(rules_.copies))) {
         return false;
     }
     const auto writtenAfter = [&](const std::timespec& time) {

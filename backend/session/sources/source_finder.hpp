@@ -7,6 +7,7 @@
 #include "session/options.hpp"
 
 #include "session/sources/each_place.hpp"
+#include "session/sources/source_rules.hpp"
 #include <ctime>
 
 namespace rankdbg::session {
@@ -21,12 +22,11 @@ public:
     // The folders go first in the search. None empties it.
     void searchFirst(const std::vector<std::string>& folders);
     void substitute(const std::string& from, const std::string& to);
+    // The latest goes first.
+    void addFallback(const std::string& from, const std::string& to);
     // Without `from`, every rule. False if there is no rule for it.
     bool forgetSubstitution(const std::optional<std::string>& from);
-    [[nodiscard]] bool hasRules() const {
-        return !folders_.empty() || !substitutions_.empty() || !copies_.empty();
-    }
-    [[nodiscard]] std::string describeRules() const;
+    [[nodiscard]] const SourceRules& rules() const { return rules_; }
 
     // Notes when the code that now runs was built: the files may be rebuilt under it.
     void beginRun(const std::string& program);
@@ -35,7 +35,7 @@ public:
     Result<> addCopy(const std::string& path, std::string_view text);
 
     // The path itself, if no rule leads to a file.
-    [[nodiscard]] std::string find(const std::string& path) const;
+    [[nodiscard]] std::string find(const std::string& path) const { return rules_.find(path); }
     // Lines `first` to `last` of the file that the path leads to.
     [[nodiscard]] Result<SourceText> read(const std::string& path, int first, int last) const;
 
@@ -58,9 +58,7 @@ private:
     void dropCopies();
 
     std::string program_;
-    std::string copies_; // that folder, once there is a copy
-    std::vector<std::string> folders_;
-    std::vector<std::pair<std::string, std::string>> substitutions_;
+    SourceRules rules_;
     std::timespec startedAt_{};
     std::map<std::string, std::timespec> builtAt_; // by a library's file name; the program's is ""
     std::map<std::string, std::string> libraryOf_; // by source file, as far as places have told

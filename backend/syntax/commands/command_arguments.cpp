@@ -233,9 +233,10 @@ Result<Command> display(std::string_view text) {
     if (text.empty()) {
         return command::Display{};
     }
-    return print(text).map([](const Command& parsed) -> Command {
+    const bool calls = splitWord(text).first == "--calls";
+    return print(calls ? splitWord(text).second : text).map([calls](const Command& parsed) -> Command {
         const auto& value = std::get<command::Print>(parsed);
-        return command::Display{value.expression, value.format};
+        return command::Display{value.expression, value.format, calls};
     });
 }
 

@@ -139,10 +139,11 @@ std::vector<CommandSpec> lookingCommands() {
          [](Text text) { return none(text, command::Locals{command::Scope::Arguments}); }},
         {"info sources", "", looking, "", "List the program's source files", "", Argument::Other,
          [](Text text) { return none(text, command::ListSources{}); }},
-        {"display", "disp", looking, "[/FORMAT] [EXPR]", "Watch a value: show it for each rank at every stop",
-         "$rank is always watched. A watch never calls a function of the program. Without EXPR it shows "
-         "every "
-         "watch now. FORMAT is a letter of `print`, or a format of `x` as in `display/i $pc`.",
+        {"display", "disp", looking, "[--calls] [/FORMAT] [EXPR]",
+         "Watch a value: show it for each rank at every stop",
+         "$rank is always watched. A watch calls functions of the program only with --calls, which is for "
+         "accessors that change nothing. Without EXPR it shows every watch now. FORMAT is a letter of "
+         "`print`, or a format of `x` as in `display/i $pc`.",
          Argument::Expression, display},
         {"undisplay", "", looking, "[NUMBER...]", "Remove watches, or all of them", "", Argument::Other,
          undisplay},
@@ -198,6 +199,10 @@ std::vector<CommandSpec> sessionCommands() {
         {"restart", "", session, "", "Run the program again, in the same allocation",
          "Breakpoints, watches, groups and the focus are kept. The program may have been rebuilt meanwhile.",
          Argument::Other, [](Text text) { return none(text, command::Restart{}); }},
+        {"kill", "", session, "", "End the program, and keep the allocation",
+         "`restart` then runs it again without a wait in the queue. The ranks end by SIGKILL, which does not "
+         "count as a failure.",
+         Argument::Other, [](Text text) { return none(text, command::Kill{}); }, killGeneration},
         {"detach", "", session, "", "End the session and leave the job running",
          "The job is then yours to end. `rankdbg attach` takes hold of it again.", Argument::Other,
          [](Text text) { return none(text, command::Quit{.detach = true}); }},

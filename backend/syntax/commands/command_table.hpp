@@ -30,6 +30,7 @@ struct CommandSpec {
 constexpr int gdbGeneration = 2;
 constexpr int checksGeneration = 3;
 constexpr int savedRunsGeneration = 4;
+constexpr int killGeneration = 5;
 
 std::span<const CommandSpec> commandTable();
 // Those that have the names and the meaning of GDB's everyday commands. commandTable() includes them.

@@ -17,7 +17,7 @@ struct Words {
 
 constexpr std::array gdbWords = {
     Words{"", "run start starti", "The job is already started: use `continue`, or `restart`."},
-    Words{"", "kill disconnect", "Use `quit`, `detach` or `restart`."},
+    Words{"", "disconnect", "Use `quit` or `detach`."},
     Words{"", "attach core-file target file exec-file symbol-file",
           "Start anew with `rankdbg PROGRAM`, `rankdbg attach` or `rankdbg cores`."},
     Words{"", "inferior add-inferior clone-inferior remove-inferiors",

@@ -21,9 +21,11 @@ struct Break {
     std::vector<std::string> expressions; // what a tracepoint logs
     std::optional<Access> access;
     bool enabled = true;
+    std::optional<int> ignore; // each rank passes so many hits first
 };
 BOOST_DESCRIBE_STRUCT(Break, (),
-                      (location, file, line, condition, stop, temporary, kind, expressions, access, enabled))
+                      (location, file, line, condition, stop, temporary, kind, expressions, access, enabled,
+                       ignore))
 
 // In Delete and Enable, no breakpoints means all of them.
 struct Delete {

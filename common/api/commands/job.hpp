@@ -98,6 +98,22 @@ struct Restart {
 };
 BOOST_DESCRIBE_STRUCT(Restart, (), ())
 
+// Ends the program, and keeps the allocation for a restart.
+struct Kill {
+    static constexpr std::string_view name = "kill";
+    static constexpr Traits traits = {.needsProcesses = true, .endsWait = true};
+    using Reply = reply::None;
+};
+BOOST_DESCRIBE_STRUCT(Kill, (), ())
+
+// Each rank's place in the largest Cartesian communicator that it has made.
+struct ReadGrid {
+    static constexpr std::string_view name = "grid";
+    static constexpr Traits traits = {};
+    using Reply = reply::Grid;
+};
+BOOST_DESCRIBE_STRUCT(ReadGrid, (), ())
+
 // Ends the session. With `detach` the job runs on, as one that was attached to always does.
 struct Quit {
     static constexpr std::string_view name = "quit";

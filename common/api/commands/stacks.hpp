@@ -55,7 +55,7 @@ BOOST_DESCRIBE_STRUCT(List, (), (location))
 // A whole source file, read where the session runs.
 struct ReadSource {
     static constexpr std::string_view name = "source";
-    static constexpr Traits traits = {.needsJob = false};
+    static constexpr Traits traits = {.needsJob = false, .mayOvertake = true};
     using Reply = reply::Sources;
     std::string path;
 };
@@ -72,7 +72,7 @@ BOOST_DESCRIBE_STRUCT(ListSources, (), ())
 // Puts the folders first among those that are searched for sources. With none it empties the list.
 struct Directory {
     static constexpr std::string_view name = "directory";
-    static constexpr Traits traits = {};
+    static constexpr Traits traits = {.mayOvertake = true};
     using Reply = reply::None;
     std::vector<std::string> folders;
 };
@@ -81,11 +81,12 @@ BOOST_DESCRIBE_STRUCT(Directory, (), (folders))
 // Without `to` it removes the rule for `from`, and without either every rule.
 struct SubstitutePath {
     static constexpr std::string_view name = "substitute-path";
-    static constexpr Traits traits = {};
+    static constexpr Traits traits = {.mayOvertake = true};
     using Reply = reply::None;
     std::optional<std::string> from;
     std::optional<std::string> to;
+    bool fallback = false; // the rule is only for files that are missing, and may name a single file
 };
-BOOST_DESCRIBE_STRUCT(SubstitutePath, (), (from, to))
+BOOST_DESCRIBE_STRUCT(SubstitutePath, (), (from, to, fallback))
 
 } // namespace rankdbg::command

@@ -14,8 +14,9 @@ struct Traits {
     bool needsProcesses = false; // core files cannot serve it
     bool changesProgram = false; // it may assign, or call the program's functions
     bool resumes = false;
-    bool waits = false;    // it spends its time waiting for stops, so a snapshot may be taken meanwhile
-    bool endsWait = false; // a request that waits right ahead of it gives way
+    bool waits = false;       // it spends its time waiting for stops, so a snapshot may be taken meanwhile
+    bool endsWait = false;    // a request that waits right ahead of it gives way
+    bool mayOvertake = false; // it needs no rank, so a request may have it answered out of turn
 };
 
 } // namespace rankdbg

@@ -31,8 +31,18 @@ struct Locals {
     static constexpr Traits traits = {.looks = true};
     using Reply = reply::Locals;
     Scope scope = Scope::Locals;
+    bool types = false;
 };
-BOOST_DESCRIBE_STRUCT(Locals, (), (scope))
+BOOST_DESCRIBE_STRUCT(Locals, (), (scope, types))
+
+// Several expressions at once, with their types. None may call or change anything.
+struct Inspect {
+    static constexpr std::string_view name = "inspect";
+    static constexpr Traits traits = {.looks = true};
+    using Reply = reply::Locals;
+    std::vector<std::string> expressions;
+};
+BOOST_DESCRIBE_STRUCT(Inspect, (), (expressions))
 
 // Without an expression it shows every watch again.
 struct Display {
@@ -41,8 +51,9 @@ struct Display {
     using Reply = reply::None;
     std::optional<std::string> expression;
     std::optional<std::string> format; // a letter of Print, or a format of Examine
+    bool calls = false;                // may it run the program's functions, at every stop?
 };
-BOOST_DESCRIBE_STRUCT(Display, (), (expression, format))
+BOOST_DESCRIBE_STRUCT(Display, (), (expression, format, calls))
 
 // No watches means all of them but $rank.
 struct Undisplay {
@@ -74,8 +85,10 @@ struct Stats {
     static constexpr Traits traits = {.looks = true};
     using Reply = reply::Summaries;
     std::string expression;
+    std::vector<std::string> shape; // as in ArrayView
+    bool locate = false;            // each rank also says where its extremes are
 };
-BOOST_DESCRIBE_STRUCT(Stats, (), (expression))
+BOOST_DESCRIBE_STRUCT(Stats, (), (expression, shape, locate))
 
 struct Dump {
     static constexpr std::string_view name = "dump";
@@ -94,18 +107,21 @@ struct Expand {
     std::string expression;
     std::int64_t first = 0;
     int count = 100;
+    bool types = false;
 };
-BOOST_DESCRIBE_STRUCT(Expand, (), (expression, first, count))
+BOOST_DESCRIBE_STRUCT(Expand, (), (expression, first, count, types))
 
 // The numbers of an array of one or two dimensions, thinned evenly if there are more than `most`.
+// With a view, the array may have more dimensions.
 struct Slice {
     static constexpr std::string_view name = "slice";
     static constexpr Traits traits = {.looks = true};
     using Reply = reply::Sections;
     std::string expression;
     int most = 4096;
+    std::optional<ArrayView> view;
 };
-BOOST_DESCRIBE_STRUCT(Slice, (), (expression, most))
+BOOST_DESCRIBE_STRUCT(Slice, (), (expression, most, view))
 
 struct CallFunction {
     static constexpr std::string_view name = "call";

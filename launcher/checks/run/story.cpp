@@ -88,14 +88,20 @@ std::string originOfDifference(std::vector<Related>& related) {
 }
 
 // A rank stops once at each site.
-void reportDifference(const Call& call, const std::string& what, const std::string& how) {
+void reportDifference(const Call& call, const std::string& what, const std::string& how,
+                      std::string_view table = {}) {
     if (story->told.insert(call.site).second) {
         std::vector<Related> related;
         auto text = (story->letThrough == nullptr ? "First difference, " : "Another difference, ") + what +
                     ". " + how + originOfDifference(related);
         related.resize(2);
-        call.error(
-            Kind::Divergence, [&] { return text; }, related[0], related[1]);
+        report({.kind = Kind::Divergence,
+                .error = true,
+                .site = call.site,
+                .first = related[0],
+                .second = related[1],
+                .table = table},
+               [&] { return text; });
     }
     story->letThrough = story->letThrough != nullptr ? story->letThrough : call.site;
     ++story->different;
@@ -153,7 +159,7 @@ Likeness tellStep(const Call& call, const runs::Record& record, const Pieces& pi
         reportDifference(call,
                          format("in its %s message (%s)", nth(story->messages).c_str(),
                                 describeRecord(record, comm).c_str()),
-                         verdict.text);
+                         verdict.text, verdict.table);
     }
     return verdict.kind == Outcome::Same        ? Likeness::Same
            : verdict.kind == Outcome::Tolerated ? Likeness::Tolerated
@@ -184,7 +190,7 @@ void tellResult(const Call& call, const runs::Record& record, const Pieces& piec
     reportDifference(call,
                      format("in the result of its %s reduction on this communicator (%s)",
                             nth(record.key.ordinal + 1).c_str(), describeRecord(record).c_str()),
-                     verdict.text + blame);
+                     verdict.text + blame, verdict.table);
 }
 
 void noteWindow() {

@@ -88,6 +88,9 @@ void EditorBreakpoints::withdraw() {
 }
 
 Result<command::Break> EditorBreakpoints::commandFor(Entry& entry) const {
+    if (refused) {
+        return fail("The job runs without debugging.");
+    }
     const auto& wanted = entry.wanted;
     const auto hits = parseHitCount(wanted.hitCondition.value_or(""));
     const auto log = parseLogMessage(wanted.logMessage.value_or(""));

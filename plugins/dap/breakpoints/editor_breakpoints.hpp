@@ -24,6 +24,8 @@ public:
     void withdraw();
     void noteHit(const event::Stopped& stop);
 
+    bool refused = false; // with noDebug
+
 private:
     using Entry = BreakpointTable::Entry;
 

@@ -45,6 +45,10 @@ Row rowFor(Frames& frames, FrameAt frame, std::string name, const Result<ValueTe
 Row fact(std::string name, std::string value, int reference = 0);
 std::string valueText(const Result<ValueText>& answer);
 
+// globals.cpp
+// The modules, the files and namespaces that have global variables, or the variables of one of those.
+Task<Result<std::vector<Row>>> globalRows(Context& context, int id, Reference scope);
+
 // watches.cpp
 Task<Reply> handle(Call call, request::Evaluate arguments);
 std::vector<Row> comparisonRows(Frames& frames, const Reference& comparison);

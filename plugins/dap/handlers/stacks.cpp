@@ -3,7 +3,27 @@
 #include "base/text.hpp"
 #include "present/answer_text.hpp"
 
+#include <fmt/core.h>
+
 namespace rankdbg::dap {
+namespace {
+
+// The other ends of a finding stand below the stack, as those of asynchronous code do in other debuggers.
+void addRelated(Context& context, Rank rank, std::vector<StackFrame>& frames) {
+    for (const auto& [role, ranks, place] : context.stops.relatedTo(rank)) {
+        const int id = context.frames.add({Reference::Kind::Elsewhere, {rank}});
+        StackFrame shown{id,
+                         fmt::format("{} by {}: {}", role, ranks.describe(), place.function.value_or("??")),
+                         context.sources.of(place)};
+        if (shown.source) {
+            shown.line = context.editor.lineOut(*place.line);
+            shown.column = context.editor.firstColumn();
+        }
+        frames.push_back(shown);
+    }
+}
+
+} // namespace
 
 Task<Reply> handle(Call call, request::Threads /*arguments*/) {
     const bool ready = call.lifecycle.phase() == Phase::Ready;
@@ -53,6 +73,14 @@ Task<Reply> handle(Call call, request::StackTrace arguments) {
         }
         body.stackFrames.push_back(std::move(shown));
     }
+    std::vector<StackFrame> related;
+    addRelated(context, *rank, related);
+    for (const auto& shown : related) {
+        if (const int position = body.totalFrames++;
+            position >= first && (most == 0 || position - first < most)) {
+            body.stackFrames.push_back(shown);
+        }
+    }
     co_return body;
 }
 
@@ -85,10 +113,16 @@ Task<Reply> handle(Call call, request::Scopes arguments) {
     if (!found) {
         return now(fail(found.error()));
     }
+    if (found->kind == Reference::Kind::Elsewhere) { // it is a place, and no frame
+        return now(body::Scopes());
+    }
     // The protocol has no word for which thread the user looks at, and this is the nearest.
     call.context.threads.current = found->frame.rank;
+    // As they are expensive, editors read the last two only when the user opens them.
     return now(body::Scopes{{{"Locals", frames.add({Reference::Kind::Locals, found->frame}), "locals"},
-                             {"MPI", frames.add({Reference::Kind::Mpi, found->frame})}}});
+                             {"MPI", frames.add({Reference::Kind::Mpi, found->frame})},
+                             {"Modules", frames.add({Reference::Kind::Modules, found->frame}), {}, true},
+                             {"Globals", frames.add({Reference::Kind::Globals, found->frame}), {}, true}}});
 }
 
 } // namespace rankdbg::dap

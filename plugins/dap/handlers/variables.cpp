@@ -156,6 +156,9 @@ Task<Reply> handle(Call call, request::Variables arguments) {
         rows = co_await locals(context, id, found->frame);
     } else if (found->kind == Kind::Mpi) {
         rows = co_await mpiRows(context, found->frame.rank);
+    } else if (found->kind == Kind::Modules || found->kind == Kind::Globals ||
+               found->kind == Kind::GlobalScope) {
+        rows = co_await globalRows(context, id, *found);
     } else if (found->kind == Kind::Value) {
         rows = co_await parts(context.frames, id, *found, arguments);
     } else if (found->kind == Kind::Comparison) {

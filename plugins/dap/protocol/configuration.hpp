@@ -14,8 +14,17 @@ using Words = std::vector<std::string>;
 using Text = std::optional<std::string>;
 using Table = std::map<std::string, std::string>;
 
+struct CheckSettings {
+    bool checkMpi = false;
+    bool checkMemory = false;
+    Text guardPage, saveRun, saveLimit, against, tolerance;
+    Words suppress;
+};
+BOOST_DESCRIBE_STRUCT(CheckSettings, (),
+                      (checkMpi, checkMemory, guardPage, saveRun, saveLimit, against, tolerance, suppress))
+
 // What goes to `rankdbg serve`, which checks the values.
-struct JobSettings {
+struct JobSettings : CheckSettings {
     Text program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config;
     Text stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter, hangAfter, log;
     Text commandFile, remote, remoteRankdbg, remoteGrace, ranksPerNode, threadsPerRank, memory, gpusPerNode,
@@ -28,7 +37,7 @@ struct JobSettings {
     bool noRecord = false;
     bool answersQuestions = false; // the editor handles the event rankdbg/question
 };
-BOOST_DESCRIBE_STRUCT(JobSettings, (),
+BOOST_DESCRIBE_STRUCT(JobSettings, (CheckSettings),
                       (program, cwd, ranks, submit, nodes, time, partition, account, script, job, pid, config,
                        stop, grace, startAt, debugRanks, mpiProgram, nth, gdb, ranksPerGdb, lostAfter,
                        hangAfter, log, commandFile, remote, remoteRankdbg, args, modules, submitArgs, cores,
@@ -43,11 +52,12 @@ struct Configuration : JobSettings {
     Table sourceMap;
     bool stopEachThread = false;
     bool showConsoleBreakpoints = false;
+    bool noDebug = false;
 
     Words misspelt; // a sentence for each key that is nearly one of these
 };
 BOOST_DESCRIBE_STRUCT(Configuration, (JobSettings),
                       (stopOnEntry, keepSession, threadLimit, showRanks, step, sourceMap, stopEachThread,
-                       showConsoleBreakpoints))
+                       showConsoleBreakpoints, noDebug))
 
 } // namespace rankdbg::dap

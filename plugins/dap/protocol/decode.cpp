@@ -66,8 +66,7 @@ public:
         boost::mp11::mp_for_each<Members<Configuration>>(
             [&](auto member) { known.emplace_back(member.name); });
         // Editors add keys of their own, so only one that is nearly ours is worth a word.
-        const Words editors = {"name",  "type",    "request", "noDebug", "osx",
-                               "linux", "windows", "port",    "host"};
+        const Words editors = {"name", "type", "request", "osx", "linux", "windows", "port", "host"};
         for (const auto& [key, value] : json_.items()) {
             const bool understood = std::ranges::count(known, key) + std::ranges::count(editors, key) > 0;
             if (const auto near = understood || key.size() > 32 ? "" : suggest(key, known); !near.empty()) {

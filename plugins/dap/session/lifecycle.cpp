@@ -61,6 +61,7 @@ Result<> Lifecycle::adopt(Configuration wanted, bool attach) {
         context_.threads.limit = settings.threadLimit.value_or(defaultThreadLimit);
         context_.threads.alwaysShown = plan.alwaysShown;
         context_.stops.eachThread = settings.stopEachThread;
+        context_.stops.never = context_.editorBreakpoints.refused = settings.noDebug && !plan.attach;
         context_.consoleBreakpoints.shown = settings.showConsoleBreakpoints;
         context_.stepOneRank = settings.step == "rank";
     });
@@ -106,7 +107,7 @@ Task<> Lifecycle::begin() {
         }
     }
     co_await context_.editorBreakpoints.install();
-    if (!cores && !plan_.configuration.stopOnEntry.value_or(plan_.attach)) {
+    if (context_.stops.never || (!cores && !plan_.configuration.stopOnEntry.value_or(plan_.attach))) {
         auto resuming = context_.session.ask(command::Resume{.background = true}, context_.job.ranks);
         co_await resuming;
         context_.stops.continuing = context_.job.running();

@@ -51,7 +51,12 @@ Task<Result<Backtrace>> Frames::stack(Rank rank) {
 
 Task<Result<FrameAt>> Frames::frame(Number id) {
     if (id) {
-        co_return find(*id).map([](const Reference& reference) { return reference.frame; });
+        co_return find(*id).and_then([](const Reference& reference) {
+            return reference.kind == Reference::Kind::Elsewhere
+                       ? fail("That is the other end of a finding, and has no variables. Choose a frame "
+                              "above it.")
+                       : Result<FrameAt>(reference.frame);
+        });
     }
     const Rank rank = job_.stopped().empty() || job_.stopped().contains(threads_.current)
                           ? threads_.current

@@ -14,7 +14,7 @@ struct FrameAt {
 };
 
 struct Reference {
-    enum class Kind { Frame, Locals, Mpi, Value, Comparison };
+    enum class Kind { Frame, Elsewhere, Locals, Modules, Globals, GlobalScope, Mpi, Value, Comparison };
 
     Kind kind = Kind::Frame;
     FrameAt frame;

@@ -26,6 +26,15 @@ void Stops::note(const Event& event) {
                               continuing = resumed_ = arrived_ = {};
                               focus_ = ready.ranks;
                               threads_.current = {};
+                              findings_.clear();
+                          },
+                          [&](const event::Finding& finding) {
+                              if (finding.severity == Severity::Error) {
+                                  std::erase_if(findings_, [&](const auto& known) {
+                                      return known.number == finding.number;
+                                  });
+                                  findings_.insert(findings_.begin(), finding);
+                              }
                           },
                           [&](const event::Running& moved) {
                               resumed_ |= moved.ranks;
@@ -39,7 +48,7 @@ void Stops::note(const Event& event) {
                           [&](const event::Lost& lost) { left(lost.ranks); },
                           [&](const event::Diagnosis& diagnosis) {
                               if (diagnosis.verdict == Verdict::Deadlock && filters.contains("deadlock") &&
-                                  !job_.running().empty()) {
+                                  !never && !job_.running().empty()) {
                                   deadlock_ = diagnosis;
                                   pause(job_.ranks);
                               }
@@ -86,7 +95,7 @@ void Stops::passUnwantedFailures() {
     bool wanted = pausing_;
     for (const auto& [ranks, stop] : job_.stops()) {
         const auto fresh = ranks & arrived_;
-        if (!fresh.empty() && stop.failure() && !filters.contains(filterOf(stop))) {
+        if (!fresh.empty() && stop.failure() && (never || !filters.contains(filterOf(stop)))) {
             editor_.say(fmt::format("[{}] {}", fresh.toString(), formatStop(stop)), "stderr");
             unwanted |= fresh;
         } else if (!fresh.empty()) {
@@ -159,7 +168,8 @@ std::optional<Rank> Stops::rankToShow() const {
 
 void Stops::announceStop(Rank rank, bool keepView) {
     for (const auto& [ranks, stop] : job_.stops()) {
-        if (ranks.intersects(arrived_) &&
+        // A finding has been told already.
+        if (ranks.intersects(arrived_) && stop.reason != StopReason::Check &&
             (stop.failure() || stop.requested || (stop.note && ranks.contains(rank)))) {
             editor_.say(fmt::format("[{}] {}", (ranks & arrived_).toString(), formatStop(stop)),
                         stop.failure() ? "stderr" : "console");
@@ -216,6 +226,16 @@ Result<body::ExceptionInfo> Stops::exception(Rank rank) const {
         return body::ExceptionInfo{"Deadlock", deadlock_->text};
     }
     return fail(fmt::format("Rank {} is not stopped at a failure.", rank.value));
+}
+
+std::vector<RelatedPlace> Stops::relatedTo(Rank rank) const {
+    const auto* group = job_.stopOf(rank);
+    const auto found = std::ranges::find_if(findings_, [&](const event::Finding& finding) {
+        return group != nullptr && group->value.stop.reason == StopReason::Check &&
+               group->value.stop.cause == finding.kind &&
+               group->value.stop.place.line == finding.place.line && finding.ranks.contains(rank);
+    });
+    return found != findings_.end() ? found->related : std::vector<RelatedPlace>();
 }
 
 void Stops::pause(const RankSet& ranks) {

@@ -38,10 +38,14 @@ public:
 
     [[nodiscard]] Result<body::ExceptionInfo> exception(Rank rank) const;
 
+    // The other ends of the finding that the rank stands at.
+    [[nodiscard]] std::vector<RelatedPlace> relatedTo(Rank rank) const;
+
     std::set<std::string> filters;
     RankSet
         continuing; // the running ranks that we continued: they have no step to lose, and no pause is coming
     bool eachThread = false;
+    bool never = false; // the job runs without debugging, so nothing but a pause stops it
 
 private:
     void passUnwantedFailures();
@@ -63,6 +67,7 @@ private:
     RankSet toldStopped_;
     std::optional<Rank> followed_; // the editor's one stopped thread, if it has only one
     std::optional<event::Diagnosis> deadlock_;
+    std::vector<event::Finding> findings_; // the errors, the latest first
     std::set<std::string> stale_;
     bool owed_ = false;    // the editor waits for a stop
     bool pausing_ = false; // the user has asked for one

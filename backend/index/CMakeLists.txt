@@ -1,0 +1,1 @@
+rankdbg_library(rankdbg_index USES rankdbg_symbols rankdbg_api rankdbg_io)

@@ -1,0 +1,17 @@
+// What one compile unit defines, and the files that it was made from, as its debug information tells.
+#pragma once
+
+#include "api/source_index.hpp"
+#include "symbols/die.hpp"
+
+#include <functional>
+
+namespace rankdbg::index {
+
+// The paths are those of the build. Headers of the system and names that the compiler made are left out, and
+// so are Fortran's types: gfortran files them under the last line of whatever uses them.
+// The owner of a local is its function, which comes before it.
+void readSymbols(const symbols::Die& unit, bool withLocals, const std::function<void(SourceSymbol)>& take);
+std::vector<std::string> filesOf(const symbols::Die& unit);
+
+} // namespace rankdbg::index
