@@ -3,7 +3,6 @@
 #include "base/numbers.hpp"
 #include "gui/arrays/array_picture.hpp"
 #include "gui/arrays/field_picture.hpp"
-#include "gui/look/number_text.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/session/wording.hpp"
 #include "present/format_data.hpp"
@@ -15,6 +14,7 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTableView>
+#include <fmt/core.h>
 
 namespace rankdbg::gui {
 namespace {
@@ -28,6 +28,17 @@ QString boundsText(const ArrayData& array) {
                                         : QString::number(array.shape[dimension]));
     }
     return array.fortranOrder ? '(' + parts.join(", ") + ')' : '[' + parts.join("][") + ']';
+}
+
+// Reals get six digits, and whole numbers keep theirs.
+Statistics rounded(Statistics statistics) {
+    for (auto* figure : {&statistics.min, &statistics.max, &statistics.mean}) {
+        if (const auto number = parseNumber(figure->value_or(""));
+            number && (*figure)->find('.') != std::string::npos) {
+            *figure = fmt::format("{:.6g}", *number);
+        }
+    }
+    return statistics;
 }
 
 std::vector<std::int64_t> positionsOf(std::int64_t number, const ArrayData& array) {
@@ -53,8 +64,9 @@ ArrayPane::ArrayPane(Session& session)
     title_->hide();
     summary_->setContentsMargins(6, 2, 6, 3);
     for (auto* label : {title_, summary_}) {
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     }
+    summary_->setWordWrap(true);
     for (auto* page : QList<QWidget*>{hint_, tableRow_, picture_, field_}) {
         pages_->addWidget(page);
     }
@@ -157,18 +169,17 @@ void ArrayPane::summarise() {
                                    boundsText(all.slices.front().place.whole)};
     about += failure.isEmpty() ? QStringList() : failure.split('\n');
     about += field.borders > 0 ? QStringList(describeHalos(field)) : QStringList();
-    about += thinned() ? QStringList("Thinned evenly") : QStringList();
+    about += thinned() ? QStringList("Thinned evenly: Go to finds the extremes") : QStringList();
     const bool wrong =
         whole->nan + whole->inf > 0 || std::ranges::count(field.flaws, false, &Field::Flaw::outerOnly) > 0;
-    const auto type = all.slices.front().data.dtype == "f8" ? "double" : "";
-    say(withFormat(text(formatStatistics(*whole)), NumberFormat::Shortest, type) +
-            (layout ? "; halos included\n" : "\n") + about.join(".  "),
+    say(text(formatStatistics(rounded(*whole))) + (layout ? "; halos included\n" : "\n") + about.join(".  "),
         wrong ? "danger" : "muted");
+    summary_->setToolTip(gui::toolTip(text(formatStatistics(*whole))));
 }
 
 void ArrayPane::say(const QString& summary, const char* tone) {
     summary_->setText(summary);
-    summary_->setToolTip(gui::toolTip(summary));
+    summary_->setToolTip({});
     setTone(summary_, tone);
 }
 

@@ -78,8 +78,10 @@ void ArrayPicture::paintFrame(QPainter& painter, int number) const {
         painter.drawText(entry.adjusted(14, 0, 0, 0), rankPhrase(slice.ranks));
     } else {
         painter.setPen(color::ink);
+        const auto title = capitalize(rankPhrase(slice.ranks));
         painter.drawText(QRect(area.left(), 3, area.width(), line), Qt::AlignCenter,
-                         capitalize(rankPhrase(slice.ranks)));
+                         fontMetrics().horizontalAdvance(title) <= area.width() ? title
+                                                                                : rankLabel(slice.ranks));
     }
     if (overlaid() && number > 0) {
         return;
@@ -92,8 +94,10 @@ void ArrayPicture::paintFrame(QPainter& painter, int number) const {
     };
     const QRect below(area.left(), area.bottom() + 3, area.width(), line);
     painter.setPen(color::muted);
-    painter.drawText(below, Qt::AlignLeft, label(along, false));
-    painter.drawText(below, Qt::AlignRight, label(along, true));
+    if (fontMetrics().horizontalAdvance(label(along, false) + "  " + label(along, true)) <= area.width()) {
+        painter.drawText(below, Qt::AlignLeft, label(along, false));
+    }
+    painter.drawText(below, Qt::AlignRight | Qt::TextDontClip, label(along, true));
     if (!slice.flat() && area.width() > 8 * line) {
         painter.drawText(below, Qt::AlignHCenter, nameOfDimension(slice.inWhole(along)));
     }

@@ -34,8 +34,14 @@ QString inBase(const QString& written, NumberFormat format) {
                     : written;
 }
 
-// "ns::Grid<int>::halo(int) const at a.cpp:4" becomes "…halo at a.cpp:4".
+// "ns::Grid<int>::halo(int) const at a.cpp:4" becomes "…halo at a.cpp:4", and "a%b(i)%rho(j)" "…rho(j)".
 QString withOwnName(const QString& text) {
+    static const QRegularExpression designator(
+        R"(^(?:([A-Za-z_]\w*(?:\([^()]*\)|\[[^\]]*\])*)(?:%|->|\.))+((?1))$)");
+    static const QRegularExpression fileName(R"(^[\w.]+$)");
+    if (const auto match = designator.match(text); match.hasMatch() && !text.contains(fileName)) {
+        return u'…' + match.captured(2);
+    }
     static const QRegularExpression brackets(R"(<(?:[^<>]|(?R))*>|\((?:[^()]|(?R))*\)( const)?)");
     if (!text.section(' ', 0, 0).contains("::") || text.startsWith('{') || text.startsWith('"')) {
         return text;

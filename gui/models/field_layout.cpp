@@ -91,17 +91,30 @@ Result<std::vector<std::int64_t>> haloOf(const std::string& typed, const ArrayDa
     return halo;
 }
 
-// A grid with fewer dimensions than the array divides its slowest ones.
-Result<> fitGrid(GridPlace& place, const ArrayData& array) {
+// A grid with fewer dimensions than the array divides those that have a halo, or else the slowest ones.
+Result<> fitGrid(GridPlace& place, const ArrayData& array, const std::vector<std::int64_t>& halo) {
     if (place.dimensions.size() > array.shape.size() || place.coordinates.size() != place.dimensions.size()) {
         return fail(fmt::format(
             "The grid has {} dimensions, and the array only {}. Give it a shape, or give another grid.",
             place.dimensions.size(), array.shape.size()));
     }
-    const auto more = array.shape.size() - place.dimensions.size();
-    place.dimensions.insert(array.fortranOrder ? place.dimensions.begin() : place.dimensions.end(), more, 1);
-    place.coordinates.insert(array.fortranOrder ? place.coordinates.begin() : place.coordinates.end(), more,
-                             0);
+    std::vector<std::size_t> divided;
+    for (std::size_t dimension = 0; dimension < array.shape.size(); ++dimension) {
+        if (halo[2 * dimension] + halo[2 * dimension + 1] > 0) {
+            divided.push_back(dimension);
+        }
+    }
+    if (divided.size() != place.dimensions.size()) {
+        divided.resize(place.dimensions.size());
+        std::iota(divided.begin(), divided.end(),
+                  array.fortranOrder ? array.shape.size() - divided.size() : 0);
+    }
+    GridPlace fitted{std::vector(array.shape.size(), 1), std::vector(array.shape.size(), 0)};
+    for (std::size_t at = 0; at < divided.size(); ++at) {
+        fitted.dimensions[divided[at]] = place.dimensions[at];
+        fitted.coordinates[divided[at]] = place.coordinates[at];
+    }
+    place = fitted;
     return {};
 }
 
@@ -110,7 +123,7 @@ Result<> addRank(FieldLayout& layout, Rank rank, GridPlace place, const ArrayDat
     if (array.shape.size() != layout.whole.shape.size()) {
         return fail("The ranks' arrays differ in their number of dimensions.");
     }
-    if (auto fits = fitGrid(place, array); !fits) {
+    if (auto fits = fitGrid(place, array, layout.halo); !fits) {
         return fits;
     }
     for (std::size_t dimension = 0; dimension < array.shape.size(); ++dimension) {

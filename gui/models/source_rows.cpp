@@ -39,12 +39,15 @@ void addFolder(TreeRows& rows, TreeRows::Id parent, Paths paths, std::size_t sta
             addFolder(rows, id, inside, end + 1, icons);
         }
     }
+    std::multimap<std::string, const std::string*> files; // in the order of their names, whatever the case
     for (const auto* path : paths) {
         if (path->find('/', start) == std::string::npos) {
-            rows.add(
-                parent,
-                {.cells = {text(path->substr(start))}, .tip = text(*path), .icon = icons[1], .path = *path});
+            files.emplace(toLower(path->substr(start)), path);
         }
+    }
+    for (const auto& [name, path] : files) {
+        rows.add(parent,
+                 {.cells = {text(path->substr(start))}, .tip = text(*path), .icon = icons[1], .path = *path});
     }
 }
 

@@ -31,13 +31,17 @@ ProgramMemory::ProgramMemory(Session& session) : session_(&session), anchors_(se
     });
     connect(&session_->files(), &ProgramFiles::changed, this, &ProgramMemory::followInPlan);
     connect(session_, &Session::received, this, [this](const Event& event) {
-        handingOver_ = handingOver_ || std::holds_alternative<event::Ready>(event);
+        if (std::holds_alternative<event::Ready>(event)) {
+            handingOver_ = true;
+            session_->holdRuns(true);
+        }
     });
     connect(session_, &Session::ready, this, [this] {
         anchors_.follow([this](const auto& moves) {
             // Its answer comes behind the commands of -ex, which may set the same breakpoints.
             session_->ask({command::Focus{}}, this, [this, moves](const auto& /*result*/) {
                 session_->plan() ? carryOutPlan(moves) : moveBreakpoints(moves);
+                session_->holdRuns(false);
                 tellOf(moves);
                 session_->ask({command::Focus{}}, this, [this](const auto& /*result*/) {
                     handingOver_ = false;

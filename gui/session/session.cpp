@@ -140,6 +140,7 @@ void Session::runAgain() {
 void Session::beginRun(bool restart, Phase phase) {
     restart ? client_.beginRestart() : client_.opened();
     current_ = {};
+    heldRuns_.reset();
     // The session keeps the watches over a restart, so a plan that is made meanwhile must have them.
     lastWatches_ = restart ? watches_ : nullptr;
     watches_ = std::make_shared<client::WatchTable>();
@@ -212,7 +213,22 @@ void Session::detach() {
     });
 }
 
+void Session::holdRuns(bool held) {
+    const auto waiting =
+        std::exchange(heldRuns_, std::nullopt).value_or(std::vector<std::function<void()>>());
+    if (held) {
+        heldRuns_.emplace();
+    }
+    for (const auto& run : waiting) {
+        run();
+    }
+}
+
 void Session::perform(const Request& request, QObject* receiver, Handler reply) {
+    if (heldRuns_ && std::holds_alternative<command::Resume>(request.command)) {
+        heldRuns_->emplace_back([=, this, alive = QPointer(receiver)] { perform(request, alive, reply); });
+        return;
+    }
     Q_EMIT performing();
     ask(request, this,
         [this, alive = QPointer(receiver), reply = std::move(reply)](const event::CommandResult& result) {
@@ -262,6 +278,11 @@ void Session::askShared(const Request& request, QObject* receiver, client::Resul
 }
 
 void Session::execute(const UserCommand& typed, QObject* receiver, client::ResultHandler reply) {
+    if (const auto* request = std::get_if<Request>(&typed);
+        heldRuns_ && (request == nullptr || !std::holds_alternative<command::Interrupt>(request->command))) {
+        heldRuns_->emplace_back([=, this, alive = QPointer(receiver)] { execute(typed, alive, reply); });
+        return;
+    }
     Q_EMIT performing();
     countExecuting(executing_ + 1);
     const auto answered = [this,

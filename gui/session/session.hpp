@@ -38,6 +38,8 @@ public:
 
     // Something that the user asked for. A failure becomes a notice.
     void perform(const Request& request, QObject* receiver = nullptr, Handler reply = {});
+    // While breakpoints are being set for the user, a run that would pass them waits.
+    void holdRuns(bool held);
     // The caller deals with failure. There is no reply once `receiver` or the session is gone.
     void ask(const Request& request, QObject* receiver, Handler reply);
     template <class Kind>
@@ -154,6 +156,7 @@ private:
     bool endedByUser_ = false;
     bool detached_ = false;
     bool killing_ = false;
+    std::optional<std::vector<std::function<void()>>> heldRuns_;
     bool greeted_ = false;
     bool explained_ = false; // an error has been shown since the start
     ServeProcess process_;

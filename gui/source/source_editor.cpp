@@ -95,6 +95,11 @@ void SourceEditor::applyColors() {
     setPaper(color::paper); // for a file without a lexer
     setColor(color::ink);
     setCaretForegroundColor(color::ink);
+    // A frame, which leaves a stop's colour to be seen, shows where a jump has led.
+    setCaretLineVisible(true);
+    setCaretLineBackgroundColor(color::rule);
+    setCaretLineFrameWidth(1);
+    SendScintilla(SCI_SETCARETLINEVISIBLEALWAYS, true);
     setSelectionBackgroundColor(color::selection);
     setMarginsFont(codeFont());
     setMarginsBackgroundColor(color::gutter);

@@ -43,6 +43,7 @@ GlobalsDock::GlobalsDock(Session& session, Inspector& inspector)
                              "The variables of modules, and other global ones, appear here.")),
       filter_(named(filterField("Filter modules and variables", tree_->view()), "globalsFilter")) {
     setObjectName("globalsDock");
+    tree_->setTypesShown(false); // the names are long here, and need the room
     fillDock(this, tree_->view(), {filter_, tree_->optionsButton()});
 
     connect(addLocalAction(tree_->view(), {}, "Go to Its Declaration"), &QAction::triggered, this,

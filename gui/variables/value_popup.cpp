@@ -1,6 +1,7 @@
 #include "gui/variables/value_popup.hpp"
 
 #include "gui/look/widgets.hpp"
+#include "gui/session/wording.hpp"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -9,6 +10,16 @@
 #include <QTreeView>
 
 namespace rankdbg::gui {
+namespace {
+
+// Most words are no variables, and that is no news. A subscript out of bounds is.
+bool isData(const Variable& variable, Rank rank) {
+    const auto* own = client::valueOf(variable.groups, rank);
+    return own != nullptr && (*own || own->error().kind == ErrorKind::Unavailable ||
+                              own->error().kind == ErrorKind::OptimisedOut);
+}
+
+} // namespace
 
 ValuePopup::ValuePopup(Session& session, Inspector& inspector, QWidget* parent)
     : QFrame(parent), session_(&session), inspector_(&inspector),
@@ -57,16 +68,19 @@ void ValuePopup::read() {
     session_->askAtStop(
         command::Inspect{expressions_}, context.compared, this,
         [this, context, expressions = expressions_](const client::SharedResult& result) mutable {
-            const auto variables = variablesOf(client::replyOf<reply::Locals>(*result), context);
+            auto variables = variablesOf(client::replyOf<reply::Locals>(*result), context);
+            std::erase_if(variables,
+                          [&](const Variable& one) { return !asked_ && !isData(one, context.rank); });
             auto rows = VariableModel::rowsOf(variables, context);
             std::ranges::sort(rows, std::greater(), [](const auto& row) { return row.expression.size(); });
-            // Most words are no variables, and that is no news.
-            std::erase_if(rows, [this](const auto& row) { return row.failed && !asked_; });
             if (expressions != expressions_ || rows.empty()) {
                 return;
             }
-            ranks_->setText(rows.front().others);
-            ranks_->setVisible(rows.front().differs && !rows.front().expandable);
+            // The text under the pointer may be another function's, with variables of the same names.
+            const bool listsOthers = rows.front().differs && !rows.front().expandable;
+            ranks_->setText(
+                "In " + text(context.function).section('(', 0, 0).section("::", -1) +
+                (listsOthers ? ":  " + rows.front().others : ", on " + rankPhrase(RankSet(context.rank))));
             tree_->show(std::move(rows), context);
             fit();
             show();
@@ -84,8 +98,7 @@ void ValuePopup::fit() {
     const int line = fontMetrics().height();
     const int below = room.bottom() - anchor_.y() - line;
     const int above = anchor_.y() - line;
-    const int wanted =
-        rows * view->sizeHintForRow(0) + 2 + (ranks_->isHidden() ? 0 : ranks_->sizeHint().height());
+    const int wanted = rows * view->sizeHintForRow(0) + 2 + ranks_->sizeHint().height();
     // It keeps its side as it grows, or it would leave the pointer behind.
     const bool under = isVisible() ? y() > anchor_.y() : below >= std::min(above, 12 * line);
     const QSize size(std::min(92 * fontMetrics().horizontalAdvance('0'), room.width() - 8),

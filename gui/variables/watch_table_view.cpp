@@ -1,6 +1,7 @@
 #include "gui/variables/watch_table_view.hpp"
 
 #include "gui/look/colors.hpp"
+#include "gui/look/number_text.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/watch_model.hpp"
 
@@ -18,7 +19,6 @@ public:
     explicit SparklineHeader(const WatchModel* watches) : QHeaderView(Qt::Horizontal), watches_(watches) {
         setSectionsClickable(true);
         setDefaultAlignment(Qt::AlignLeft | Qt::AlignTop);
-        setTextElideMode(Qt::ElideLeft); // the end of a designator tells most
         setResizeContentsPrecision(40);
     }
 
@@ -26,6 +26,13 @@ protected:
     [[nodiscard]] QSize sectionSizeFromContents(int section) const override {
         return QHeaderView::sectionSizeFromContents(section) +
                QSize(0, watches_->columnCount({}) > 1 ? lineHeight + 3 : 0);
+    }
+
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
+        QHeaderView::initStyleOptionForIndex(option, section);
+        const int room = sectionSize(section) - fontMetrics().horizontalAdvance('0');
+        option->text = fitted(
+            option->text, [&](const QString& text) { return fontMetrics().horizontalAdvance(text) <= room; });
     }
 
     void paintSection(QPainter* painter, const QRect& area, int section) const override {

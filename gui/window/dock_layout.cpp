@@ -46,15 +46,16 @@ bool DockLayout::isLarge() const {
 
 void DockLayout::arrange() {
     const bool large = isLarge();
+    // Docks that stood side by side for a moment would leave the window wider than the screen.
+    for (auto* dock : std::as_const(docks_)) {
+        dock->setFloating(false);
+        removeDockWidget(dock);
+    }
     const auto put = [this](Qt::DockWidgetArea area, const QList<Panel>& tabs) {
         for (const auto panel : tabs) {
-            docks_[panel]->setFloating(false);
-            removeDockWidget(docks_[panel]);
-            addDockWidget(area, docks_[panel]);
+            panel == tabs.front() ? addDockWidget(area, docks_[panel])
+                                  : tabifyDockWidget(docks_[tabs.front()], docks_[panel]);
             docks_[panel]->show();
-            if (panel != tabs.front()) {
-                tabifyDockWidget(docks_[tabs.front()], docks_[panel]);
-            }
         }
         docks_[tabs.front()]->raise();
     };

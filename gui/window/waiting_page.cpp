@@ -54,8 +54,7 @@ Message messageFor(const Session& session) {
     const bool ours = session.launch().target == Target::NewJob;
     switch (session.phase()) {
     case Phase::Prepared:
-        return {"The job has not been started",
-                "Breakpoints and watches that you set now take effect when it runs."};
+        return {"The job has not been started", "You can set breakpoints and watches now."};
     case Phase::Debugging: // without ranks
         return {"The program did not start again",
                 "The allocation is still held. Mend it, and press Run Again."};
@@ -122,9 +121,12 @@ void WaitingPage::setCompact(bool compact) {
     setBackgroundRole(compact ? QPalette::AlternateBase : QPalette::Base);
     setSizePolicy(QSizePolicy::Ignored, compact ? QSizePolicy::Fixed : QSizePolicy::Ignored);
     box_->setDirection(compact ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-    box_->setContentsMargins(compact ? QMargins(0, 4, 0, 4) : QMargins(32, 12, 32, 12));
+    box_->setContentsMargins(compact ? QMargins(0, 4, 6, 4) : QMargins(32, 12, 32, 12));
     box_->setSpacing(compact ? 10 : 14);
     box_->setStretchFactor(detail_, compact ? 1 : 0);
+    for (const int end : {0, box_->count() - 1}) {
+        box_->setStretch(end, compact ? 0 : 1);
+    }
     for (auto* label : {title_, detail_, command_}) {
         label->setWordWrap(!compact);
         label->setAlignment(compact ? Qt::AlignLeft | Qt::AlignVCenter : Qt::AlignCenter);

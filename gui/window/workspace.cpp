@@ -113,7 +113,12 @@ void Workspace::addDocks() {
     connect(session_, &Session::began, this, [this, ranks, prepared = false]() mutable {
         if (session_->phase() == Phase::Prepared) {
             prepared = true;
-            QTimer::singleShot(0, this, [this] { bringForward(Files); });
+            QTimer::singleShot(0, this, [this] {
+                bringForward(Files);
+                if (!source_->showsAnything()) {
+                    source_->chooseFile();
+                }
+            });
         } else if (std::exchange(prepared, false) && !ranks->isHidden()) {
             bringForward(Ranks);
         }

@@ -24,17 +24,17 @@ TEST(WatchTable, ARankIsOddOnlyAmongThoseOfItsStop) {
         return builder.apply(event::Watch{{1}, "x", groups})->columns.at(0)->odd.toString();
     };
     builder.apply(event::Ready{ranks("0-3")});
-    EXPECT_EQ(odd({{ranks("0-2"), ValueText{"1"}}, {ranks("3"), ValueText{"9"}}}), "3");
+    EXPECT_EQ(odd({{ranks("0-3"), ValueText{"1"}}}), "");
     builder.apply(event::Running{ranks("0-3")});
     builder.apply(event::Stopped{ranks("2")});
     EXPECT_EQ(odd({{ranks("2"), ValueText{"2"}}}), "") << "the others run, and their values are old";
     builder.apply(event::Stopped{ranks("0-1,3")});
-    EXPECT_EQ(
-        odd({{ranks("0-2"), ValueText{"(double *) 0x7f10"}}, {ranks("3"), ValueText{"(double *) 0x7f90"}}}),
-        "");
-    EXPECT_EQ(
-        odd({{ranks("0-2"), ValueText{"(double *) 0x7f10"}}, {ranks("3"), ValueText{"(double *) 0x0"}}}),
-        "3");
+    EXPECT_EQ(odd({{ranks("0-2"), ValueText{"(double *) 0x55d4c2a07f10"}},
+                   {ranks("3"), ValueText{"(double *) 0x5602b9917f90"}}}),
+              "");
+    EXPECT_EQ(odd({{ranks("0-2"), ValueText{"(double *) 0x55d4c2a07f10"}},
+                   {ranks("3"), ValueText{"(double *) 0x0"}}}),
+              "3");
 }
 
 TEST(TimeSeries, StaysBoundedAndKeepsItsExtremes) {

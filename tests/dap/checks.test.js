@@ -38,9 +38,8 @@ test("a run is saved, and the next one stops where it differs", async (t) => {
 
 test("with noDebug neither a breakpoint nor a crash stops the job", async (t) => {
   const editor = await launched(t, { program: example, args: ["crash"], noDebug: true, stopOnEntry: true });
-  await editor.breakAt(heat("step"));
+  assert.equal((await editor.breakAt(heat("step")))[0].message, "The job runs without debugging.");
   await editor.ask("configurationDone");
-  assert.equal((await editor.event("breakpoint")).breakpoint.message, "The job runs without debugging.");
   assert.notEqual((await editor.event("exited")).exitCode, 0);
   assert.deepEqual(editor.events("stopped"), []);
   assert.match(editor.output, /SIGSEGV/);

@@ -180,7 +180,7 @@ test("module variables and globals have scopes, which serve a frame of either la
   const options = await editor.rows(modules.options.variablesReference);
   assert.deepEqual([options.steps.value, options.steps.evaluateName], ["7", "options::steps"]);
   await editor.ask("setVariable", { variablesReference: modules.options.variablesReference, name: "steps", value: "9" });
-  assert.equal(await editor.evaluateIn(stop.frames.at(-2), "steps"), "9");
+  assert.equal(await editor.evaluateIn(stop.frames.find((frame) => frame.name === "heat"), "steps"), "9");
   assert.deepEqual(Object.keys(await editor.rows(await editor.scope(stop.frame, "Globals"))), ["(none)"]);
 
   const inC = await stoppedAt(t, mark("tests/everyday/everyday.c", "two"), { program: program("everyday"), ranks: 1 });

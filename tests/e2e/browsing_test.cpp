@@ -47,7 +47,7 @@ TEST(Browsing, AFortranProgramIsReadWithoutAJob) {
     const auto found = [&](const std::string& more) {
         return replyOf<reply::Matches>(job.request(R"("request":"search",)" + more)).matches.size();
     };
-    EXPECT_EQ(found(R"("text":"CYCLES")"), 5U);
+    EXPECT_EQ(found(R"("text":"CYCLES")"), 6U);
     EXPECT_EQ(found(R"("text":"cycles","whole_words":true)"), 3U);
     EXPECT_EQ(found(R"("text":"CYCLES","match_case":true)"), 0U);
     EXPECT_EQ(job.run("print 1").errorKind, ErrorKind::NotStarted);

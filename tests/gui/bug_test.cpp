@@ -129,7 +129,8 @@ private Q_SLOTS:
         user.press(Qt::Key_F5);
         AWAIT(user.column("findings", 1) == QStringList({"3"}) &&
               user.window().findChildren<QWidget*>("excerpt").size() == 2);
-        const auto ends = user.window().findChildren<QAbstractButton*>("findingEnd");
+        auto ends = user.window().findChildren<QAbstractButton*>("findingEnd");
+        std::ranges::sort(ends, {}, [](const auto* end) { return end->parentWidget()->x(); });
         QVERIFY(ends[0]->text().startsWith("Found at grid.f90:"));
         QVERIFY(ends[1]->text().startsWith("Allocated at heat.f90:"));
         AWAIT(user.local("step") == "3");

@@ -185,6 +185,7 @@ private Q_SLOTS:
         user.clickTab("Submit to a Scheduler");
         user.type("program", text(example_));
         user.click("browse");
+        AWAIT(user.find("filter") != nullptr);
         user.enter("filter", "laplacian");
         AWAIT(user.showsSource("stencil.cpp"));
         QVERIFY(cluster_->queuedJobs().empty());

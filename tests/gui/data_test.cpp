@@ -40,7 +40,7 @@ private Q_SLOTS:
         AWAIT(user.legend() == "Breakpoint 0-3" && user.local("energy") == "808.24");
         user.type("localsFilter", "CORN");
         AWAIT(user.column("locals", 0) + user.column("locals", 2) ==
-              QStringList({"corner", "integer(4) (2)"}));
+              QStringList({"corner", "integer(4)(2)"}));
 
         user.press(Qt::Key_M, Qt::ControlModifier | Qt::ShiftModifier);
         AWAIT(user.valueIn("globals", "cycles") == "1");
@@ -115,6 +115,23 @@ private Q_SLOTS:
         AWAIT(user.column("arrayTable", 1) == QStringList({"6", "7", "8", "9"}));
         user.click("transpose");
         AWAIT(user.column("arrayTable", 1) == QStringList({"3", "7", "11"}));
+    }
+
+    void aHaloIsRedUntilItIsExchanged() {
+        const auto half = "break " + placeOf("grid.f90", "halo-half").toStdString() + " if step == 3000";
+        User user({"--grace", "30000", "-ex", half, "-ex", "continue", "-n", "4", exampleProgram, "3000"});
+        AWAIT(user.ranksAt("grid.f90", "halo-half") == "0-3");
+        for (const auto* expression : {"nx", "u(8,0)", "u(8,nx)"}) {
+            user.enter("newWatch", expression);
+        }
+        user.press(Qt::Key_9, Qt::ControlModifier);
+        user.enter("array", "u");
+        user.click("Field");
+        user.enter("fieldGrid", "1x4");
+        AWAIT(user.read("arraySummary").contains("Field (1:16, 1:511).  Red: the halo of ranks 1-3 "));
+        user.photograph("gui-field");
+        user.press(Qt::Key_F11, Qt::ShiftModifier);
+        AWAIT(user.read("arraySummary").contains("Every halo in this plane equals"));
     }
 
     void aFieldIsStitchedAndAWrongHaloShows() {

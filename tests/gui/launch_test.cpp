@@ -54,7 +54,7 @@ private Q_SLOTS:
         for (const Words& arguments :
              {Words{"--submit", "auto", "-N", "2", "-n", "8", "--stop", "single", "--module", "gcc", "--env",
                     "A=b c", "--gdb=my gdb", "--no-record", "--", exampleProgram, "a b"},
-              Words{"-n", "2", "--check-mpi", "--check-memory", "--guard-page", "below", "--",
+              Words{"-n", "2", "--guard-page", "below", "--check-mpi", "--check-memory", "--",
                     exampleProgram},
               Words{"-n", "2", "--against", "/", "--tolerance", "1e-9", "--", exampleProgram},
               Words{"--", "mpirun", "-n", "2", "./a", ":", "-n", "1", "./b"},

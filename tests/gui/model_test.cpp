@@ -231,8 +231,8 @@ private Q_SLOTS:
         const auto show = [&](const std::string& step, int stop) {
             model.show(
                 rowsOf(
-                    {{"step", {{set("0-3"), ValueText{.value = step}}}},
-                     {"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
+                    {{"nx", {{set("0-2"), ValueText{.value = "128"}}, {set("3"), ValueText{.value = "127"}}}},
+                     {"step", {{set("0-3"), ValueText{.value = step}}}},
                      {"other", {{set("0"), ValueText{.value = "1"}}}},
                      {"u", {{set("3"), ValueText{.value = "(1", .cut = true, .expandable = true}}}}}),
                 {{3}, set("0-3"), "heat", stop});
@@ -374,6 +374,7 @@ private Q_SLOTS:
         QCOMPARE(within(8, "1.23456789e-20"), "1.23e-20");
         QCOMPARE(within(12, "(1.25, 33.125, 7)"), "(1.25, …");
         QCOMPARE(within(16, "solver_module::init_comms"), "…init_comms");
+        QCOMPARE(within(12, "mesh%blocks(b)%rho(j, k)"), "…rho(j, k)");
         QCOMPARE(within(12, "advec_mom_kernel.f90:141"), "advec_m…:141");
     }
 

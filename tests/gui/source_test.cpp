@@ -16,6 +16,7 @@ private Q_SLOTS:
         user.type("rankCount", "1");
         user.type("arguments", "100000000");
         user.click("browse");
+        AWAIT(user.find("filter") != nullptr);
         user.enter("filter", "HALO");
         AWAIT(user.showsSource("grid.f90"));
         user.clickMargin(lineOf("grid.f90", "halo"));
@@ -56,6 +57,7 @@ private Q_SLOTS:
         QVERIFY(waitUntil([&] { return first.ranksAtCursor() == "0"; }));
         first.chooseInLineMenu(lineOf("heat.f90", "step"), "Set Breakpoint with Condition");
         first.enter("skipped", "4");
+        QVERIFY(waitUntil([&] { return first.find("breakpointDialog") == nullptr; }));
         first.press(Qt::Key_O, Qt::ControlModifier);
         first.enter("filter", "strikes");
         QVERIFY(waitUntil([&] { return first.showsSource("options.f90"); }));
@@ -76,6 +78,7 @@ private Q_SLOTS:
         const auto atCursor = [&] { return user.editor()->text(user.editor()->cursorLine() - 1); };
         user.type("program", text(exampleProgram));
         user.click("browse");
+        AWAIT(user.find("filter") != nullptr);
         user.press(Qt::Key_Escape, {}, "filter");
         user.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         AWAIT(user.column("fileTree", 0).contains("options.f90"));

@@ -23,7 +23,11 @@ namespace {
 QModelIndexList rowsOf(const QAbstractItemView& view) {
     const auto* tree = qobject_cast<const QTreeView*>(&view);
     QModelIndexList rows;
-    for (auto row = view.model()->index(0, 0); row.isValid();
+    int first = 0;
+    while (tree != nullptr && tree->isRowHidden(first, {})) {
+        ++first;
+    }
+    for (auto row = view.model()->index(first, 0); row.isValid();
          row = tree != nullptr ? tree->indexBelow(row) : row.siblingAtRow(row.row() + 1)) {
         rows.append(row);
     }

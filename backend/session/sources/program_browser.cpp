@@ -102,7 +102,9 @@ std::function<Result<>()> ProgramBrowser::preparation() {
         if (binaries.empty()) {
             return fail(
                 ErrorKind::NotStarted,
-                "The program is not known until its ranks have started: the launch names no file of it.");
+                fmt::format("The program is not known until its ranks have started: {} names no program that "
+                            "is here.",
+                            launch.command.empty() ? "the launch" : '"' + shellJoin(launch.command) + '"'));
         }
         // GDB names a file that is still there by its real path.
         const auto locate = [&](const std::string& built) {
