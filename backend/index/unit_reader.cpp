@@ -11,11 +11,12 @@ namespace {
 
 using symbols::Die;
 
-// Empty for a file that is not the user's.
+// Empty for a file that is not the user's, and for the folders that some line tables list.
 std::string ownPath(const std::string& path) {
     auto plain = std::filesystem::path(path).lexically_normal().string();
-    const bool foreign = plain.ends_with('>') || plain.starts_with("/usr/include/") ||
-                         plain.starts_with("/usr/lib/") || plain.find("/include/c++/") != std::string::npos ||
+    const bool foreign = plain.ends_with('>') || plain.ends_with('/') || plain == "." ||
+                         plain.starts_with("/usr/include/") || plain.starts_with("/usr/lib/") ||
+                         plain.find("/include/c++/") != std::string::npos ||
                          plain.find("/lib/gcc/") != std::string::npos;
     return foreign ? "" : plain;
 }

@@ -65,7 +65,6 @@ std::string sparkline(const std::vector<Sample>& samples, long double min, long 
     return line;
 }
 
-// Each process has addresses of its own, so two pointers are alike unless one is null.
 std::string withoutAddresses(std::string value) {
     constexpr std::size_t leastDigits = 6;
     for (auto at = value.find("0x"); at != std::string::npos; at = value.find("0x", at + 1)) {
@@ -78,6 +77,13 @@ std::string withoutAddresses(std::string value) {
 }
 
 } // namespace
+
+bool differInAddressesOnly(const Answers<ValueText>& groups) {
+    return groups.size() > 1 && std::ranges::all_of(groups, [&](const auto& group) {
+               return group.value && groups.front().value &&
+                      withoutAddresses(group.value->value) == withoutAddresses(groups.front().value->value);
+           });
+}
 
 Comparison compareRanks(const Answers<ValueText>& groups, bool hexadecimal) {
     std::vector<Sample> samples;

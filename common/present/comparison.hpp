@@ -16,4 +16,7 @@ inline std::optional<RankSet> unlessEmpty(RankSet ranks) {
     return ranks.empty() ? std::nullopt : std::optional(std::move(ranks));
 }
 
+// Each process has addresses of its own, so two pointers are alike unless one is null.
+bool differInAddressesOnly(const Answers<ValueText>& groups);
+
 } // namespace rankdbg

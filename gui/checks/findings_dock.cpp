@@ -66,6 +66,7 @@ FindingsDock::FindingsDock(Session& session)
         }
     });
     connect(session_, &Session::settled, this, &FindingsDock::readCounts);
+    connect(session_, &Session::currentMoved, this, &FindingsDock::followCurrent);
     connect(this, &QDockWidget::visibilityChanged, this, &FindingsDock::readCounts, Qt::QueuedConnection);
     connect(session_, &Session::ranksChanged, this, &FindingsDock::enable);
     connect(session_, &Session::progressed, this, &FindingsDock::enable);
@@ -85,6 +86,16 @@ void FindingsDock::take(const event::Finding& finding) {
         raise();
     }
     pause_.start(0);
+}
+
+void FindingsDock::followCurrent() {
+    const auto found = std::ranges::find_if(findings_, [this](const event::Finding& finding) {
+        return standing(&finding).contains(session_->current().value_or(Rank{-1}));
+    });
+    if (found != findings_.end()) {
+        wanted_ = found->number;
+        pause_.start(0);
+    }
 }
 
 // Repeats send no event, and nor do the limits.
@@ -138,7 +149,7 @@ void FindingsDock::showChosen() {
         return;
     }
     // With elements to show, the ends stand one above the other.
-    auto* places = finding->elements ? new QSplitter(Qt::Vertical, ends_) : ends_;
+    auto* places = finding->elements ? new QSplitter(Qt::Vertical) : ends_;
     auto ends = finding->related;
     ends.insert(ends.begin(), {"found", finding->ranks, finding->place});
     for (const auto& end : ends) {
@@ -152,6 +163,7 @@ void FindingsDock::showChosen() {
         });
     }
     if (finding->elements) {
+        ends_->addWidget(places);
         addElements(*finding->elements);
     }
     for (auto* splitter : {places, ends_}) {
@@ -175,23 +187,24 @@ void FindingsDock::addElements(const std::vector<ElementPair>& elements) {
     ends_->addWidget(table);
 }
 
-RankSet FindingsDock::standing() const {
+RankSet FindingsDock::standing(const event::Finding* finding) const {
     RankSet ranks;
-    for (const auto& [those, stop] : chosen() != nullptr ? session_->job().stops() : Groups<Stop>()) {
-        const bool there = stop.reason == StopReason::Check && stop.cause == chosen()->kind &&
-                           stop.place.line == chosen()->place.line;
-        ranks |= there ? those & chosen()->ranks : RankSet();
+    for (const auto& [those, stop] : finding != nullptr ? session_->job().stops() : Groups<Stop>()) {
+        const bool there = stop.reason == StopReason::Check && stop.cause == finding->kind &&
+                           stop.place.line == finding->place.line;
+        ranks |= there ? those & finding->ranks : RankSet();
     }
     return ranks;
 }
 
 void FindingsDock::enable() {
-    ignore_->setText(standing().empty() ? "Ignore This Place from Now On" : "Ignore This Place and Continue");
+    ignore_->setText(standing(chosen()).empty() ? "Ignore This Place from Now On"
+                                                : "Ignore This Place and Continue");
     ignore_->setEnabled(chosen() != nullptr && !chosen()->explainsCrash() && session_->controlling());
 }
 
 void FindingsDock::ignore() {
-    const bool resume = !standing().empty();
+    const bool resume = !standing(chosen()).empty();
     session_->perform({command::Suppress{chosen()->suppress}}, this,
                       [this, resume](const event::CommandResult& result) {
                           if (result.ok && resume) {

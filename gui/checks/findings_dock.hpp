@@ -25,6 +25,7 @@ Q_SIGNALS:
 
 private:
     void take(const event::Finding& finding);
+    void followCurrent();
     void readCounts();
     void showList();
     void showChosen();
@@ -32,8 +33,8 @@ private:
     void enable();
     void ignore();
     [[nodiscard]] const event::Finding* chosen() const;
-    // The stopped ranks that stand at the chosen finding.
-    [[nodiscard]] RankSet standing() const;
+    // The stopped ranks that stand at the finding.
+    [[nodiscard]] RankSet standing(const event::Finding* finding) const;
 
     Session* session_;
     TreeModel* model_;

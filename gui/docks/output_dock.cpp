@@ -26,6 +26,13 @@ OutputDock::OutputDock(Session& session)
     useCodeFont(table_);
     table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 2);
     table_->setAutoScroll(false);
+    // The last line stays in view when the panel is made lower.
+    auto* bar = table_->verticalScrollBar();
+    connect(bar, &QScrollBar::rangeChanged, this, [bar, end = 0](int /*least*/, int most) mutable {
+        if (bar->value() >= std::exchange(end, most)) {
+            bar->setValue(most);
+        }
+    });
     table_->setMinimumHeight(2 * fontMetrics().height());
     const int digit = fontMetrics().horizontalAdvance('0');
     ranks_->setPlaceholderText("Only these ranks");

@@ -43,12 +43,31 @@ QString withOwnName(const QString& text) {
         return u'…' + match.captured(2);
     }
     static const QRegularExpression brackets(R"(<(?:[^<>]|(?R))*>|\((?:[^()]|(?R))*\)( const)?)");
-    if (!text.section(' ', 0, 0).contains("::") || text.startsWith('{') || text.startsWith('"')) {
+    static const QRegularExpression numbered(R"(^(#\d+|Thread \S+:) )");
+    if (const auto prefix = numbered.match(text).captured(); !prefix.isEmpty()) {
+        return prefix + withOwnName(text.mid(prefix.size()));
+    }
+    if (!text.section(' ', 0, 0).contains("::") || text.startsWith('"')) {
         return text;
     }
     const auto bare = QString(text).remove(brackets);
     const auto name = bare.section(' ', 0, 0);
     return u'…' + name.section("::", -1) + bare.mid(name.size());
+}
+
+// "{74.960607084, 2}" becomes "{74.96, 2}".
+QString withRoundedReals(const QString& list) {
+    static const QRegularExpression real(R"((?<=[ ({])-?\d+\.\d{4,}(e[-+]?\d+)?(?=[,)} ]))");
+    QString brief;
+    qsizetype copied = 0;
+    for (const auto& match : real.globalMatch(list)) {
+        bool readable = false;
+        const double number = match.captured().toDouble(&readable);
+        brief += list.mid(copied, match.capturedStart() - copied) +
+                 (readable ? QString::number(number, 'g', 4) : match.captured());
+        copied = match.capturedEnd();
+    }
+    return brief + list.mid(copied);
 }
 
 } // namespace
@@ -92,7 +111,11 @@ QString fitted(const QString& text, const std::function<bool(const QString&)>& f
             return rounded;
         }
     }
-    auto brief = isNumber ? QString(u'…') : withOwnName(text); // a part of a number would be another number
+    const bool isList = text.startsWith('(') || text.startsWith('{');
+    auto brief = isNumber                   ? QString(u'…') // a part of a number would be another number
+                 : isList                   ? withRoundedReals(text)
+                 : text.startsWith("std::") ? QString(text).remove("std::")
+                                            : withOwnName(text);
     if (isNumber || fits(brief)) {
         return brief;
     }
@@ -103,7 +126,6 @@ QString fitted(const QString& text, const std::function<bool(const QString&)>& f
                                                                                                         : 0;
     }
     // Nor does a list end in a part of one.
-    const bool isList = brief.startsWith('(') || brief.startsWith('{');
     while (isList && kept > 0 && !QString(" ({").contains(brief[kept - 1])) {
         --kept;
     }

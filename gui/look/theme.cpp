@@ -150,8 +150,10 @@ void applyTheme(const QString& theme) {
 void applyStyle() {
     // Qt takes the user's locale, in which strtod may not know GDB's decimal point.
     (void)std::setlocale(LC_NUMERIC, "C");
-    desktopIsDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
-    desktopFontSize = desktopFontSize > 0 ? desktopFontSize : QFontInfo(QApplication::font()).pointSizeF();
+    if (desktopFontSize == 0) { // later, the palette and the font are our own
+        desktopIsDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+        desktopFontSize = QFontInfo(QApplication::font()).pointSizeF();
+    }
     QApplication::setStyle(new Style);
     applyTheme(chosenTheme());
     QApplication::setWindowIcon(icon(Glyph::Application));

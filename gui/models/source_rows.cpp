@@ -94,8 +94,7 @@ TreeRows outlineTree(const std::vector<SourceSymbol>& symbols, const std::string
              .muted = isData,
              .path = symbol.path,
              .line = symbol.line});
-        if (!isData &&
-            (symbol.kind != SymbolKind::Function || !holders.contains(symbol.name))) { // not a constructor
+        if (!isData && symbol.name != owner.substr(owner.rfind(':') + 1)) { // not a constructor
             holders[symbol.name] = id;
         }
     }

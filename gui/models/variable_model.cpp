@@ -2,6 +2,7 @@
 
 #include "gui/look/colors.hpp"
 #include "gui/session/wording.hpp"
+#include "present/comparison.hpp"
 
 #include <QFont>
 
@@ -56,7 +57,8 @@ std::vector<VariableModel::Row> VariableModel::rowsOf(const std::vector<Variable
         }
         const auto& answer = own->value;
         // A cut value cannot be compared, and of a large focus only the current rank is asked for parts.
-        const bool known = (!answer || answer->mergeable()) && (groups.size() > 1 || own->ranks.size() > 1);
+        const bool known = (!answer || answer->mergeable()) && (groups.size() > 1 || own->ranks.size() > 1) &&
+                           !differInAddressesOnly(groups);
         rows.push_back({.name = text(name),
                         .expression = answer ? answer->expression.value_or(name) : name,
                         .value = valueText(answer),

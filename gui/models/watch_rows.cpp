@@ -1,6 +1,7 @@
 #include "gui/models/watch_rows.hpp"
 
 #include "gui/session/wording.hpp"
+#include "present/comparison.hpp"
 
 namespace rankdbg::gui {
 namespace {
@@ -35,7 +36,7 @@ std::vector<VariableModel::Row> watchRows(const client::WatchTable& table, Rank 
                         // Opening it would call the program again.
                         .expandable = value != nullptr && value->expandable && !column->request.calls,
                         .failed = value == nullptr || value->failed,
-                        .differs = differs});
+                        .differs = differs && !differInAddressesOnly(column->few)});
     }
     return rows;
 }

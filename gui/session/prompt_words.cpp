@@ -31,6 +31,8 @@ QString inWindowWords(QString message) {
                  {R"(It needs --check-memory)", "It needs the check of memory"},
                  {R"(`findings` may say why)", "Findings may say why"},
                  {R"(use --start-at main)", "let the first stop be at the start of main"},
+                 {R"(write p\[0\]@COUNT)", "give its extents under Shape"},
+                 {R"(Name the data itself, or use `print`)", "A watch's menu can allow that"},
                  {R"(Use `quit`)", "Use End Job"},
                  {R"(`why`)", "Why Is It Stuck? (F8)"},
                  {R"(`where`)", "Parallel Stacks"}}) {
@@ -38,7 +40,8 @@ QString inWindowWords(QString message) {
         }
         return all;
     }();
-    if (message.contains('`') || message.contains(" --") || message.contains("It answers")) {
+    if (message.contains('`') || message.contains('@') || message.contains(" --") ||
+        message.contains("It answers")) {
         for (const auto& [pattern, words] : rules) {
             message.replace(pattern, words);
         }

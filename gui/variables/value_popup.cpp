@@ -89,11 +89,17 @@ void ValuePopup::read() {
 }
 
 void ValuePopup::fit() {
+    constexpr qsizetype widest = 92;
     const auto* view = tree_->view();
     int rows = 0;
+    qsizetype longest = 0;
     for (auto row = tree_->model().index(0, 0, {}); row.isValid(); row = view->indexBelow(row)) {
+        const auto& shown = tree_->model().rowAt(row);
         ++rows;
+        longest = std::max({longest, shown.name.size(), shown.type.size(), shown.value.size(),
+                            shown.expandable ? widest : 0});
     }
+    const auto digits = std::min(std::max(4 * longest + 8, ranks_->text().size() + 6), widest);
     const auto room = parentWidget()->rect();
     const int line = fontMetrics().height();
     const int below = room.bottom() - anchor_.y() - line;
@@ -101,8 +107,9 @@ void ValuePopup::fit() {
     const int wanted = rows * view->sizeHintForRow(0) + 2 + ranks_->sizeHint().height();
     // It keeps its side as it grows, or it would leave the pointer behind.
     const bool under = isVisible() ? y() > anchor_.y() : below >= std::min(above, 12 * line);
-    const QSize size(std::min(92 * fontMetrics().horizontalAdvance('0'), room.width() - 8),
-                     std::min(wanted, under ? below : above));
+    const QSize size(
+        std::min(static_cast<int>(digits) * fontMetrics().horizontalAdvance('0'), room.width() - 8),
+        std::min(wanted, under ? below : above));
     const int left = std::clamp(anchor_.x() - 2 * line, 4, std::max(room.right() - size.width(), 4));
     setGeometry(
         {QPoint(left, under ? anchor_.y() + line * 2 / 3 : anchor_.y() - line * 2 / 3 - size.height()),

@@ -49,7 +49,10 @@ MainWindow::MainWindow(const std::string& rankdbg)
         pages_->setCurrentWidget(workspace_);
         session_.start(launch);
     });
-    connect(start_, &StartPage::browsed, &session_, &Session::prepare);
+    connect(start_, &StartPage::browsed, this, [this](const Launch& launch) {
+        pages_->setCurrentWidget(workspace_); // first, or its layout would put the files behind again
+        session_.prepare(launch);
+    });
     connect(start_, &StartPage::dismissed, this, [this] { pages_->setCurrentWidget(workspace_); });
     connect(workspace_, &Workspace::launchRequested, this, &MainWindow::showStartPage);
     connect(workspace_, &Workspace::quitRequested, this, &MainWindow::closeNow);

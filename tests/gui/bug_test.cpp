@@ -167,6 +167,7 @@ private Q_SLOTS:
         QVERIFY(user.column("elements", 2)[0].contains("nan") &&
                 user.column("elements", 3)[0].toDouble() > 0);
         QVERIFY(user.read("findingText").startsWith("First difference"));
+        AWAIT(user.find("excerpt") != nullptr && inView(user.find("excerpt")));
     }
 
     void aHangIsExplainedAndLeadsToItsLine() {

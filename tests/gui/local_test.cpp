@@ -5,6 +5,7 @@
 
 #include <QDir>
 #include <QScopeGuard>
+#include <QSettings>
 #include <QTemporaryDir>
 #include <csignal>
 
@@ -246,7 +247,21 @@ private Q_SLOTS:
         user.clickTab("Output");
         user.press(Qt::Key_F5);
         user.enter("input", "x");
-        AWAIT(user.column("output", 1).contains("<b>x</b>"));
+        AWAIT(user.column("output", 1).contains("<b>x</b>") && user.legend() == "Exited 0");
+
+        user.clickTool("Run Again");
+        AWAIT(user.legend() == "Stopped 0");
+        user.clickMargin(6);
+        AWAIT(user.column("breakpoints", 1) == QStringList({"main at ask.c:6"}));
+        AWAIT(QSettings().allKeys().join(' ').contains("anchors"));
+        QFile moved(root.filePath("moved/ask.c"));
+        QVERIFY(moved.open(QIODevice::ReadWrite));
+        const auto lines = moved.readAll();
+        QVERIFY(moved.seek(0) && moved.write("\n\n" + lines) > 0);
+        moved.close();
+        QCOMPARE(QProcess::execute("mpicc", {"-g", moved.fileName(), "-o", root.filePath("ask")}), 0);
+        user.clickTool("Run Again");
+        AWAIT(user.column("breakpoints", 1) == QStringList({"main at ask.c:8"}));
     }
 
     void aRunningJobIsChosenFromTheListAndLeftRunning() {

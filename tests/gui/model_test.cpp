@@ -373,7 +373,8 @@ private Q_SLOTS:
         };
         QCOMPARE(within(8, "1.23456789e-20"), "1.23e-20");
         QCOMPARE(within(12, "(1.25, 33.125, 7)"), "(1.25, …");
-        QCOMPARE(within(16, "solver_module::init_comms"), "…init_comms");
+        QCOMPARE(within(12, "{74.960607084, 2}"), "{74.96, 2}");
+        QCOMPARE(within(16, "#2 solver_module::init_comms"), "#2 …init_comms");
         QCOMPARE(within(12, "mesh%blocks(b)%rho(j, k)"), "…rho(j, k)");
         QCOMPARE(within(12, "advec_mom_kernel.f90:141"), "advec_m…:141");
     }
