@@ -2,8 +2,8 @@
 // rank.
 
 #include "bench/measure.hpp"
+#include "values/arrays/statistics.hpp"
 #include "values/intrinsics.hpp"
-#include "values/statistics.hpp"
 
 #include <algorithm>
 #include <cstring>

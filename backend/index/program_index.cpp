@@ -11,7 +11,7 @@ namespace {
 
 // Not through Binary::open, which keeps every file.
 void withUnits(const std::string& path, const std::function<void(const std::vector<symbols::Die>&)>& use) {
-    if (auto elf = symbols::ElfFile::open(path)) {
+    if (auto elf = symbols::ElfFile::open(path, symbols::ElfFile::Access::Read)) {
         symbols::Binary binary(path, std::move(*elf));
         use(binary.units());
     }

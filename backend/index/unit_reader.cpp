@@ -42,7 +42,7 @@ public:
                 break;
             case DW_TAG_module:
                 if (!die.flag(DW_AT_declaration) && add(die, SymbolKind::Module, owner)) {
-                    walk(die, std::string(name), depth + 1);
+                    walk(die, std::string(name.substr(name.find('.') + 1)), depth + 1);
                 }
                 break;
             case DW_TAG_structure_type:
@@ -82,13 +82,15 @@ private:
 
     bool add(const Die& die, SymbolKind kind, const std::string& owner,
              std::optional<std::string> expression = {}) {
-        const auto name = die.name();
+        const auto name = fortran_ && die.name() == "MAIN__" ? "main" : die.name();
         const bool made = name.empty() || name.starts_with("__") || name.starts_with("_GLOBAL_") ||
-                          name.find_first_of(".@") != std::string_view::npos ||
-                          (fortran_ && name.starts_with('_')) || die.flag(DW_AT_artificial);
+                          (name.find_first_of(".@") != std::string_view::npos &&
+                           kind != SymbolKind::Module) || // PARENT.SUBMODULE
+                          (fortran_ && name.starts_with('_')) ||
+                          die.flag(DW_AT_artificial);
         // gfortran wraps the program in a main() of its own.
         const bool wrapper =
-            fortran_ && kind == SymbolKind::Function && name == "main" && die.has(DW_AT_type);
+            fortran_ && kind == SymbolKind::Function && die.name() == "main" && die.has(DW_AT_type);
         if (made || wrapper || die.line() <= 0 || pathOf(die).empty()) {
             return false;
         }

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "mi/connection.hpp"
+#include "mi/decode.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +10,6 @@ namespace rankdbg::mi {
 namespace {
 
 constexpr std::string_view operatorsInPython =
-#include "mi/decode.hpp"
 #include "operators_python.inc"
     ;
 
@@ -32,12 +32,60 @@ std::optional<std::string> printerFailureIn(const Reply& reply) {
     return std::string(trim(line.substr(std::min(line.find('>') + 2, line.size()))));
 }
 
+Task<Result<Held>> heldIn(Task<Result<Reply>> holding) {
+    const auto reply = co_await holding;
+    if (!reply) {
+        co_return fail(reply.error());
+    }
+    const auto mark = reply->console.rfind("\n\x1e");
+    if (mark == std::string::npos || mark + 2 == reply->console.size()) {
+        co_return fail("GDB gave no value.");
+    }
+    const char kind = reply->console[mark + 2];
+    auto said = reply->console.substr(mark + 3);
+    if (kind == '!') {
+        co_return fail(errorFromGdb(std::move(said)));
+    }
+    const auto end = said.find('\n');
+    co_return kind == '=' ? Held{.scalar = std::move(said)}
+                          : Held{.text = said.substr(end + 1), .className = said.substr(0, end)};
+}
+
+// GDB leaves a call that has hit a breakpoint on the stack, and the thread would later halt for good at its
+// end. Returning from the called function takes the call back, as GDB does by itself after a signal.
+template <class T>
+Task<Result<T>> withoutHaltedCall(Connection* connection, ThreadId thread, Task<Result<T>> evaluating) {
+    auto value = co_await evaluating;
+    if (value ||
+        value.error().message.find("stopped while in a function called from GDB") == std::string::npos) {
+        co_return value;
+    }
+    auto listing = connection->send(Command("-stack-list-frames").on(thread));
+    const auto stack = co_await listing;
+    const auto frames = stack ? stack->fields.list("stack") : std::vector<Value>();
+    const auto call = std::ranges::find(frames, "<function called from gdb>",
+                                        [](const auto& frame) { return frame.string("func").value_or(""); });
+    if (call == frames.begin() || call == frames.end()) {
+        co_return value;
+    }
+    const Context called{thread, static_cast<int>(call - frames.begin()) - 1};
+    auto returning = connection->send(Command::console("return").in(called));
+    if (const auto returned = co_await returning; !returned) {
+        co_return value;
+    }
+    co_return fail(
+        fmt::format("The call was broken off in {}, by a breakpoint or a failure. It did not run to its end.",
+                    frames.front().string("func").value_or("the function")));
+}
+
 } // namespace
 
 Task<Result<std::string>> Expressions::evaluate(Context context, std::string expression, Language language) {
     const auto command = Command("-data-evaluate-expression").in(context).as(language).quoted(expression);
-    return decoded(connection_.send(command),
-                   [](const Reply& reply) { return reply.fields.string("value").value_or(""); });
+    return withoutHaltedCall(&connection_, context.thread,
+                             decoded(connection_.send(command), [](const Reply& reply) {
+                                 return reply.fields.string("value").value_or("");
+                             }));
 }
 
 Task<Result<Shown>> Expressions::show(Context context, std::string expression, std::optional<char> format,
@@ -48,10 +96,11 @@ Task<Result<Shown>> Expressions::show(Context context, std::string expression, s
                                                             pythonString(expression))
                                               : "output " + expression;
     auto command = prompt ? Command::console(line) : Command("-data-evaluate-expression").quoted(expression);
-    return decoded(connection_.send(command.in(context)), [prompt](const Reply& reply) {
+    auto showing = decoded(connection_.send(command.in(context)), [prompt](const Reply& reply) {
         return Shown{prompt ? std::string(trim(reply.console)) : reply.fields.string("value").value_or(""),
                      printerFailureIn(reply)};
     });
+    return withoutHaltedCall(&connection_, context.thread, std::move(showing));
 }
 
 Task<bool> Expressions::defineOperators() {
@@ -70,22 +119,8 @@ Task<Result<Held>> Expressions::hold(Context context, std::string expression, bo
                                      std::string keepAs) {
     const auto line = fmt::format("python _rankdbg['hold']({}, {}, {}, {})", pythonString(expression),
                                   pythonBool(repeatable), pythonBool(formatted), pythonString(keepAs));
-    const auto reply = co_await connection_.send(Command::console(line).in(context));
-    if (!reply) {
-        co_return fail(reply.error());
-    }
-    const auto mark = reply->console.rfind("\n\x1e");
-    if (mark == std::string::npos || mark + 2 == reply->console.size()) {
-        co_return fail("GDB gave no value.");
-    }
-    const char kind = reply->console[mark + 2];
-    auto said = reply->console.substr(mark + 3);
-    if (kind == '!') {
-        co_return fail(errorFromGdb(std::move(said)));
-    }
-    const auto end = said.find('\n');
-    co_return kind == '=' ? Held{.scalar = std::move(said)}
-                          : Held{.text = said.substr(end + 1), .className = said.substr(0, end)};
+    return withoutHaltedCall(&connection_, context.thread,
+                             heldIn(connection_.send(Command::console(line).in(context))));
 }
 
 void Expressions::allowCalls(bool allowed) {

@@ -45,7 +45,8 @@ void Binary::findSeparateFile() {
     }
     const auto folder = std::filesystem::path(path_).parent_path();
     for (const auto& candidate : {folder / name, folder / ".debug" / name}) {
-        if (auto file = ElfFile::open(candidate); file && (*file)->buildId() == elf_->buildId()) {
+        if (auto file = ElfFile::open(candidate, elf_->access());
+            file && (*file)->buildId() == elf_->buildId()) {
             separate_ = std::move(*file);
             dwarf_.reset(dwarf_begin_elf(separate_->raw(), DWARF_C_READ, nullptr));
             return;

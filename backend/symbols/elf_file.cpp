@@ -34,19 +34,27 @@ std::pair<GElf_Xword, GElf_Xword> relocationsOf(Elf* elf) {
 
 } // namespace
 
-Result<std::unique_ptr<ElfFile>> ElfFile::open(const std::string& path) {
+Result<std::unique_ptr<ElfFile>> ElfFile::open(const std::string& path, Access access) {
     elf_version(EV_CURRENT);
     const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0) {
         return fail(fmt::format("Cannot read {}: {}.", path, std::strerror(errno)));
     }
-    auto file = std::make_unique<ElfFile>(elf_begin(fd, ELF_C_READ_MMAP, nullptr));
-    const bool read = elf_kind(file->raw()) == ELF_K_ELF && elf_cntl(file->raw(), ELF_C_FDREAD) == 0;
-    ::close(fd);
+    const bool mapped = access == Access::Mapped;
+    std::shared_ptr<Elf> elf(elf_begin(fd, mapped ? ELF_C_READ_MMAP : ELF_C_READ, nullptr), [=](Elf* ended) {
+        elf_end(ended);
+        if (!mapped) { // its sections were read as they were needed
+            ::close(fd);
+        }
+    });
+    const bool read = elf_kind(elf.get()) == ELF_K_ELF && (!mapped || elf_cntl(elf.get(), ELF_C_FDREAD) == 0);
+    if (mapped) {
+        ::close(fd);
+    }
     if (!read) {
         return fail(fmt::format("{} is not an ELF file, or is damaged.", path));
     }
-    return file;
+    return std::make_unique<ElfFile>(std::move(elf), access);
 }
 
 std::vector<GElf_Phdr> ElfFile::segments() const {

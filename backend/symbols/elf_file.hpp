@@ -19,8 +19,13 @@ struct ElfSymbol {
 
 class ElfFile {
 public:
-    static Result<std::unique_ptr<ElfFile>> open(const std::string& path);
-    explicit ElfFile(Elf* elf) : elf_(elf, elf_end) {}
+    // A mapped file that is overwritten raises SIGBUS. Only a program that runs is safe from that.
+    enum class Access { Mapped, Read };
+
+    static Result<std::unique_ptr<ElfFile>> open(const std::string& path, Access access = Access::Mapped);
+    ElfFile(std::shared_ptr<Elf> elf, Access access) : elf_(std::move(elf)), access_(access) {}
+
+    [[nodiscard]] Access access() const { return access_; }
 
     [[nodiscard]] Elf* raw() const { return elf_.get(); }
     [[nodiscard]] std::vector<GElf_Phdr> segments() const;
@@ -45,7 +50,8 @@ public:
 private:
     const std::vector<ElfSymbol>& symbols();
 
-    std::unique_ptr<Elf, int (*)(Elf*)> elf_;
+    std::shared_ptr<Elf> elf_;
+    Access access_;
     std::optional<std::vector<ElfSymbol>> symbols_; // by address
     std::optional<std::vector<Binding>> bindings_;  // by name
 };

@@ -95,6 +95,14 @@ std::optional<Symbol> Modules::named(const std::string& name) {
             return Symbol{found->second, image, name};
         }
     }
+    const auto ending = '.' + name; // a submodule is filed as `ancestor.own`
+    for (const Image& image : images()) {
+        for (const auto& [whole, die] : Catalogue::of(*image.binary).modules()) {
+            if (whole.ends_with(ending)) {
+                return Symbol{die, image, whole};
+            }
+        }
+    }
     for (const Image& image : searchesSources_ ? images() : std::vector<Image>()) {
         if (const auto* source = Catalogue::of(*image.binary).unlinkedModule(name)) {
             return Symbol{.image = image, .module = name, .source = source};

@@ -109,7 +109,7 @@ TreeRows elementRows(const std::vector<ElementPair>& elements) {
             TreeRows::root,
             {.cells = {QString::number(rank), text(index), text(value), text(saved),
                        now && was ? QString::number(static_cast<double>(*now - *was), 'g', 3) : QString()},
-             .tip = text(value + ", was " + saved)});
+             .tip = QString("%1, was %2").arg(text(value), text(saved))});
     }
     return rows;
 }

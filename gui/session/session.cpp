@@ -142,7 +142,7 @@ void Session::beginRun(bool restart, Phase phase) {
     current_ = {};
     heldRuns_.reset();
     // The session keeps the watches over a restart, so a plan that is made meanwhile must have them.
-    lastWatches_ = restart ? watches_ : nullptr;
+    lastWatches_ = !restart ? nullptr : lastWatches_ ? lastWatches_ : watches_;
     watches_ = std::make_shared<client::WatchTable>();
     if (plan_) {
         showBreakpoints(plan_->described(job().ranks));

@@ -64,7 +64,8 @@ void GlobalsDock::readNames() {
         return;
     }
     if (!std::exchange(stale_, false)) {
-        showScopes();
+        const bool runs = session_->currentStop() == nullptr && session_->job().anyLives();
+        runs && tree_->model().rowCount({}) > 0 ? tree_->model().setStale() : showScopes();
         return;
     }
     session_->files().askShared(command::ListGlobals{}, this, [this](const client::SharedResult& result) {
@@ -104,11 +105,6 @@ void GlobalsDock::narrow() {
 }
 
 void GlobalsDock::showScopes() {
-    if (session_->currentStop() == nullptr && session_->job().anyLives() && tree_->model().rowCount({}) > 0 &&
-        !filter_->hasFocus()) {
-        tree_->model().setStale();
-        return;
-    }
     std::vector<VariableModel::Row> rows;
     for (const auto& scope : std::span(*shown_).first(std::min(shown_->size(), mostScopes))) {
         rows.push_back(

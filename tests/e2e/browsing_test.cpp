@@ -63,6 +63,49 @@ TEST(Browsing, NamesAreFoundAcrossLanguagesAndInALaunchLine) {
                 testing::StartsWith("at of stencil::Field at stencil.cpp"));
 }
 
+TEST(Browsing, ASubmoduleAndAProgramCalledMainAreKnown) {
+    const Sandbox sandbox;
+    sandbox.write("parts.f90", R"(module parent
+  interface
+    module subroutine advance()
+    end subroutine
+  end interface
+end module
+submodule (parent) part
+  integer :: hidden = 5
+contains
+  module subroutine advance()
+    hidden = hidden + 1
+  end subroutine
+end submodule
+program main
+  use parent
+  call MPI_Init(ierr)
+  call advance()
+  call MPI_Finalize(ierr)
+end
+)");
+    ASSERT_EQ(io::capture(sandbox.command({"mpif90", "-g", "parts.f90"}), std::chrono::minutes(1))
+                  .value()
+                  .exit.code,
+              0);
+    Debugger job(sandbox, {"--batch", "-n", "1", "./a.out"});
+    job.start();
+    EXPECT_THAT(listed(job.request(R"("request":"symbols","text":"advance")")), HasSubstr("parts.f90:10"));
+    EXPECT_EQ(listed(job.request(R"("request":"symbols","text":"main")")), "main of - at parts.f90:14");
+    const auto globals = replyOf<reply::Symbols>(job.request(R"("request":"globals")")).symbols;
+    EXPECT_EQ(job.print(globals.at(0).expression.value()), "0: 5");
+}
+
+TEST(Browsing, ARequestOutOfTurnIsAnsweredEvenAtTheEnd) {
+    const Sandbox sandbox;
+    Debugger job(sandbox, {"--browse", "-n", "1", product("rankdbg")});
+    job.send(R"({"id":900,"request":"files","overtake":true})");
+    job.must("quit");
+    job.wait();
+    EXPECT_EQ(std::ranges::count(job.all<event::CommandResult>(), 900, &event::CommandResult::id), 1);
+}
+
 TEST(Browsing, AProgramThatCannotBeReadSaysWhy) {
     const Sandbox sandbox;
     const auto failure = [&](const std::string& path) {

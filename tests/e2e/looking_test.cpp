@@ -121,6 +121,29 @@ TEST_F(Looking, ACallThatNeverReturnsIsBrokenOff) {
     EXPECT_EQ(job.where(), "0-1: main");
 }
 
+TEST_F(Looking, ACallThatHitsABreakpointIsTakenBack) {
+    Debugger job(sandbox, {"--batch", "--grace", "30000", "-n", "2", program("ring")});
+    job.start();
+    job.must("break square");
+    EXPECT_THAT(job.print("square(3)"), HasSubstr("broken off in square"));
+    EXPECT_EQ(job.where(), "0-1: main");
+    job.must("display --calls square(5)");
+    EXPECT_EQ(job.go("continue"), "0-1 breakpoint " + mark("ring.c", "square"));
+    EXPECT_THAT(job.watch("square(5)"), HasSubstr("broken off in square"));
+    EXPECT_THAT(job.print("(void) exit(3)"), HasSubstr("broken off in"));
+    job.must("delete");
+    EXPECT_EQ(job.go("continue"), "0-1 exited 0");
+}
+
+TEST_F(Looking, AFortranCallThatHitsABreakpointIsTakenBack) {
+    auto& job = stopAt(program("tiles"), mark("tiles.f90", "cycled"));
+    job.must("break twice_cycles");
+    EXPECT_THAT(job.print("twice_cycles()"), HasSubstr("broken off in"));
+    job.must("delete");
+    EXPECT_EQ(job.print("twice_cycles()"), "0-3: 2");
+    EXPECT_EQ(job.go("continue"), "0-3 exited 0");
+}
+
 TEST_F(Looking, FortranVariablesNamedLikeIntrinsics) {
     auto& job = stopAt(program("keywords"), mark("keywords.f90", "ready"), "3");
     const std::vector<std::pair<std::string, std::string>> values = {

@@ -1,8 +1,8 @@
 // The parsers, the outline and the evaluator's arithmetic, with no process.
 #include "syntax/analysis.hpp"
 #include "syntax/outline.hpp"
+#include "values/arrays/statistics.hpp"
 #include "values/fake_frame.hpp"
-#include "values/statistics.hpp"
 
 #include <gmock/gmock.h>
 

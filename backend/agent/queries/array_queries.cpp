@@ -1,9 +1,9 @@
 // `stats`, `slice` and the pieces of `dump` and `compare`, on an array of numbers in either language.
 
 #include "agent/evaluation/number_array.hpp"
-#include "values/planes.hpp"
+#include "values/arrays/planes.hpp"
+#include "values/arrays/statistics.hpp"
 #include "values/sections.hpp"
-#include "values/statistics.hpp"
 
 #include "agent/queries/queries.hpp"
 #include <fmt/core.h>

@@ -75,12 +75,12 @@ Execution<command::Printf> execute(Call call, command::Printf command);
 // gdb_settings.cpp
 Execution<command::Skip> execute(Call call, command::Skip command);
 Execution<command::Handle> execute(Call call, command::Handle command);
-// source_paths.cpp
+// sources/path_commands.cpp
 Execution<command::Directory> execute(Call call, command::Directory command);
 Execution<command::SubstitutePath> execute(Call call, command::SubstitutePath command);
 // raw_gdb.cpp
 Execution<command::RawGdb> execute(Call call, command::RawGdb command);
-// sources.cpp
+// sources/listing_commands.cpp
 Execution<command::List> execute(Call call, command::List command);
 Execution<command::ReadSource> execute(Call call, command::ReadSource command);
 Execution<command::ListSources> execute(Call call, command::ListSources command);
@@ -92,7 +92,7 @@ Execution<command::Input> execute(Call call, command::Input command);
 Execution<command::Restart> execute(Call call, command::Restart command);
 Execution<command::Kill> execute(Call call, command::Kill command);
 Execution<command::ReadGrid> execute(Call call, command::ReadGrid command);
-// browsing.cpp
+// sources/browsing_commands.cpp
 Execution<command::ListFiles> execute(Call call, command::ListFiles command);
 Execution<command::FindSymbols> execute(Call call, command::FindSymbols command);
 Execution<command::ListOutline> execute(Call call, command::ListOutline command);

@@ -47,7 +47,7 @@ Task<Result<std::vector<Row>>> variablesOfScope(Frames& frames, int id, Referenc
 
 Task<Result<std::vector<Row>>> globalRows(Context& context, int id, Reference scope) {
     if (!context.globals) {
-        auto listing = context.session.ask(command::ListGlobals());
+        auto listing = context.session.askOutOfTurn(command::ListGlobals());
         const auto listed = co_await listing;
         if (!listed.ok()) {
             co_return std::vector(1, fact("(none)", listed.error().message));

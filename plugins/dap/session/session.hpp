@@ -38,6 +38,11 @@ public:
     Task<TypedResult<typename Kind::Reply>> ask(Kind command, const client::RankChoice& ranks = {}) {
         return typed<typename Kind::Reply>(ask(Request{std::move(command), ranks.text}));
     }
+    // For reading the program's files, which must not hold up a pause.
+    template <class Kind>
+    Task<TypedResult<typename Kind::Reply>> askOutOfTurn(Kind command) {
+        return typed<typename Kind::Reply>(ask(Request{.command = std::move(command), .overtake = true}));
+    }
     // Fails if one of the ranks moves before the answer has come.
     template <class Kind>
     Task<TypedResult<typename Kind::Reply>> askAtStop(Kind command, const RankSet& ranks,

@@ -1,4 +1,4 @@
-#include "values/planes.hpp"
+#include "values/arrays/planes.hpp"
 
 #include "base/numbers.hpp"
 #include "values/sections.hpp"

@@ -1,4 +1,4 @@
-#include "values/statistics.hpp"
+#include "values/arrays/statistics.hpp"
 
 #include "values/intrinsics.hpp"
 #include "values/text/scalar_text.hpp"

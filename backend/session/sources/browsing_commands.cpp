@@ -3,10 +3,27 @@
 namespace rankdbg::session::commands {
 namespace {
 
+template <class T>
+Task<> keep(Task<T> asking, std::shared_ptr<std::optional<T>> kept, Waiter* waiter) {
+    *kept = co_await asking;
+    waiter->notify();
+}
+
+// The reading goes on after a time-out, so that the next request finds it done.
 template <class Kind>
 Execution<Kind> browse(Call call, Kind command) {
-    auto asking = call.engine.browser.ask(std::move(command));
-    auto reply = co_await asking;
+    Engine& engine = call.engine;
+    const auto kept = std::make_shared<std::optional<Result<typename Kind::Reply>>>();
+    keep(engine.browser.ask(std::move(command)), kept, &engine.waiter);
+    const auto closing = [&] { return engine.phase() == Phase::Closing; };
+    const auto end = co_await engine.waiter.until([&] { return kept->has_value() || closing(); }, call.limit);
+    if (end == WaitEnd::TimedOut) {
+        co_return fail(ErrorKind::TimedOut, "Timed out: the program is still being read. Ask again.");
+    }
+    if (!kept->has_value() || closing()) {
+        co_return fail(ErrorKind::Cancelled, "The reading of the program was broken off.");
+    }
+    auto& reply = **kept;
     if (!reply) {
         co_return fail(reply.error());
     }
