@@ -25,6 +25,10 @@ std::vector<Place> placesOf(const BreakpointInfo& breakpoint) {
     return places;
 }
 
+bool isIn(const Place& place, std::string_view path) {
+    return place.path && (place.path == path || (!place.function && path.ends_with('/' + *place.path)));
+}
+
 bool isPending(const BreakpointInfo& breakpoint) {
     return !breakpoint.groups.empty() && std::ranges::all_of(breakpoint.groups, [](const auto& group) {
         return group.value && group.value->pending.value_or(false);

@@ -11,6 +11,8 @@ std::vector<Place> placesOf(const BreakpointInfo& breakpoint);
 bool isPending(const BreakpointInfo& breakpoint);
 // The request that would set this breakpoint again.
 Request requestFor(const BreakpointInfo& breakpoint, const RankSet& allRanks);
+// A place from a typed location has only the end of a path.
+bool isIn(const Place& place, std::string_view path);
 // Its place on the lowest rank where it is in effect. Null if it is pending or failed on every rank.
 const BreakpointPlace* firstPlaceOf(const BreakpointInfo& breakpoint);
 // Takes the result of `break`. Null if that set none.

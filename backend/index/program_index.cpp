@@ -1,7 +1,10 @@
 #include "index/program_index.hpp"
 
+#include "index/fortran_names.hpp"
+#include "index/lookups.hpp"
 #include "index/unit_reader.hpp"
 #include "symbols/binary.hpp"
+#include "symbols/catalogue.hpp"
 
 #include <algorithm>
 #include <set>
@@ -91,10 +94,30 @@ void ProgramIndex::gather(const Locate& locate) {
     for (auto& [built, file] : byBuilt) {
         files_.push_back(std::move(file));
     }
+    addUnlinkedModules();
     std::ranges::sort(files_, {}, &SourceFile::path);
     files_.erase(std::ranges::unique(files_, {}, &SourceFile::path).begin(), files_.end());
     std::ranges::sort(symbols_, {}, placeOf);
     symbols_.erase(std::ranges::unique(symbols_, {}, placeOf).begin(), symbols_.end());
+}
+
+// A module with only types and constants has no code, so the linker takes nothing of it from a library.
+void ProgramIndex::addUnlinkedModules() {
+    std::set<std::filesystem::path> linked;
+    std::set<std::filesystem::path> folders;
+    for (const auto& file : files_) {
+        if (file.fortran) {
+            folders.insert(linked.emplace(file.path).first->parent_path());
+        }
+    }
+    for (const auto& path : symbols::fortranFilesIn(folders)) {
+        const auto names = linked.contains(path) ? std::vector<SourceSymbol>()
+                                                 : FortranNames(path, textOf(path).value_or("")).outline();
+        if (!names.empty() && std::ranges::count(names, SymbolKind::Function, &SourceSymbol::kind) == 0) {
+            files_.push_back({path, path, true});
+            symbols_.insert(symbols_.end(), names.begin(), names.end());
+        }
+    }
 }
 
 const SourceFile* ProgramIndex::fileAt(const std::string& path) const {

@@ -53,6 +53,7 @@ private:
 
     static Contents read(const std::string& binary, const Stop& stop);
     void gather(const Locate& locate);
+    void addUnlinkedModules();
 
     std::map<std::string, Contents> binaries_;
     std::string rules_;

@@ -28,8 +28,13 @@ public:
 
     void walk(const Die& parent, const std::string& owner, int depth) {
         constexpr int deepest = 200; // a damaged file must not exhaust the stack
-        for (const Die& die : depth < deepest ? parent.children() : std::vector<Die>()) {
-            const auto name = die.name();
+        const auto children = depth < deepest ? parent.children() : std::vector<Die>();
+        for (auto next = children.begin(); next != children.end();) {
+            const Die& die = *next++;
+            // In `typedef struct { ... } Name`, the name follows the structure.
+            const bool named = next != children.end() && next->tag() == DW_TAG_typedef &&
+                               next->reference(DW_AT_type).key() == die.key();
+            const auto name = die.name().empty() && named ? next->name() : die.name();
             const auto inner = [&] {
                 return owner.empty() || name.empty() ? owner + std::string(name)
                                                      : owner + "::" + std::string(name);

@@ -32,6 +32,8 @@ void addOnce(const Die& die, Catalogue::Names& names) {
     }
 }
 
+} // namespace
+
 std::vector<std::filesystem::path> fortranFilesIn(const std::set<std::filesystem::path>& folders) {
     constexpr std::size_t most = 5000;
     std::vector<std::filesystem::path> files;
@@ -49,8 +51,6 @@ std::vector<std::filesystem::path> fortranFilesIn(const std::set<std::filesystem
     }
     return files;
 }
-
-} // namespace
 
 bool isEntity(const Die& die) {
     const int tag = die.tag();

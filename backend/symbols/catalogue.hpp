@@ -5,7 +5,11 @@
 #include "symbols/program.hpp"
 #include "syntax/outline.hpp"
 
+#include <set>
+
 namespace rankdbg::symbols {
+
+std::vector<std::filesystem::path> fortranFilesIn(const std::set<std::filesystem::path>& folders);
 
 class Catalogue {
 public:

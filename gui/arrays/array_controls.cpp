@@ -6,6 +6,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QEvent>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QSlider>
@@ -25,11 +26,11 @@ QWidget* sideBySide(const QList<QWidget*>& parts) {
     return row;
 }
 
-std::optional<double> limitIn(QLineEdit* field) {
+std::optional<double> limitIn(QLineEdit* field, std::optional<double> above) {
     bool readable = false;
     const double number =
         field->text().toLower().replace('d', 'e').toDouble(&readable); // as Fortran writes it too
-    readable = readable && std::isfinite(number);
+    readable = readable && std::isfinite(number) && (!above || number > *above);
     setTone(field, readable || field->text().isEmpty() ? "" : "wrong");
     return readable ? std::optional(number) : std::nullopt;
 }
@@ -38,8 +39,9 @@ std::optional<double> limitIn(QLineEdit* field) {
 
 ArrayControls::ArrayControls()
     : form_(new QFormLayout(new QWidget)),
-      shape_(addText("arrayShape", "Such as nx, ny",
-                     "Extents for a flat array, or for a pointer of C. Each rank works them out for itself.",
+      shape_(addText("arrayShape", "nx, ny; in C ny, nx",
+                     "Extents for a flat array or a pointer, in the order of a declaration: in C the last "
+                     "runs fastest. Each rank works them out for itself.",
                      true)),
       axes_(named(new QComboBox, "arrayAxes")),
       grid_(addText("fieldGrid", "2x3",
@@ -72,13 +74,24 @@ ArrayControls::ArrayControls()
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(31 * fontMetrics().horizontalAdvance('0'));
+    fitWidth();
 
     connect(axes_, &QComboBox::activated, this, [this] {
         const auto pair = axes_->currentData().toPoint();
         chosenAxes_ = {pair.x(), pair.y()};
         Q_EMIT changed(false);
     });
+}
+
+void ArrayControls::changeEvent(QEvent* change) {
+    QScrollArea::changeEvent(change);
+    if (change->type() == QEvent::FontChange) {
+        fitWidth();
+    }
+}
+
+void ArrayControls::fitWidth() {
+    setFixedWidth(31 * fontMetrics().horizontalAdvance('0'));
 }
 
 QLineEdit* ArrayControls::addText(const char* name, const QString& hint, const QString& tip,
@@ -203,8 +216,10 @@ void ArrayControls::fill(ArrayQuery& query) const {
         query.view.from.push_back(
             dimension == shown.x() || dimension == shown.y() ? 0 : planes_[dimension].slider->value());
     }
-    query.look = {transposed_->isChecked(), logarithmic_->isChecked(), limitIn(least_), limitIn(most_),
-                  color::notNumber.rgb()};
+    const auto floor = logarithmic_->isChecked() ? std::optional(0.0) : std::nullopt;
+    const auto least = limitIn(least_, floor);
+    query.look = {transposed_->isChecked(), logarithmic_->isChecked(), least,
+                  limitIn(most_, least ? least : floor), color::notNumber.rgb()};
     if (field_) {
         query.field = {grid_->text().toStdString(), halo_->text().toStdString(), reversed_->isChecked()};
     }

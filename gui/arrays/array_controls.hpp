@@ -31,6 +31,9 @@ public:
 Q_SIGNALS:
     void changed(bool otherElements);
 
+protected:
+    void changeEvent(QEvent* change) override;
+
 private:
     struct Plane {
         QWidget* row;
@@ -41,6 +44,7 @@ private:
     QLineEdit* addText(const char* name, const QString& hint, const QString& tip, bool otherElements);
     QCheckBox* addBox(const char* name, const QString& title, const QString& tip);
     void addPlane();
+    void fitWidth();
 
     QFormLayout* form_;
     QLineEdit* shape_;

@@ -89,9 +89,18 @@ void ArrayDock::addPane() {
     panes_.push_back(pane);
     row_->addWidget(pane);
     connect(pane, &ArrayPane::tableRequested, views_->actions().at(ArrayPane::AsTable), &QAction::trigger);
-    if (panes_.size() == 1) {
-        connect(pane, &ArrayPane::shown, this, [this, pane] { controls_->offer(pane->reading()); });
-    }
+    connect(pane, &ArrayPane::shown, this, [this, pane] {
+        if (pane == leading()) {
+            controls_->offer(pane->reading());
+        } else if (pane->reading().all.slices.empty() && pane->dimensions() > 0 &&
+                   std::exchange(fresh_, false)) {
+            read(false); // it was asked for a plane that only the others have
+        }
+    });
+}
+
+ArrayPane* ArrayDock::leading() const {
+    return std::ranges::max(panes_, {}, &ArrayPane::dimensions);
 }
 
 QString ArrayDock::suffixFor(std::size_t which) const {
@@ -178,6 +187,7 @@ void ArrayDock::takeExpressions() {
     }
     row_->setSizes(QList<int>(row_->count(), width()));
     expressions_ = wanted;
+    fresh_ = true;
     read(true);
 }
 
@@ -237,6 +247,9 @@ void ArrayDock::read(bool anew) {
                 query.view.from.resize(zoom_->from.size());
                 query.view.from[dimension] += zoom_->from[dimension];
                 query.view.count = zoom_->count;
+            }
+            if (pane->dimensions() > 0 && pane->dimensions() != leading()->dimensions()) {
+                query.view = {.shape = query.view.shape};
             }
             pane->read(query, anew);
         }

@@ -33,6 +33,8 @@ private:
     void read(bool anew);
     void jump(std::size_t which, ArrayPane::Landmark landmark);
     void unmark();
+    // The first of those with the most dimensions, whose planes the controls offer.
+    [[nodiscard]] ArrayPane* leading() const;
     [[nodiscard]] QString suffixFor(std::size_t which) const;
 
     Session* session_;
@@ -44,6 +46,7 @@ private:
     std::vector<ArrayPane*> panes_;
     Words expressions_;
     std::optional<ArrayView> zoom_; // the part around a jump, where the whole would be thinned
+    bool fresh_ = false;            // an array has just been added
     bool stitched_ = false;
 };
 

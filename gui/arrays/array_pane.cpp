@@ -24,10 +24,27 @@ QString boundsText(const ArrayData& array) {
     QStringList parts;
     for (std::size_t dimension = 0; dimension < array.shape.size(); ++dimension) {
         const auto last = array.first[dimension] + (array.shape[dimension] - 1) * array.step[dimension];
-        parts.append(array.fortranOrder ? QString("%1:%2").arg(array.first[dimension]).arg(last)
-                                        : QString::number(array.shape[dimension]));
+        parts.append(
+            array.fortranOrder
+                ? QString("%1:%2").arg(array.first[dimension]).arg(last) +
+                      (array.step[dimension] == 1 ? "" : ':' + QString::number(array.step[dimension]))
+                : QString::number(array.shape[dimension]));
     }
     return array.fortranOrder ? '(' + parts.join(", ") + ')' : '[' + parts.join("][") + ']';
+}
+
+bool isComplex(const ArraySlice& slice) {
+    return slice.data.dtype.starts_with('c');
+}
+
+// "(:,:,3)" or "[3][:][:]".
+QString planeText(const ArraySlice& slice) {
+    const auto whole = slice.subscripts(0, 0);
+    auto indices = whole.mid(1, whole.size() - 2).split(slice.data.fortranOrder ? "," : "][");
+    for (const int axis : slice.place.axes) {
+        indices[axis] = ":";
+    }
+    return whole.front() + indices.join(slice.data.fortranOrder ? "," : "][") + whole.back();
 }
 
 // Reals get six digits, and whole numbers keep theirs.
@@ -146,6 +163,15 @@ void ArrayPane::ask() {
               });
 }
 
+std::size_t ArrayPane::dimensions() const {
+    std::size_t most = 0;
+    for (const auto& [ranks, section] :
+         bounds_ ? client::replyOf<reply::Sections>(*bounds_).groups : Answers<ArraySection>()) {
+        most = std::max(most, section && section->view ? section->view->whole.shape.size() : 0);
+    }
+    return most;
+}
+
 bool ArrayPane::thinned() const {
     return std::ranges::any_of(reading_->all.slices, [](const ArraySlice& slice) {
         return slice.data.step[slice.inData(0)] != slice.place.whole.step[slice.inWhole(0)] ||
@@ -159,7 +185,8 @@ void ArrayPane::summarise() {
     const auto whole =
         statistics_ ? client::replyOf<reply::Summaries>(*statistics_).statistics : std::nullopt;
     if (!whole || all.slices.empty()) {
-        say({}, "muted");
+        say(statistics_ && !all.slices.empty() ? "No statistics. " + failureOf(*statistics_) : QString(),
+            "danger");
         return;
     }
     QStringList about{layout ? "Field " + boundsText(layout->whole)
@@ -167,6 +194,10 @@ void ArrayPane::summarise() {
                                     ? "On " + rankPhrase(all.slices.front().ranks) + ": bounds "
                                     : "Bounds ") +
                                    boundsText(all.slices.front().place.whole)};
+    const auto& first = all.slices.front();
+    about +=
+        !layout && first.place.from.size() > 2 ? QStringList("Plane " + planeText(first)) : QStringList();
+    about += isComplex(first) ? QStringList("Pictures and statistics are of the modulus") : QStringList();
     about += failure.isEmpty() ? QStringList() : failure.split('\n');
     about += field.borders > 0 ? QStringList(describeHalos(field)) : QStringList();
     about += thinned() ? QStringList("Thinned evenly: Go to finds the extremes") : QStringList();
@@ -262,6 +293,8 @@ void ArrayPane::showView() {
         if (at < slices.size()) {
             title->setText(capitalize(rankPhrase(slices[at].ranks)));
             model->show(all, at);
+            view->horizontalHeader()->setDefaultSectionSize((isComplex(slices[at]) ? 24 : 11) *
+                                                            fontMetrics().horizontalAdvance('0'));
             view->horizontalHeader()->setStretchLastSection(slices[at].flat());
         }
         if (element && static_cast<std::size_t>(element->slice) == at) {
@@ -280,7 +313,6 @@ void ArrayPane::addTable() {
     view->verticalHeader()->show();
     view->verticalHeader()->setHighlightSections(false);
     view->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    view->horizontalHeader()->setDefaultSectionSize(11 * fontMetrics().horizontalAdvance('0'));
     auto* title = plainLabel();
     title->setAlignment(Qt::AlignCenter);
     title->setMargin(2);

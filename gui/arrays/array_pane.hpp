@@ -38,6 +38,8 @@ public:
     void say(const QString& summary, const char* tone);
 
     [[nodiscard]] const ArrayReading& reading() const { return *reading_; }
+    // Of the whole array; 0 until that is known.
+    [[nodiscard]] std::size_t dimensions() const;
     [[nodiscard]] bool thinned() const;
     [[nodiscard]] std::optional<Spot> find(Landmark landmark) const;
 

@@ -65,7 +65,9 @@ HeapDock::HeapDock(Session& session)
         use_.reset();
         remark_->clear();
         model_->setRows({});
-        setHint(tree_, noHeapHint);
+        setHint(tree_, session_->launch().target == Target::NewJob
+                           ? noHeapHint
+                           : "The heap is known only in a job that was launched with the check of memory.");
     });
 }
 

@@ -57,7 +57,7 @@ QString withOwnName(const QString& text) {
 
 // "{74.960607084, 2}" becomes "{74.96, 2}".
 QString withRoundedReals(const QString& list) {
-    static const QRegularExpression real(R"((?<=[ ({])-?\d+\.\d{4,}(e[-+]?\d+)?(?=[,)} ]))");
+    static const QRegularExpression real(R"((?<=[ ({,])-?\d+\.\d{4,}(e[-+]?\d+)?(?=[,)} ]))");
     QString brief;
     qsizetype copied = 0;
     for (const auto& match : real.globalMatch(list)) {
@@ -72,6 +72,12 @@ QString withRoundedReals(const QString& list) {
 
 } // namespace
 
+QString withoutPadding(const QString& value) {
+    static const QRegularExpression padded(R"(^('[^']*'), ' ' <repeats \d+ times>$)");
+    const auto match = padded.match(value);
+    return match.hasMatch() ? match.captured(1) : value;
+}
+
 QString withFormat(const QString& value, NumberFormat format, const QString& type) {
     // A string, the bits of a NaN, or a number that is no part of a name.
     static const QRegularExpression token(
@@ -79,6 +85,9 @@ QString withFormat(const QString& value, NumberFormat format, const QString& typ
     static const QRegularExpression real("real|complex|double|float");
     if (format == NumberFormat::AllDigits) {
         return value;
+    }
+    if (const auto bare = withoutPadding(value); bare != value) {
+        return bare;
     }
     QString shown;
     qsizetype copied = 0;

@@ -132,17 +132,19 @@ void applyTheme(const QString& theme) {
     qApp->setStyleSheet({}); // under a style sheet, widgets keep the palette that they had
     auto font = QApplication::font();
     font.setPointSizeF(desktopFontSize + QSettings().value("window/fontStep").toInt());
-    if (font != QApplication::font()) {
+    const bool resized = font != QApplication::font();
+    if (resized) {
         QApplication::setFont(font);
-        for (auto* widget : QApplication::allWidgets()) {
-            if (widget->property("code").toBool()) {
-                widget->setFont(codeFont());
-            }
-        }
     }
     QApplication::setPalette(palette());
     QToolTip::setPalette(palette());
     qApp->setStyleSheet(styleSheet());
+    // Last, since a style sheet gives widgets the fonts that they had.
+    for (auto* widget : resized ? QApplication::allWidgets() : QWidgetList()) {
+        if (widget->property("code").toBool()) {
+            widget->setFont(codeFont());
+        }
+    }
 }
 
 } // namespace

@@ -97,7 +97,10 @@ std::optional<QPoint> ArraySlice::cellOf(const std::vector<std::int64_t>& positi
 double ArraySlices::fractionOf(double number) const {
     const auto measure = [this](double value) { return logarithmic ? std::log(std::abs(value)) : value / 2; };
     const double range = measure(most) - measure(least);
-    return range > 0 ? std::clamp((measure(number) - measure(least)) / range, 0.0, 1.0) : 0.5;
+    return range > 0        ? std::clamp((measure(number) - measure(least)) / range, 0.0, 1.0)
+           : number < least ? 0
+           : number > most  ? 1
+                            : 0.5;
 }
 
 ArraySlices prepareSlices(const Answers<ArraySection>& groups, const ArrayLook& look) {

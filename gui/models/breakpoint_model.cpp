@@ -30,7 +30,9 @@ QString whereOf(const BreakpointInfo& breakpoint) {
     if (client::isPending(breakpoint)) {
         return (places.empty() ? location : fileAndLine(places.front())) + " (pending)";
     }
-    const auto where = text(places.empty() ? breakpoint.location : describe(places.front()));
+    const auto where = places.empty()            ? location
+                       : places.front().function ? text(describe(places.front()))
+                                                 : fileAndLine(places.front());
     return breakpoint.temporary ? where + " (once)" : where;
 }
 

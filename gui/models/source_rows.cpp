@@ -125,9 +125,9 @@ TreeRows likeliestPlaces(const std::string& typed, const std::vector<std::string
                          const std::vector<SourceSymbol>& symbols) {
     constexpr std::size_t most = 200;
     const auto colon = typed.rfind(':');
-    const auto line = colon == std::string::npos ? std::nullopt : parseInt(typed.substr(colon + 1));
+    const int line = colon == std::string::npos ? 0 : parseInt(typed.substr(colon + 1)).value_or(0);
     const auto wanted =
-        line || (typed.ends_with(':') && !typed.ends_with("::")) ? typed.substr(0, colon) : typed;
+        line != 0 || (typed.ends_with(':') && !typed.ends_with("::")) ? typed.substr(0, colon) : typed;
     std::vector<std::pair<int, std::size_t>> ranked; // the paths, and then the symbols
     for (std::size_t at = 0; at < paths.size(); ++at) {
         const auto name = wanted.find('/') != std::string::npos ? paths[at] : baseName(paths[at]);
@@ -154,7 +154,7 @@ TreeRows likeliestPlaces(const std::string& typed, const std::vector<std::string
                       .tip = path,
                       .icon = file,
                       .path = paths[at],
-                      .line = line.value_or(0)});
+                      .line = line});
         } else {
             const auto& symbol = symbols[at - paths.size()];
             rows.add(TreeRows::root,
@@ -164,6 +164,12 @@ TreeRows likeliestPlaces(const std::string& typed, const std::vector<std::string
                       .path = symbol.path,
                       .line = symbol.line});
         }
+    }
+    if (wanted.starts_with('/') && rows.size() == 0) {
+        rows.add(TreeRows::root, {.cells = {text(baseName(wanted)), "no file of the program", text(wanted)},
+                                  .icon = file,
+                                  .path = wanted,
+                                  .line = line});
     }
     return rows;
 }

@@ -86,7 +86,7 @@ void VariableModel::setRows(const QModelIndex& parent, std::vector<Row> rows, in
         if (node.row.name != row.name || node.row.expandable != row.expandable) {
             break;
         }
-        if (node.owner != owner_) {
+        if (node.owner != owner_ || node.row.failed || row.failed) {
             node.before.reset();
         } else if (node.stop != context_.stop) {
             node.before = node.row.value;
@@ -170,7 +170,7 @@ QVariant VariableModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return textOf(row, index.column());
     case Qt::EditRole:
-        return row.value;
+        return withoutPadding(row.value);
     case Qt::UserRole: // what is copied
         return index.column() == Value ? row.value : textOf(row, index.column());
     case Qt::ToolTipRole:

@@ -74,6 +74,9 @@ void LineAnchors::note(const std::function<void()>& done) {
         if (!places.empty() && places.front().path->starts_with('/') && lineOf(breakpoint.location) &&
             entries_.try_emplace(breakpoint.location, Entry{*places.front().path}).second) {
             wanted[*places.front().path] = {};
+            if (const auto lines = session_->files().shown(*places.front().path)) {
+                entries_[breakpoint.location].anchor = anchorAt(*lines, *lineOf(breakpoint.location));
+            }
         }
     }
     if (wanted.empty()) {

@@ -29,6 +29,11 @@ public:
     }
     void askShared(const Command& command, QObject* receiver, const client::ResultHandler& reply);
 
+    // The lines that the user sees of a file, which may be older than the file.
+    std::function<std::optional<Words>(const std::string& path)> shown = [](const std::string&) {
+        return std::nullopt;
+    };
+
 Q_SIGNALS:
     void changed(); // another program, a new build of it, or new places of its files
     void asked(const rankdbg::Event& question);

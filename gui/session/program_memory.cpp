@@ -152,8 +152,17 @@ void ProgramMemory::tellOf(const LineAnchors::Moves& moves) {
 void ProgramMemory::setBreakpoint(const Request& request) {
     const auto where =
         text(baseName(std::get<command::Break>(request.command).location.value_or(""))).remove('"');
-    session_->ask(request, this, [this, where](const event::CommandResult& result) {
-        if (!result.ok) {
+    session_->ask(request, this, [this, where, request](const event::CommandResult& result) {
+        auto plain = request;
+        auto& wanted = std::get<command::Break>(plain.command);
+        if (const auto condition = std::exchange(wanted.condition, std::nullopt); !result.ok && condition) {
+            wanted.enabled = false;
+            setBreakpoint(plain);
+            Q_EMIT session_->notice(
+                Severity::Warning,
+                QString("The breakpoint at %1 is disabled, and has lost its condition %2. %3")
+                    .arg(where, text(*condition), failureOf(result)));
+        } else if (!result.ok) {
             Q_EMIT session_->notice(Severity::Warning,
                                     "The breakpoint at " + where + " is dropped. " + failureOf(result));
         }

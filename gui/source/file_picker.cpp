@@ -128,7 +128,7 @@ void pickSourceFile(QWidget* parent, Session& session, const std::function<void(
 void pickAmong(QWidget* parent, const QString& name, const std::vector<SourceSymbol>& symbols,
                const std::function<void(const Place&)>& chosen) {
     auto* picker = new PlacePicker(parent, "Go to the Definition of " + name, chosen);
-    picker->showRows(likeliestPlaces({}, {}, symbols), "The program has more than one " + name + '.');
+    picker->showRows(likeliestPlaces({}, {}, symbols), "Several things are called " + name + '.');
     picker->open();
 }
 

@@ -59,8 +59,8 @@ void FindBar::begin(const QString& typed) {
     field_->setText(typed.isEmpty() ? field_->text() : typed);
     if (typed != ":") {
         field_->selectAll();
-        recount();
     }
+    recount();
 }
 
 void FindBar::findNext(bool forward) {

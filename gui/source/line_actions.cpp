@@ -14,7 +14,7 @@ std::vector<BreakpointInfo> breakpointsOn(const client::Job& job, const SourceLi
     std::vector<BreakpointInfo> found;
     for (const auto& breakpoint : job.breakpoints) {
         if (std::ranges::any_of(client::placesOf(breakpoint), [&](const Place& place) {
-                return place.path == where.path && place.line == where.line;
+                return client::isIn(place, where.path) && place.line == where.line;
             })) {
             found.push_back(breakpoint);
         }

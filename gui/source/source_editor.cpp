@@ -170,7 +170,7 @@ void SourceEditor::mark(const client::Job& job, std::optional<Rank> current,
 void SourceEditor::markBreakpoints(const client::Job& job) {
     for (const auto& breakpoint : job.breakpoints) {
         for (const auto& place : client::placesOf(breakpoint)) {
-            if (place.path != path_) {
+            if (!client::isIn(place, path_)) {
                 continue;
             }
             markerAdd(*place.line - 1, markerOf(breakpoint, job.stopMode));

@@ -50,6 +50,16 @@ SourceView::SourceView(Session& session)
         explain({});
         finder_->recount();
     });
+    session_->files().shown = [view = QPointer(this)](const std::string& path) -> std::optional<Words> {
+        for (int tab = 0; view && tab < view->tabs_->count(); ++tab) {
+            if (const auto* editor = view->editorAt(tab); editor->path() == path && editor->length() > 0) {
+                const auto whole = editor->text().toStdString();
+                const auto lines = split(whole, '\n');
+                return Words(lines.begin(), lines.end());
+            }
+        }
+        return std::nullopt;
+    };
     connect(session_, &Session::began, this, &SourceView::begin);
     connect(&session_->files(), &ProgramFiles::changed, this, [this] {
         for (int tab = 0; tab < tabs_->count(); ++tab) { // it may have been built again from newer files

@@ -9,6 +9,7 @@
 #include "gui/variables/value_popup.hpp"
 
 #include <QMenu>
+#include <QToolTip>
 
 namespace rankdbg::gui {
 namespace {
@@ -90,10 +91,11 @@ void TextActions::goToDefinition() {
                 Q_EMIT session_->notice(Severity::Warning, failureOf(result));
             } else if (found.symbols
                            .empty()) { // such as a macro, or a name of a library without debug information
-                Q_EMIT session_->notice(Severity::Info,
-                                        "No definition of " + name +
-                                            " is known. Search lists the lines that have it.");
                 Q_EMIT searchRequested(name, true);
+                QToolTip::showText(view_->mapToGlobal(view_->rect().center()),
+                                   gui::toolTip("No definition of " + name +
+                                                " is known. Search lists the lines that have it."),
+                                   view_);
             } else if (found.symbols.size() == 1) {
                 show({.line = found.symbols.front().line, .path = found.symbols.front().path});
             } else {

@@ -176,12 +176,13 @@ void VariableTree::readOpenParts(const QModelIndex& parent) {
     constexpr int largestPage = 1000; // that the session gives
     for (int row = 0; row < model_->rowCount(parent); ++row) {
         if (const auto part = model_->index(row, 0, parent); view_->isExpanded(part)) {
-            readParts(part, 0, std::clamp(model_->partsShown(part), page, largestPage));
+            readParts(part, 0, std::clamp(asked_[model_->rowAt(part).expression], page, largestPage));
         }
     }
 }
 
 void VariableTree::readParts(const QModelIndex& parent, int first, int count) {
+    asked_[model_->rowAt(parent).expression] = first + count;
     if (model_->rowAt(parent).heading) {
         Q_EMIT headingOpened(parent, first, count);
         return;

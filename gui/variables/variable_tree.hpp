@@ -52,7 +52,8 @@ private:
     Inspector* inspector_;
     VariableModel* model_;
     QTreeView* view_;
-    bool resized_ = false; // by the user, whose widths then stay
+    std::map<std::string, int> asked_; // how many parts, by expression; a page may still be on its way
+    bool resized_ = false;             // by the user, whose widths then stay
     bool fitting_ = false;
 };
 

@@ -181,8 +181,12 @@ void WatchDock::showValues() {
     pages_->setCurrentIndex(asRows_->isChecked() || unranked ? 1 : 0);
     showRows();
     enable();
-    if (model_->columnCount({}) == columns + 1) {
-        table_->scrollTo(model_->index(std::max(table_->rowAt(0), 0), columns));
+    // A new column has its width only once its values have come.
+    const int last = model_->columnCount({}) - 1;
+    if (revealing_ = last > 0 && (revealing_ || last == columns); revealing_) {
+        revealing_ = model_->columnAt(last)->values.empty();
+        table_->doItemsLayout();
+        table_->scrollTo(model_->index(std::max(table_->rowAt(0), 0), last));
     }
 }
 

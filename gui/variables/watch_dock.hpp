@@ -46,6 +46,7 @@ private:
     QAction* calls_;
     QList<QAction*> watchActions_;
     std::optional<std::pair<WatchId, command::Display>> edited_; // what the field's text is to replace
+    bool revealing_ = false;
 };
 
 } // namespace rankdbg::gui

@@ -113,9 +113,14 @@ protected:
 private:
     void place() {
         frozen_->setVisible(table_->horizontalScrollBar()->value() > 0);
-        frozen_->setColumnWidth(0, table_->columnWidth(0));
+        // It covers the rest of a column that it cuts, since the end of a number reads as another number.
+        const int own = table_->columnWidth(0);
+        const int cut = std::max(table_->columnAt(own - 1), 0);
+        const int end = table_->columnViewportPosition(cut) + table_->columnWidth(cut);
+        const int width = end > own && end < table_->viewport()->width() * 2 / 3 ? end : own;
+        frozen_->setColumnWidth(0, width);
         frozen_->horizontalHeader()->setFixedHeight(table_->horizontalHeader()->height());
-        frozen_->setGeometry(0, 0, table_->columnWidth(0), table_->viewport()->geometry().bottom() + 1);
+        frozen_->setGeometry(0, 0, width, table_->viewport()->geometry().bottom() + 1);
         frozen_->verticalScrollBar()->setValue(table_->verticalScrollBar()->value());
         frozen_->raise();
     }

@@ -63,7 +63,7 @@ TEST(Browsing, NamesAreFoundAcrossLanguagesAndInALaunchLine) {
                 testing::StartsWith("at of stencil::Field at stencil.cpp"));
 }
 
-TEST(Browsing, ASubmoduleAndAProgramCalledMainAreKnown) {
+TEST(Browsing, SubmodulesUnlinkedModulesAndAProgramCalledMainAreKnown) {
     const Sandbox sandbox;
     sandbox.write("parts.f90", R"(module parent
   interface
@@ -85,6 +85,8 @@ program main
   call MPI_Finalize(ierr)
 end
 )");
+    sandbox.write("kinds.f90", "module kinds\n  integer, parameter :: dp = 8\nend module\n");
+    sandbox.write("tool.f90", "program tool\nend\n");
     ASSERT_EQ(io::capture(sandbox.command({"mpif90", "-g", "parts.f90"}), std::chrono::minutes(1))
                   .value()
                   .exit.code,
@@ -93,6 +95,8 @@ end
     job.start();
     EXPECT_THAT(listed(job.request(R"("request":"symbols","text":"advance")")), HasSubstr("parts.f90:10"));
     EXPECT_EQ(listed(job.request(R"("request":"symbols","text":"main")")), "main of - at parts.f90:14");
+    EXPECT_EQ(listed(job.request(R"("request":"symbols","text":"kinds")")), "kinds of - at kinds.f90:1");
+    EXPECT_EQ(listed(job.request(R"("request":"symbols","text":"tool")")), "") << "another program";
     const auto globals = replyOf<reply::Symbols>(job.request(R"("request":"globals")")).symbols;
     EXPECT_EQ(job.print(globals.at(0).expression.value()), "0: 5");
 }

@@ -6,6 +6,7 @@
 #include "user.hpp"
 
 #include <QAbstractItemView>
+#include <QLabel>
 
 namespace rankdbg::gui {
 namespace {
@@ -109,6 +110,16 @@ private Q_SLOTS:
         user.click("jump");
         user.chooseInMenu("The First NaN");
         AWAIT(qobject_cast<QAbstractItemView*>(user.find("arrayTable"))->currentIndex().data() == "NaN");
+
+        user.enter("array", "flat, mesh%blocks(b)%rho");
+        const auto summaries = user.window().findChildren<QLabel*>("arraySummary");
+        const auto says = [&](const char* part) {
+            return std::ranges::any_of(summaries,
+                                       [&](const auto* one) { return one->text().contains(part); });
+        };
+        AWAIT(says("Plane (:,:,1)") && says("Bounds (1:12)"));
+        user.press(Qt::Key_Right, {}, "plane");
+        AWAIT(says("Plane (:,:,2)") && says("Bounds (1:12)"));
 
         user.enter("array", "flat");
         user.enter("arrayShape", "ni, nj");

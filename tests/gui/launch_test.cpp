@@ -200,6 +200,8 @@ private Q_SLOTS:
         user.press(Qt::Key_Equal, Qt::ControlModifier);
         user.press(Qt::Key_Equal, Qt::ControlModifier);
         AWAIT(user.find("program")->fontMetrics().height() > before);
+        QCOMPARE(user.window().findChild<QWidget*>("console")->font().pointSizeF(),
+                 user.find("program")->font().pointSizeF());
         user.chooseInMenu("Keys", "&Help");
         AWAIT(user.column("keys", 1).contains("Alt+Up"));
         user.press(Qt::Key_Escape, {}, "keys");

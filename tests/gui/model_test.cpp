@@ -373,6 +373,8 @@ private Q_SLOTS:
         };
         QCOMPARE(within(8, "1.23456789e-20"), "1.23e-20");
         QCOMPARE(within(12, "(1.25, 33.125, 7)"), "(1.25, …");
+        QCOMPARE(within(16, "(0.123456789,-7.654321)"), "(0.1235,-7.654)");
+        QCOMPARE(withFormat("'abc', ' ' <repeats 17 times>", Shortest), "'abc'");
         QCOMPARE(within(12, "{74.960607084, 2}"), "{74.96, 2}");
         QCOMPARE(within(16, "#2 solver_module::init_comms"), "#2 …init_comms");
         QCOMPARE(within(12, "mesh%blocks(b)%rho(j, k)"), "…rho(j, k)");

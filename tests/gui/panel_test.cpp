@@ -187,6 +187,18 @@ private Q_SLOTS:
         legacy.build();
         user.clickTool("Run Again");
         AWAIT(breaksAt(legacy.lineWith("TOTAL = 0")));
+
+        // One that is set in a tab that is out of date is for the text that the tab shows.
+        const int shown = legacy.lineWith("TOTAL = 0");
+        AWAIT(user.editor()->text(shown - 1).contains("TOTAL = 0"));
+        user.press(Qt::Key_F5, Qt::ShiftModifier);
+        AWAIT(!user.window().session().alive());
+        legacy.prepend("C\nC\n");
+        legacy.build();
+        user.clickMargin(shown);
+        user.clickMargin(legacy.lineWith("CALL MPI_FINALIZE") - 2);
+        user.clickTool("Run Again");
+        AWAIT(breaksAt(legacy.lineWith("CALL MPI_FINALIZE")));
     }
 
     void aCallThatNeverReturnsIsGivenUp() {

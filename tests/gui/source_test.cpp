@@ -51,6 +51,29 @@ private Q_SLOTS:
         AWAIT(user.ranksAt("heat.f90", "reduced") == "0");
     }
 
+    void aPlannedBreakpointIsMarkedAndOutlivesABadCondition() {
+        User user;
+        user.type("program", text(exampleProgram));
+        user.type("rankCount", "1");
+        user.click("browse");
+        AWAIT(user.find("filter") != nullptr);
+        user.enter("filter", "heat.f90");
+        AWAIT(user.showsSource("heat.f90"));
+        for (const auto* mark : {"step", "reduce"}) {
+            user.press(Qt::Key_B, Qt::ControlModifier);
+            user.type("location", placeOf("heat.f90", mark));
+            user.enter("condition", "stpe == 3");
+            AWAIT(user.find("breakpointDialog") == nullptr);
+        }
+        user.clickMargin(lineOf("heat.f90", "reduce"));
+        user.clickTab("Breakpoints");
+        QCOMPARE(user.column("breakpoints", 1), QStringList(placeOf("heat.f90", "step")));
+        user.click("runPrepared");
+        const auto& breakpoints = user.window().session().job().breakpoints;
+        AWAIT(user.read("bannerText").contains("stpe == 3") && breakpoints.size() == 1 &&
+              !breakpoints[0].enabled);
+    }
+
     void aSkipCountAndTheTabsComeBack() {
         const Words arguments{"-n", "1", exampleProgram};
         User first(arguments);

@@ -84,6 +84,9 @@ NumberArray NumberArray::of(Frames& frames, const std::string& expression,
     }
     if (fortran) {
         static_cast<void>(array.checkedCount());
+    } else if (!shape.empty() && !symbols::attempt([&] { return array.checkedCount(); })) {
+        symbols::unavailable(
+            fmt::format("That shape has {} elements, and the memory ends before the last.", count));
     }
     return {array, fortran};
 }
