@@ -95,7 +95,7 @@ test("the adapter and the manual know every setting of the extension's schema", 
   }
   const header = fs.readFileSync(`${root}/plugins/dap/protocol/configuration.hpp`, "utf8");
   const read = [...header.matchAll(/DESCRIBE_STRUCT\(\w+, \(\w*\),\s*\(([^)]*)\)/g)].flatMap((list) => list[1].split(/,\s*/));
-  assert.deepEqual(read.filter((name) => !names.has(name)), ["answersQuestions", "stopEachThread"]); // which editors set, not users
+  assert.deepEqual(read.filter((name) => !names.has(name)), ["answersQuestions", "stopEachThread", "noDebug"]); // which editors set, not users
 });
 
 test("any value in any field of a live job's requests gets an answer", async (t) => {

@@ -56,7 +56,7 @@ private Q_SLOTS:
                     "A=b c", "--gdb=my gdb", "--no-record", "--", exampleProgram, "a b"},
               Words{"-n", "2", "--guard-page", "below", "--check-mpi", "--check-memory", "--",
                     exampleProgram},
-              Words{"-n", "2", "--against", "/", "--tolerance", "1e-9", "--", exampleProgram},
+              Words{"-n", "2", "--tolerance", "1e-9", "--against", "/", "--", exampleProgram},
               Words{"--", "mpirun", "-n", "2", "./a", ":", "-n", "1", "./b"},
               Words{"--submit", "slurm", "--script", exampleProgram, "--", "x"},
               Words{"--submit", "pbs", "attach", "12.server"}, Words{"attach", "--pid", "7"},
