@@ -153,15 +153,14 @@ void ProgramMemory::setBreakpoint(const Request& request) {
     const auto where =
         text(baseName(std::get<command::Break>(request.command).location.value_or(""))).remove('"');
     session_->ask(request, this, [this, where, request](const event::CommandResult& result) {
-        auto plain = request;
-        auto& wanted = std::get<command::Break>(plain.command);
-        if (const auto condition = std::exchange(wanted.condition, std::nullopt); !result.ok && condition) {
-            wanted.enabled = false;
-            setBreakpoint(plain);
+        auto disabled = request;
+        auto& wanted = std::get<command::Break>(disabled.command);
+        if (!result.ok && wanted.condition && std::exchange(wanted.enabled, false)) {
+            setBreakpoint(disabled);
             Q_EMIT session_->notice(
-                Severity::Warning,
-                QString("The breakpoint at %1 is disabled, and has lost its condition %2. %3")
-                    .arg(where, text(*condition), failureOf(result)));
+                Severity::Warning, QString("The breakpoint at %1 is disabled. Double-click it in Breakpoints "
+                                           "to correct it. %2")
+                                       .arg(where, failureOf(result)));
         } else if (!result.ok) {
             Q_EMIT session_->notice(Severity::Warning,
                                     "The breakpoint at " + where + " is dropped. " + failureOf(result));

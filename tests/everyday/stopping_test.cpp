@@ -98,6 +98,20 @@ TEST_F(Stopping, AtASignalOnRequestWhichIsNoFailure) {
     EXPECT_EQ(job.quit(), 0);
 }
 
+TEST_F(Stopping, ADisabledBreakpointKeepsABadConditionUntilItIsCorrected) {
+    auto& job = startAt(at("ready"));
+    job.must("delete");
+    job.must("break stageTwo --disabled if nn == 1");
+    EXPECT_THAT(text("enable 2"), testing::AllOf(HasSubstr("stays disabled"), HasSubstr("nn")));
+    const auto kept = job.ask<reply::Breakpoints>("info breakpoints").breakpoints.value().at(0);
+    EXPECT_EQ(std::pair(kept.enabled, kept.condition),
+              std::pair(false, std::optional<std::string>("nn == 1")));
+    job.must("condition 2 n == 1");
+    job.must("enable 2");
+    job.go("continue");
+    EXPECT_EQ(job.where() + ", " + job.print("n"), "0-2: stageTwo < main, 0-2: 1");
+}
+
 TEST_F(Stopping, BreakpointsByPatternAreSavedAndSetAgain) {
     auto& job = startAt(at("ready"));
     EXPECT_THAT(text("save breakpoints none"), HasSubstr("no breakpoints"));

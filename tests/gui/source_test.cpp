@@ -70,8 +70,8 @@ private Q_SLOTS:
         QCOMPARE(user.column("breakpoints", 1), QStringList(placeOf("heat.f90", "step")));
         user.click("runPrepared");
         const auto& breakpoints = user.window().session().job().breakpoints;
-        AWAIT(user.read("bannerText").contains("stpe == 3") && breakpoints.size() == 1 &&
-              !breakpoints[0].enabled);
+        AWAIT(user.read("bannerText").contains("stpe") && breakpoints.size() == 1 && !breakpoints[0].enabled);
+        QVERIFY(breakpoints[0].condition == "stpe == 3");
     }
 
     void aSkipCountAndTheTabsComeBack() {

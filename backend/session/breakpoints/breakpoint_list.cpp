@@ -25,6 +25,10 @@ bool isPending(const Group<Result<BreakpointPlace>>& group) {
 
 // Also to the ranks that had it until now, so that their GDBs hear of the change.
 Task<BreakpointList::Added> BreakpointList::send(BreakpointInfo breakpoint, AskOptions options) {
+    // So a breakpoint that was set without a job can be kept with a condition that is still to be corrected.
+    if (!breakpoint.enabled && breakpoint.kind != BreakpointKind::Watchpoint) {
+        breakpoint.condition.reset();
+    }
     const wire::query::SetBreakpoint query{breakpoint.number,
                                            {breakpoint.location, breakpoint.condition, breakpoint.ranks,
                                             breakpoint.enabled, breakpoint.temporary, breakpoint.kind,
@@ -124,14 +128,29 @@ Task<Result<>> BreakpointList::enable(std::vector<BreakpointId> numbers, bool en
     if (!checked) {
         co_return fail(checked.error());
     }
+    Result<> outcome;
     for (const auto number : *checked) {
-        if (const auto found = breakpoints_.find(number); found != breakpoints_.end()) {
-            found->second.enabled = enabled;
+        auto found = breakpoints_.find(number);
+        if (found == breakpoints_.end()) {
+            continue;
+        }
+        const bool wasEnabled = std::exchange(found->second.enabled, enabled);
+        const bool unchecked = enabled && !wasEnabled && found->second.condition;
+        const auto sent = co_await send(found->second, nodes_.background());
+        auto rejected = errorsIn(sent.groups);
+        removeRanks(rejected, table_.all() - table_.live());
+        found = breakpoints_.find(number);
+        if (unchecked && found != breakpoints_.end() && !rejected.empty() && !anyAnswered(sent.groups)) {
+            found->second.enabled = false;
+            const auto& error = rejected.front().value;
+            outcome = fail(error.kind,
+                           fmt::format("Breakpoint {} stays disabled until its condition is changed. {}",
+                                       number.value, error.message));
             co_await send(found->second, nodes_.background());
         }
     }
     announce();
-    co_return Result<>();
+    co_return outcome;
 }
 
 Task<Groups<Error>> BreakpointList::setCondition(BreakpointId number, std::optional<std::string> condition,
