@@ -35,9 +35,8 @@ struct Evaluate {
     std::optional<int> history; // each rank keeps the value as this $N
     std::vector<Borrowed> borrowed;
     bool assigns = false; // may it assign, or use ++ and --?
-    bool gated = false;   // the other ranks of its GDB are held during a call
 };
-BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed, assigns, gated))
+BOOST_DESCRIBE_STRUCT(Evaluate, (), (expression, format, calls, want, history, borrowed, assigns))
 
 struct BreakpointSpec {
     std::string location;

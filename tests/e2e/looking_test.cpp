@@ -135,6 +135,22 @@ TEST_F(Looking, ACallThatHitsABreakpointIsTakenBack) {
     EXPECT_EQ(job.go("continue"), "0-1 exited 0");
 }
 
+TEST_F(Looking, ACallOutlastsTheHaltsOfARankThatRuns) {
+    Debugger job(sandbox,
+                 {"--batch", "--grace", "30000", "--no-patches", "-n", "2", program("ring"), "forever"});
+    job.start();
+    job.must("tbreak idle");
+    job.go("continue");
+    job.must("on 1 break idle if offset < 0");
+    job.must("on 1 continue &");
+    EXPECT_EQ(summary(job.run("on 0 print (int) usleep(100000)")), "0: 0");
+    EXPECT_EQ(summary(job.run("on 0 print ++offset + (int) usleep(100000)")), "0: 1");
+    EXPECT_THAT(summary(job.run("on 0 gdb output (int) usleep(100000) + offset")), "0: 1");
+    job.go("interrupt");
+    job.must("set var released = 1");
+    EXPECT_EQ(job.go("continue"), "0-1 exited 0");
+}
+
 TEST_F(Looking, AFortranCallThatHitsABreakpointIsTakenBack) {
     auto& job = stopAt(program("tiles"), mark("tiles.f90", "cycled"));
     job.must("break twice_cycles");

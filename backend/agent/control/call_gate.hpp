@@ -1,4 +1,4 @@
-// Keeps every thread of one GDB halted while a breakpoint's condition calls the program. GDB abandons a call
+// Keeps every thread of one GDB halted while an expression calls the program. GDB abandons a call
 // when any other thread halts, and may then die of an internal error.
 //
 // To a rank's runner this is only a halt that means nothing, and a move that takes long.

@@ -29,11 +29,13 @@ Task<Result<ValueText>> runInGdb(AskedRank asked, std::string line) {
     }
     auto& gdb = rank.gdb();
     co_await readLibraries(gdb, rank.libraries(), rank.thread());
+    co_await rank.gate().close(); // the command may call the program
     gdb.expressions.allowCalls(true);
     const std::function<Task<Result<std::string>>()> send = [&] {
         return gdb.execution.runForUser(frame->context, line);
     };
     const auto said = co_await gdb.userSettings.around(line, send);
+    rank.gate().open();
     co_await gdb.frames.stack(rank.thread(),
                               1); // GDB tells that a thread runs only after the command's result
     if (rank.state() == RankState::Stopped && rank.stacks().isCurrent(before->stack.get())) {

@@ -145,10 +145,10 @@ Task<Result<ValueText>> answerTo(Evaluator& evaluator, wire::query::Evaluate que
 }
 
 // The other ranks of the GDB may run, and a halt of theirs would make GDB abandon a call. Only an attempt
-// tells whether the expression makes one.
+// tells whether the expression makes one, and the attempt must change nothing.
 Task<Result<ValueText>> answerBehindGate(DebuggedRank& rank, wire::query::Evaluate query, Evaluation how) {
     auto attempt = how;
-    attempt.calls = false;
+    attempt.calls = attempt.assigns = false;
     auto value = co_await answerTo(rank.evaluator(), query, attempt);
     if (!value) {
         co_await rank.gate().close();
@@ -207,7 +207,7 @@ Task<Result<ValueText>> answer(AskedRank asked, wire::query::Evaluate query) {
     how.borrowed = std::exchange(query.borrowed, {});
     const int writes = rank.evaluator().writes();
     auto answering =
-        query.gated ? answerBehindGate(rank, query, how) : answerTo(rank.evaluator(), query, how);
+        query.calls ? answerBehindGate(rank, query, how) : answerTo(rank.evaluator(), query, how);
     auto value = co_await answering;
     if (rank.evaluator().writes() != writes) { // or a watchpoint would compare with the value from before
         co_await rank.watchpoints().restore(rank.thread());

@@ -52,8 +52,7 @@ Task<Answers<ValueText>> Watches::evaluate(Watched watched, RankSet ranks) {
     auto options = nodes_.background();
     options.mostValues = mostValues_;
     if (!format || isValueFormat(*format)) {
-        const wire::query::Evaluate query{
-            .expression = expression, .format = format, .calls = calls, .gated = calls};
+        const wire::query::Evaluate query{.expression = expression, .format = format, .calls = calls};
         co_return (co_await askToEvaluate(nodes_, ranks, query, options)).groups;
     }
     const auto memory = parseMemoryFormat(*format).value_or(MemoryFormat()).after({});
