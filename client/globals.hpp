@@ -8,7 +8,7 @@
 namespace rankdbg::client {
 
 struct GlobalScope {
-    std::string name; // of a module, namespace or class, or else of a file
+    std::string name; // of a module, COMMON block, namespace or class, or else of a file
     bool isModule = false;
     std::vector<SourceSymbol> variables; // by name
 };

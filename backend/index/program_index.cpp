@@ -32,13 +32,14 @@ ProgramIndex::Contents ProgramIndex::read(const std::string& binary, const Stop&
         return placeOf(one) < placeOf(other);
     };
     std::set<SourceSymbol, decltype(before)> symbols; // every unit describes its headers anew
+    CommonMembers commons;
     withUnits(binary, [&](const std::vector<symbols::Die>& units) {
         for (std::size_t number = 0; number < units.size() && !stop; ++number) {
             const bool fortran = units[number].isFortran();
             for (const auto& path : filesOf(units[number])) {
                 contents.files.try_emplace(path, Use{number, fortran});
             }
-            readSymbols(units[number], false, [&](SourceSymbol symbol) {
+            readSymbols(units[number], false, commons, [&](SourceSymbol symbol) {
                 if (auto& use = contents.files[symbol.path];
                     symbol.kind == SymbolKind::Function && !use.hasCode) {
                     use = {number, fortran, true};
@@ -139,7 +140,8 @@ std::vector<SourceSymbol> ProgramIndex::localsIn(const SourceFile& file) const {
         if (const auto use = contents.files.find(file.built); use != contents.files.end() && found.empty()) {
             withUnits(binary, [&](const std::vector<symbols::Die>& units) {
                 if (use->second.unit < units.size()) {
-                    readSymbols(units[use->second.unit], true, take);
+                    CommonMembers commons;
+                    readSymbols(units[use->second.unit], true, commons, take);
                 }
             });
         }

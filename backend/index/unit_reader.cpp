@@ -1,6 +1,7 @@
 #include "index/unit_reader.hpp"
 
 #include "base/text.hpp"
+#include "symbols/catalogue.hpp"
 
 #include <filesystem>
 #include <map>
@@ -23,8 +24,9 @@ std::string ownPath(const std::string& path) {
 
 class UnitReader {
 public:
-    UnitReader(const Die& unit, bool withLocals, const std::function<void(SourceSymbol)>& take)
-        : fortran_(unit.isFortran()), withLocals_(withLocals), take_(take) {}
+    UnitReader(const Die& unit, bool withLocals, CommonMembers& known,
+               const std::function<void(SourceSymbol)>& take)
+        : fortran_(unit.isFortran()), withLocals_(withLocals), known_(known), take_(take) {}
 
     void walk(const Die& parent, const std::string& owner, int depth) {
         constexpr int deepest = 200; // a damaged file must not exhaust the stack
@@ -61,6 +63,7 @@ public:
                 }
                 break;
             case DW_TAG_subprogram:
+                outermost_ = depth + 1;
                 function(die, owner, depth);
                 break;
             default:
@@ -124,10 +127,25 @@ private:
             const int tag = die.tag();
             if (tag == DW_TAG_subprogram && fortran_) {
                 this->function(die, function, depth);
+            } else if (tag == DW_TAG_common_block && depth <= outermost_) {
+                commonBlock(die, function);
             } else if (withLocals_ && tag == DW_TAG_lexical_block) {
                 body(die, function, depth + 1);
             } else if (withLocals_ && (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)) {
                 add(die, SymbolKind::Local, function);
+            }
+        }
+    }
+
+    // Each procedure may name the block's parts in its own way, so they are read through a procedure.
+    void commonBlock(const Die& block, const std::string& procedure) {
+        const auto owner = block.name() == "__BLNK__" ? "//" : '/' + std::string(block.name()) + '/';
+        for (const Die& die : symbols::isCommonOfMpi(block) ? std::vector<Die>() : block.children()) {
+            auto location = die.attribute(DW_AT_location);
+            Dwarf_Block address{};
+            if (location && dwarf_formblock(&*location, &address) == 0 &&
+                known_.emplace(die.name(), std::vector(address.data, address.data + address.length)).second) {
+                add(die, SymbolKind::Variable, owner, procedure + "::" + std::string(die.name()));
             }
         }
     }
@@ -154,6 +172,8 @@ private:
 
     bool fortran_;
     bool withLocals_;
+    int outermost_ = 0; // the depth of a procedure that is not an internal one, and so is named in any frame
+    CommonMembers& known_;
     const std::function<void(SourceSymbol)>& take_;
     std::map<std::pair<const void*, std::int64_t>, std::string> paths_; // by unit and number
     std::unordered_map<const void*, std::string> declaredIn_;
@@ -161,8 +181,9 @@ private:
 
 } // namespace
 
-void readSymbols(const Die& unit, bool withLocals, const std::function<void(SourceSymbol)>& take) {
-    UnitReader(unit, withLocals, take).walk(unit, {}, 0);
+void readSymbols(const Die& unit, bool withLocals, CommonMembers& known,
+                 const std::function<void(SourceSymbol)>& take) {
+    UnitReader(unit, withLocals, known, take).walk(unit, {}, 0);
 }
 
 std::vector<std::string> filesOf(const Die& unit) {

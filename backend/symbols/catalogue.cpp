@@ -20,6 +20,19 @@ void addEntities(const Die& scope, Catalogue::Names& names) {
     }
 }
 
+void addProceduresWithCommon(const Die& scope, std::set<std::string>& names) {
+    const auto isOwnCommon = [](const Die& die) {
+        return die.tag() == DW_TAG_common_block && !isCommonOfMpi(die);
+    };
+    for (const Die& child : scope.children()) {
+        if (child.tag() == DW_TAG_module && scope.tag() != DW_TAG_module) {
+            addProceduresWithCommon(child, names);
+        } else if (child.tag() == DW_TAG_subprogram && std::ranges::any_of(child.children(), isOwnCommon)) {
+            names.insert(toLower(child.name()));
+        }
+    }
+}
+
 // Every file that includes a header describes its contents anew.
 void addOnce(const Die& die, Catalogue::Names& names) {
     const auto meaning = [](const Die& one) {
@@ -59,6 +72,10 @@ bool isEntity(const Die& die) {
            !die.name().empty();
 }
 
+bool isCommonOfMpi(const Die& block) {
+    return block.name().starts_with("mpi_fortran_") || block.name().starts_with("mpipriv");
+}
+
 Catalogue& Catalogue::of(Binary& binary) {
     static std::unordered_map<const Binary*, Catalogue> all;
     return all.try_emplace(&binary, binary).first->second;
@@ -77,6 +94,18 @@ const Catalogue::Names& Catalogue::modules() {
         }
     }
     return names;
+}
+
+bool Catalogue::hasCommonIn(const std::string& procedure) {
+    if (!withCommon_) {
+        auto& names = withCommon_.emplace();
+        for (const Die& unit : binary_.units()) {
+            if (unit.isFortran()) {
+                addProceduresWithCommon(unit, names);
+            }
+        }
+    }
+    return withCommon_->contains(procedure);
 }
 
 const Catalogue::Names& Catalogue::membersOf(const Die& module) {

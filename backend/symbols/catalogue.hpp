@@ -20,6 +20,8 @@ public:
 
     // Those that it defines.
     const Names& modules();
+    // Whether a Fortran procedure of that name, in lower case, declares a COMMON block.
+    bool hasCommonIn(const std::string& procedure);
     // A module's variables, parameters, types and procedures.
     const Names& membersOf(const Die& module);
     // External procedures, derived types outside modules, and the variables of C and C++ files.
@@ -45,6 +47,7 @@ private:
 
     Binary& binary_;
     std::optional<Names> modules_;
+    std::optional<std::set<std::string>> withCommon_;
     std::optional<Names> globals_;
     std::optional<Names> declarationsOfC_;
     std::unordered_map<const void*, Names> members_;
@@ -54,5 +57,7 @@ private:
 
 // Whether the entry is something that an expression can name: a variable, a constant, a procedure or a type.
 bool isEntity(const Die& die);
+// Whether it is one of the COMMON blocks that mpif.h declares.
+bool isCommonOfMpi(const Die& block);
 
 } // namespace rankdbg::symbols

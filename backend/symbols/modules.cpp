@@ -77,6 +77,12 @@ const std::vector<Image>& Modules::images() {
     return *images_;
 }
 
+bool Modules::ownsGlobals(const std::string& name) {
+    return named(name) || std::ranges::any_of(images(), [&](const Image& image) {
+               return Catalogue::of(*image.binary).hasCommonIn(name);
+           });
+}
+
 std::vector<Symbol> Modules::all() {
     std::vector<Symbol> found;
     for (const Image& image : images()) {

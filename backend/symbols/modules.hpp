@@ -43,6 +43,8 @@ public:
     // Each Symbol's die is the module itself.
     std::vector<Symbol> all();
     std::optional<Symbol> named(const std::string& name);
+    // Whether it is a module, or a procedure with a COMMON block.
+    bool ownsGlobals(const std::string& name);
     // What a module itself declares by that name, public or not.
     static std::vector<Symbol> declaredIn(const Symbol& module, const std::string& name);
     // What the USE statements of a procedure or module make of a name. `unit` is its source, or null.

@@ -303,9 +303,8 @@ std::vector<Scope::Local> Scope::locals() {
     std::set<std::string> seen;
     std::erase_if(found, [&](const Local& local) {
         const Die& die = local.symbol.die;
-        const auto block = local.symbol.image.binary->parentOf(die).name();
         const bool ofMpi =
-            die.flag(DW_AT_external) && (block.starts_with("mpi_fortran_") || block.starts_with("mpipriv"));
+            die.flag(DW_AT_external) && isCommonOfMpi(local.symbol.image.binary->parentOf(die));
         return !local.symbol.isData() || die.tag() == DW_TAG_constant || isArtificial(local.name) ||
                isHiddenIndex(levels_.front(), local.name) || ofMpi || !seen.insert(local.name).second;
     });

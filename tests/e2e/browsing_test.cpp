@@ -101,6 +101,60 @@ end
     EXPECT_EQ(job.print(globals.at(0).expression.value()), "0: 5");
 }
 
+TEST(Browsing, ACommonBlockIsReadInAnyFrameByEachOfItsNames) {
+    const Sandbox sandbox;
+    sandbox.write("old.f", R"(      program old
+      include 'mpif.h'
+      interface
+        subroutine in_c() bind(c)
+        end subroutine
+      end interface
+      call MPI_Init(ierr)
+      call fill
+      call again
+      call other
+      call in_c
+      call MPI_Finalize(ierr)
+      end
+      subroutine fill
+      common /grid/ n, m
+      common loose
+      n = 3
+      m = 4
+      loose = 5
+      end
+      subroutine again
+      common /grid/ n, m
+      n = n + m
+      end
+      subroutine other
+      common /grid/ m, k
+      print *, m, k
+      end
+)");
+    sandbox.write("in_c.c", "volatile int calls;\nvoid in_c(void) {\n  ++calls;\n}\n");
+    // gfortran gives the blocks of an inlined procedure no location.
+    for (const auto* level : {"-O0", "-O2"}) {
+        ASSERT_EQ(
+            io::capture(sandbox.command({"mpif90", "-g", level, "-fno-inline", "old.f", "in_c.c"}), std::chrono::minutes(1))
+                .value()
+                .exit.code,
+            0);
+        Debugger job(sandbox, {"--batch", "-n", "1", "./a.out"});
+        job.start();
+        job.must("break in_c");
+        job.must("continue");
+        Words read;
+        for (const auto& symbol : replyOf<reply::Symbols>(job.request(R"("request":"globals")")).symbols) {
+            read.push_back(symbol.owner.value_or("") + symbol.name + ' ' +
+                           job.print(symbol.expression.value()));
+        }
+        EXPECT_THAT(read, testing::UnorderedElementsAre("/grid/n 0: 7", "/grid/m 0: 4", "/grid/m 0: 7",
+                                                        "/grid/k 0: 4", "//loose 0: 5", "calls 0: 0"))
+            << level;
+    }
+}
+
 TEST(Browsing, ARequestOutOfTurnIsAnsweredEvenAtTheEnd) {
     const Sandbox sandbox;
     Debugger job(sandbox, {"--browse", "-n", "1", product("rankdbg")});

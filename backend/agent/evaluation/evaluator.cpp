@@ -58,7 +58,7 @@ Evaluation Evaluator::inLanguageOf(std::string_view expression, Evaluation how) 
     if (scope.empty() || (scope.starts_with('\'') && scope.find('\'', 1) == scope.size() - 1)) {
         how.fortran = false;
     } else if (!isFortran(how) && std::ranges::all_of(scope, isNameChar) &&
-               symbols::Modules(services_.program).named(std::string(scope))) {
+               symbols::Modules(services_.program).ownsGlobals(std::string(scope))) {
         how.fortran = true;
     }
     return how;

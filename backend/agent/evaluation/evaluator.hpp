@@ -79,7 +79,8 @@ public:
     Task<Result<filters::Term>> compileCondition(std::string expression, Evaluation how);
     Task<Result<filters::Logged>> compileLogged(std::string expression, Evaluation how);
 
-    // `module::name` is Fortran in any frame, and `::name` and `'file.c'::name` are C.
+    // `module::name` is Fortran in any frame, as is a COMMON block's `procedure::name`. `::name` and
+    // `'file.c'::name` are C.
     [[nodiscard]] Evaluation inLanguageOf(std::string_view expression, Evaluation how) const;
     [[nodiscard]] bool isFortran(const Evaluation& how) const;
     [[nodiscard]] const RankFacts& facts() const;

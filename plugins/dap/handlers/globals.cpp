@@ -70,8 +70,9 @@ Task<Result<std::vector<Row>>> globalRows(Context& context, int id, Reference sc
         }
     }
     if (rows.empty()) {
-        rows.push_back(fact("(none)", modules ? "No Fortran module of the program has variables."
-                                              : "The program has no global variables of C or C++."));
+        rows.push_back(fact("(none)", modules
+                                          ? "No Fortran module of the program has variables."
+                                          : "The program has no COMMON blocks, and no globals of C or C++."));
     }
     co_return rows;
 }
