@@ -92,6 +92,11 @@ std::string_view outermostOf(std::string_view name) {
     return name.substr(0, name.find("::"));
 }
 
+// The `x` of `a::b::x`.
+std::string_view innermostOf(std::string_view name) {
+    return name.substr(name.rfind(':') + 1);
+}
+
 // From what the outermost part of the name means, through namespaces, to a variable.
 std::optional<CVariable> throughNamespaces(std::vector<Die> found, std::string_view name, Binary& binary) {
     for (auto at = name.find("::"); at != std::string_view::npos; at = name.find("::")) {
@@ -112,6 +117,40 @@ std::optional<CVariable> throughNamespaces(std::vector<Die> found, std::string_v
     const bool variable = found.size() == 1 && found.front().tag() == DW_TAG_variable;
     const Die definition = variable ? definitionInC(found.front(), binary) : Die();
     return definition ? std::optional(CVariable{definition}) : std::nullopt;
+}
+
+// "a::b::" for a namespace. Nothing for a class, or where a namespace has no name.
+std::optional<std::string> prefixOf(Die scope, Binary& binary) {
+    std::string prefix;
+    for (; scope.tag() == DW_TAG_namespace && !scope.name().empty(); scope = binary.parentOf(scope)) {
+        prefix.insert(0, std::string(scope.name()) + "::");
+    }
+    return scope.tag() == DW_TAG_compile_unit ? std::optional(prefix) : std::nullopt;
+}
+
+// A file's debug information lacks the external variables that the file does not use.
+std::optional<CVariable> inOtherFile(const Die& scope, std::string_view name, Binary& binary) {
+    const auto wanted = prefixOf(scope, binary);
+    for (auto [entry, last] = Catalogue::of(binary).globals().equal_range(toLower(innermostOf(name)));
+         wanted && entry != last; ++entry) {
+        const Die& other = entry->second;
+        if (other.tag() != DW_TAG_variable || !other.flag(DW_AT_external) || other.isFortran()) {
+            continue;
+        }
+        const Die declared = other.reference(DW_AT_specification);
+        const auto prefix = prefixOf(binary.parentOf(declared ? declared : other), binary);
+        if (prefix && *prefix + std::string(other.name()) == *wanted + std::string(name)) {
+            return CVariable{other};
+        }
+    }
+    return std::nullopt;
+}
+
+// `found` is what the scope declares by the outermost part of the name.
+std::optional<CVariable> inScope(const Die& scope, const std::vector<Die>& found, std::string_view name, Binary& binary) {
+    const auto here = throughNamespaces(found, name, binary);
+    const auto isOwnNamespace = [&](const Die& die) { return die.tag() == DW_TAG_namespace && binary.parentOf(die) == scope; };
+    return !here && std::ranges::all_of(found, isOwnNamespace) ? inOtherFile(scope, name, binary) : here;
 }
 
 // Not beyond the innermost namespace: a file's debug information lacks those of its variables that the file
@@ -145,7 +184,24 @@ std::optional<CVariable> beyondFunction(const Die& function, const Image& image,
     if (found.empty() && (scope.tag() == DW_TAG_namespace || scope.tag() == DW_TAG_compile_unit)) {
         addDeclared(scope, outermost, found);
     }
-    return throughNamespaces(found, name, binary);
+    return inScope(scope, found, name, binary);
+}
+
+// GCC makes an OpenMP region a function inside its host, whose locals and `this` only GDB can reach. The name
+// must be the only one of its kind, since GDB does not know the host's namespace there.
+std::optional<CVariable> beyondRegion(const Die& region, const Image& image, const std::string& name) {
+    Binary& binary = *image.binary;
+    std::vector<Die> hiding;
+    for (Die scope = binary.parentOf(region.origin()); scope.tag() == DW_TAG_lexical_block || scope.tag() == DW_TAG_subprogram;
+         scope = binary.parentOf(scope)) {
+        addDeclared(scope, outermostOf(name), hiding);
+        if (scope.tag() == DW_TAG_subprogram && !scope.flag(DW_AT_artificial)) {
+            const bool alone = hiding.empty() && Catalogue::of(binary).globals().count(toLower(innermostOf(name))) <= 1;
+            const auto found = alone ? beyondFunction(scope, image, name) : std::nullopt;
+            return found && !found->isThis ? found : std::nullopt;
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<CVariable> lookUpInC(const Activation& activation, const std::string& name) {
@@ -153,7 +209,7 @@ std::optional<CVariable> lookUpInC(const Activation& activation, const std::stri
     if (name.starts_with("::")) {
         std::vector<Die> found;
         addDeclared(function.unit(), outermostOf(name.substr(2)), found);
-        return throughNamespaces(found, name.substr(2), *activation.image().binary);
+        return inScope(function.unit(), found, name.substr(2), *activation.image().binary);
     }
     const auto outermost = outermostOf(name);
     for (const Die& scope : activation.scopes()) {
@@ -169,10 +225,9 @@ std::optional<CVariable> lookUpInC(const Activation& activation, const std::stri
                        : std::nullopt;
         }
     }
-    // An OpenMP region is a function that sees its host's names.
     return function.flag(DW_AT_artificial) || function.name().starts_with('.') ||
                    function.name().find("omp_outlined") != std::string_view::npos
-               ? std::nullopt
+               ? beyondRegion(function, activation.image(), name)
                : beyondFunction(function, activation.image(), name);
 }
 

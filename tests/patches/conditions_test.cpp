@@ -74,6 +74,56 @@ TEST_F(FastConditions, VectorsPointersEnumeratorsAndAFaultInTheCondition) {
     EXPECT_EQ(sandbox.read("result"), "1999997\n");
 }
 
+TEST_F(FastConditions, AGlobalOfAnotherFileIsReadInAKernelAndInItsOpenMpRegion) {
+    sandbox.write("main.cpp", R"(#include <mpi.h>
+int step, tick = -1;
+namespace sim { int tick; long sweep(); }
+long plain();
+int main() {
+    MPI_Init(nullptr, nullptr);
+    for (step = 1; step <= 3; ++step) {
+        sim::tick = 10 * step;
+        plain();
+        sim::sweep();
+    }
+    MPI_Finalize();
+}
+)");
+    sandbox.write("kernel.cpp", R"(long plain() {
+    long sum = 0;
+    for (int i = 0; i < 2000000; ++i)
+        sum += i;
+#pragma omp parallel for reduction(+ : sum) num_threads(2)
+    for (int i = 0; i < 2000000; ++i)
+        sum += i;
+    return sum;
+}
+namespace sim {
+long sweep() {
+    long sum = 0;
+    for (int i = 0; i < 2000000; ++i)
+        sum += i;
+    return sum;
+}
+}
+)");
+    ASSERT_TRUE(io::capture(sandbox.command({"mpicxx", "-g", "-fopenmp", "main.cpp", "kernel.cpp"}), std::chrono::minutes(1))
+                    .value()
+                    .exit.clean());
+    auto& job = start("./a.out", 1);
+    job.must("break kernel.cpp:4 if step == 2 && sim::tick == 20 && tick == -1 && i == 7");
+    job.must("break kernel.cpp:14 if tick == 20 && ::tick == -1 && i == 8");
+    job.must("break kernel.cpp:7 if step == 3 && i == 9");
+    for (const int number : {1, 2, 3}) {
+        ASSERT_EQ(listed(job, number).whySlow, std::nullopt) << number;
+    }
+    for (const auto* expected : {"0: 207", "0: 208", "0: 309"}) {
+        job.go("continue");
+        EXPECT_EQ(job.print("100 * step + i"), expected);
+    }
+    EXPECT_EQ(job.go("continue"), "0 exited 0");
+}
+
 TEST_F(FastConditions, ALibraryThatIsLoadedLater) {
     auto& job = start(program("hot_O0"), 2, {"plugin", program("libhot_plugin.so")});
     const auto line = mark("../patches/hot_plugin.c", "plugin");
