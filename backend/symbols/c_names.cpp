@@ -147,9 +147,12 @@ std::optional<CVariable> inOtherFile(const Die& scope, std::string_view name, Bi
 }
 
 // `found` is what the scope declares by the outermost part of the name.
-std::optional<CVariable> inScope(const Die& scope, const std::vector<Die>& found, std::string_view name, Binary& binary) {
+std::optional<CVariable> inScope(const Die& scope, const std::vector<Die>& found, std::string_view name,
+                                 Binary& binary) {
     const auto here = throughNamespaces(found, name, binary);
-    const auto isOwnNamespace = [&](const Die& die) { return die.tag() == DW_TAG_namespace && binary.parentOf(die) == scope; };
+    const auto isOwnNamespace = [&](const Die& die) {
+        return die.tag() == DW_TAG_namespace && binary.parentOf(die) == scope;
+    };
     return !here && std::ranges::all_of(found, isOwnNamespace) ? inOtherFile(scope, name, binary) : here;
 }
 
@@ -192,11 +195,13 @@ std::optional<CVariable> beyondFunction(const Die& function, const Image& image,
 std::optional<CVariable> beyondRegion(const Die& region, const Image& image, const std::string& name) {
     Binary& binary = *image.binary;
     std::vector<Die> hiding;
-    for (Die scope = binary.parentOf(region.origin()); scope.tag() == DW_TAG_lexical_block || scope.tag() == DW_TAG_subprogram;
+    for (Die scope = binary.parentOf(region.origin());
+         scope.tag() == DW_TAG_lexical_block || scope.tag() == DW_TAG_subprogram;
          scope = binary.parentOf(scope)) {
         addDeclared(scope, outermostOf(name), hiding);
         if (scope.tag() == DW_TAG_subprogram && !scope.flag(DW_AT_artificial)) {
-            const bool alone = hiding.empty() && Catalogue::of(binary).globals().count(toLower(innermostOf(name))) <= 1;
+            const bool alone =
+                hiding.empty() && Catalogue::of(binary).globals().count(toLower(innermostOf(name))) <= 1;
             const auto found = alone ? beyondFunction(scope, image, name) : std::nullopt;
             return found && !found->isThis ? found : std::nullopt;
         }

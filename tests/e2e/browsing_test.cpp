@@ -135,11 +135,11 @@ TEST(Browsing, ACommonBlockIsReadInAnyFrameByEachOfItsNames) {
     sandbox.write("in_c.c", "volatile int calls;\nvoid in_c(void) {\n  ++calls;\n}\n");
     // gfortran gives the blocks of an inlined procedure no location.
     for (const auto* level : {"-O0", "-O2"}) {
-        ASSERT_EQ(
-            io::capture(sandbox.command({"mpif90", "-g", level, "-fno-inline", "old.f", "in_c.c"}), std::chrono::minutes(1))
-                .value()
-                .exit.code,
-            0);
+        ASSERT_EQ(io::capture(sandbox.command({"mpif90", "-g", level, "-fno-inline", "old.f", "in_c.c"}),
+                              std::chrono::minutes(1))
+                      .value()
+                      .exit.code,
+                  0);
         Debugger job(sandbox, {"--batch", "-n", "1", "./a.out"});
         job.start();
         job.must("break in_c");

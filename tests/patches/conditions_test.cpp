@@ -107,7 +107,8 @@ long sweep() {
 }
 }
 )");
-    ASSERT_TRUE(io::capture(sandbox.command({"mpicxx", "-g", "-fopenmp", "main.cpp", "kernel.cpp"}), std::chrono::minutes(1))
+    ASSERT_TRUE(io::capture(sandbox.command({"mpicxx", "-g", "-fopenmp", "main.cpp", "kernel.cpp"}),
+                            std::chrono::minutes(1))
                     .value()
                     .exit.clean());
     auto& job = start("./a.out", 1);
