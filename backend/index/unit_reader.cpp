@@ -1,5 +1,6 @@
 #include "index/unit_reader.hpp"
 
+#include "base/system_paths.hpp"
 #include "base/text.hpp"
 #include "symbols/catalogue.hpp"
 
@@ -12,12 +13,13 @@ namespace {
 
 using symbols::Die;
 
+constexpr int deepest = 200; // a damaged file must not exhaust the stack
+
 // Empty for a file that is not the user's, and for the folders that some line tables list.
 std::string ownPath(const std::string& path) {
     auto plain = std::filesystem::path(path).lexically_normal().string();
     const bool foreign = plain.ends_with('>') || plain.ends_with('/') || plain == "." ||
-                         plain.starts_with("/usr/include/") || plain.starts_with("/usr/lib/") ||
-                         plain.find("/include/c++/") != std::string::npos ||
+                         isSystemPath(plain) || plain.find("/include/c++/") != std::string::npos ||
                          plain.find("/lib/gcc/") != std::string::npos;
     return foreign ? "" : plain;
 }
@@ -29,7 +31,6 @@ public:
         : fortran_(unit.isFortran()), withLocals_(withLocals), known_(known), take_(take) {}
 
     void walk(const Die& parent, const std::string& owner, int depth) {
-        constexpr int deepest = 200; // a damaged file must not exhaust the stack
         const auto children = depth < deepest ? parent.children() : std::vector<Die>();
         for (auto next = children.begin(); next != children.end();) {
             const Die& die = *next++;
@@ -122,7 +123,6 @@ private:
     }
 
     void body(const Die& scope, const std::string& function, int depth) {
-        constexpr int deepest = 200;
         for (const Die& die : depth < deepest ? scope.children() : std::vector<Die>()) {
             const int tag = die.tag();
             if (tag == DW_TAG_subprogram && fortran_) {

@@ -164,9 +164,11 @@ void ArrayPane::ask() {
 }
 
 std::size_t ArrayPane::dimensions() const {
+    if (!bounds_) {
+        return 0;
+    }
     std::size_t most = 0;
-    for (const auto& [ranks, section] :
-         bounds_ ? client::replyOf<reply::Sections>(*bounds_).groups : Answers<ArraySection>()) {
+    for (const auto& [ranks, section] : client::replyOf<reply::Sections>(*bounds_).groups) {
         most = std::max(most, section && section->view ? section->view->whole.shape.size() : 0);
     }
     return most;

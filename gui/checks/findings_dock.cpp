@@ -1,6 +1,7 @@
 #include "gui/checks/findings_dock.hpp"
 
 #include "api/json.hpp"
+#include "client/findings.hpp"
 #include "gui/checks/source_excerpt.hpp"
 #include "gui/look/widgets.hpp"
 #include "gui/models/check_rows.hpp"
@@ -190,9 +191,7 @@ void FindingsDock::addElements(const std::vector<ElementPair>& elements) {
 RankSet FindingsDock::standing(const event::Finding* finding) const {
     RankSet ranks;
     for (const auto& [those, stop] : finding != nullptr ? session_->job().stops() : Groups<Stop>()) {
-        const bool there = stop.reason == StopReason::Check && stop.cause == finding->kind &&
-                           stop.place.line == finding->place.line;
-        ranks |= there ? those & finding->ranks : RankSet();
+        ranks |= client::isStopAt(stop, *finding) ? those & finding->ranks : RankSet();
     }
     return ranks;
 }

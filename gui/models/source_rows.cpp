@@ -76,8 +76,9 @@ TreeRows fileTree(const std::vector<std::string>& paths, const std::string& filt
 TreeRows outlineTree(const std::vector<SourceSymbol>& symbols, const std::string& filter) {
     TreeRows rows;
     std::map<std::string, TreeRows::Id> holders;
+    const auto wanted = toLower(filter);
     for (const auto& symbol : symbols) {
-        if (toLower(symbol.name).find(toLower(filter)) == std::string::npos) {
+        if (toLower(symbol.name).find(wanted) == std::string::npos) {
             continue;
         }
         const auto owner = symbol.owner.value_or("");

@@ -29,9 +29,7 @@ std::vector<VariableModel::Row> watchRows(const client::WatchTable& table, Rank 
         rows.push_back({.name = text(column->expression),
                         .expression = column->request.expression.value_or(""),
                         .value = value != nullptr ? text(value->text) : QString(),
-                        .sameOn = value == nullptr                  ? ""
-                                  : value->count == allRanks.size() ? "the same"
-                                                                    : "",
+                        .sameOn = value != nullptr && value->count == allRanks.size() ? "the same" : "",
                         .others = differs ? othersIn(*column, rank) : QString(),
                         // Opening it would call the program again.
                         .expandable = value != nullptr && value->expandable && !column->request.calls,

@@ -33,6 +33,7 @@ public:
     void showParts(const QModelIndex& parent, std::vector<VariableModel::Row> rows, int first,
                    const QString& rest);
     void setTypesShown(bool shown);
+    void assign(const std::string& expression, const QString& value, const RankSet& ranks);
 
 Q_SIGNALS:
     void arrayRequested(const QString& expression, bool beside);
@@ -46,7 +47,6 @@ private:
     void fitColumns();
     void readOpenParts(const QModelIndex& parent);
     void readParts(const QModelIndex& parent, int first, int count);
-    void assign(const std::string& expression, const QString& value, const RankSet& ranks);
 
     Session* session_;
     Inspector* inspector_;

@@ -18,8 +18,7 @@
 namespace rankdbg::gui {
 
 WatchDock::WatchDock(Session& session, Inspector& inspector)
-    : QDockWidget("Watches"), session_(&session), inspector_(&inspector), model_(new WatchModel),
-      table_(makeWatchTable(model_)),
+    : QDockWidget("Watches"), session_(&session), model_(new WatchModel), table_(makeWatchTable(model_)),
       tree_(new VariableTree(session, inspector, "watchRows",
                              "Each watch shows its value on the current rank, and on the others.")),
       pages_(new QStackedWidget), field_(named(new QLineEdit, "newWatch")),
@@ -60,7 +59,7 @@ WatchDock::WatchDock(Session& session, Inspector& inspector)
     connect(session_, &Session::ranksChanged, this,
             [this] { model_->setStates(session_->job().stopped(), session_->current()); });
     connect(session_, &Session::currentMoved, this, &WatchDock::showCurrent);
-    connect(inspector_, &Inspector::refreshDue, this, &WatchDock::showRows);
+    connect(&inspector, &Inspector::refreshDue, this, &WatchDock::showRows);
     asRows_->setChecked(QSettings().value("window/watchRows").toBool());
     enable();
 }
@@ -146,12 +145,7 @@ void WatchDock::connectTable() {
         }
         table_->setCurrentIndex(model_->index(model_->rowOf(session_->current().value_or(Rank{})), section));
     });
-    connect(
-        model_, &WatchModel::assignRequested, this,
-        [this](const std::string& expression, const QString& value, const RankSet& ranks) {
-            session_->perform({command::Assign{expression + " = " + value.toStdString()}, ranks.toString()});
-            inspector_->schedule();
-        });
+    connect(model_, &WatchModel::assignRequested, tree_, &VariableTree::assign);
 }
 
 void WatchDock::enterWatch() {

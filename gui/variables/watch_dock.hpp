@@ -34,7 +34,6 @@ private:
     [[nodiscard]] const client::WatchColumn* chosen() const;
 
     Session* session_;
-    Inspector* inspector_;
     WatchModel* model_;
     QTableView* table_;
     VariableTree* tree_;

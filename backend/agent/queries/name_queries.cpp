@@ -1,6 +1,7 @@
 // The names in a rank's program: of functions, files and libraries.
 
 #include "agent/queries/queries.hpp"
+#include "base/system_paths.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 
@@ -103,8 +104,7 @@ Task<Result<Findings<Done>>> answer(AskedRank asked, command::BreakMatching quer
     Findings<Done> findings;
     for (const auto& [name, place] : *functions) {
         const auto path = place.path.value_or("");
-        const bool wanted = query.file ? isFile(path, *query.file)
-                                       : !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/");
+        const bool wanted = query.file ? isFile(path, *query.file) : !isSystemPath(path);
         // Not what the compiler added, such as gfortran's main() and __copy_TYPE, or g++'s initialisers.
         const bool artificial = name.starts_with("__") || name.find("::__") != std::string::npos ||
                                 name.starts_with("_GLOBAL_") || (name == "main" && isFortran({.file = path}));

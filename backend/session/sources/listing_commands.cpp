@@ -1,5 +1,6 @@
 #include "session/commands/commands.hpp"
 
+#include "base/system_paths.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
@@ -175,9 +176,7 @@ Execution<command::ReadSource> execute(Call call, command::ReadSource command) {
 
 Execution<command::ListSources> execute(Call call, command::ListSources command) {
     auto names = (co_await call.engine.nodes.ask(oneRankOfEachPlace(call), command, call.asking())).names;
-    std::erase_if(names, [](const std::string& path) {
-        return path.ends_with('>') || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
-    });
+    std::erase_if(names, [](const std::string& path) { return path.ends_with('>') || isSystemPath(path); });
     for (auto& path : names) {
         path = call.engine.sources.find(path);
     }

@@ -1,5 +1,6 @@
 #include "session/sources/source_finder.hpp"
 
+#include "base/system_paths.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
 #include "session/sources/source_reader.hpp"
@@ -90,8 +91,7 @@ void SourceFinder::dropCopies() {
 
 bool SourceFinder::changed(const std::string& file) const {
     // A system's header is updated with its package, whatever the program, and a copy has no date of its own.
-    if (file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") ||
-        (!rules_.copies.empty() && file.starts_with(rules_.copies))) {
+    if (isSystemPath(file) || (!rules_.copies.empty() && file.starts_with(rules_.copies))) {
         return false;
     }
     const auto writtenAfter = [&](const std::timespec& time) {

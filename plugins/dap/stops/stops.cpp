@@ -1,5 +1,6 @@
 #include "dap/stops/stops.hpp"
 
+#include "client/findings.hpp"
 #include "dap/stops/stop_reasons.hpp"
 #include "present/format.hpp"
 
@@ -231,9 +232,8 @@ Result<body::ExceptionInfo> Stops::exception(Rank rank) const {
 std::vector<RelatedPlace> Stops::relatedTo(Rank rank) const {
     const auto* group = job_.stopOf(rank);
     const auto found = std::ranges::find_if(findings_, [&](const event::Finding& finding) {
-        return group != nullptr && group->value.stop.reason == StopReason::Check &&
-               group->value.stop.cause == finding.kind &&
-               group->value.stop.place.line == finding.place.line && finding.ranks.contains(rank);
+        return group != nullptr && client::isStopAt(group->value.stop, finding) &&
+               finding.ranks.contains(rank);
     });
     return found != findings_.end() ? found->related : std::vector<RelatedPlace>();
 }
